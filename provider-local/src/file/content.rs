@@ -1,0 +1,95 @@
+//! Where a file's bytes come from.
+
+use crate::paths::during;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use base64::{DecodeError, Engine, alphabet};
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use tfsdk::prelude::*;
+
+#[derive(Clone, Object)]
+pub(crate) enum Content {
+    /// The text to write, exactly as given.
+    #[tf(rename = "content")]
+    Text(ByteString),
+    /// The bytes to write, in standard base64 with padding.
+    #[tf(rename = "content_base64")]
+    Base64(String),
+    /// A file whose bytes are copied. Its mode is not.
+    Source(PathBuf),
+    /// The text to write, hidden in plans.
+    #[tf(
+        rename = "sensitive_content",
+        sensitive,
+        deprecated = "Use the `local_sensitive_file` resource instead."
+    )]
+    SensitiveText(ByteString),
+}
+
+#[derive(Clone, Object)]
+pub(crate) enum SensitiveContent {
+    /// The text to write, exactly as given.
+    #[tf(rename = "content", sensitive)]
+    Text(ByteString),
+    /// The bytes to write, in standard base64 with padding.
+    #[tf(rename = "content_base64", sensitive)]
+    Base64(String),
+    /// A file whose bytes are copied. Its mode is not.
+    Source(PathBuf),
+}
+
+impl From<SensitiveContent> for Content {
+    fn from(content: SensitiveContent) -> Self {
+        match content {
+            SensitiveContent::Text(text) => Self::Text(text),
+            SensitiveContent::Base64(encoded) => Self::Base64(encoded),
+            SensitiveContent::Source(path) => Self::Source(path),
+        }
+    }
+}
+
+impl From<Content> for SensitiveContent {
+    fn from(content: Content) -> Self {
+        match content {
+            Content::Text(text) | Content::SensitiveText(text) => Self::Text(text),
+            Content::Base64(encoded) => Self::Base64(encoded),
+            Content::Source(path) => Self::Source(path),
+        }
+    }
+}
+
+impl Content {
+    pub(super) fn source(&self) -> Option<&Path> {
+        if let Self::Source(path) = self { Some(path) } else { None }
+    }
+
+    pub(super) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::Text(text) | Self::SensitiveText(text) => Box::new(&text[..]),
+            Self::Base64(encoded) => Box::new(io::Cursor::new(decode_base64(encoded)?)),
+            Self::Source(path) => Box::new(fs::File::open(path).map_err(during("open", path))?),
+        })
+    }
+}
+
+/// As lenient as Go's decoder: line breaks and stray low bits pass.
+fn decode_base64(encoded: &str) -> io::Result<Vec<u8>> {
+    const DECODER: GeneralPurpose = GeneralPurpose::new(
+        &alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+    );
+    let significant =
+        || encoded.bytes().enumerate().filter(|(_, byte)| !matches!(byte, b'\r' | b'\n'));
+    DECODER.decode(significant().map(|(_, byte)| byte).collect::<Vec<_>>()).map_err(|error| {
+        let bad = if let DecodeError::InvalidByte(index, _) = error {
+            significant().nth(index)
+        } else {
+            None
+        };
+        let offset = bad.map_or(encoded.len(), |(offset, _)| offset);
+        io::Error::other(format!(
+            "`content_base64` is not padded, standard base64: see byte {offset}"
+        ))
+    })
+}

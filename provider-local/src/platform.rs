@@ -1,0 +1,96 @@
+//! Everything that differs between Unix and Windows, where modes mean nothing.
+
+pub(crate) use imp::*;
+
+#[cfg(unix)]
+mod imp {
+    use std::ffi::OsString;
+    use std::fs::{DirBuilder, Metadata, OpenOptions, Permissions};
+    use std::os::unix::ffi::OsStringExt;
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+    use std::path::{Path, PathBuf};
+    use std::sync::LazyLock;
+
+    /// It can be read only by setting it, so that is done once, and to the strictest value.
+    pub(crate) fn umask() -> u32 {
+        static UMASK: LazyLock<rustix::fs::Mode> = LazyLock::new(|| {
+            let umask = rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
+            rustix::process::umask(umask);
+            umask
+        });
+        Into::<u32>::into(UMASK.bits())
+    }
+
+    pub(crate) fn mode_of(metadata: &Metadata) -> Option<u32> {
+        Some(metadata.mode() & 0o7777)
+    }
+
+    pub(crate) fn permissions(mode: u32, _: &Metadata) -> Permissions {
+        Permissions::from_mode(mode)
+    }
+
+    pub(crate) fn creating(mode: u32) -> (OpenOptions, DirBuilder) {
+        let (mut file, mut directory) = (OpenOptions::new(), DirBuilder::new());
+        file.mode(mode);
+        directory.mode(mode);
+        (file, directory)
+    }
+
+    pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+        matches!((a.metadata(), b.metadata()), (Ok(a), Ok(b)) if (a.dev(), a.ino()) == (b.dev(), b.ino()))
+    }
+
+    pub(crate) fn executable(path: PathBuf) -> Option<PathBuf> {
+        (!path.is_dir() && rustix::fs::access(&path, rustix::fs::Access::EXEC_OK).is_ok())
+            .then_some(path)
+    }
+
+    pub(crate) fn os_string(bytes: &[u8]) -> OsString {
+        OsString::from_vec(bytes.to_vec())
+    }
+
+    pub(crate) fn set_arg0(command: &mut tokio::process::Command, name: &Path) {
+        command.arg0(name);
+    }
+}
+
+#[cfg(windows)]
+mod imp {
+    use std::fs::{DirBuilder, Metadata, OpenOptions, Permissions};
+    use std::path::{Path, PathBuf};
+
+    pub(crate) fn umask() -> u32 {
+        0
+    }
+
+    pub(crate) fn mode_of(_: &Metadata) -> Option<u32> {
+        None
+    }
+
+    pub(crate) fn permissions(_: u32, current: &Metadata) -> Permissions {
+        current.permissions()
+    }
+
+    pub(crate) fn creating(_: u32) -> (OpenOptions, DirBuilder) {
+        (OpenOptions::new(), DirBuilder::new())
+    }
+
+    pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+        matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+    }
+
+    pub(crate) fn executable(path: PathBuf) -> Option<PathBuf> {
+        let extended = ["com", "exe", "bat", "cmd"].map(|extension| path.with_extension(extension));
+        path.extension()
+            .map(|_| path.clone())
+            .into_iter()
+            .chain(extended)
+            .find(|path| path.is_file())
+    }
+
+    pub(crate) fn os_string(bytes: &[u8]) -> std::ffi::OsString {
+        String::from_utf8_lossy(bytes).into_owned().into()
+    }
+
+    pub(crate) fn set_arg0(_: &mut tokio::process::Command, _: &Path) {}
+}

@@ -1,0 +1,93 @@
+//! Reading a file: two data sources and an ephemeral resource.
+
+use crate::Local;
+use crate::digests::Digests;
+use crate::paths::during;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use std::path::{Path, PathBuf};
+use tfsdk::prelude::*;
+
+#[derive(Object)]
+struct Contents {
+    /// The file as text. Bytes that are not UTF-8 do not survive in it.
+    content: Computed<ByteString>,
+    /// The file's exact bytes, in base64.
+    content_base64: Computed<String>,
+}
+
+fn read(path: &Path, cx: &Context<Local>) -> Result<(Contents, Digests)> {
+    let bytes = std::fs::read(path).map_err(during("read", path))?;
+    if str::from_utf8(&bytes).is_err() {
+        let detail = format!(
+            "`content` will not hold {} exactly. Use `content_base64` instead.",
+            path.display()
+        );
+        cx.warn(Error::new("The file is not UTF-8 text").detail(detail));
+    }
+    let (digests, content_base64) =
+        (Digests::of(&mut &bytes[..])?, BASE64_STANDARD.encode(&bytes).into());
+    Ok((Contents { content: ByteString(bytes).into(), content_base64 }, digests))
+}
+
+/// Reads a file. Its content is stored in state.
+#[data_source("local_file")]
+pub(crate) struct FileData {
+    /// The file to read, which must exist.
+    filename: PathBuf,
+    #[tf(flatten)]
+    contents: Contents,
+    #[tf(flatten)]
+    digests: Digests,
+}
+
+impl Lookup for FileData {
+    type Provider = Local;
+
+    async fn read(&mut self, cx: &Context<Local>) -> Result<()> {
+        (self.contents, self.digests) =
+            read(&self.filename, cx).summary("Read local file data source error")?;
+        Ok(())
+    }
+}
+
+/// Reads a file, and hides its content in plans. It is still stored in state.
+#[data_source("local_sensitive_file")]
+pub(crate) struct SensitiveFileData {
+    /// The file to read, which must exist.
+    filename: PathBuf,
+    #[tf(flatten, sensitive)]
+    contents: Contents,
+    #[tf(flatten)]
+    digests: Digests,
+}
+
+impl Lookup for SensitiveFileData {
+    type Provider = Local;
+
+    async fn read(&mut self, cx: &Context<Local>) -> Result<()> {
+        (self.contents, self.digests) =
+            read(&self.filename, cx).summary("Read local file data source error")?;
+        Ok(())
+    }
+}
+
+/// Reads a file without storing it in the plan or the state.
+#[ephemeral("local_file")]
+pub(crate) struct EphemeralFile {
+    /// The file to read, which must exist.
+    filename: PathBuf,
+    #[tf(flatten, sensitive)]
+    contents: Contents,
+    #[tf(flatten)]
+    digests: Digests,
+}
+
+impl Open for EphemeralFile {
+    type Provider = Local;
+
+    async fn open(&mut self, cx: &Context<Local>) -> Result<()> {
+        (self.contents, self.digests) =
+            read(&self.filename, cx).summary("Read local file error")?;
+        Ok(())
+    }
+}

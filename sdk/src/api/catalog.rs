@@ -1,0 +1,151 @@
+//! The types of one kind, each built and checked only when a call first needs it.
+
+use super::context::Subject;
+use crate::schema::{Role, Schema, Text, check};
+use crate::{Error, Object, Result};
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+pub(crate) trait Definition {
+    /// What the self-check finds wrong.
+    fn flaws(&self) -> Vec<String>;
+}
+
+impl Subject {
+    pub(crate) fn of<T: Object>(role: Role) -> Self {
+        Self {
+            schema: Arc::new(Schema::new(T::object_schema(), role)),
+            rust_type: TypeId::of::<T>(),
+        }
+    }
+}
+
+impl Definition for Subject {
+    fn flaws(&self) -> Vec<String> {
+        check::flaws(&self.schema)
+    }
+}
+
+impl Definition for super::resource::ResourceType {
+    fn flaws(&self) -> Vec<String> {
+        let name = &self.schema().object().rust_name;
+        let options = self
+            .options
+            .flaws(self.identity.as_ref())
+            .into_iter()
+            .map(|flaw| format!("{name}: {flaw}"));
+        self.subject.flaws().into_iter().chain(options).collect()
+    }
+}
+
+/// A type whose handlers are plain functions.
+pub(crate) struct Simple<H> {
+    pub(crate) subject: Subject,
+    pub(crate) handlers: H,
+}
+
+impl<H> Definition for Simple<H> {
+    fn flaws(&self) -> Vec<String> {
+        self.subject.flaws()
+    }
+}
+
+pub(crate) fn flawed(flaws: &[String]) -> Error {
+    Error::new("The provider's schema is invalid")
+        .detail(flaws.join("\n"))
+        .detail("This is a bug in the provider. `tfsdk::check` finds it in a unit test.")
+}
+
+pub(crate) struct Lazy<T> {
+    build: Box<dyn Fn() -> T + Send + Sync>,
+    built: OnceLock<Box<(T, Vec<String>)>>,
+}
+
+impl<T: Definition> Lazy<T> {
+    pub(super) fn new(build: Box<dyn Fn() -> T + Send + Sync>) -> Self {
+        Self { build, built: OnceLock::new() }
+    }
+
+    fn built(&self) -> &(T, Vec<String>) {
+        self.built.get_or_init(|| {
+            let definition = (self.build)();
+            let flaws = definition.flaws();
+            Box::new((definition, flaws))
+        })
+    }
+
+    pub(crate) fn flaws(&self) -> &[String] {
+        &self.built().1
+    }
+
+    pub(crate) fn get(&self) -> Result<&T> {
+        if self.flaws().is_empty() { Ok(&self.built().0) } else { Err(flawed(self.flaws())) }
+    }
+}
+
+pub(crate) struct Catalog<T> {
+    role: Role,
+    entries: BTreeMap<Text, Lazy<T>>,
+    repeated: Vec<Text>,
+}
+
+impl<T: Definition + 'static> Catalog<T> {
+    pub(super) fn new(role: Role) -> Self {
+        Self { role, entries: BTreeMap::new(), repeated: Vec::new() }
+    }
+
+    /// Takes a pointer, so that nothing here is compiled once per type.
+    pub(super) fn add(&mut self, name: &'static str, build: fn() -> T) {
+        self.add_boxed(name.into(), Box::new(build));
+    }
+
+    pub(super) fn add_boxed(&mut self, name: Text, build: Box<dyn Fn() -> T + Send + Sync>) {
+        if self.entries.insert(name.clone(), Lazy::new(build)).is_some() {
+            self.repeated.push(name);
+        }
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Result<&T> {
+        let unknown = || {
+            let name: String = name.chars().take(200).collect();
+            Error::new(format!("Unknown {}", self.role))
+                .detail(format!("This provider has no {} {name:?}.", self.role))
+        };
+        self.entries.get(name).ok_or_else(unknown)?.get()
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(|name| &**name)
+    }
+
+    /// Every type that passes the self-check.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.entries.iter().filter_map(|(name, entry)| Some((&**name, entry.get().ok()?)))
+    }
+
+    pub(super) fn flaws(&self, provider: &str) -> Vec<String> {
+        let role = self.role;
+        let mut flaws: Vec<_> = self
+            .repeated
+            .iter()
+            .map(|name| format!("the {role} `{name}` is registered twice"))
+            .collect();
+        for (name, entry) in &self.entries {
+            // Terraform finds a type's provider by what comes before the first underscore.
+            let is_findable = role == Role::Function
+                || name.split('_').next() == Some(provider)
+                || provider.contains('-');
+            if !is_findable {
+                flaws
+                    .push(format!("the name of the {role} `{name}` must start with `{provider}_`"));
+            } else if !check::is_valid_name(&name.replace('-', "_")) {
+                flaws.push(format!(
+                    "the name of the {role} `{name}` may have only `a-z`, `0-9` and `_`"
+                ));
+            }
+            flaws.extend_from_slice(entry.flaws());
+        }
+        flaws
+    }
+}

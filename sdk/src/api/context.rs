@@ -1,0 +1,238 @@
+use super::call::{Call, Checkpoint};
+use super::retry::Backoff;
+use crate::schema::Schema;
+use crate::schema::compare::Likeness;
+use crate::value::{Path, Value};
+use crate::{Attributes, Configure, Error, FieldPath, FieldType, Object, Result};
+use std::any::{Any, TypeId, type_name};
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::time::Instant;
+
+pub(crate) type Client = Arc<dyn Any + Send + Sync>;
+pub(crate) type ProgressSink = Box<dyn Fn(String) + Send + Sync>;
+
+/// The schema of a kind, and the Rust type that holds its values.
+#[derive(Clone)]
+pub(crate) struct Subject {
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) rust_type: TypeId,
+}
+
+/// What a handler may ask about its request.
+pub(crate) struct Scope {
+    pub(crate) call: Arc<Call>,
+    pub(crate) client: Option<Client>,
+    pub(crate) subject: Option<Subject>,
+    pub(crate) config: Value,
+    pub(crate) prior: Value,
+    /// The configuration with its defaults, and open unknowns where the provider decides.
+    pub(crate) desired: Value,
+    pub(crate) meta: Value,
+    pub(crate) progress: Option<ProgressSink>,
+}
+
+impl Scope {
+    pub(crate) fn new(call: &Arc<Call>, client: Option<Client>, subject: Option<&Subject>) -> Self {
+        Self {
+            call: call.clone(),
+            client,
+            subject: subject.cloned(),
+            config: Value::Null,
+            prior: Value::Null,
+            desired: Value::Null,
+            meta: Value::Null,
+            progress: None,
+        }
+    }
+
+    pub(crate) fn schema(&self) -> Option<&Schema> {
+        self.subject.as_ref().map(|subject| &*subject.schema)
+    }
+
+    pub(super) fn client<P: Configure>(&self) -> Option<&P::Client> {
+        self.client.as_ref()?.downcast_ref()
+    }
+
+    pub(super) fn changed(&self, paths: &[Path]) -> bool {
+        let differs = |path: &Path| {
+            let (desired, prior) = (path.find(&self.desired), path.find(&self.prior));
+            let shape = self.schema().and_then(|schema| schema.locate(path));
+            shape.is_some_and(|(_, shape)| {
+                !shape.write_only && !Likeness::Strict.holds(shape, desired, prior)
+            })
+        };
+        !self.desired.is_null() && paths.iter().any(differs)
+    }
+
+    pub(super) fn is_configured(&self, paths: &[Path]) -> bool {
+        paths.iter().any(|path| {
+            let attribute = self.schema().and_then(|schema| schema.locate(path));
+            attribute.is_some_and(|(attribute, _)| !attribute.is_absent(path.find(&self.config)))
+        })
+    }
+
+    fn expect_subject(&self, given: TypeId, name: &str, method: &str) -> bool {
+        let matches = self.subject.as_ref().is_none_or(|subject| subject.rust_type == given);
+        if !matches {
+            let detail = format!(
+                "`{method}` was given `{name}`, which is not the type that this call is about."
+            );
+            self.call.fail(Error::new("Bug in the provider").detail(detail));
+        }
+        matches
+    }
+
+    fn save(&self, object: Attributes, applied: Vec<Path>) {
+        let mut progress = self.call.progress();
+        let earlier =
+            progress.checkpoint.take().map(|checkpoint| checkpoint.applied).unwrap_or_default();
+        progress.checkpoint = Some(Checkpoint { object, applied: [earlier, applied].concat() });
+    }
+}
+
+/// A handler's link to its provider `P` and to the request that it serves.
+pub struct Context<P> {
+    pub(crate) scope: Arc<Scope>,
+    provider: PhantomData<fn() -> P>,
+}
+
+impl<P> Clone for Context<P> {
+    fn clone(&self) -> Self {
+        Self::new(&self.scope)
+    }
+}
+
+impl<P> Context<P> {
+    pub(crate) fn new(scope: &Arc<Scope>) -> Self {
+        Self { scope: scope.clone(), provider: PhantomData }
+    }
+
+    /// What [`Configure::configure`] returned.
+    pub fn client(&self) -> &P::Client
+    where
+        P: Configure,
+    {
+        self.scope.client::<P>().expect("handlers run only after their own provider is configured")
+    }
+
+    /// Shows a warning, built like an error. The call still succeeds.
+    pub fn warn(&self, warning: impl Into<Error>) {
+        self.scope.call.warn(warning.into());
+    }
+
+    /// Says what to store if the handler later fails, panics, times out or is interrupted.
+    ///
+    /// In `create`, call it as soon as the object exists: it is then stored whole, as tainted. In
+    /// `update`, `object` is the plan, so only its computed and private fields are laid over the prior
+    /// state; see [`checkpoint_applied`](Self::checkpoint_applied).
+    pub fn checkpoint<R: Object>(&self, object: &R) {
+        if self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint") {
+            self.scope.save(Attributes::of(object), Vec::new());
+        }
+    }
+
+    /// Like [`checkpoint`](Self::checkpoint), and records that an update has carried out `argument`.
+    /// Arguments named in earlier checkpoints stay recorded.
+    pub fn checkpoint_applied<R: Object, T>(
+        &self,
+        object: &R,
+        argument: impl Into<FieldPath<R, T>>,
+    ) {
+        if self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint_applied") {
+            self.scope.save(Attributes::of(object), argument.into().attribute_paths());
+        }
+    }
+
+    /// Whether this create or update changes the argument.
+    pub fn changed<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
+        self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "changed")
+            && self.scope.changed(&field.into().attribute_paths())
+    }
+
+    /// Whether the user wrote the argument, as opposed to leaving it to a default or the provider.
+    /// False in `read`, `delete` and `import`, which see no configuration.
+    pub fn is_configured<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
+        self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "is_configured")
+            && self.scope.is_configured(&field.into().attribute_paths())
+    }
+
+    /// The calling module's `provider_meta` block, if it has one. `M` is the provider's `meta` type.
+    pub fn provider_meta<M: Object>(&self) -> Result<Option<M>> {
+        Ok(Option::<M>::from_value(self.scope.meta.clone())?)
+    }
+
+    /// Shows a line of progress while an action runs. Elsewhere it goes to the log.
+    pub fn progress(&self, message: impl Into<String>) {
+        match &self.scope.progress {
+            Some(send) => send(message.into()),
+            None => tracing::info!("{}", message.into()),
+        }
+    }
+
+    /// When the resource's `timeouts` will interrupt this call.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.scope.call.deadline()
+    }
+
+    /// Fails if the user has pressed Ctrl-C or the call has timed out. The handler then has five
+    /// seconds to return before it is dropped.
+    pub fn check_interrupted(&self) -> Result<()> {
+        if self.scope.call.told.is_cancelled() {
+            Err(self.scope.call.interruption())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Awaits `work`, unless the call is interrupted or times out first: then it drops `work` and
+    /// fails. A child process started with `kill_on_drop` dies with it.
+    pub async fn interruptible<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        self.check_interrupted()?;
+        self.scope
+            .call
+            .told
+            .run_until_cancelled(work)
+            .await
+            .ok_or_else(|| self.scope.call.interruption())
+    }
+
+    /// Repeats `attempt` while it fails with a [`retryable`](Error::retryable) error, with the
+    /// default [`Backoff`].
+    pub async fn retry<T>(&self, attempt: impl AsyncFnMut() -> Result<T>) -> Result<T> {
+        Backoff::new().retry(self, attempt).await
+    }
+
+    /// Repeats `attempt` until it returns `Some`, with the default [`Backoff`]. Retryable errors
+    /// count as "not yet".
+    pub async fn poll<T>(&self, attempt: impl AsyncFnMut() -> Result<Option<T>>) -> Result<T> {
+        Backoff::new().poll(self, attempt).await
+    }
+}
+
+/// A plan hook's link to its provider `P`.
+pub struct PlanContext<P>(Context<P>);
+
+impl<P> PlanContext<P> {
+    pub(crate) fn new(scope: &Arc<Scope>) -> Self {
+        Self(Context::new(scope))
+    }
+
+    /// What [`Configure::configure`] returned; `None` while the provider's own arguments are unknown.
+    pub fn client(&self) -> Option<&P::Client>
+    where
+        P: Configure,
+    {
+        self.0.scope.client::<P>()
+    }
+
+    /// The full context, for retries and the like; `None` when [`client`](Self::client) is.
+    pub fn configured(&self) -> Option<&Context<P>> {
+        self.0.scope.client.is_some().then_some(&self.0)
+    }
+
+    /// Shows a warning with the plan.
+    pub fn warn(&self, warning: impl Into<Error>) {
+        self.0.warn(warning);
+    }
+}

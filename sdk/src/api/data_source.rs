@@ -1,0 +1,43 @@
+use super::catalog::Simple;
+use super::context::{Scope, Subject};
+use super::in_place;
+use crate::schema::Role;
+use crate::{Attributes, Configure, Context, Object, Result};
+use std::sync::Arc;
+
+/// A struct that describes a data source. See [`derive@crate::DataSource`] and [`Lookup`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a data source",
+    note = "add `#[data_source(\"provider_name\")]` to its definition"
+)]
+pub trait DataSource: Object {
+    /// The type name, such as `acme_zone`.
+    const NAME: &'static str;
+}
+
+/// What a data source does.
+#[diagnostic::on_unimplemented(
+    message = "the data source `{Self}` has no `read`",
+    note = "write `impl Lookup for {Self}`, with `type Provider` and `read`"
+)]
+pub trait Lookup: Object {
+    /// The provider that it belongs to.
+    type Provider: Configure;
+
+    /// Sets the computed fields.
+    async fn read(&mut self, cx: &Context<Self::Provider>) -> Result<()>;
+}
+
+pub(crate) type InPlace = fn(&mut Attributes, &Arc<Scope>) -> Result<()>;
+pub(crate) type DataSourceType = Simple<InPlace>;
+
+pub(super) fn erase<D: Lookup>() -> DataSourceType {
+    Simple {
+        subject: Subject::of::<D>(Role::DataSource),
+        handlers: |object, scope| {
+            in_place(object, |object: &mut D| {
+                scope.call.run("read", Box::pin(object.read(&Context::new(scope))))
+            })
+        },
+    }
+}

@@ -1,0 +1,86 @@
+use super::catalog::Simple;
+use super::context::{Scope, Subject};
+use super::data_source::InPlace;
+use super::{decode, in_place};
+use crate::schema::Role;
+use crate::{Attributes, Configure, Context, Object, Result};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A struct that describes an ephemeral resource. See [`derive@crate::Ephemeral`] and [`Open`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an ephemeral resource",
+    note = "add `#[ephemeral(\"provider_name\")]` to its definition"
+)]
+pub trait Ephemeral: Object {
+    /// The type name, such as `acme_token`.
+    const NAME: &'static str;
+}
+
+/// What an ephemeral resource does. It is opened once for a plan and again for an apply, and never
+/// stored. `renew` and `close` get the struct as it last was, `#[tf(private)]` fields included.
+#[diagnostic::on_unimplemented(
+    message = "the ephemeral resource `{Self}` has no `open`",
+    note = "write `impl Open for {Self}`, with `type Provider` and `open`"
+)]
+pub trait Open: Object {
+    /// The provider that it belongs to.
+    type Provider: Configure;
+
+    /// Sets the computed fields.
+    async fn open(&mut self, cx: &Context<Self::Provider>) -> Result<()>;
+
+    /// How long after `open` or `renew` to renew, if at all.
+    fn renew_after(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Keeps the values valid. Terraform goes on using those from `open`.
+    async fn renew(&mut self, cx: &Context<Self::Provider>) -> Result<()> {
+        let _ = cx;
+        Ok(())
+    }
+
+    /// Releases whatever `open` took.
+    async fn close(self, cx: &Context<Self::Provider>) -> Result<()> {
+        let _ = cx;
+        Ok(())
+    }
+}
+
+/// Returns when to renew.
+type Step = fn(&mut Attributes, &Arc<Scope>) -> Result<Option<Duration>>;
+
+pub(crate) struct EphemeralHandlers {
+    pub(crate) open: Step,
+    pub(crate) renew: Step,
+    pub(crate) close: InPlace,
+}
+
+pub(crate) type EphemeralType = Simple<EphemeralHandlers>;
+
+fn step<E: Open>(
+    attributes: &mut Attributes,
+    run: impl FnOnce(&mut E) -> Result<()>,
+) -> Result<Option<Duration>> {
+    let mut renew_after = None;
+    in_place(attributes, |object: &mut E| {
+        run(object).map(|()| renew_after = object.renew_after())
+    })?;
+    Ok(renew_after)
+}
+
+pub(super) fn erase<E: Open>() -> EphemeralType {
+    let handlers = EphemeralHandlers {
+        open: |object, scope| {
+            step::<E>(object, |e| scope.call.run("open", Box::pin(e.open(&Context::new(scope)))))
+        },
+        renew: |object, scope| {
+            step::<E>(object, |e| scope.call.run("renew", Box::pin(e.renew(&Context::new(scope)))))
+        },
+        close: |object, scope| {
+            scope.call.run("close", Box::pin(decode::<E>(object)?.close(&Context::new(scope))))
+        },
+    };
+    Simple { subject: Subject::of::<E>(Role::Ephemeral), handlers }
+}

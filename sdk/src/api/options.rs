@@ -1,0 +1,202 @@
+use super::context::Scope;
+use super::decode;
+use super::timeouts::Timeouts;
+use super::upgrades::{History, Upgrade, deserialize};
+use crate::schema::{ObjectSchema, Schema, Text};
+use crate::value::Value;
+use crate::{
+    Attributes, Context, Error, FieldType, Import, ImportByIdentity, Object, Operation, Resource,
+    Result, Upgrades,
+};
+use serde::de::DeserializeOwned;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::time::Duration;
+
+type Importer = Box<dyn Fn(&str, &Arc<Scope>) -> Result<Option<Attributes>> + Send + Sync>;
+type Conversion = fn(Attributes) -> Result<Attributes>;
+
+pub(crate) struct IdentityImporter {
+    pub(crate) schema: ObjectSchema,
+    pub(crate) import: fn(Attributes, &Arc<Scope>) -> Result<Option<Attributes>>,
+}
+
+pub(crate) enum MoveSource {
+    /// Another resource type of this provider, at any version that it can still read.
+    Sibling {
+        type_name: &'static str,
+        convert: Conversion,
+    },
+    Stored {
+        provider: Option<Text>,
+        type_name: Text,
+        version: i64,
+        convert: Upgrade,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Options {
+    pub(crate) timeouts: Option<Timeouts>,
+    pub(crate) state: History,
+    pub(crate) identity: History,
+    pub(crate) import: Option<Importer>,
+    pub(crate) example_id: Option<&'static str>,
+    pub(crate) complete_config: Option<Conversion>,
+    pub(crate) import_by_identity: Option<IdentityImporter>,
+    pub(crate) moves: Vec<MoveSource>,
+    flaws: Vec<String>,
+}
+
+impl Options {
+    pub(crate) fn flaws(&self, identity: Option<&Schema>) -> Vec<String> {
+        let mut flaws = self.flaws.clone();
+        if self.state.is_too_long() || self.identity.is_too_long() {
+            flaws.push(
+                "there are more `upgrades` than versions before the current `version`".into(),
+            );
+        }
+        let types = |object: &ObjectSchema| crate::schema::Shape::object(object.clone()).ty();
+        match (&self.import_by_identity, identity) {
+            (Some(_), None) => {
+                flaws.push("`ImportByIdentity` needs fields marked `#[tf(identity)]`".into())
+            }
+            (Some(importer), Some(identity)) if types(&importer.schema) != identity.shape.ty() => {
+                flaws.push(format!(
+                    "`{}` must have the same fields as are marked `#[tf(identity)]`: {}",
+                    importer.schema.rust_name,
+                    identity.shape.ty()
+                ))
+            }
+            _ => {}
+        }
+        flaws
+    }
+}
+
+/// What a resource `R` supports beyond its lifecycle. These are the options of `#[resource(…)]`.
+pub struct ResourceOptions<R>(pub(super) Options, PhantomData<fn() -> R>);
+
+impl<R: Object> ResourceOptions<R> {
+    pub(super) fn new() -> Self {
+        Self(Options::default(), PhantomData)
+    }
+
+    /// Adds a `timeouts` block. Each operation has 20 minutes unless it says otherwise.
+    pub fn timeouts(&mut self) -> &mut Self {
+        self.0.timeouts.get_or_insert_default();
+        self
+    }
+
+    /// Adds a `timeouts` block, with this default for one operation, written like `"90s"`.
+    pub fn timeout(&mut self, operation: Operation, default: &str) -> &mut Self {
+        match Duration::from_value(Value::from(default)) {
+            Ok(default) => self.0.timeouts.get_or_insert_default().0[operation as usize] = default,
+            Err(error) => {
+                self.0.flaws.push(format!("the `{operation}` timeout is invalid: {error}"))
+            }
+        }
+        self
+    }
+
+    /// Sets the schema version, which is otherwise the number of upgrades.
+    pub fn version(&mut self, version: u32) -> &mut Self {
+        self.0.state.declared = Some(version);
+        self
+    }
+
+    /// Reads the state of earlier versions. The chain's last form is the version before this one.
+    pub fn upgrades<Last: DeserializeOwned + 'static>(&mut self, chain: Upgrades<Last>) -> &mut Self
+    where
+        R: TryFrom<Last, Error: Into<Error>>,
+    {
+        self.0.state.upgrades = chain.ending_in::<R>();
+        self
+    }
+
+    /// Sets the version of the identity, which is otherwise the number of its upgrades.
+    pub fn identity_version(&mut self, version: u32) -> &mut Self {
+        self.0.identity.declared = Some(version);
+        self
+    }
+
+    /// Reads the identities of earlier versions.
+    pub fn identity_upgrades<Last: DeserializeOwned + 'static>(
+        &mut self,
+        chain: Upgrades<Last>,
+    ) -> &mut Self
+    where
+        R: ImportByIdentity<Identity: TryFrom<Last, Error: Into<Error>>>,
+    {
+        self.0.identity.upgrades = chain.ending_in::<R::Identity>();
+        self
+    }
+
+    /// Allows import by ID.
+    pub fn import(&mut self) -> &mut Self
+    where
+        R: Import,
+    {
+        self.0.import = Some(Box::new(|id, scope| {
+            let found = scope.call.run("import", Box::pin(R::import(id, &Context::new(scope))))?;
+            Ok(found.as_ref().map(Attributes::of))
+        }));
+        self.0.example_id = Some(R::EXAMPLE_ID);
+        self.0.complete_config =
+            Some(|mut state| Ok(Attributes::of(&decode::<R>(&mut state)?.complete_config())));
+        self
+    }
+
+    /// Allows import by identity.
+    pub fn import_by_identity(&mut self) -> &mut Self
+    where
+        R: ImportByIdentity,
+    {
+        let import = |mut identity: Attributes, scope: &Arc<Scope>| {
+            let (identity, cx) = (decode(&mut identity)?, Context::new(scope));
+            let found = scope
+                .call
+                .run("import_by_identity", Box::pin(R::import_by_identity(identity, &cx)))?;
+            Ok(found.as_ref().map(Attributes::of))
+        };
+        self.0.import_by_identity =
+            Some(IdentityImporter { schema: R::Identity::object_schema(), import });
+        self
+    }
+
+    /// Allows `moved` blocks from another resource type of this provider.
+    pub fn moved_from<Source: Resource>(&mut self) -> &mut Self
+    where
+        R: TryFrom<Source, Error: Into<Error>>,
+    {
+        let convert = |mut state: Attributes| convert::<Source, R>(decode(&mut state)?);
+        self.0.moves.push(MoveSource::Sibling { type_name: Source::NAME, convert });
+        self
+    }
+
+    /// Allows `moved` blocks from a type whose state, at `version`, reads as the serde struct `State`.
+    /// `provider` is like `hashicorp/random`; `None` is this provider.
+    pub fn moved_from_state<State: DeserializeOwned>(
+        &mut self,
+        provider: Option<&str>,
+        type_name: &str,
+        version: u32,
+    ) -> &mut Self
+    where
+        R: TryFrom<State, Error: Into<Error>>,
+    {
+        self.0.moves.push(MoveSource::Stored {
+            provider: provider.map(|provider| provider.to_owned().into()),
+            type_name: type_name.to_owned().into(),
+            version: version.into(),
+            convert: Box::new(|json| convert::<State, R>(deserialize(json)?)),
+        });
+        self
+    }
+}
+
+fn convert<Source, R: Object + TryFrom<Source, Error: Into<Error>>>(
+    source: Source,
+) -> Result<Attributes> {
+    Ok(Attributes::of(&R::try_from(source).map_err(Into::into)?))
+}

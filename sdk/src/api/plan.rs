@@ -1,0 +1,156 @@
+use super::context::Scope;
+use super::decode;
+use crate::schema::compare::Likeness;
+use crate::value::{Path, Value};
+use crate::{
+    Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result,
+};
+use serde::Serialize;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+/// The plan as the SDK made it, and what a hook has done to it.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub(crate) planned: Value,
+    pub(crate) private: Attributes,
+    pub(crate) replace: Vec<Path>,
+    /// The computed attributes that the hook has decided.
+    pub(crate) decided: Vec<Path>,
+}
+
+/// The planned change to a resource `R`, as [`Lifecycle::plan`](crate::Lifecycle::plan) sees it.
+///
+/// A replacement is planned twice: as an update, and then as a create.
+pub struct Plan<R> {
+    scope: Arc<Scope>,
+    pub(super) draft: Draft,
+    resource: PhantomData<fn() -> R>,
+}
+
+impl<R: Object> Plan<R> {
+    pub(super) fn new(scope: &Arc<Scope>, draft: Draft) -> Self {
+        Self { scope: scope.clone(), draft, resource: PhantomData }
+    }
+
+    /// Whether there is no prior object.
+    pub fn is_create(&self) -> bool {
+        self.scope.prior.is_null()
+    }
+
+    /// Whether the object is to be destroyed. To refuse, return an error.
+    pub fn is_destroy(&self) -> bool {
+        self.draft.planned.is_null()
+    }
+
+    /// Whether, so far, the object is to be replaced.
+    pub fn is_replace(&self) -> bool {
+        !self.draft.replace.is_empty()
+    }
+
+    /// The object as it is now; `None` for a create.
+    pub fn prior(&self) -> Result<Option<R>> {
+        let prior = || {
+            decode(
+                &mut Attributes::from_value_of_object(self.scope.prior.clone())?
+                    .with(&self.draft.private),
+            )
+        };
+        (!self.is_create()).then(prior).transpose()
+    }
+
+    /// A field as planned. It is unknown in a destroy.
+    pub fn get<T>(&self, field: impl Into<FieldPath<R, T>>) -> Known<T> {
+        if self.is_destroy() { Known::Unknown } else { field.into().read(&self.draft.planned) }
+    }
+
+    /// Whether the argument differs from the prior state, or may turn out to.
+    pub fn changed<T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
+        self.scope.changed(&field.into().attribute_paths())
+    }
+
+    /// Whether the user wrote the argument.
+    pub fn is_configured<T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
+        self.scope.is_configured(&field.into().attribute_paths())
+    }
+
+    /// Makes a computed value known at plan, unless the user configured it. The hook runs again at
+    /// apply, and must then set the same value.
+    pub fn set<T: FieldType>(
+        &mut self,
+        field: impl Into<FieldPath<R, Computed<T>>>,
+        value: T,
+    ) -> Result<()> {
+        self.decide(field.into().path, value.to_value()?);
+        Ok(())
+    }
+
+    /// Like [`set`](Self::set), for all the computed fields of a flattened struct. Those that are
+    /// unset in `values` become unknown.
+    pub fn set_flattened<T: Flatten>(
+        &mut self,
+        field: impl Into<FieldPath<R, T>>,
+        values: &T,
+    ) -> Result<()> {
+        let (field, mut attributes) = (field.into(), Attributes::new());
+        values.to_inline(&mut attributes);
+        let (values, errors) = attributes.into_parts();
+        let values = errors.into_iter().next().map_or(Ok(values), Err)?;
+        if let Value::Map(entries) = values {
+            entries
+                .into_iter()
+                .for_each(|(name, value)| self.decide(field.path.attribute(&name), value));
+        }
+        Ok(())
+    }
+
+    /// Makes a computed value "known after apply", unless the user configured it. If nothing else
+    /// changed, this makes an update.
+    pub fn mark_unknown<T>(&mut self, field: impl Into<FieldPath<R, Computed<T>>>) {
+        self.decide(field.into().path, Value::UNKNOWN);
+    }
+
+    /// Replaces the object, naming `field` as the reason. Does nothing in a create or destroy.
+    pub fn force_replace<T>(&mut self, field: impl Into<FieldPath<R, T>>) {
+        if !self.is_create() && !self.is_destroy() {
+            self.draft.replace.extend(field.into().attribute_paths());
+        }
+    }
+
+    /// Withdraws every reason for replacement so far, so that `update` is called instead.
+    pub fn update_in_place(&mut self) {
+        self.draft.replace.clear();
+    }
+
+    /// Leaves a note for the `update` or `delete` that carries out this plan, the `delete` of a
+    /// replacement included. The field is `R`'s own, or that of a struct flattened into it.
+    pub fn set_private<Owner, T: Serialize>(&mut self, field: PrivateField<Owner, T>, value: &T) {
+        self.draft.private.set_private(field.name, value);
+    }
+
+    fn decide(&mut self, path: Path, value: Value) {
+        self.draft.decide(&self.scope, path, value);
+    }
+}
+
+impl Draft {
+    fn decide(&mut self, scope: &Scope, path: Path, mut value: Value) {
+        let Some((attribute, shape)) = scope.schema().and_then(|schema| schema.locate(&path))
+        else {
+            return scope.call.fail(
+                Error::new("Bug in the provider")
+                    .detail(format!("There is no attribute `{path}`.")),
+            );
+        };
+        let is_open = path.find(&scope.desired).is_open();
+        let Some(slot) = path.find_mut(&mut self.planned).filter(|_| is_open) else { return };
+        let prior = path.find(&scope.prior);
+        if value.is_wholly_known() && Likeness::Strict.holds(shape, &value, prior) {
+            value = prior.clone();
+        } else if attribute.replace && !scope.prior.is_null() {
+            self.replace.push(path.clone());
+        }
+        *slot = value;
+        self.decided.push(path);
+    }
+}

@@ -1,0 +1,201 @@
+use super::action::{self, ActionType};
+use super::call::Call;
+use super::catalog::{Catalog, Lazy, flawed};
+use super::context::{Client, Subject};
+use super::data_source::{self, DataSourceType};
+use super::ephemeral::{self, EphemeralType};
+use super::list::{self, ListType};
+use super::resource::ResourceType;
+use super::{decode, runtime_resource};
+use crate::schema::{Role, Text};
+use crate::{
+    Action, Attributes, DataSource, Ephemeral, Function, Invoke, Lifecycle, List, Lookup, Object,
+    Open,
+};
+use crate::{Resource, Result, RuntimeResource};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+/// A version of the plugin protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// Terraform 0.12 and later. It has no nested attributes.
+    V5 = 5,
+    /// Terraform 1.0 and later.
+    V6 = 6,
+}
+
+/// A struct that describes a provider's arguments. See [`derive@crate::Provider`] and [`Configure`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a provider",
+    note = "add `#[provider(\"name\", source = \"namespace/name\")]` to its definition"
+)]
+pub trait Provider: Object + Configure {
+    /// The provider's type, such as `acme`.
+    const NAME: &'static str;
+    /// Its source address, such as `acme/acme`.
+    const SOURCE: &'static str;
+    /// Its release, such as `1.2.0`.
+    const VERSION: &'static str;
+    /// The only protocol to speak. With `None` it is 6 where the host offers that, else 5.
+    const PROTOCOL: Option<Protocol> = None;
+
+    /// Lists everything that the provider serves.
+    fn register(registry: &mut Registry<Self>);
+}
+
+/// How a provider's arguments become the client that its handlers share.
+#[diagnostic::on_unimplemented(
+    message = "the provider `{Self}` does not say how it is configured",
+    note = "write `impl Configure for {Self}`, with `type Client` and `configure`"
+)]
+pub trait Configure: Sized + 'static {
+    /// What handlers get from [`Context::client`](crate::Context::client).
+    type Client: Send + Sync + 'static;
+
+    /// Runs once for each provider block in each plan or apply, unless an argument is unknown.
+    async fn configure(self) -> Result<Self::Client>;
+}
+
+/// Holds only between a provider and itself, to give a clear error for a mix-up.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "this belongs to the provider `{Self}`, so `{P}` cannot serve it",
+    note = "in its impl, write `type Provider = {P};`"
+)]
+pub trait SameProvider<P> {}
+
+#[diagnostic::do_not_recommend]
+impl<P> SameProvider<P> for P {}
+
+/// A provider with its types erased.
+pub(crate) struct ProviderType {
+    pub(crate) name: &'static str,
+    pub(crate) config: Lazy<Subject>,
+    pub(crate) meta: Option<Lazy<Subject>>,
+    pub(crate) configure: fn(Attributes, &Call) -> Result<Client>,
+    pub(crate) resources: Catalog<ResourceType>,
+    pub(crate) data_sources: Catalog<DataSourceType>,
+    pub(crate) ephemerals: Catalog<EphemeralType>,
+    pub(crate) actions: Catalog<ActionType>,
+    pub(crate) lists: Catalog<ListType>,
+    pub(crate) functions: Catalog<Function>,
+}
+
+impl ProviderType {
+    pub(crate) fn of<P: Provider>() -> Self {
+        let provider = Self {
+            name: P::NAME,
+            config: Lazy::new(Box::new(|| Subject::of::<P>(Role::Provider))),
+            meta: None,
+            configure: |mut config, call| {
+                Ok(Arc::new(
+                    call.run("configure", Box::pin(decode::<P>(&mut config)?.configure()))?,
+                ))
+            },
+            resources: Catalog::new(Role::Resource),
+            data_sources: Catalog::new(Role::DataSource),
+            ephemerals: Catalog::new(Role::Ephemeral),
+            actions: Catalog::new(Role::Action),
+            lists: Catalog::new(Role::List),
+            functions: Catalog::new(Role::Function),
+        };
+        let mut registry = Registry(provider, PhantomData);
+        P::register(&mut registry);
+        registry.0
+    }
+
+    /// Builds every schema, and fails with all their flaws.
+    pub(crate) fn check(&self) -> Result<()> {
+        let lacks_identity = |name: &&str| {
+            !self.resources.get(name).is_ok_and(|resource| resource.identity.is_some())
+        };
+        let unlistable = self.lists.names().filter(lacks_identity);
+        let flaws = [
+            self.config.flaws().to_vec(),
+            self.meta.as_ref().map(|meta| meta.flaws().to_vec()).unwrap_or_default(),
+            self.resources.flaws(self.name),
+            self.data_sources.flaws(self.name),
+            self.ephemerals.flaws(self.name),
+            self.actions.flaws(self.name),
+            self.lists.flaws(self.name),
+            self.functions.flaws(self.name),
+            unlistable
+                .map(|name| {
+                    format!(
+                        "to be listed, `{name}` must be in `resources` and have `identity` fields"
+                    )
+                })
+                .collect(),
+        ]
+        .concat();
+        if flaws.is_empty() { Ok(()) } else { Err(flawed(&flaws)) }
+    }
+}
+
+/// Finds the mistakes in a provider's schemas that the compiler cannot, such as a default that its
+/// own validator refuses. Call it in a test; otherwise they show when Terraform asks for the schema.
+pub fn check<P: Provider>() -> Result<()> {
+    ProviderType::of::<P>().check()
+}
+
+/// The types that a provider `P` serves. A schema is built only when a call needs it.
+pub struct Registry<P>(ProviderType, PhantomData<fn() -> P>);
+
+impl<P> Registry<P> {
+    /// Adds a resource.
+    pub fn resource<R: Resource + Lifecycle<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
+        self.0.resources.add(R::NAME, ResourceType::of::<R>);
+        self
+    }
+
+    /// Adds a resource that is assembled at run time.
+    pub fn runtime_resource(
+        &mut self,
+        name: impl Into<Text>,
+        resource: impl RuntimeResource<Provider = P>,
+    ) -> &mut Self {
+        let resource = Arc::new(resource);
+        self.0
+            .resources
+            .add_boxed(name.into(), Box::new(move || runtime_resource::assemble(&resource)));
+        self
+    }
+
+    /// Adds a data source.
+    pub fn data_source<D: DataSource + Lookup<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
+        self.0.data_sources.add(D::NAME, data_source::erase::<D>);
+        self
+    }
+
+    /// Adds an ephemeral resource.
+    pub fn ephemeral<E: Ephemeral + Open<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
+        self.0.ephemerals.add(E::NAME, ephemeral::erase::<E>);
+        self
+    }
+
+    /// Adds an action.
+    pub fn action<A: Action + Invoke<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
+        self.0.actions.add(A::NAME, action::erase::<A>);
+        self
+    }
+
+    /// Adds a list resource.
+    pub fn list<L: List<Resource: Lifecycle<Provider: SameProvider<P>>>>(&mut self) -> &mut Self {
+        self.0.lists.add(L::Resource::NAME, list::erase::<L>);
+        self
+    }
+
+    /// Adds a function.
+    pub fn function(&mut self, function: Function) -> &mut Self {
+        self.0.functions.add_boxed(function.name.clone(), Box::new(move || function.clone()));
+        self
+    }
+
+    /// Accepts `provider_meta` blocks of this shape.
+    pub fn meta<M: Object>(&mut self) -> &mut Self {
+        self.0.meta = Some(Lazy::new(Box::new(|| Subject::of::<M>(Role::ProviderMeta))));
+        self
+    }
+}

@@ -1,0 +1,219 @@
+//! Errors and warnings as the user sees them.
+
+use crate::value::{Path, ValueError};
+use std::error::Error as StdError;
+use std::fmt;
+use std::time::Duration;
+
+/// The result of a handler. `?` works on any standard error, and on `anyhow::Error`.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+type Source = Box<dyn StdError + Send + Sync>;
+
+/// A problem to show to the user: a summary, details, the chain of causes, and perhaps a field.
+/// Warnings are built the same way.
+///
+/// It converts from any standard error and from strings, and so cannot be a standard error itself.
+///
+/// ```
+/// use tfsdk::prelude::*;
+///
+/// fn port(text: &str) -> Result<u16> {
+///     if text.is_empty() {
+///         return Err(Error::new("Missing port").detail("Give a number from 1 to 65535."));
+///     }
+///     text.parse().summary("Invalid port")
+/// }
+/// assert_eq!(port("x").unwrap_err().to_string(), "Invalid port: invalid digit found in string");
+/// ```
+pub struct Error(Box<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    summary: Option<String>,
+    details: Vec<String>,
+    source: Option<Source>,
+    path: Path,
+    argument: Option<usize>,
+    retry_after: Option<Duration>,
+}
+
+impl Error {
+    /// An error with this one-line summary.
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self(Box::new(Inner { summary: Some(summary.into()), ..Inner::default() }))
+    }
+
+    /// Sets the summary. An earlier one becomes the first line of the details.
+    #[must_use]
+    pub fn summary(mut self, summary: impl Into<String>) -> Self {
+        if let Some(earlier) = self.0.summary.replace(summary.into()) {
+            self.0.details.insert(0, earlier);
+        }
+        self
+    }
+
+    /// Adds a paragraph of detail.
+    #[must_use]
+    pub fn detail(mut self, detail: impl Into<String>) -> Self {
+        self.0.details.push(detail.into());
+        self
+    }
+
+    /// Points at a field, such as `Self::fields().name`, so that Terraform underlines it.
+    #[must_use]
+    pub fn at(mut self, field: impl Into<Path>) -> Self {
+        self.0.path = field.into();
+        self
+    }
+
+    /// Points at an argument of a function, counting from zero.
+    #[must_use]
+    pub fn at_argument(mut self, index: usize) -> Self {
+        self.0.argument = Some(index);
+        self
+    }
+
+    /// Lets [`Context::retry`](crate::Context::retry) try again.
+    #[must_use]
+    pub fn retryable(self) -> Self {
+        self.retry_after(Duration::ZERO)
+    }
+
+    /// Like [`retryable`](Self::retryable), but not sooner than `wait`.
+    #[must_use]
+    pub fn retry_after(mut self, wait: Duration) -> Self {
+        self.0.retry_after = Some(wait);
+        self
+    }
+
+    /// The first error of type `E` in the chain of causes.
+    pub fn cause<E: StdError + 'static>(&self) -> Option<&E> {
+        self.causes().find_map(|cause| cause.downcast_ref())
+    }
+
+    /// The field that this error points at; the root if none.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    pub(crate) fn retry_wait(&self) -> Option<Duration> {
+        self.0.retry_after
+    }
+
+    /// Gives a summary to an error that has none.
+    pub(crate) fn or_summary(mut self, summary: impl FnOnce() -> String) -> Self {
+        self.0.summary.get_or_insert_with(summary);
+        self
+    }
+
+    pub(crate) fn under(mut self, parent: &Path) -> Self {
+        self.0.path = parent.join(&self.0.path);
+        self
+    }
+
+    fn causes(&self) -> impl Iterator<Item = &(dyn StdError + 'static)> {
+        let first = self.0.source.as_deref().map(|source| source as &(dyn StdError + 'static));
+        std::iter::successors(first, |cause| (*cause).source())
+    }
+
+    fn full_detail(&self) -> String {
+        let mut chain = String::new();
+        for cause in self.causes().map(ToString::to_string) {
+            // Some errors already print their source.
+            if !chain.ends_with(&cause) {
+                chain += if chain.is_empty() { "" } else { ": " };
+                chain += &cause;
+            }
+        }
+        let paragraphs =
+            [&chain].into_iter().chain(&self.0.details).filter(|text| !text.is_empty());
+        paragraphs.map(String::as_str).collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub(crate) fn into_diagnostic(self, severity: Severity) -> Diagnostic {
+        let detail = self.full_detail();
+        let Inner { summary, path, argument, .. } = *self.0;
+        let (summary, detail) = summary
+            .map_or_else(|| (detail.clone(), String::new()), |summary| (summary, detail.clone()));
+        Diagnostic { severity, summary, detail, path, argument }
+    }
+}
+
+impl<E: Into<Source>> From<E> for Error {
+    fn from(source: E) -> Self {
+        let source = source.into();
+        let path = source
+            .downcast_ref::<ValueError>()
+            .map(|error| error.path().clone())
+            .unwrap_or_default();
+        Self(Box::new(Inner { source: Some(source), path, ..Inner::default() }))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.summary, self.full_detail()) {
+            (Some(summary), detail) if detail.is_empty() => f.write_str(summary),
+            (Some(summary), detail) => write!(f, "{summary}: {detail}"),
+            (None, detail) => f.write_str(&detail),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The methods of [`Error`] that are most often wanted on a result.
+pub trait ResultExt<T>: Sized + sealed::Sealed {
+    /// Gives the error a summary; its own text becomes the detail.
+    fn summary(self, summary: impl Into<String>) -> Result<T>;
+
+    /// Points the error at a field.
+    fn at(self, field: impl Into<Path>) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> ResultExt<T> for Result<T, E> {
+    fn summary(self, summary: impl Into<String>) -> Result<T> {
+        self.map_err(|error| error.into().summary(summary))
+    }
+
+    fn at(self, field: impl Into<Path>) -> Result<T> {
+        self.map_err(|error| error.into().at(field))
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl<T, E> Sealed for Result<T, E> {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Diagnostic {
+    pub(crate) severity: Severity,
+    pub(crate) summary: String,
+    pub(crate) detail: String,
+    pub(crate) path: Path,
+    pub(crate) argument: Option<usize>,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}{}{}",
+            self.summary,
+            if self.detail.is_empty() { "" } else { ": " },
+            self.detail
+        )
+    }
+}

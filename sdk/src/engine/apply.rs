@@ -1,0 +1,187 @@
+//! Create, update and delete. On an error from here, [`Change::salvage`] says what to store.
+
+use super::plan::differs;
+use super::settle::{Against, Breach, Fault, settle, settle_strictly};
+use super::{Engine, Instance, Private};
+use crate::api::call::Call;
+use crate::api::context::Scope;
+use crate::api::resource::ResourceType;
+use crate::schema::{Kind, Schema, Shape};
+use crate::value::{Path, Step, Value, json};
+use crate::{Attributes, Error, Operation, Result};
+use std::sync::Arc;
+
+/// The most of one computed value that an error quotes.
+const QUOTED_CHARACTERS: usize = 200;
+
+pub(crate) struct Change {
+    pub(super) prior: Value,
+    pub(super) planned: Value,
+    pub(super) private: Private,
+}
+
+impl Change {
+    pub(crate) fn new(prior: Value, mut planned: Value, private: Private) -> Self {
+        // By now the host has supplied its unknowns, so the rest are the provider's.
+        planned.replace_unknowns(&Value::UNKNOWN);
+        // The private state of a create belongs to the object that it replaces.
+        let private = if prior.is_null() { Private::default() } else { private };
+        Self { prior, planned, private }
+    }
+}
+
+impl Engine {
+    pub(crate) fn apply(
+        &self,
+        resource: &ResourceType,
+        change: Change,
+        config: Value,
+        meta: Value,
+        call: &Arc<Call>,
+    ) -> Result<Instance> {
+        let Change { prior, planned, private } = change;
+        let schema = resource.schema();
+        let operation = match (prior.is_null(), planned.is_null()) {
+            (true, true) => return Ok(Instance::default()),
+            (true, false) => Operation::Create,
+            (false, true) => Operation::Delete,
+            (false, false) if differs(resource, &planned, &prior) => Operation::Update,
+            (false, false) => return Ok(Instance { state: planned, private }),
+        };
+        let scope = Scope::new(call, Some(self.client()?), Some(&resource.subject));
+        let scope = Arc::new(Scope { config, prior, desired: planned, meta, ..scope });
+        let (prior, planned, private_fields) =
+            (&scope.prior, &scope.desired, private.fields(schema)?);
+        let attributes = |value: Value| {
+            Attributes::from_value_of_object(value).map(|it| it.with(&private_fields))
+        };
+        let failed = |error: Error| error.or_summary(|| format!("Cannot {operation} the resource"));
+
+        if operation == Operation::Delete {
+            resource.start_timeout(operation, prior, call);
+            resource.handlers.delete(attributes(prior.clone())?, &scope).map_err(failed)?;
+            return Ok(Instance::default());
+        }
+        resource.start_timeout(operation, planned, call);
+        let mut object = planned.clone();
+        if schema.has_secrets {
+            supply_write_only(&schema.shape, &mut object, &scope.config);
+        }
+        let mut object = attributes(object)?;
+        if operation == Operation::Create {
+            if let Err(error) = resource.handlers.create(&mut object, &scope) {
+                return Err(with_clues(failed(error), schema, planned, object, call));
+            }
+            return Ok(settle_strictly(
+                schema,
+                (Against::Plan, planned),
+                (object, "create"),
+                private,
+                call,
+            ));
+        }
+        resource
+            .handlers
+            .update(&mut object, attributes(prior.clone())?, &scope)
+            .map_err(failed)?;
+        let (instance, breaches) = settle(schema, (Against::Plan, planned), object, private, call);
+        breaches
+            .iter()
+            .filter(|breach| !predates_field(breach, prior))
+            .for_each(|breach| call.fail(breach.explain("update")));
+        Ok(instance)
+    }
+}
+
+/// Write-only values are only in the configuration. They cannot be inside a set.
+fn supply_write_only(shape: &Shape, planned: &mut Value, config: &Value) {
+    match (&shape.kind, planned) {
+        (_, planned) if shape.write_only => *planned = shape.with_defaults(config.clone()),
+        (Kind::Object(object), Value::Map(entries)) => {
+            for attribute in &object.attributes {
+                if let Some(planned) = entries.get_mut(&*attribute.name) {
+                    supply_write_only(&attribute.shape, planned, config.get(&attribute.name));
+                }
+            }
+        }
+        (Kind::Map(element), Value::Map(entries)) => {
+            entries
+                .iter_mut()
+                .for_each(|(key, planned)| supply_write_only(element, planned, config.get(key)));
+        }
+        (Kind::List(element), Value::List(items)) => {
+            items
+                .iter_mut()
+                .zip(config.items())
+                .for_each(|(planned, config)| supply_write_only(element, planned, config));
+        }
+        _ => {}
+    }
+}
+
+/// `update` need not fill a stable field that the prior state is too old to have.
+fn predates_field(breach: &Breach<'_>, prior: &Value) -> bool {
+    fn lacks(value: &Value, steps: &[Step]) -> bool {
+        match steps {
+            [Step::Attribute(name)] => !value.is_null() && value.get(name).is_null(),
+            [Step::Attribute(name), rest @ ..] => lacks(value.get(name), rest),
+            [_, rest @ ..] => value.children().any(|element| lacks(element, rest)),
+            [] => false,
+        }
+    }
+    breach.fault == Fault::LeftUnset
+        && breach.attribute.keeps_value()
+        && lacks(prior, &breach.path.0)
+}
+
+/// With no checkpoint nothing is stored, since the object may be someone else's. The user gets what
+/// is known of it instead.
+fn with_clues(
+    error: Error,
+    schema: &Schema,
+    planned: &Value,
+    object: Attributes,
+    call: &Call,
+) -> Error {
+    fn gather(
+        shape: &Shape,
+        planned: &Value,
+        actual: &Value,
+        path: &Path,
+        clues: &mut Vec<String>,
+    ) {
+        if shape.is_secret() || actual.is_null() || planned.is_wholly_known() {
+            return;
+        }
+        if planned.is_unknown() && !shape.any(&Shape::is_secret) {
+            let text = json::plain(actual)
+                .map(|text| text.chars().take(QUOTED_CHARACTERS).collect::<String>());
+            return clues.extend(text.map(|text| format!("  {path} = {text}")));
+        }
+        for attribute in shape.attributes() {
+            let (step, name) = (Path::root().attribute(&attribute.name), &attribute.name);
+            gather(
+                &attribute.shape,
+                step.find(planned),
+                actual.get(name),
+                &path.attribute(name),
+                clues,
+            );
+        }
+        let elements =
+            shape.elements().iter().cycle().zip(planned.children().zip(actual.children()));
+        for (element, (planned, actual)) in elements {
+            gather(element, planned, actual, &path.with(Step::Member), clues);
+        }
+    }
+    let (actual, mut clues) = (object.into_parts().0, Vec::new());
+    call.learn_secrets(schema, &actual);
+    if call.progress().checkpoint.is_none() {
+        gather(&schema.shape, planned, &actual, &Path::root(), &mut clues);
+    }
+    if clues.is_empty() {
+        return error;
+    }
+    let advice = "Nothing was stored in state, but the object may exist. If so, import or delete it. Known so far:";
+    error.detail(format!("{advice}\n{}", clues.join("\n")))
+}

@@ -1,0 +1,117 @@
+//! Ephemeral resources. One process opens, renews and closes each, so the struct stays here and the
+//! host holds only a number. That also lets `close` see what `renew` changed, which the host forgets.
+
+use super::plan::desired;
+use super::settle::{Against, settle_strictly};
+use super::{Engine, Private, revalidate};
+use crate::api::call::Call;
+use crate::api::context::Scope;
+use crate::api::ephemeral::EphemeralType;
+use crate::value::Value;
+use crate::{Attributes, Error, Result};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+#[derive(Default)]
+pub(super) struct Leases {
+    issued: AtomicU64,
+    open: Mutex<HashMap<Vec<u8>, Attributes>>,
+}
+
+impl Leases {
+    fn open(&self) -> MutexGuard<'_, HashMap<Vec<u8>, Attributes>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Opened {
+    pub(crate) result: Value,
+    /// Empty if there is nothing to close.
+    pub(crate) lease: Vec<u8>,
+    pub(crate) renew_after: Option<Duration>,
+}
+
+impl Engine {
+    pub(crate) fn open(
+        &self,
+        ephemeral: &EphemeralType,
+        config: Value,
+        call: &Arc<Call>,
+    ) -> Result<Opened> {
+        let schema = &ephemeral.subject.schema;
+        let desired = desired(schema, config.clone());
+        let Some(client) = self.client_if_known()?.filter(|_| revalidate(schema, &config, call))
+        else {
+            return Ok(Opened { result: desired, ..Opened::default() });
+        };
+        let mut object = Attributes::from_value_of_object(desired.clone())?;
+        let scope = Arc::new(Scope {
+            config,
+            desired,
+            ..Scope::new(call, Some(client), Some(&ephemeral.subject))
+        });
+        let opened = (ephemeral.handlers.open)(&mut object, &scope);
+        call.learn_secrets(schema, &object.clone().into_parts().0);
+        let renew_after = opened?;
+        let result = (object.clone(), "open");
+        let result = settle_strictly(
+            schema,
+            (Against::Plan, &scope.desired),
+            result,
+            Private::default(),
+            call,
+        )
+        .state;
+        if call.has_failed() {
+            // The host does not close what failed to open.
+            return (ephemeral.handlers.close)(&mut object, &scope).map(|()| Opened::default());
+        }
+        let lease = self.leases.issued.fetch_add(1, Ordering::Relaxed).to_string().into_bytes();
+        self.leases.open().insert(lease.clone(), object);
+        Ok(Opened { result, lease, renew_after })
+    }
+
+    pub(crate) fn renew(
+        &self,
+        ephemeral: &EphemeralType,
+        lease: &[u8],
+        call: &Arc<Call>,
+    ) -> Result<Option<Duration>> {
+        let (mut object, scope) =
+            self.resume(ephemeral, self.leases.open().get(lease).cloned(), call)?;
+        let renew_after = (ephemeral.handlers.renew)(&mut object, &scope);
+        self.leases.open().entry(lease.to_vec()).and_modify(|stored| *stored = object);
+        renew_after
+    }
+
+    pub(crate) fn close(
+        &self,
+        ephemeral: &EphemeralType,
+        lease: &[u8],
+        call: &Arc<Call>,
+    ) -> Result<()> {
+        if lease.is_empty() {
+            return Ok(());
+        }
+        let (mut object, scope) = self.resume(ephemeral, self.leases.open().remove(lease), call)?;
+        (ephemeral.handlers.close)(&mut object, &scope)
+    }
+
+    fn resume(
+        &self,
+        ephemeral: &EphemeralType,
+        object: Option<Attributes>,
+        call: &Arc<Call>,
+    ) -> Result<(Attributes, Arc<Scope>)> {
+        let unknown = || {
+            Error::new("The ephemeral resource is not open")
+                .detail("Its private bytes are not from this process.")
+        };
+        let object = object.ok_or_else(unknown)?;
+        call.learn_secrets(&ephemeral.subject.schema, &object.clone().into_parts().0);
+        Ok((object, Arc::new(Scope::new(call, Some(self.client()?), Some(&ephemeral.subject)))))
+    }
+}

@@ -1,0 +1,58 @@
+use crate::Provider;
+use crate::api::provider::ProviderType;
+use crate::plugin::{self, Launch, Plugin};
+use std::process::ExitCode;
+
+/// The whole of a provider's `main`.
+///
+/// Launched by Terraform, it serves the provider. Run by hand, it offers `--debug` and, with the
+/// `cli` feature, the authoring commands: see `--help`.
+///
+/// Print nothing to stdout before calling it: Terraform expects the handshake there first.
+pub fn main<P: Provider>() -> ExitCode {
+    run(Plugin {
+        name: P::NAME,
+        source: P::SOURCE,
+        version: P::VERSION,
+        protocol: P::PROTOCOL,
+        define: ProviderType::of::<P>,
+    })
+}
+
+fn run(plugin: Plugin) -> ExitCode {
+    // Hosts pass no arguments, but their cookie is inherited by whatever another provider runs.
+    let outcome = if plugin::is_launched_by_host() && std::env::args_os().len() <= 1 {
+        plugin.serve(Launch::ByHost).map(|()| ExitCode::SUCCESS).inspect_err(|error| {
+            // The host shows this line in place of the handshake that it expected.
+            println!("{}", error.to_string().replace('\n', " "));
+        })
+    } else {
+        by_hand(plugin)
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn by_hand(plugin: Plugin) -> crate::Result<ExitCode> {
+    if std::env::args_os().skip(1).eq(["--debug"]) {
+        return plugin.serve(Launch::ForDebugging).map(|()| ExitCode::SUCCESS);
+    }
+    eprintln!(
+        "{}\n\nWith --debug, it serves until interrupted, for a debugger.",
+        plugin.introduction()
+    );
+    Ok(ExitCode::FAILURE)
+}
+
+impl Plugin {
+    pub(crate) fn introduction(self) -> String {
+        let Self { name, source, version, .. } = self;
+        format!(
+            "terraform-provider-{name} {version} is a plugin that Terraform and OpenTofu start themselves.\n\
+             To use it, name it in a configuration:\n\n  \
+             terraform {{\n    required_providers {{\n      {name} = {{ source = \"{source}\" }}\n    }}\n  }}"
+        )
+    }
+}

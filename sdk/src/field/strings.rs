@@ -1,0 +1,256 @@
+//! Types that Terraform holds as strings.
+
+use super::{FieldType, decode_alike, decodes, equal_as};
+use crate::schema::Shape;
+use crate::value::{Value, ValueError};
+use serde::{Serialize, de::DeserializeOwned};
+use std::fmt::{self, Display};
+use std::ops::{Deref, DerefMut};
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::{Duration, SystemTime};
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
+
+impl FieldType for String {
+    type Inner = Self;
+
+    fn shape() -> Shape {
+        Shape::string().checked_by(|value| match value {
+            Value::String(_) => Ok(()),
+            other => Err(ValueError::expected("text", other)),
+        })
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        match value {
+            Value::String(text) => Ok(text),
+            other => Err(ValueError::expected("text", &other)),
+        }
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        Ok(Value::String(self.clone()))
+    }
+}
+
+impl FieldType for PathBuf {
+    type Inner = Self;
+
+    fn shape() -> Shape {
+        String::shape()
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        String::from_value(value).map(Self::from)
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        self.to_str().map(Value::from).ok_or_else(|| ValueError::new("the path is not valid UTF-8"))
+    }
+}
+
+/// A string that need not be UTF-8, such as a file's content or a program's output.
+///
+/// Terraform carries such bytes intact within a run, but stores U+FFFD for each bad byte; OpenTofu
+/// replaces them at once. Offer base64 beside it for data that must survive.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct ByteString(pub Vec<u8>);
+
+impl FieldType for ByteString {
+    type Inner = Self;
+
+    fn shape() -> Shape {
+        Shape::string()
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        match value {
+            Value::String(text) => Ok(Self(text.into_bytes())),
+            Value::Bytes(bytes) => Ok(Self(bytes)),
+            other => Err(ValueError::expected("a string", &other)),
+        }
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        Ok(Value::from_bytes(self.0.clone()))
+    }
+}
+
+impl<T: Into<Vec<u8>>> From<T> for ByteString {
+    fn from(bytes: T) -> Self {
+        Self(bytes.into())
+    }
+}
+
+impl Deref for ByteString {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Debug for ByteString {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.0.escape_ascii())
+    }
+}
+
+/// Any `FromStr + Display` type, as a string that is parsed at validate: `Parsed<IpAddr>`.
+///
+/// Two spellings that display alike once parsed are no change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Parsed<T>(pub T);
+
+pub(crate) fn parsed_shape<T: FieldType>() -> Shape {
+    Shape::string().checked_by(decodes::<T>).compared_by(decode_alike::<T>)
+}
+
+pub(crate) fn parse<T: FromStr<Err: Display>>(value: Value) -> Result<T, ValueError> {
+    String::from_value(value)?.parse().map_err(|error| {
+        let path = std::any::type_name::<T>().split('<').next().unwrap_or_default();
+        ValueError::new(format!("not a valid {}", path.rsplit("::").next().unwrap_or(path)))
+            .because(error)
+    })
+}
+
+impl<T: FromStr<Err: Display> + Display> FieldType for Parsed<T> {
+    type Inner = Self;
+
+    fn shape() -> Shape {
+        parsed_shape::<Self>()
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        parse(value).map(Self)
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        Ok(Value::String(self.0.to_string()))
+    }
+}
+
+impl<T: Display> Display for Parsed<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Any serde type, as a string of JSON. Spacing and the order of keys are no change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Json<T = serde_json::Value>(pub T);
+
+impl<T: Serialize + DeserializeOwned> FieldType for Json<T> {
+    type Inner = Self;
+
+    fn shape() -> Shape {
+        Shape::string().checked_by(decodes::<Self>).described_as("JSON").compared_by(|a, b| {
+            equal_as::<Self>(a, b, |a, b| {
+                matches!((serde_json::to_value(&a.0), serde_json::to_value(&b.0)), (Ok(a), Ok(b)) if a == b)
+            })
+        })
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        let text = String::from_value(value)?;
+        // `file()` keeps the byte order mark that some editors write.
+        serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map(Self)
+            .map_err(|error| ValueError::from_serde(&error))
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        serde_json::to_string(&self.0)
+            .map(Value::String)
+            .map_err(|error| ValueError::from_serde(&error))
+    }
+}
+
+macro_rules! transparent {
+    ($($wrapper:ident)*) => {$(
+        impl<T> Deref for $wrapper<T> {
+            type Target = T;
+
+            fn deref(&self) -> &T {
+                &self.0
+            }
+        }
+
+        impl<T> DerefMut for $wrapper<T> {
+            fn deref_mut(&mut self) -> &mut T {
+                &mut self.0
+            }
+        }
+
+        impl<T> From<T> for $wrapper<T> {
+            fn from(inner: T) -> Self {
+                Self(inner)
+            }
+        }
+    )*};
+}
+#[cfg(feature = "schemars")]
+pub(super) use transparent;
+transparent!(Parsed Json);
+
+/// Writes only units that Terraform's `timeadd` reads too.
+pub(crate) fn format_duration(duration: Duration) -> String {
+    let (seconds, nanos) = (duration.as_secs(), u64::from(duration.subsec_nanos()));
+    let parts = [
+        (seconds / 3600, "h"),
+        (seconds / 60 % 60, "m"),
+        (seconds % 60, "s"),
+        (nanos / 1_000_000, "ms"),
+        (nanos % 1_000_000, "ns"),
+    ];
+    let parts: Vec<_> = parts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, unit)| format!("{count}{unit}"))
+        .collect();
+    if parts.is_empty() { "0s".into() } else { parts.concat() }
+}
+
+impl FieldType for Duration {
+    type Inner = Self;
+
+    fn shape() -> Shape {
+        parsed_shape::<Self>().described_as("a duration, such as `\"90s\"` or `\"1h30m\"`")
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        humantime::parse_duration(&String::from_value(value)?)
+            .map_err(|_| ValueError::new("expected a duration, such as \"90s\" or \"1h30m\""))
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        Ok(Value::String(format_duration(*self)))
+    }
+}
+
+impl FieldType for SystemTime {
+    type Inner = Self;
+
+    fn shape() -> Shape {
+        parsed_shape::<Self>().described_as("an RFC 3339 timestamp")
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        OffsetDateTime::parse(&String::from_value(value)?, &Rfc3339).map(Self::from).map_err(|_| {
+            ValueError::new("expected an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\"")
+        })
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        let nanos = match self.duration_since(Self::UNIX_EPOCH) {
+            Ok(after) => after.as_nanos() as i128,
+            Err(before) => -(before.duration().as_nanos() as i128),
+        };
+        let text = OffsetDateTime::from_unix_timestamp_nanos(nanos)
+            .ok()
+            .and_then(|time| time.format(&Rfc3339).ok());
+        text.map(Value::String)
+            .ok_or_else(|| ValueError::new("the time is outside the years 0 to 9999"))
+    }
+}

@@ -1,0 +1,229 @@
+//! Wrappers that say who supplies a value, and who may see it.
+
+use super::{FieldType, Traits};
+use crate::schema::Shape;
+use crate::value::{Value, ValueError};
+use std::fmt;
+
+impl<T: FieldType> FieldType for Option<T> {
+    type Inner = T::Inner;
+    const TRAITS: Traits = Traits { nullable: true, ..T::TRAITS };
+
+    fn shape() -> Shape {
+        T::shape().nullable()
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        if value.is_null() { Ok(None) } else { T::from_value(value).map(Some) }
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        self.as_ref().map_or(Ok(Value::Null), T::to_value)
+    }
+}
+
+/// The error of reading a [`Computed`] or [`WriteOnly`] that holds nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unset(&'static str);
+
+impl fmt::Display for Unset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Unset {}
+
+/// A value that the provider supplies.
+///
+/// It is unset wherever the plan says "known after apply", and the handler must then set it; only
+/// a `Computed<Option<T>>` may be left, and is then null. Left unset in `read`, it keeps its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Computed<T>(Option<T>);
+
+impl<T> Computed<T> {
+    /// A set value.
+    pub const fn new(value: T) -> Self {
+        Self(Some(value))
+    }
+
+    /// No value yet.
+    pub const fn unset() -> Self {
+        Self(None)
+    }
+
+    /// The value, or an error if it is unset.
+    pub fn get(&self) -> Result<&T, Unset> {
+        self.0.as_ref().ok_or(Unset(
+            "a computed field was read while unset; to keep its value during an update, mark it `#[tf(stable)]`",
+        ))
+    }
+
+    /// Sets the value.
+    pub fn set(&mut self, value: T) {
+        self.0 = Some(value);
+    }
+
+    /// The value, if it is set.
+    pub fn as_option(&self) -> Option<&T> {
+        self.0.as_ref()
+    }
+
+    /// The value, after setting it from `make` if it was unset.
+    pub fn get_or_insert_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        self.0.get_or_insert_with(make)
+    }
+
+    /// Unwraps the value, if it is set.
+    pub fn into_option(self) -> Option<T> {
+        self.0
+    }
+}
+
+impl<T> Default for Computed<T> {
+    fn default() -> Self {
+        Self::unset()
+    }
+}
+
+impl<T> From<T> for Computed<T> {
+    fn from(value: T) -> Self {
+        Self::new(value)
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Computed<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Some(value) => value.fmt(f),
+            None => f.write_str("(unset)"),
+        }
+    }
+}
+
+fn unless_absent<T: FieldType>(value: Value) -> Result<Option<T>, ValueError> {
+    if value.is_null() { Ok(T::from_value(value).ok()) } else { T::from_value(value).map(Some) }
+}
+
+impl<T: FieldType> FieldType for Computed<T> {
+    type Inner = T::Inner;
+    const TRAITS: Traits = Traits { computed: true, ..T::TRAITS };
+
+    fn shape() -> Shape {
+        T::shape().computed()
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        if value.is_unknown() { Ok(Self(None)) } else { unless_absent(value).map(Self) }
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        self.0.as_ref().map_or(Ok(Value::UNKNOWN), T::to_value)
+    }
+}
+
+/// A value that Terraform hides in its output, and that `Debug` does not print. It is still stored
+/// in state: see [`WriteOnly`].
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sensitive<T>(T);
+
+impl<T> Sensitive<T> {
+    /// Wraps a secret.
+    pub const fn new(value: T) -> Self {
+        Self(value)
+    }
+
+    /// The secret.
+    pub const fn expose(&self) -> &T {
+        &self.0
+    }
+
+    /// Unwraps the secret.
+    pub fn into_exposed(self) -> T {
+        self.0
+    }
+}
+
+impl<T> From<T> for Sensitive<T> {
+    fn from(value: T) -> Self {
+        Self(value)
+    }
+}
+
+impl<T> fmt::Debug for Sensitive<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("(sensitive)")
+    }
+}
+
+impl<T: FieldType> FieldType for Sensitive<T> {
+    type Inner = T::Inner;
+    const TRAITS: Traits = T::TRAITS;
+
+    fn shape() -> Shape {
+        T::shape().sensitive()
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        T::from_value(value).map(Self)
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        self.0.to_value()
+    }
+}
+
+/// An argument that `create` and `update` receive, and that is never in a plan or state. It holds
+/// nothing in `read`, `delete` and `prior`. Needs Terraform or OpenTofu 1.11.
+///
+/// Changing it alone is no change, so pair it with an ordinary argument such as a version number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct WriteOnly<T>(Option<T>);
+
+impl<T> WriteOnly<T> {
+    /// A given value.
+    pub const fn new(value: T) -> Self {
+        Self(Some(value))
+    }
+
+    /// No value.
+    pub const fn unset() -> Self {
+        Self(None)
+    }
+
+    /// The value, or an error where there is none.
+    pub fn get(&self) -> Result<&T, Unset> {
+        self.0.as_ref().ok_or(Unset(
+            "a write-only field was read where it has no value: only create and update get one",
+        ))
+    }
+}
+
+impl<T> Default for WriteOnly<T> {
+    fn default() -> Self {
+        Self::unset()
+    }
+}
+
+impl<T> fmt::Debug for WriteOnly<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("(write-only)")
+    }
+}
+
+impl<T: FieldType> FieldType for WriteOnly<T> {
+    type Inner = T::Inner;
+    const TRAITS: Traits = Traits { write_only: true, ..T::TRAITS };
+
+    fn shape() -> Shape {
+        T::shape().write_only()
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        unless_absent(value).map(Self)
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        Ok(Value::Null)
+    }
+}

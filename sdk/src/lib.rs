@@ -1,0 +1,133 @@
+//! Write a Terraform or OpenTofu provider as plain structs and CRUD functions.
+//!
+//! ```no_run
+//! use std::{fs, path::PathBuf};
+//! use tfsdk::prelude::*;
+//!
+//! /// Keeps notes on disk.
+//! #[provider("notes", source = "example/notes", resources(Note))]
+//! struct Notes;
+//!
+//! impl Configure for Notes {
+//!     type Client = ();
+//!
+//!     async fn configure(self) -> Result<()> {
+//!         Ok(())
+//!     }
+//! }
+//!
+//! /// A text file.
+//! #[resource("notes_note")]
+//! struct Note {
+//!     /// Where to write it.
+//!     #[tf(replace)]
+//!     path: PathBuf,
+//!     /// What it says.
+//!     text: String,
+//! }
+//!
+//! impl Lifecycle for Note {
+//!     type Provider = Notes;
+//!
+//!     async fn create(&mut self, _: &Context<Notes>) -> Result<()> {
+//!         Ok(fs::write(&self.path, &self.text)?)
+//!     }
+//!
+//!     async fn read(self, _: &Context<Notes>) -> Result<Option<Self>> {
+//!         if !fs::exists(&self.path)? {
+//!             return Ok(None);
+//!         }
+//!         Ok(Some(Self { text: fs::read_to_string(&self.path)?, ..self }))
+//!     }
+//!
+//!     async fn update(&mut self, _prior: &Self, cx: &Context<Notes>) -> Result<()> {
+//!         self.create(cx).await
+//!     }
+//!
+//!     async fn delete(&self, _: &Context<Notes>) -> Result<()> {
+//!         Ok(fs::remove_file(&self.path)?)
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     tfsdk::main::<Notes>()
+//! }
+//! ```
+//!
+//! | To write a | Annotate with | And implement |
+//! |---|---|---|
+//! | provider | [`derive@Provider`] | [`Configure`] |
+//! | resource | [`derive@Resource`] | [`Lifecycle`], and perhaps [`Import`] and [`ImportByIdentity`] |
+//! | data source | [`derive@DataSource`] | [`Lookup`] |
+//! | ephemeral resource | [`derive@Ephemeral`] | [`Open`] |
+//! | action | [`derive@Action`] | [`Invoke`] |
+//! | list resource | [`derive@Object`] | [`List`] |
+//! | function | [`macro@function`] | |
+//!
+//! [`derive@Object`] lists the field types and options, which all of these share.
+//!
+//! # Features
+//!
+//! - `cli` (default): the `docs`, `schema`, `run`, `install` and `package` commands of [`main`].
+//! - `schemars` (default): `#[tf(serde)]`.
+//! - `test`: the `test` module, for acceptance and unit tests.
+
+// Each handler runs on one thread from start to finish, so its future never has to be `Send`.
+#![allow(async_fn_in_trait)]
+#![allow(clippy::needless_doctest_main)]
+
+mod api;
+mod diagnostic;
+mod engine;
+mod entry;
+mod field;
+mod macros;
+mod plugin;
+mod rpc;
+pub mod schema;
+mod secrets;
+pub mod value;
+
+#[doc(hidden)]
+#[path = "support.rs"]
+pub mod __private;
+
+pub use api::action::{Action, Invoke};
+pub use api::config::{Config, Validate};
+pub use api::context::{Context, PlanContext};
+pub use api::data_source::{DataSource, Lookup};
+pub use api::ephemeral::{Ephemeral, Open};
+pub use api::function::{Arguments, Function, Parameter, Returned, Variadic};
+pub use api::import::{Import, ImportByIdentity};
+pub use api::list::{List, Results};
+pub use api::options::ResourceOptions;
+pub use api::plan::Plan;
+pub use api::provider::{Configure, Protocol, Provider, Registry, check};
+pub use api::resource::{Lifecycle, Resource};
+pub use api::retry::Backoff;
+pub use api::runtime_resource::RuntimeResource;
+pub use api::timeouts::Operation;
+pub use api::upgrades::Upgrades;
+pub use diagnostic::{Error, Result, ResultExt};
+pub use entry::main;
+#[cfg(feature = "schemars")]
+pub use field::Serde;
+pub use field::{
+    Attributes, ByteString, Computed, Field, FieldPath, FieldType, Flatten, Json, Known, Object,
+    Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly,
+};
+pub use macros::*;
+pub use value::{Dynamic, Number};
+
+/// What most provider code needs: `use tfsdk::prelude::*;`.
+pub mod prelude {
+    #[cfg(feature = "schemars")]
+    pub use crate::Serde;
+    pub use crate::{
+        Action, ByteString, Computed, Config, Configure, Context, DataSource, Dynamic, Ephemeral,
+        Error, FieldType, Import, ImportByIdentity, Invoke, Json, Known, Lifecycle, List, Lookup,
+        Number, Object, Open, Parsed, Plan, PlanContext, Provider, Resource, Result, ResultExt,
+        Results, Sensitive, Set, Validate, Variadic, WriteOnly, action, data_source, ephemeral,
+        function, provider, resource,
+    };
+}

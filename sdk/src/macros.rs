@@ -1,0 +1,243 @@
+//! The macros, documented here so that their examples compile.
+
+/// Makes a struct, or an enum with data, a nested attribute or block.
+///
+/// Every other derive on a struct includes this one, so what follows holds for resources and
+/// providers too. Doc comments become descriptions.
+///
+/// ```
+/// use tfsdk::prelude::*;
+///
+/// /// Lets traffic in.
+/// #[derive(Object)]
+/// struct Rule {
+///     #[tf(key, pattern = "^[a-z]+$")]
+///     name: String,
+///     #[tf(default = 443, range(min = 1))]
+///     port: u16,
+///     #[tf(flatten)]
+///     peer: Peer,
+///     #[tf(stable)]
+///     id: Computed<String>,
+/// }
+///
+/// /// Exactly one of `address` and `group`.
+/// #[derive(Object)]
+/// enum Peer {
+///     Address(Parsed<std::net::IpAddr>),
+///     Group(String),
+/// }
+/// ```
+///
+/// # Field types
+///
+/// | Rust | Terraform |
+/// |---|---|
+/// | `T`, `Option<T>` | required, optional |
+/// | [`Computed<T>`](crate::Computed), `Computed<Option<T>>` | read-only |
+/// | [`Sensitive<T>`](crate::Sensitive) | hidden in output |
+/// | [`WriteOnly<T>`](crate::WriteOnly), `WriteOnly<Option<T>>` | given at apply, never stored |
+/// | `String`, `PathBuf`, [`ByteString`](crate::ByteString) | string |
+/// | `bool` | bool |
+/// | integers, floats, [`Number`](crate::Number) | number |
+/// | [`Parsed<T>`](crate::Parsed), [`Json<T>`](crate::Json), `Duration`, `SystemTime` | validated string |
+/// | `Vec`; [`Set`](crate::Set), `BTreeSet`, `HashSet`; `BTreeMap`, `HashMap`; tuples | list; set; map; tuple |
+/// | [`Dynamic`](crate::Dynamic) | any type |
+/// | a type that derives `Object` or [`derive@FieldType`] | as it says |
+///
+/// # Field options: `#[tf(…)]`
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `default = expr`, `default` | Optional, with this value or `Default::default()`. A string literal is read as the user's text would be; anything else is an expression of the type inside any wrappers |
+/// | `required` | On an `Option`: required in configuration, but state may lack it, as after an import |
+/// | `optional` | On a `Computed`: the user's value, else the provider's |
+/// | `stable` | On a `Computed`: keeps its value across updates |
+/// | `replace` | A change replaces the resource. Implies `stable` |
+/// | `identity` | Part of the resource's identity. Implies `replace` |
+/// | `key` | Tells the elements of a list or set apart; must be unique among them |
+/// | `sensitive` | Hidden in output, without the wrapper |
+/// | `block` | Written as a block. `Option`, `Vec`, `Set` and maps give those modes; a plain `T` is required, or a group block if all of it may be left out |
+/// | `flatten` | Puts another `Object`'s attributes here. An enum means exactly one of its attributes; in an `Option`, at most one. Takes `replace`, `stable`, `sensitive` and `required` for all of them |
+/// | `serde` | Derives the attribute from a type with `JsonSchema`, `Serialize` and `Deserialize` |
+/// | `private` | Kept in private state, outside the schema. Needs `Serialize`, `Deserialize` and `Default` |
+/// | `rename = "name"` | The name in Terraform |
+/// | `deprecated = "advice"` | Warns whoever sets it |
+/// | `env = "NAME"` | On a provider: falls back to this environment variable |
+/// | `range(min = 1, max = 9)` | Bounds a number, or each element |
+/// | `length(min = 1, max = 9)` | Bounds the count of characters, elements or blocks |
+/// | `pattern = "regex"` | The string, or each element, must contain a match. Classes such as `\w` are ASCII |
+/// | `one_of("a", "b")` | The only values allowed, for it or each element |
+/// | `validate = path` | Calls `fn(&T) -> Result<()>` on the known value |
+/// | `conflicts_with(a, b)`, `requires(a, b)` | Refuses it with, or without, each of these fields |
+///
+/// # Options on the type: `#[tf(…)]`
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `exactly_one_of(a, b)`, `at_most_one_of(a, b)`, `at_least_one_of(a, b)` | Counts the fields that are set. A flattened field stands for its attributes |
+/// | `deprecated = "advice"` | Warns whoever uses the resource, data source or provider |
+/// | `crate = path` | Where `tfsdk` is, if it is renamed or re-exported |
+///
+/// For any other check, implement [`Validate`](crate::Validate).
+pub use tfsdk_macros::Object;
+
+/// Makes an enum without data, a newtype, or a type that parses from a string usable as a field.
+///
+/// ```
+/// use tfsdk::prelude::*;
+///
+/// /// `"read_only"` or `"rw"`.
+/// #[derive(FieldType)]
+/// enum Access {
+///     ReadOnly,
+///     #[tf(rename = "rw")]
+///     ReadWrite,
+/// }
+///
+/// #[derive(FieldType)]
+/// #[tf(length(max = 253), equal = Self::same_host)]
+/// struct Host(String);
+///
+/// impl Host {
+///     fn same_host(&self, other: &Self) -> bool {
+///         self.0.eq_ignore_ascii_case(&other.0)
+///     }
+/// }
+/// ```
+///
+/// # Options: `#[tf(…)]`
+///
+/// | Option | On | Effect |
+/// |---|---|---|
+/// | `parsed` | any type | A string, through `FromStr` and `Display`, like [`Parsed`](crate::Parsed) |
+/// | `equal = path` | any type | Semantic equality, `fn(&Self, &Self) -> bool`: values that it accepts are no change |
+/// | `format = "text"` | any type | Says in the docs what a value looks like |
+/// | `range`, `length`, `pattern`, `one_of`, `validate`, `sensitive` | a newtype | As on a field, wherever the type is used |
+/// | `rename_all = "style"` | an enum | `snake_case` (default), `kebab-case`, `lowercase`, `UPPERCASE`, `SCREAMING_SNAKE_CASE` or `PascalCase` |
+/// | `rename = "text"` | a variant | Its spelling |
+/// | `crate = path` | any type | Where `tfsdk` is |
+pub use tfsdk_macros::FieldType;
+
+/// Makes a struct a provider, whose fields are the arguments of the `provider` block. Implement
+/// [`Configure`](crate::Configure) beside it. For fields, see [`derive@Object`].
+///
+/// ```
+/// use tfsdk::prelude::*;
+///
+/// /// Manages Acme DNS.
+/// #[derive(Provider)]
+/// #[provider("acme", source = "acme/acme")]
+/// struct Acme {
+///     #[tf(env = "ACME_TOKEN")]
+///     token: Sensitive<String>,
+/// }
+/// # impl Configure for Acme { type Client = (); async fn configure(self) -> Result<()> { Ok(()) } }
+/// ```
+///
+/// # Options: `#[provider("name", …)]`
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `source = "namespace/name"` | Its address, perhaps with a host first. Required |
+/// | `resources(…)`, `data_sources(…)`, `ephemerals(…)`, `actions(…)`, `lists(…)` | The types that it serves |
+/// | `functions(…)` | Its [`#[function]`](macro@function)s, each by the path of its definition, not through a `use` |
+/// | `meta = Type` | An `Object` for modules' `provider_meta` blocks |
+/// | `register = path` | Calls `fn(&mut Registry<Self>)` to add more at run time |
+/// | `version = "1.2.0"` | Its release; by default the crate's version |
+/// | `protocol = 5` or `6` | Speaks only this protocol |
+pub use tfsdk_macros::Provider;
+
+/// Makes a struct a managed resource. Implement [`Lifecycle`](crate::Lifecycle) beside it, and
+/// perhaps [`Import`](crate::Import) and [`ImportByIdentity`](crate::ImportByIdentity). For fields,
+/// see [`derive@Object`].
+///
+/// ```
+/// use tfsdk::prelude::*;
+///
+/// #[derive(Resource)]
+/// #[resource("acme_zone", timeouts(create = "5m"), upgrades(ZoneV0))]
+/// struct Zone {
+///     names: Vec<String>,
+/// }
+///
+/// #[derive(serde::Deserialize)]
+/// struct ZoneV0 {
+///     name: String,
+/// }
+///
+/// impl From<ZoneV0> for Zone {
+///     fn from(old: ZoneV0) -> Self {
+///         Self { names: vec![old.name] }
+///     }
+/// }
+/// ```
+///
+/// # Options: `#[resource("name", …)]`
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `timeouts`, `timeouts(create = "5m", read = …, update = …, delete = …)` | Adds a `timeouts` block. Each limit is 20 minutes unless given |
+/// | `upgrades(V0, V1)` | Serde structs for earlier state, oldest first. Each converts to the next, and the last to this type, by `From` or `TryFrom` |
+/// | `version = 3` | The schema version; by default the number of `upgrades` |
+/// | `identity(upgrades(…), version = …)` | The same for the identity, ending in `ImportByIdentity::Identity` |
+/// | `moved_from(Other)` | Allows `moved` from another resource of this provider, by `From` or `TryFrom` |
+/// | `moved_from("type", state = Old, provider = "namespace/name", version = 0)` | Allows `moved` from any type, whose state reads as the serde struct `Old`. The default is this provider, version 0 |
+pub use tfsdk_macros::Resource;
+
+/// Makes a struct a data source, named by `#[data_source("name")]`. Implement
+/// [`Lookup`](crate::Lookup) beside it. For fields, see [`derive@Object`].
+pub use tfsdk_macros::DataSource;
+
+/// Makes a struct an ephemeral resource, named by `#[ephemeral("name")]`. Implement
+/// [`Open`](crate::Open) beside it. For fields, see [`derive@Object`].
+pub use tfsdk_macros::Ephemeral;
+
+/// Makes a struct an action, named by `#[action("name")]`. Implement [`Invoke`](crate::Invoke)
+/// beside it. For fields, see [`derive@Object`].
+pub use tfsdk_macros::Action;
+
+/// [`derive@Provider`], without having to write the derive.
+pub use tfsdk_macros::provider;
+
+/// [`derive@Resource`], without having to write the derive.
+pub use tfsdk_macros::resource;
+
+/// [`derive@DataSource`], without having to write the derive.
+pub use tfsdk_macros::data_source;
+
+/// [`derive@Ephemeral`], without having to write the derive.
+pub use tfsdk_macros::ephemeral;
+
+/// [`derive@Action`], without having to write the derive.
+pub use tfsdk_macros::action;
+
+/// Makes an ordinary, pure `fn` a provider function. Needs Terraform 1.8 or OpenTofu 1.7.
+///
+/// Parameters and the result may be of any field type. `Option<T>` allows null, and a last
+/// [`Variadic<T>`](crate::Variadic) takes the remaining arguments. Parameters may have doc comments.
+///
+/// ```
+/// use tfsdk::prelude::*;
+///
+/// /// Joins labels into a host name.
+/// #[function]
+/// fn host(
+///     /// The labels, leftmost first.
+///     labels: Variadic<String>,
+/// ) -> Result<String> {
+///     match labels.iter().position(String::is_empty) {
+///         Some(index) => Err(Error::new("a label cannot be empty").at_argument(index)),
+///         None => Ok(labels.join(".")),
+///     }
+/// }
+/// ```
+///
+/// # Options: `#[function(…)]`
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `"name"` | Its name in Terraform; by default the `fn`'s |
+/// | `deprecated = "advice"` | Marks it as deprecated |
+/// | `crate = path` | Where `tfsdk` is |
+pub use tfsdk_macros::function;

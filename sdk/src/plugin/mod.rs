@@ -1,0 +1,186 @@
+//! The provider as a child process: handshake, socket, TLS, logs, and when to exit.
+
+mod lifetime;
+mod listener;
+mod log;
+mod tls;
+
+use crate::api::provider::ProviderType;
+use crate::rpc::Server;
+use crate::{Error, Protocol, Result, ResultExt};
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
+use hyper::server::conn::http2;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use listener::{Connection, Listener};
+use std::convert::Infallible;
+use std::env;
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::watch;
+use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
+
+const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+const TLS_HANDSHAKE_LIMIT: Duration = Duration::from_secs(30);
+/// How long the host gets to read the reply to Shutdown and hang up.
+const FAREWELL: Duration = Duration::from_millis(100);
+const MAX_CONCURRENT_CALLS: usize = 1024;
+
+/// A provider, before any of its code has run.
+#[derive(Clone, Copy)]
+pub(crate) struct Plugin {
+    pub(crate) name: &'static str,
+    pub(crate) source: &'static str,
+    pub(crate) version: &'static str,
+    pub(crate) protocol: Option<Protocol>,
+    pub(crate) define: fn() -> ProviderType,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Launch {
+    ByHost,
+    /// By hand, for hosts to attach to.
+    ForDebugging,
+}
+
+pub(crate) fn is_launched_by_host() -> bool {
+    env::var_os("TF_PLUGIN_MAGIC_COOKIE").is_some_and(|cookie| cookie == COOKIE)
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+impl Plugin {
+    pub(crate) fn serve(self, launch: Launch) -> Result<()> {
+        crate::api::panic::install_hook();
+        log::install(launch);
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(2 * MAX_CONCURRENT_CALLS)
+            .thread_stack_size(8 << 20)
+            .build()
+            .summary("Cannot start the async runtime")?;
+        let served = runtime.block_on(self.listen(launch));
+        // A blocked handler must not keep the process alive.
+        runtime.shutdown_background();
+        served
+    }
+
+    fn negotiate(self, launch: Launch) -> Result<Protocol> {
+        let offered = variable("PLUGIN_PROTOCOL_VERSIONS").filter(|_| launch == Launch::ByHost);
+        let wanted = self
+            .protocol
+            .map(|pinned| (pinned as u8).to_string())
+            .or_else(|| variable("TFSDK_PROTOCOL"));
+        let is_in = |list: &Option<String>, protocol: Protocol| {
+            list.as_ref().is_none_or(|list| {
+                list.split(',').any(|version| version.trim().parse() == Ok(protocol as u8))
+            })
+        };
+        [Protocol::V6, Protocol::V5].into_iter().find(|it| is_in(&offered, *it) && is_in(&wanted, *it)).ok_or_else(|| {
+            Error::new("No protocol in common").detail(format!(
+                "this provider speaks version {}, and Terraform offers {}. Protocol 5 needs Terraform 0.12, and \
+                 protocol 6 Terraform 1.0.",
+                wanted.as_deref().unwrap_or("5 or 6"),
+                offered.as_deref().unwrap_or("5 or 6"),
+            ))
+        })
+    }
+
+    async fn listen(self, launch: Launch) -> Result<()> {
+        let protocol = self.negotiate(launch)?;
+        let host_certificate = variable("PLUGIN_CLIENT_CERT").filter(|_| launch == Launch::ByHost);
+        let tls = host_certificate
+            .map(|pem| tls::Identity::trusting(&pem))
+            .transpose()
+            .summary("Cannot set up TLS")?;
+        let ended = lifetime::watch(launch).summary("Cannot handle signals")?;
+        let listener = Listener::bind()?;
+        let (network, address) = (listener.network(), listener.address());
+        let announcement = match launch {
+            Launch::ByHost => {
+                let certificate =
+                    tls.as_ref().map(|tls| BASE64_STANDARD_NO_PAD.encode(&tls.certificate));
+                format!(
+                    "1|{}|{network}|{address}|grpc|{}",
+                    protocol as u8,
+                    certificate.unwrap_or_default()
+                )
+            }
+            Launch::ForDebugging => self.reattach_instructions(protocol, network, address),
+        };
+        writeln!(std::io::stdout(), "{announcement}").summary("Cannot write the handshake")?;
+        tracing::debug!(
+            tf_protocol = protocol as u8,
+            tls = tls.is_some(),
+            "serving {} {}",
+            self.source,
+            self.version
+        );
+
+        let server = Arc::new(Server::new(protocol, self.define));
+        let connections = watch::Sender::new(());
+        let accept = async {
+            loop {
+                let (connection, counted) = (listener.accept().await, connections.subscribe());
+                let served = serve_connection(
+                    connection,
+                    tls.as_ref().map(|tls| tls.acceptor.clone()),
+                    server.clone(),
+                );
+                tokio::spawn(async move { (served.await, drop(counted)) });
+            }
+        };
+        tokio::select! {
+            () = accept => {}
+            () = ended => {}
+            () = server.shutdown_requested.cancelled(), if launch == Launch::ByHost => {
+                let _ = timeout(FAREWELL, connections.closed()).await;
+            }
+        }
+        drop(listener);
+        server.close().await;
+        Ok(())
+    }
+
+    fn reattach_instructions(self, protocol: Protocol, network: &str, address: &str) -> String {
+        let config = serde_json::json!({self.source: {
+            "Protocol": "grpc",
+            "ProtocolVersion": protocol as u8,
+            "Pid": std::process::id(),
+            "Test": true,
+            "Addr": {"Network": network, "String": address},
+        }});
+        // Escaped in JSON, so that it needs no further quoting in any shell.
+        let config = config.to_string().replace('\'', "\\u0027");
+        format!(
+            "Serving until interrupted. Run Terraform or OpenTofu with:\n\nTF_REATTACH_PROVIDERS='{config}'\n"
+        )
+    }
+}
+
+async fn serve_connection(
+    mut connection: Connection,
+    tls: Option<TlsAcceptor>,
+    server: Arc<Server>,
+) {
+    if let Some(tls) = tls {
+        connection = match timeout(TLS_HANDSHAKE_LIMIT, tls.accept(connection)).await {
+            Ok(Ok(secured)) => Box::new(secured),
+            Ok(Err(error)) => return tracing::warn!("refused a connection: {error}"),
+            Err(_) => return tracing::warn!("dropped a silent connection"),
+        };
+    }
+    let service = service_fn(|request| {
+        let server = server.clone();
+        async move { Ok::<_, Infallible>(server.handle(request).await) }
+    });
+    let mut builder = http2::Builder::new(TokioExecutor::new());
+    builder.auto_date_header(false).max_concurrent_streams(MAX_CONCURRENT_CALLS as u32);
+    if let Err(error) = builder.serve_connection(TokioIo::new(connection), service).await {
+        tracing::trace!("connection ended: {error}");
+    }
+}

@@ -1,0 +1,286 @@
+use super::{Kind, ObjectSchema, Shape, Text, Validator};
+use crate::value::{Dynamic, Map, Number, Type, Value};
+use crate::{FieldType, Result};
+use std::sync::Arc;
+
+/// One attribute or block of an [`ObjectSchema`]. Its methods are the `#[tf(…)]` field options.
+#[derive(Clone)]
+pub struct Attribute {
+    pub(crate) name: Text,
+    pub(crate) rust_name: Option<Text>,
+    pub(crate) shape: Shape,
+    pub(crate) description: Text,
+    pub(crate) deprecation: Option<Text>,
+    pub(crate) default: Option<Value>,
+    pub(crate) env: Option<Text>,
+    pub(crate) optional: bool,
+    pub(crate) required: bool,
+    pub(crate) block: bool,
+    pub(crate) replace: bool,
+    pub(crate) stable: bool,
+    pub(crate) key: bool,
+    pub(crate) identity: bool,
+}
+
+/// How an attribute or block holds objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Nesting {
+    Single,
+    /// A block that is never null: left out, it is an object of absent values.
+    Group,
+    List,
+    Set,
+    Map,
+}
+
+impl Attribute {
+    pub(super) fn new(name: Text, shape: Shape) -> Self {
+        Self {
+            name,
+            rust_name: None,
+            shape,
+            description: Text::default(),
+            deprecation: None,
+            default: None,
+            env: None,
+            optional: false,
+            required: false,
+            block: false,
+            replace: false,
+            stable: false,
+            key: false,
+            identity: false,
+        }
+    }
+
+    /// Sets the description, in Markdown.
+    pub fn doc(&mut self, description: impl Into<Text>) -> &mut Self {
+        self.description = description.into();
+        self
+    }
+
+    /// Names the Rust field in messages to the provider's author, where it differs.
+    pub fn rust_name(&mut self, name: impl Into<Text>) -> &mut Self {
+        self.rust_name = Some(name.into());
+        self
+    }
+
+    /// Warns whoever sets it, with this advice.
+    pub fn deprecated(&mut self, advice: impl Into<Text>) -> &mut Self {
+        self.deprecation = Some(advice.into());
+        self
+    }
+
+    /// Makes it optional, with this value when it is left out.
+    pub fn default_value<T: FieldType>(&mut self, value: T) -> &mut Self {
+        self.default = Some(self.literal(&value));
+        self
+    }
+
+    /// Like [`default_value`](Self::default_value), from text as a user would write it.
+    pub fn default_text(&mut self, text: &str) -> &mut Self {
+        self.default = Some(match self.shape.kind {
+            Kind::Number => text.parse().map_or_else(|_| text.into(), Value::Number),
+            Kind::Dynamic => Dynamic { ty: Type::String, value: text.into() }.into(),
+            _ => text.into(),
+        });
+        self
+    }
+
+    /// Falls back to this environment variable. For provider arguments only.
+    pub fn env(&mut self, variable: impl Into<Text>) -> &mut Self {
+        self.env = Some(variable.into());
+        self
+    }
+
+    /// Lets the user set a computed attribute.
+    pub fn optional(&mut self) -> &mut Self {
+        self.optional = true;
+        self
+    }
+
+    /// Demands a nullable attribute in configuration, though state may lack it.
+    pub fn required(&mut self) -> &mut Self {
+        self.required = true;
+        self
+    }
+
+    /// Hides the value in plans and messages.
+    pub fn sensitive(&mut self) -> &mut Self {
+        self.shape.sensitive = true;
+        self
+    }
+
+    /// Is written as a block, not with `=`.
+    pub fn block(&mut self) -> &mut Self {
+        self.block = true;
+        self
+    }
+
+    /// A change replaces the resource.
+    pub fn replace(&mut self) -> &mut Self {
+        self.replace = true;
+        self
+    }
+
+    /// A computed value stays as it is across updates.
+    pub fn stable(&mut self) -> &mut Self {
+        self.stable = true;
+        self
+    }
+
+    /// Tells the elements of a list or set apart.
+    pub fn key(&mut self) -> &mut Self {
+        self.key = true;
+        self
+    }
+
+    /// Is part of the resource's identity, so that a change replaces the resource.
+    pub fn identity(&mut self) -> &mut Self {
+        self.identity = true;
+        self.replace()
+    }
+
+    /// The smallest number allowed, here or in each element.
+    pub fn min(&mut self, min: impl FieldType) -> &mut Self {
+        self.bound(&min, Validator::Min)
+    }
+
+    /// The largest number allowed, here or in each element.
+    pub fn max(&mut self, max: impl FieldType) -> &mut Self {
+        self.bound(&max, Validator::Max)
+    }
+
+    /// The fewest characters, elements or blocks allowed.
+    pub fn min_length(&mut self, min: usize) -> &mut Self {
+        self.shape.validators.push(Validator::MinLength(min));
+        self
+    }
+
+    /// The most characters, elements or blocks allowed.
+    pub fn max_length(&mut self, max: usize) -> &mut Self {
+        self.shape.validators.push(Validator::MaxLength(max));
+        self
+    }
+
+    /// A regular expression that the string, or each element, must contain a match of.
+    pub fn pattern(&mut self, pattern: impl Into<Text>) -> &mut Self {
+        self.shape
+            .innermost_mut()
+            .validators
+            .push(Validator::Pattern(pattern.into(), Arc::default()));
+        self
+    }
+
+    /// The only values allowed, here or in each element.
+    pub fn one_of<T: FieldType>(&mut self, choices: impl IntoIterator<Item = T>) -> &mut Self {
+        let choices = choices.into_iter().map(|choice| self.literal(&choice)).collect();
+        self.shape.innermost_mut().validators.push(Validator::OneOf(choices));
+        self
+    }
+
+    /// Runs `validate` on the configured value once it is wholly known.
+    pub fn validate<T: FieldType + 'static>(
+        &mut self,
+        validate: fn(&T) -> Result<()>,
+    ) -> &mut Self {
+        let run = move |value: &Value| validate(&T::from_value(value.clone())?);
+        self.shape.validators.push(Validator::Custom(Arc::new(run)));
+        self
+    }
+
+    fn literal(&mut self, value: &impl FieldType) -> Value {
+        value.to_value().unwrap_or_else(|error| {
+            self.shape.flaw = Some(error.to_string().into());
+            Value::Null
+        })
+    }
+
+    fn bound(&mut self, bound: &impl FieldType, validator: fn(Number) -> Validator) -> &mut Self {
+        match self.literal(bound) {
+            Value::Number(bound) => self.shape.innermost_mut().validators.push(validator(bound)),
+            _ => self.shape.flaw = Some("the bounds of `range` must be numbers".into()),
+        }
+        self
+    }
+
+    pub(crate) fn name_in_rust(&self) -> &str {
+        self.rust_name.as_ref().unwrap_or(&self.name)
+    }
+
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.shape.computed && !self.optional
+    }
+
+    pub(crate) fn is_required(&self) -> bool {
+        let has_fallback = self.shape.nullable
+            || self.shape.computed
+            || self.default.is_some()
+            || self.env.is_some();
+        match self.nested() {
+            Some((Nesting::Group, _)) => false,
+            Some((Nesting::List | Nesting::Set | Nesting::Map, _)) if self.block => {
+                self.item_limits().0 > 0
+            }
+            _ => self.required || !has_fallback,
+        }
+    }
+
+    pub(crate) fn is_required_for_import(&self) -> bool {
+        !self.shape.nullable && self.default.is_none()
+    }
+
+    /// The field's own description, or else that of the object it holds.
+    pub(crate) fn described(&self) -> &str {
+        self.nested()
+            .filter(|_| self.description.is_empty())
+            .map_or(&self.description, |(_, object)| &object.description)
+    }
+
+    /// Whether a computed value is carried across an update.
+    pub(crate) fn keeps_value(&self) -> bool {
+        self.stable || self.replace
+    }
+
+    /// Whether the plan may differ from the configuration here.
+    pub(crate) fn is_filled_in(&self) -> bool {
+        self.shape.computed || self.shape.write_only || self.default.is_some()
+    }
+
+    /// The objects held, if Terraform can describe them attribute by attribute.
+    pub(crate) fn nested(&self) -> Option<(Nesting, &ObjectSchema)> {
+        let object = self.shape.element().unwrap_or(&self.shape).as_object()?;
+        let nesting = match self.shape.kind {
+            Kind::List(_) => Nesting::List,
+            Kind::Set(_) => Nesting::Set,
+            Kind::Map(_) => Nesting::Map,
+            _ if self.block && !self.shape.nullable && object.may_be_empty() => Nesting::Group,
+            _ => Nesting::Single,
+        };
+        Some((nesting, object))
+    }
+
+    /// The fewest and most elements allowed, where a most of zero is no limit.
+    pub(crate) fn item_limits(&self) -> (usize, usize) {
+        self.shape.validators.iter().fold((0, 0), |(min, max), validator| match validator {
+            Validator::MinLength(min) => (*min, max),
+            Validator::MaxLength(max) => (min, *max),
+            _ => (min, max),
+        })
+    }
+
+    /// The value when the configuration leaves this out.
+    pub(crate) fn absent(&self) -> Value {
+        match self.nested().filter(|_| self.block) {
+            Some((Nesting::List, _)) => Value::List(Vec::new()),
+            Some((Nesting::Set, _)) => Value::Set(Vec::new()),
+            Some((Nesting::Map, _)) => Value::Map(Map::new()),
+            Some((Nesting::Group, object)) => object.empty(),
+            _ => Value::Null,
+        }
+    }
+
+    pub(crate) fn is_absent(&self, value: &Value) -> bool {
+        value.is_null() || (self.block && *value == self.absent())
+    }
+}

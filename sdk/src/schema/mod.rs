@@ -1,0 +1,34 @@
+//! The schema builder that the derives are shorthand for.
+//!
+//! ```
+//! use tfsdk::schema::ObjectSchema;
+//!
+//! let mut schema = ObjectSchema::new("Listener");
+//! schema.field::<String>("name").doc("Shown in the console.").replace();
+//! schema.field::<u16>("port").default_value(443).min(1);
+//! ```
+
+mod attribute;
+pub(crate) mod check;
+pub(crate) mod compare;
+mod dynamic_blocks;
+mod object;
+pub(crate) mod pairing;
+mod root;
+mod rule;
+mod shape;
+pub(crate) mod validate;
+mod validator;
+
+pub use attribute::Attribute;
+pub use object::{Flattened, ObjectSchema};
+pub use shape::Shape;
+
+pub(crate) use attribute::Nesting;
+pub(crate) use root::{Role, Schema};
+pub(crate) use rule::{Quantity, Rule, list_names};
+pub(crate) use shape::Kind;
+pub(crate) use validator::Validator;
+
+/// Text that is usually a literal, which is then not copied.
+pub type Text = std::borrow::Cow<'static, str>;

@@ -1,0 +1,173 @@
+//! Decides which element of one collection is which element of another, in about linear time.
+
+use super::compare::{Likeness, Spelling};
+use super::{Attribute, Shape};
+use crate::value::{Value, hash_of};
+use std::collections::{HashMap, HashSet};
+
+/// How many pairs may be undone in a row to make room for one more.
+const MAX_REARRANGEMENTS: usize = 16;
+
+type Test<'a> = &'a dyn Fn(&Value, &Value) -> bool;
+
+/// Pairs made by one method stand; later methods see only what is left.
+pub(crate) struct Pairing<'a> {
+    element: &'a Shape,
+    left: &'a [Value],
+    right: &'a [Value],
+    right_of: Vec<Option<usize>>,
+    left_of: Vec<Option<usize>>,
+}
+
+impl<'a> Pairing<'a> {
+    pub(crate) fn new(element: &'a Shape, left: &'a [Value], right: &'a [Value]) -> Self {
+        Self {
+            element,
+            left,
+            right,
+            right_of: vec![None; left.len()],
+            left_of: vec![None; right.len()],
+        }
+    }
+
+    /// Pairs the objects of a collection before and after a handler may have changed them.
+    pub(crate) fn of_same_objects(
+        element: &'a Shape,
+        left: &'a [Value],
+        right: &'a [Value],
+    ) -> Self {
+        let pairing = Self::new(element, left, right).by_key().in_place(Likeness::Lenient);
+        pairing
+            .by_likeness(Likeness::Lenient)
+            .in_place(Likeness::Arguments)
+            .by_likeness(Likeness::Arguments)
+    }
+
+    /// For each element on the left, the index of its partner.
+    pub(crate) fn into_partners(self) -> Vec<Option<usize>> {
+        self.right_of
+    }
+
+    /// Each element with its partner, or with null: those on the left, then the rest on the right.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&'a Value, &'a Value)> {
+        let partner =
+            |right: &Option<usize>| right.map_or(&Value::Null, |right| &self.right[right]);
+        let unpaired = self.right.iter().zip(&self.left_of).filter(|(_, left)| left.is_none());
+        self.left
+            .iter()
+            .zip(self.right_of.iter().map(partner))
+            .chain(unpaired.map(|(right, _)| (&Value::Null, right)))
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        self.right_of.iter().chain(&self.left_of).all(Option::is_some)
+    }
+
+    /// Pairs elements that are alike and at the same index.
+    pub(crate) fn in_place(mut self, likeness: Likeness) -> Self {
+        for (index, (left, right)) in self.left.iter().zip(self.right).enumerate() {
+            let is_free = self.right_of[index].is_none() && self.left_of[index].is_none();
+            if is_free && likeness.holds(self.element, left, right) {
+                self.link(index, index);
+            }
+        }
+        self
+    }
+
+    /// Pairs elements whose `key` attributes agree.
+    pub(crate) fn by_key(self) -> Self {
+        let keys: Vec<_> =
+            self.element.attributes().iter().filter(|attribute| attribute.key).collect();
+        if keys.is_empty() {
+            return self;
+        }
+        let agree = |a: &Value, b: &Value| {
+            let is_object = |value| matches!(value, &Value::Map(_));
+            let holds = |key: &&Attribute| {
+                Likeness::Lenient.holds(&key.shape, a.get(&key.name), b.get(&key.name))
+            };
+            is_object(a) && is_object(b) && keys.iter().all(holds)
+        };
+        self.by_attributes(&keys, &agree)
+    }
+
+    /// Pairs elements that are alike, wherever they are.
+    pub(crate) fn by_likeness(self, likeness: Likeness) -> Self {
+        let element = self.element;
+        let alike = |a: &Value, b: &Value| likeness.holds(element, a, b);
+        if element.as_object().is_none() || element.equality.is_some() {
+            return self.by_digest(&|value, spelling| element.digest(value, spelling), &alike);
+        }
+        let seen: Vec<_> =
+            element.attributes().iter().filter(|attribute| likeness.sees(attribute)).collect();
+        self.by_attributes(&seen, &alike)
+    }
+
+    /// Pairs objects that pass `test`, which must imply that `attributes` are alike.
+    pub(crate) fn by_attributes(self, attributes: &[&Attribute], test: Test<'_>) -> Self {
+        let is_never_open =
+            |a: &&&Attribute| !self.left.iter().chain(self.right).any(|v| v.get(&a.name).is_open());
+        let telling: Vec<_> = attributes.iter().filter(is_never_open).collect();
+        let digest = |value: &Value, spelling| {
+            telling
+                .iter()
+                .fold(0, |sum, a| hash_of((sum, a.shape.digest(value.get(&a.name), spelling))))
+        };
+        self.by_digest(&digest, test)
+    }
+
+    fn by_digest(mut self, digest: &dyn Fn(&Value, Spelling) -> u64, test: Test<'_>) -> Self {
+        for spelling in [Spelling::Counts, Spelling::Ignored] {
+            let mut candidates = HashMap::<u64, Vec<usize>>::new();
+            for right in (0..self.right.len()).filter(|right| self.left_of[*right].is_none()) {
+                candidates.entry(digest(&self.right[right], spelling)).or_default().push(right);
+            }
+            for left in 0..self.left.len() {
+                if self.right_of[left].is_none()
+                    && let Some(candidates) = candidates.get(&digest(&self.left[left], spelling))
+                {
+                    self.seat(left, candidates, test, &mut HashSet::new(), MAX_REARRANGEMENTS);
+                }
+            }
+        }
+        self
+    }
+
+    /// An element that leaves attributes open fits several partners, so it may have to give one up.
+    fn seat(
+        &mut self,
+        left: usize,
+        candidates: &[usize],
+        test: Test<'_>,
+        tried: &mut HashSet<usize>,
+        moves: usize,
+    ) -> bool {
+        let (value, rights) = (&self.left[left], self.right);
+        let free = candidates
+            .iter()
+            .find(|right| self.left_of[**right].is_none() && test(value, &rights[**right]));
+        if let Some(&right) = free {
+            self.link(left, right);
+            return true;
+        }
+        if moves == 0 || candidates.iter().all(|right| self.left_of[*right].is_some()) {
+            return false;
+        }
+        for &right in candidates {
+            if let Some(holder) = self.left_of[right]
+                && test(value, &rights[right])
+                && tried.insert(right)
+                && self.seat(holder, candidates, test, tried, moves - 1)
+            {
+                self.link(left, right);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn link(&mut self, left: usize, right: usize) {
+        self.right_of[left] = Some(right);
+        self.left_of[right] = Some(left);
+    }
+}

@@ -1,0 +1,100 @@
+use super::{Attribute, ObjectSchema, Shape, dynamic_blocks};
+use crate::value::{Path, Step, Type, Value, ValueError, json, msgpack};
+use std::fmt;
+
+/// What a schema describes, which decides the options that it may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Provider,
+    ProviderMeta,
+    Resource,
+    DataSource,
+    Ephemeral,
+    Action,
+    List,
+    Function,
+}
+
+impl Role {
+    /// Whether the provider answers with a value of the schema.
+    pub(crate) fn has_result(self) -> bool {
+        matches!(self, Self::Resource | Self::DataSource | Self::Ephemeral)
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Provider => "provider",
+            Self::ProviderMeta => "provider_meta block",
+            Self::Resource => "resource",
+            Self::DataSource => "data source",
+            Self::Ephemeral => "ephemeral resource",
+            Self::Action => "action",
+            Self::List => "list resource",
+            Self::Function => "function",
+        })
+    }
+}
+
+/// A finished top-level schema, which reads and writes its values.
+pub(crate) struct Schema {
+    pub(crate) shape: Shape,
+    pub(crate) role: Role,
+    ty: Type,
+    has_dynamic_blocks: bool,
+    pub(crate) has_secrets: bool,
+}
+
+impl Schema {
+    pub(crate) fn new(object: ObjectSchema, role: Role) -> Self {
+        let shape = Shape::object(object);
+        Self {
+            role,
+            ty: dynamic_blocks::wire_type(&shape),
+            has_dynamic_blocks: shape.any_attribute(&dynamic_blocks::is_dynamic_block),
+            has_secrets: shape.any(&Shape::is_secret),
+            shape,
+        }
+    }
+
+    pub(crate) fn object(&self) -> &ObjectSchema {
+        self.shape.as_object().expect("a schema is made from an object")
+    }
+
+    pub(crate) fn decode_msgpack(&self, bytes: &[u8]) -> Result<Value, ValueError> {
+        msgpack::decode(bytes, &self.ty).map(|value| self.received(value))
+    }
+
+    pub(crate) fn decode_json(&self, bytes: &[u8]) -> Result<Value, ValueError> {
+        json::decode(bytes, &self.ty).map(|value| self.received(value))
+    }
+
+    fn received(&self, mut value: Value) -> Value {
+        if self.has_dynamic_blocks {
+            dynamic_blocks::from_wire(&self.shape, &mut value);
+        }
+        value
+    }
+
+    pub(crate) fn encode(&self, value: &Value) -> Result<Vec<u8>, ValueError> {
+        if !self.has_dynamic_blocks {
+            return msgpack::encode(value, &self.ty);
+        }
+        let mut value = value.clone();
+        dynamic_blocks::to_wire(&self.shape, &mut value);
+        msgpack::encode(&value, &self.ty)
+    }
+
+    /// The shape at `path`, and the last attribute on the way there.
+    pub(crate) fn locate(&self, path: &Path) -> Option<(&Attribute, &Shape)> {
+        let (attribute, shape) =
+            path.0.iter().try_fold((None, &self.shape), |(last, shape), step| match step {
+                Step::Attribute(name) => {
+                    shape.as_object()?.get(name).map(|found| (Some(found), &found.shape))
+                }
+                _ => shape.element().map(|element| (last, element)),
+            })?;
+        Some((attribute?, shape))
+    }
+}

@@ -1,0 +1,282 @@
+use super::{Attribute, ObjectSchema, Text, Validator};
+use crate::value::{Type, Value, ValueError};
+use std::sync::Arc;
+
+pub(crate) type Check = fn(&Value) -> Result<(), ValueError>;
+pub(crate) type Equality = fn(&Value, &Value) -> bool;
+
+/// What a Rust type is to Terraform: a type, how it may be absent, and what counts as valid or equal.
+#[derive(Clone)]
+pub struct Shape {
+    pub(crate) kind: Kind,
+    pub(crate) nullable: bool,
+    pub(crate) computed: bool,
+    pub(crate) sensitive: bool,
+    pub(crate) write_only: bool,
+    pub(crate) check: Option<Check>,
+    pub(crate) equality: Option<Equality>,
+    pub(crate) validators: Vec<Validator>,
+    /// What a valid value looks like, for the docs.
+    pub(crate) format: Option<Text>,
+    /// Why this cannot be served, for the self-check to report with the field's name.
+    pub(crate) flaw: Option<Box<str>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Bool,
+    Number,
+    String,
+    Dynamic,
+    List(Box<Shape>),
+    Set(Box<Shape>),
+    Map(Box<Shape>),
+    Tuple(Vec<Shape>),
+    Object(Arc<ObjectSchema>),
+}
+
+impl Shape {
+    fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            nullable: false,
+            computed: false,
+            sensitive: false,
+            write_only: false,
+            check: None,
+            equality: None,
+            validators: Vec::new(),
+            format: None,
+            flaw: None,
+        }
+    }
+
+    /// A boolean.
+    pub fn bool() -> Self {
+        Self::new(Kind::Bool)
+    }
+
+    /// A number.
+    pub fn number() -> Self {
+        Self::new(Kind::Number)
+    }
+
+    /// A string.
+    pub fn string() -> Self {
+        Self::new(Kind::String)
+    }
+
+    /// A value of any type.
+    pub fn dynamic() -> Self {
+        Self::new(Kind::Dynamic)
+    }
+
+    /// A list.
+    pub fn list(element: Self) -> Self {
+        Self::new(Kind::List(Box::new(element)))
+    }
+
+    /// A set.
+    pub fn set(element: Self) -> Self {
+        Self::new(Kind::Set(Box::new(element)))
+    }
+
+    /// A map with string keys.
+    pub fn map(element: Self) -> Self {
+        Self::new(Kind::Map(Box::new(element)))
+    }
+
+    /// A tuple.
+    pub fn tuple(elements: Vec<Self>) -> Self {
+        Self::new(Kind::Tuple(elements))
+    }
+
+    /// An object: a nested attribute, or a block.
+    pub fn object(schema: ObjectSchema) -> Self {
+        Self::new(Kind::Object(Arc::new(schema)))
+    }
+
+    /// Allows null, as `Option` does.
+    #[must_use]
+    pub fn nullable(mut self) -> Self {
+        if self.computed || self.write_only {
+            return self
+                .flawed("put the `Option` inside: `Computed<Option<T>>`, `WriteOnly<Option<T>>`");
+        }
+        self.nullable = true;
+        self
+    }
+
+    /// Has the provider supply the value, as `Computed` does.
+    #[must_use]
+    pub fn computed(mut self) -> Self {
+        self.computed = true;
+        self
+    }
+
+    /// Hides the value, as `Sensitive` does.
+    #[must_use]
+    pub fn sensitive(mut self) -> Self {
+        self.sensitive = true;
+        self
+    }
+
+    /// Keeps the value out of plan and state, as `WriteOnly` does.
+    #[must_use]
+    pub fn write_only(mut self) -> Self {
+        self.write_only = true;
+        self
+    }
+
+    /// Refuses, at validate, the known values for which `check` fails.
+    #[must_use]
+    pub fn checked_by(mut self, check: fn(&Value) -> Result<(), ValueError>) -> Self {
+        self.check = Some(check);
+        self
+    }
+
+    /// Defines semantic equality: two known values that `equal` accepts are no change.
+    #[must_use]
+    pub fn compared_by(mut self, equal: fn(&Value, &Value) -> bool) -> Self {
+        self.equality = Some(equal);
+        self
+    }
+
+    /// Allows only these values.
+    #[must_use]
+    pub fn one_of(mut self, choices: impl IntoIterator<Item = Value>) -> Self {
+        self.validators.push(Validator::OneOf(choices.into_iter().collect()));
+        self
+    }
+
+    /// Says in the docs what a value looks like: "an IP address".
+    #[must_use]
+    pub fn described_as(mut self, format: impl Into<Text>) -> Self {
+        self.format = Some(format.into());
+        self
+    }
+
+    pub(crate) fn flawed(mut self, flaw: impl Into<Box<str>>) -> Self {
+        self.flaw.get_or_insert_with(|| flaw.into());
+        self
+    }
+
+    /// The Terraform type of values of this shape.
+    pub fn ty(&self) -> Type {
+        self.type_with(&|attribute| attribute.shape.ty())
+    }
+
+    pub(super) fn type_with(&self, type_of: &dyn Fn(&Attribute) -> Type) -> Type {
+        match &self.kind {
+            Kind::Bool => Type::Bool,
+            Kind::Number => Type::Number,
+            Kind::String => Type::String,
+            Kind::Dynamic => Type::Dynamic,
+            Kind::List(element) => Type::List(Box::new(element.type_with(type_of))),
+            Kind::Set(element) => Type::Set(Box::new(element.type_with(type_of))),
+            Kind::Map(element) => Type::Map(Box::new(element.type_with(type_of))),
+            Kind::Tuple(elements) => {
+                Type::Tuple(elements.iter().map(|shape| shape.type_with(type_of)).collect())
+            }
+            Kind::Object(object) => Type::Object(
+                object
+                    .attributes
+                    .iter()
+                    .map(|attribute| (attribute.name.to_string(), type_of(attribute)))
+                    .collect(),
+            ),
+        }
+    }
+
+    pub(crate) fn element(&self) -> Option<&Self> {
+        match &self.kind {
+            Kind::List(element) | Kind::Set(element) | Kind::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The shapes directly inside a collection or tuple.
+    pub(crate) fn elements(&self) -> &[Self] {
+        match &self.kind {
+            Kind::Tuple(elements) => elements,
+            _ => self.element().map_or(&[], std::slice::from_ref),
+        }
+    }
+
+    /// The shape inside all levels of collection.
+    pub(crate) fn innermost(&self) -> &Self {
+        self.element().map_or(self, Self::innermost)
+    }
+
+    pub(super) fn innermost_mut(&mut self) -> &mut Self {
+        if self.element().is_none() {
+            return self;
+        }
+        match &mut self.kind {
+            Kind::List(element) | Kind::Set(element) | Kind::Map(element) => {
+                element.innermost_mut()
+            }
+            _ => unreachable!("only collections have an element"),
+        }
+    }
+
+    pub(crate) fn as_object(&self) -> Option<&ObjectSchema> {
+        match &self.kind {
+            Kind::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn attributes(&self) -> &[Attribute] {
+        self.as_object().map_or(&[], |object| &object.attributes)
+    }
+
+    pub(crate) fn is_primitive(&self) -> bool {
+        matches!(self.kind, Kind::Bool | Kind::Number | Kind::String)
+    }
+
+    /// Whether this shape, or any inside it, passes `test`.
+    pub(crate) fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self)
+            || self.elements().iter().any(|element| element.any(test))
+            || self.attributes().iter().any(|attribute| attribute.shape.any(test))
+    }
+
+    pub(crate) fn any_attribute(&self, test: &dyn Fn(&Attribute) -> bool) -> bool {
+        self.any(&|shape| shape.attributes().iter().any(test))
+    }
+
+    pub(crate) fn is_secret(&self) -> bool {
+        self.sensitive || self.write_only
+    }
+
+    pub(crate) fn has_dynamic(&self) -> bool {
+        self.any(&|shape| matches!(shape.kind, Kind::Dynamic))
+    }
+
+    /// Calls `visit` on every object in `value`, outermost first.
+    pub(crate) fn visit_objects(
+        &self,
+        value: &mut Value,
+        visit: &mut dyn FnMut(&ObjectSchema, &mut Value),
+    ) {
+        match (&self.kind, &mut *value) {
+            (Kind::Object(object), Value::Map(_)) => {
+                visit(object, value);
+                let Value::Map(entries) = value else { return };
+                for attribute in
+                    object.attributes.iter().filter(|attribute| !attribute.shape.is_primitive())
+                {
+                    if let Some(child) = entries.get_mut(&*attribute.name) {
+                        attribute.shape.visit_objects(child, visit);
+                    }
+                }
+            }
+            (Kind::Object(_), _) | (_, Value::Dynamic(_)) => {}
+            _ => {
+                let children = self.elements().iter().cycle().zip(value.children_mut());
+                children.for_each(|(shape, child)| shape.visit_objects(child, visit));
+            }
+        }
+    }
+}
