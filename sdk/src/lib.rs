@@ -81,11 +81,15 @@ mod diagnostic;
 mod engine;
 mod entry;
 mod field;
+#[cfg(any(feature = "cli", feature = "test"))]
+mod host;
 mod macros;
 mod plugin;
 mod rpc;
 pub mod schema;
 mod secrets;
+#[cfg(feature = "test")]
+pub mod test;
 pub mod value;
 
 #[doc(hidden)]

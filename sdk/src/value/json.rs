@@ -129,7 +129,10 @@ fn primitive(json: &str, ty: &Type) -> Result<Value, ValueError> {
         Some(b'n') => return Ok(Value::Null),
         Some(b'"') => serde_json::from_str(json).map_err(|error| ValueError::from_serde(&error))?,
         Some(b'[' | b'{') => {
-            return Err(ValueError::new(format!("expected {}, found a collection", ty.kind_name())));
+            return Err(ValueError::new(format!(
+                "expected {}, found a collection",
+                ty.kind_name()
+            )));
         }
         _ => json.to_owned(),
     };

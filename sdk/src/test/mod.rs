@@ -1,0 +1,26 @@
+//! Tests for providers: acceptance tests under the real CLI, and unit tests with none.
+//!
+//! ```no_run
+//! use tfsdk::test::{Change, Workspace};
+//!
+//! # let binary = "";
+//! // let binary = env!("CARGO_BIN_EXE_terraform-provider-acme");
+//! let mut tf = Workspace::new(binary, "acme/acme");
+//! tf.apply(r#"resource "acme_record" "www" { name = "www" }"#)
+//!     .assert_change("acme_record.www", Change::Create)
+//!     .assert_value("acme_record.www", "ttl", 300);
+//! tf.assert_import("acme_record.www", "www", &[]);
+//! tf.try_plan(r#"resource "acme_record" "www" { name = "" }"#).assert_error_at("at least 1", "name");
+//! ```
+//!
+//! Everything here panics on failure, with the CLI's output.
+
+mod outcome;
+mod runner;
+mod unit;
+mod values;
+mod workspace;
+
+pub use outcome::{Change, Message, Outcome};
+pub use unit::{TestContext, block_on};
+pub use workspace::Workspace;

@@ -1,0 +1,55 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+/// Settings of the developer's own that would redirect a test.
+const IGNORED_VARIABLES: [&str; 5] =
+    ["TF_CLI_ARGS", "TF_DATA_DIR", "TF_PLUGIN_CACHE", "TF_REATTACH", "TF_WORKSPACE"];
+
+/// How to start the CLI in one scratch folder, offline.
+#[derive(Clone)]
+pub(super) struct Runner {
+    pub(super) cli: PathBuf,
+    pub(super) directory: PathBuf,
+    pub(super) env: Vec<(OsString, OsString)>,
+}
+
+impl Runner {
+    pub(super) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(&self.cli);
+        for (name, _) in std::env::vars_os() {
+            if IGNORED_VARIABLES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+                command.env_remove(name);
+            }
+        }
+        command.args(arguments).current_dir(&self.directory).stdin(Stdio::null());
+        command
+            .envs([("CHECKPOINT_DISABLE", "1"), ("TF_IN_AUTOMATION", "1"), ("TF_INPUT", "0")])
+            .envs(self.env.clone());
+        command
+    }
+
+    #[track_caller]
+    pub(super) fn output(&self, arguments: &[&str]) -> Output {
+        match self.command(arguments).output() {
+            Ok(output) => output,
+            Err(error) => panic!(
+                "cannot run {}: {error}. {}",
+                self.cli.display(),
+                crate::host::HOW_TO_INSTALL
+            ),
+        }
+    }
+
+    /// A saved plan or state, as `show -json` gives it.
+    #[track_caller]
+    pub(super) fn show(&self, file: &str) -> serde_json::Value {
+        let output = self.output(&["show", "-json", file]);
+        assert!(
+            output.status.success(),
+            "cannot show {file}:\n{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        serde_json::from_slice(&output.stdout).expect("`show -json` prints JSON")
+    }
+}

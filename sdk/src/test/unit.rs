@@ -1,0 +1,104 @@
+use crate::api::call::{Call, handler_runtime};
+use crate::api::context::{Scope, Subject};
+use crate::schema::Role;
+use crate::{Attributes, Configure, Context, Object};
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, PoisonError};
+use tokio_util::sync::CancellationToken;
+
+/// Runs a handler to its end, on the runtime that it would have under Terraform.
+#[track_caller]
+pub fn block_on<T>(handler: impl Future<Output = T>) -> T {
+    handler_runtime().expect("cannot start the async runtime").block_on(handler)
+}
+
+/// A [`Context`] for calling handlers directly, with no CLI.
+///
+/// ```
+/// use tfsdk::prelude::*;
+/// use tfsdk::test::{TestContext, block_on};
+/// # #[provider("acme", source = "acme/acme")] struct Acme;
+/// # impl Configure for Acme { type Client = u32; async fn configure(self) -> Result<u32> { Ok(7) } }
+/// # #[resource("acme_ticket")] struct Ticket { id: Computed<u32> }
+/// # impl Lifecycle for Ticket {
+/// #     type Provider = Acme;
+/// #     async fn create(&mut self, cx: &Context<Acme>) -> Result<()> {
+/// #         self.id.set(*cx.client()); cx.checkpoint(self); Ok(())
+/// #     }
+/// #     async fn read(self, _: &Context<Acme>) -> Result<Option<Self>> { Ok(Some(self)) }
+/// #     async fn delete(&self, _: &Context<Acme>) -> Result<()> { Ok(()) }
+/// # }
+///
+/// let cx = TestContext::<Acme>::new(7);
+/// let mut ticket = Ticket { id: Computed::unset() };
+/// block_on(ticket.create(&cx))?;
+/// assert_eq!(ticket.id.get()?, &7);
+/// assert!(cx.checkpointed::<Ticket>().is_some());
+/// # Ok::<(), Error>(())
+/// ```
+pub struct TestContext<P> {
+    context: Context<P>,
+    progress: Arc<Mutex<Vec<String>>>,
+}
+
+impl<P: Configure> TestContext<P> {
+    /// A context with this client, in which nothing is changed or configured.
+    pub fn new(client: P::Client) -> Self {
+        Self::build(client, |scope| scope)
+    }
+
+    /// A context for an update from `prior` to `planned`, in which every argument that is set
+    /// counts as configured.
+    pub fn for_update<R: Object>(client: P::Client, prior: &R, planned: &R) -> Self {
+        let [prior, desired] = [prior, planned].map(|object| Attributes::of(object).into_parts().0);
+        let mut config = desired.clone();
+        config.replace_unknowns(&crate::value::Value::Null);
+        Self::build(client, |scope| Scope {
+            subject: Some(Subject::of::<R>(Role::Resource)),
+            config,
+            prior,
+            desired,
+            ..scope
+        })
+    }
+
+    fn build(client: P::Client, finish: impl FnOnce(Scope) -> Scope) -> Self {
+        let clock = block_on(async { tokio::runtime::Handle::current() });
+        let call = Arc::new(Call::new(CancellationToken::new(), CancellationToken::new(), clock));
+        let progress = Arc::<Mutex<Vec<String>>>::default();
+        let mut scope = finish(Scope::new(&call, Some(Arc::new(client)), None));
+        let lines = progress.clone();
+        scope.progress = Some(Box::new(move |line| {
+            lines.lock().unwrap_or_else(PoisonError::into_inner).push(line)
+        }));
+        Self { context: Context::new(&Arc::new(scope)), progress }
+    }
+
+    /// Acts as if the user had pressed Ctrl-C.
+    pub fn interrupt(&self) {
+        self.context.scope.call.told.cancel();
+    }
+
+    /// The object as it was last passed to a checkpoint.
+    pub fn checkpointed<R: Object>(&self) -> Option<R> {
+        R::from_attributes(&mut self.context.scope.call.progress().checkpoint.clone()?.object).ok()
+    }
+
+    /// Takes the warnings so far.
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.context.scope.call.take_diagnostics().iter().map(ToString::to_string).collect()
+    }
+
+    /// Takes the lines of progress so far.
+    pub fn take_progress(&self) -> Vec<String> {
+        std::mem::take(&mut self.progress.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl<P> Deref for TestContext<P> {
+    type Target = Context<P>;
+
+    fn deref(&self) -> &Context<P> {
+        &self.context
+    }
+}

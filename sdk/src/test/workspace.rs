@@ -1,0 +1,247 @@
+use super::Outcome;
+use super::runner::Runner;
+use super::values::{differences, find_resource};
+use crate::host;
+use serde_json::Value;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+const STATE: &str = "terraform.tfstate";
+
+/// A scratch folder in which the real CLI runs one provider, offline. Workspaces share nothing, so
+/// tests run in parallel.
+///
+/// Each step takes the whole configuration; `required_providers` is added unless it has one. Steps
+/// named `try_…` may fail. When the workspace is dropped, also by a failing test, it destroys what
+/// is in its state.
+pub struct Workspace {
+    root: TempDir,
+    runner: Runner,
+    source: String,
+    saved_files: usize,
+    /// The configurations to destroy with: the last that applied, and any tried since.
+    applied: Vec<String>,
+}
+
+impl Workspace {
+    /// A workspace for the provider at `binary`, whose address is `source`.
+    ///
+    /// The CLI is the one that `TFSDK_TEST_CLI` names, or else `terraform` or `tofu` from `PATH`.
+    #[track_caller]
+    pub fn new(binary: impl AsRef<Path>, source: &str) -> Self {
+        let Some(cli) =
+            std::env::var_os("TFSDK_TEST_CLI").map(PathBuf::from).or_else(host::find_cli)
+        else {
+            panic!(
+                "neither `terraform` nor `tofu` is in PATH. {}, or set TFSDK_TEST_CLI to one.",
+                host::HOW_TO_INSTALL
+            )
+        };
+        Self::with_cli(cli, binary, source)
+    }
+
+    /// Like [`new`](Self::new), with this CLI.
+    #[track_caller]
+    pub fn with_cli(cli: impl Into<PathBuf>, binary: impl AsRef<Path>, source: &str) -> Self {
+        let root = TempDir::with_prefix("tfsdk-test-").expect("cannot make a scratch folder");
+        let (directory, settings) = (root.path().join("work"), root.path().join("cli.tfrc"));
+        let overrides = host::dev_overrides(source, &root.path().join("plugin"));
+        fs::write(&settings, format!("provider_installation {{\n{overrides}}}\n"))
+            .expect("cannot write the CLI's settings");
+        fs::create_dir(&directory).expect("cannot make a scratch folder");
+        let runner = Runner {
+            cli: cli.into(),
+            directory,
+            env: vec![("TF_CLI_CONFIG_FILE".into(), settings.into())],
+        };
+        let mut workspace =
+            Self { root, runner, source: source.to_owned(), saved_files: 0, applied: Vec::new() };
+        workspace.use_binary(binary);
+        workspace
+    }
+
+    /// Runs later steps with another build, such as an earlier release.
+    #[track_caller]
+    pub fn use_binary(&mut self, binary: impl AsRef<Path>) -> &mut Self {
+        if let Err(error) =
+            host::stage(binary.as_ref(), &self.source, &self.root.path().join("plugin"))
+        {
+            panic!("cannot use the provider at {}: {error}", binary.as_ref().display());
+        }
+        self
+    }
+
+    /// Sets an environment variable for the CLI and the provider.
+    pub fn env(&mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> &mut Self {
+        self.runner.env.push((name.as_ref().into(), value.as_ref().into()));
+        self
+    }
+
+    /// A path in the folder where the CLI runs.
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.runner.directory.join(relative)
+    }
+
+    /// Writes a file in that folder.
+    #[track_caller]
+    pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let path = self.path(relative);
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&path, content));
+        written.expect("cannot write in the scratch folder");
+    }
+
+    /// Sets the configuration without running anything.
+    #[track_caller]
+    pub fn configure(&mut self, hcl: &str) -> &mut Self {
+        let (name, source) = (host::provider_name(&self.source), Value::from(&*self.source));
+        let header = format!(
+            "terraform {{\n  required_providers {{\n    {name} = {{ source = {source} }}\n  }}\n}}\n"
+        );
+        self.write("providers.tf", if hcl.contains("required_providers") { "" } else { &header });
+        self.write("main.tf", hcl);
+        self
+    }
+
+    /// The CLI with these arguments, ready to be started.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        self.runner.command(arguments)
+    }
+
+    /// Runs the CLI with these arguments, which may fail. With `-json`, messages can be asserted.
+    #[track_caller]
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        Outcome::of(&self.runner, arguments)
+    }
+
+    /// Runs `validate`, which may fail.
+    #[track_caller]
+    pub fn try_validate(&mut self, hcl: &str) -> Outcome {
+        self.configure(hcl).run(&["validate", "-json"])
+    }
+
+    /// Runs `plan`, which may fail.
+    #[track_caller]
+    pub fn try_plan(&mut self, hcl: &str) -> Outcome {
+        let file = self.next_file("tfplan");
+        let mut outcome = self.configure(hcl).run(&["plan", "-json", &format!("-out={file}")]);
+        outcome.file = outcome.succeeded().then_some(file);
+        outcome
+    }
+
+    /// Runs `plan`.
+    #[track_caller]
+    pub fn plan(&mut self, hcl: &str) -> Outcome {
+        let outcome = self.try_plan(hcl);
+        outcome.assert_success();
+        outcome
+    }
+
+    /// Runs `apply`, which may fail, and checks nothing.
+    #[track_caller]
+    pub fn try_apply(&mut self, hcl: &str) -> Outcome {
+        self.applied.push(hcl.to_owned());
+        let outcome = self.configure(hcl).run(&["apply", "-json", "-auto-approve"]);
+        if outcome.succeeded() {
+            self.applied = vec![hcl.to_owned()];
+        }
+        self.with_state(outcome)
+    }
+
+    /// Runs `apply`, and asserts that the plan after it is empty.
+    #[track_caller]
+    pub fn apply(&mut self, hcl: &str) -> Outcome {
+        let outcome = self.try_apply(hcl);
+        outcome.assert_success();
+        self.try_plan(hcl).assert_no_changes();
+        outcome
+    }
+
+    /// Runs `destroy` with the current configuration, which may fail.
+    #[track_caller]
+    pub fn try_destroy(&mut self) -> Outcome {
+        let outcome = self.run(&["destroy", "-json", "-auto-approve"]);
+        self.with_state(outcome)
+    }
+
+    /// Runs `destroy` with the current configuration.
+    #[track_caller]
+    pub fn destroy(&mut self) -> Outcome {
+        let outcome = self.try_destroy();
+        outcome.assert_success();
+        outcome
+    }
+
+    /// Imports an applied resource into a copy of the state, and asserts that every attribute but
+    /// those in `ignored` comes out as it is stored.
+    #[track_caller]
+    pub fn assert_import(&mut self, address: &str, id: &str, ignored: &[&str]) {
+        let copy = self.saved_state().expect("there is no state: apply first");
+        let state = format!("-state={copy}");
+        self.run(&["state", "rm", "-no-color", &state, address]).assert_success();
+        self.run(&["import", "-no-color", &state, address, id]).assert_success();
+        let [original, imported] = [STATE, &copy].map(|file| {
+            let shown = self.runner.show(file);
+            let values = find_resource(&shown["values"]["root_module"], address)
+                .and_then(|it| it["values"].as_object());
+            let compared =
+                values.into_iter().flatten().filter(|(name, _)| !ignored.contains(&name.as_str()));
+            Value::Object(compared.map(|(name, value)| (name.clone(), value.clone())).collect())
+        });
+        let lines = differences(&original, &imported, &Value::Null, address);
+        assert!(
+            lines.is_empty(),
+            "the import differs (stored -> imported):\n  {}",
+            lines.join("\n  ")
+        );
+    }
+
+    /// Ends the test without destroying anything.
+    pub fn abandon(mut self) {
+        self.applied.clear();
+    }
+
+    fn next_file(&mut self, extension: &str) -> String {
+        self.saved_files += 1;
+        format!("../{}.{extension}", self.saved_files)
+    }
+
+    fn saved_state(&mut self) -> Option<String> {
+        let file = self.next_file("tfstate");
+        fs::copy(self.path(STATE), self.path(&file)).ok().map(|_| file)
+    }
+
+    fn with_state(&mut self, mut outcome: Outcome) -> Outcome {
+        outcome.file = self.saved_state();
+        outcome
+    }
+
+    fn has_managed_resources(&self) -> bool {
+        let state = fs::read(self.path(STATE)).unwrap_or_default();
+        String::from_utf8_lossy(&state).replace(' ', "").contains("\"mode\":\"managed\"")
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        let mut failure = None;
+        while let Some(hcl) = self.applied.pop().filter(|_| self.has_managed_resources()) {
+            failure =
+                Some(self.configure(&hcl).try_destroy()).filter(|outcome| !outcome.succeeded());
+        }
+        if let Some(outcome) = failure {
+            self.root.disable_cleanup(true);
+            let report = format!(
+                "the final destroy failed; the state is kept in {}\n{outcome}",
+                self.path("").display()
+            );
+            assert!(std::thread::panicking(), "{report}");
+            eprintln!("{report}");
+        }
+    }
+}
