@@ -75,7 +75,7 @@ impl<'a> Object<'a> {
                 errors.at(
                     &field.name,
                     format!(
-                        "`{name}` is already the name of `{}`; rename one of them",
+                        "the field `{}` is already called `{name}` in Terraform; rename one of them",
                         first.ident
                     ),
                 );

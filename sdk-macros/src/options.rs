@@ -70,6 +70,10 @@ impl<'e> Options<'e> {
         )
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
     /// The leading string.
     pub(crate) fn name(&mut self) -> Option<LitStr> {
         let Some(Item::Name(name)) = self.items.first() else { return None };

@@ -21,7 +21,7 @@ pub(crate) fn items(name: &LitStr, options: &mut Options<'_>) -> TokenStream {
         Some(quote!(const PROTOCOL: ::core::option::Option<__tfsdk::Protocol> = ::core::option::Option::Some(__tfsdk::Protocol::#variant);))
     });
 
-    let mut calls = Vec::new();
+    let (mut calls, registry) = (Vec::new(), quote!(registry));
     let kinds = [
         ("resources", "resource"),
         ("data_sources", "data_source"),
@@ -31,16 +31,15 @@ pub(crate) fn items(name: &LitStr, options: &mut Options<'_>) -> TokenStream {
         ("meta", "meta"),
     ];
     for (option, method) in kinds {
-        let method = format_ident!("{method}");
-        calls.extend(
-            options.list::<Path>(option).iter().map(|ty| quote!(registry.#method::<#ty>();)),
-        );
+        calls.extend(options.list::<Path>(option).iter().map(|ty| {
+            let method = format_ident!("{method}", span = ty.span());
+            quote_spanned!(ty.span()=> #registry.#method::<#ty>();)
+        }));
     }
     for mut path in options.list::<Path>("functions") {
         path.segments.last_mut().into_iter().for_each(|last| last.ident = describer(&last.ident));
         calls.push(quote!(registry.function(#path());));
     }
-    let registry = quote!(registry);
     calls.extend(
         options
             .value::<Path>("register")

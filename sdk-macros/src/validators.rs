@@ -26,10 +26,11 @@ fn widened(number: &Expr) -> TokenStream {
 
 fn bounds(options: &mut Options<'_>, name: &'static str) -> [Option<Expr>; 2] {
     let Some((key, mut group)) = options.group(name) else { return [None, None] };
-    let bounds = [group.value("min"), group.value("max")];
-    if group.finish().is_empty() {
+    if group.is_empty() {
         options.errors.at(key, format!("write `{name}(min = …)`, `{name}(max = …)` or both"));
     }
+    let bounds = [group.value("min"), group.value("max")];
+    group.finish();
     bounds
 }
 

@@ -43,6 +43,11 @@ impl Engine {
     ) -> Result<Opened> {
         let schema = &ephemeral.subject.schema;
         let desired = desired(schema, config.clone());
+        if let Some(argument) = self.waiting_for() {
+            // Terraform accepts the unknown result; under OpenTofu, which does not, this says why.
+            let detail = format!("The provider's argument `{argument}` is not known until apply.");
+            call.warn(Error::new("Ephemeral resource not opened").detail(detail));
+        }
         let Some(client) = self.client_if_known()?.filter(|_| revalidate(schema, &config, call))
         else {
             return Ok(Opened { result: desired, ..Opened::default() });

@@ -17,6 +17,8 @@ mod upgrade;
 
 pub(crate) use apply::Change;
 pub(crate) use private::Private;
+#[cfg(fuzzing)]
+pub use private::reencode_private;
 pub(crate) use upgrade::MoveRequest;
 
 use crate::api::call::Call;

@@ -88,3 +88,14 @@ impl Private {
         Ok(())
     }
 }
+
+/// Opens private state with one field, `a`, and stores it again.
+#[cfg(fuzzing)]
+pub fn reencode_private(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut object = crate::schema::ObjectSchema::new("");
+    object.private("a");
+    let mut private = Private::decode(bytes)?;
+    let fields = private.fields(&Schema::new(object, crate::schema::Role::Resource))?;
+    fields.private::<serde_json::Value>("a")?;
+    private.absorb(&fields.into_parts().0).map(|()| private.encode())
+}

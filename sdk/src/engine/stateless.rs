@@ -9,9 +9,10 @@ use crate::api::context::{Client, ProgressSink, Scope, Subject};
 use crate::api::data_source::DataSourceType;
 use crate::api::list::ListType;
 use crate::api::resource::ResourceType;
+use crate::diagnostic::Severity;
 use crate::schema::validate::Validation;
 use crate::value::Value;
-use crate::{Attributes, Function, Result};
+use crate::{Attributes, Error, Function, Result};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -123,9 +124,13 @@ impl Function {
             self.parameters_for(arguments.len())?.zip(arguments).enumerate()
         {
             let found = Validation::run(&parameter.shape, &argument, true).into_iter();
-            call.report(
-                found.map(|found| crate::diagnostic::Diagnostic { argument: Some(index), ..found }),
-            );
+            let errors = found.filter(|found| found.severity == Severity::Error);
+            errors.for_each(|it| {
+                call.fail(
+                    Error::new(if it.detail.is_empty() { it.summary } else { it.detail })
+                        .at_argument(index),
+                )
+            });
             checked.push(parameter.shape.with_defaults(argument));
         }
         if call.has_failed() {

@@ -97,10 +97,12 @@ impl Engine {
         call: &Call,
     ) -> Result<Instance> {
         let comes_from = |provider: Option<&str>| {
-            // By its last segments, so that a mirror or another registry counts as the same provider.
-            let provider = provider.unwrap_or(self.provider.name).to_ascii_lowercase();
-            format!("/{}", from.provider_address.to_ascii_lowercase())
-                .ends_with(&format!("/{provider}"))
+            // By the segments that both have: OpenTofu sends only the name, and a mirror has another host.
+            let mut segments = provider
+                .unwrap_or(self.provider.name)
+                .rsplit('/')
+                .zip(from.provider_address.rsplit('/'));
+            segments.all(|(wanted, given)| wanted.eq_ignore_ascii_case(given))
         };
         let source = target.options.moves.iter().find(|source| match source {
             MoveSource::Sibling { type_name, .. } => {

@@ -115,6 +115,7 @@ impl Plugin {
         writeln!(std::io::stdout(), "{announcement}").summary("Cannot write the handshake")?;
         tracing::debug!(
             tf_protocol = protocol as u8,
+            network,
             tls = tls.is_some(),
             "serving {} {}",
             self.source,

@@ -29,7 +29,7 @@ pub enum Change {
 pub struct Message {
     /// Its summary, then its detail.
     pub text: String,
-    /// The lines of configuration that it underlines, or nothing.
+    /// The line of configuration where its underlining starts, or nothing.
     pub source: String,
 }
 
@@ -48,7 +48,15 @@ fn text(value: &Value) -> &str {
 }
 
 fn message(diagnostic: &Value) -> Message {
-    let source = text(&diagnostic["snippet"]["code"]).trim().to_owned();
+    let code = text(&diagnostic["snippet"]["code"]);
+    let before =
+        code.get(..diagnostic["snippet"]["highlight_start_offset"].as_u64().unwrap_or(0) as usize);
+    let source = code
+        .lines()
+        .nth(before.unwrap_or_default().matches('\n').count())
+        .unwrap_or_default()
+        .trim()
+        .to_owned();
     Message {
         text: format!("{}: {}", text(&diagnostic["summary"]), text(&diagnostic["detail"])),
         source,
@@ -258,8 +266,8 @@ impl Outcome {
     #[track_caller]
     fn assert_message(&self, severity: &str, part: &str, argument: Option<&str>) -> &Self {
         let underlines = |message: &Message, argument: &str| {
-            let first_line = message.source.lines().next().unwrap_or_default();
-            first_line
+            message
+                .source
                 .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
                 .any(|word| word == argument)
         };

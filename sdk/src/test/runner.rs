@@ -1,6 +1,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
+use std::sync::Arc;
+use tempfile::TempDir;
 
 /// Settings of the developer's own that would redirect a test.
 const IGNORED_VARIABLES: [&str; 5] =
@@ -9,6 +11,8 @@ const IGNORED_VARIABLES: [&str; 5] =
 /// How to start the CLI in one scratch folder, offline.
 #[derive(Clone)]
 pub(super) struct Runner {
+    /// Shared, so that an outcome can be asked for values after its workspace is gone.
+    pub(super) root: Arc<TempDir>,
     pub(super) cli: PathBuf,
     pub(super) directory: PathBuf,
     pub(super) env: Vec<(OsString, OsString)>,

@@ -18,7 +18,6 @@ const STATE: &str = "terraform.tfstate";
 /// named `try_…` may fail. When the workspace is dropped, also by a failing test, it destroys what
 /// is in its state.
 pub struct Workspace {
-    root: TempDir,
     runner: Runner,
     source: String,
     saved_files: usize,
@@ -53,12 +52,13 @@ impl Workspace {
             .expect("cannot write the CLI's settings");
         fs::create_dir(&directory).expect("cannot make a scratch folder");
         let runner = Runner {
+            root: root.into(),
             cli: cli.into(),
             directory,
             env: vec![("TF_CLI_CONFIG_FILE".into(), settings.into())],
         };
         let mut workspace =
-            Self { root, runner, source: source.to_owned(), saved_files: 0, applied: Vec::new() };
+            Self { runner, source: source.to_owned(), saved_files: 0, applied: Vec::new() };
         workspace.use_binary(binary);
         workspace
     }
@@ -67,7 +67,7 @@ impl Workspace {
     #[track_caller]
     pub fn use_binary(&mut self, binary: impl AsRef<Path>) -> &mut Self {
         if let Err(error) =
-            host::stage(binary.as_ref(), &self.source, &self.root.path().join("plugin"))
+            host::stage(binary.as_ref(), &self.source, &self.runner.root.path().join("plugin"))
         {
             panic!("cannot use the provider at {}: {error}", binary.as_ref().display());
         }
@@ -235,7 +235,7 @@ impl Drop for Workspace {
                 Some(self.configure(&hcl).try_destroy()).filter(|outcome| !outcome.succeeded());
         }
         if let Some(outcome) = failure {
-            self.root.disable_cleanup(true);
+            std::mem::forget(self.runner.root.clone());
             let report = format!(
                 "the final destroy failed; the state is kept in {}\n{outcome}",
                 self.path("").display()

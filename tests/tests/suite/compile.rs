@@ -1,0 +1,6 @@
+//! Compile errors, one file for each. After changing a message, run with `TRYBUILD=overwrite`.
+
+#[test]
+fn mistakes_are_explained_at_the_authors_token() {
+    trybuild::TestCases::new().compile_fail("ui/*.rs");
+}

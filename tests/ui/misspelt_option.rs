@@ -1,0 +1,12 @@
+use tfsdk::prelude::*;
+
+#[derive(Resource)]
+#[resource("acme_record", timeout)]
+struct Record {
+    #[tf(replce)]
+    name: String,
+    #[tf(range(minimum = 1))]
+    ttl: u32,
+}
+
+fn main() {}

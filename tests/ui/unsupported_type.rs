@@ -1,0 +1,8 @@
+use tfsdk::prelude::*;
+
+#[resource("acme_record")]
+struct Record {
+    address: Option<std::net::IpAddr>,
+}
+
+fn main() {}
