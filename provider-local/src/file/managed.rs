@@ -28,6 +28,9 @@ pub(crate) struct Managed {
     /// For write-only content: its SHA-256, salted with `id`.
     #[tf(private)]
     seal: Option<String>,
+    /// Set while the mode is wrong, which `file_permission` cannot show if it differs only by the umask.
+    #[tf(private)]
+    has_drifted: Option<bool>,
     /// The `source` of the file that replaces this one.
     #[tf(private)]
     next_source: Option<PathBuf>,
@@ -70,22 +73,25 @@ impl Managed {
     }
 
     /// Whether the file is still there and unedited. Reports a drifted mode through `mode`.
-    pub(super) fn refresh(&self, mode: &mut Mode, cx: &Context<Local>) -> Result<bool> {
+    pub(super) fn refresh(&mut self, mode: &mut Mode, cx: &Context<Local>) -> Result<bool> {
         let (path, id) = (&self.filename, self.digests.id.get()?);
         let is_intact = fs::File::open(path).and_then(|mut file| match &self.seal {
             Some(sealed) => Ok(seal(id, file)? == *sealed),
             None => Ok(digests::single::<Sha1>(&mut file)? == *id),
         });
-        if cx.client().settings.detect_drift
-            && let Some(actual) = path
-                .metadata()
-                .ok()
-                .filter(fs::Metadata::is_file)
-                .as_ref()
-                .and_then(platform::mode_of)
-            && actual != mode.bits & !cx.client().umask
-            && actual != mode.bits
-        {
+        let watched = cx
+            .client()
+            .settings
+            .detect_drift
+            .then(|| path.metadata().ok())
+            .flatten()
+            .filter(fs::Metadata::is_file);
+        let drifted = watched
+            .as_ref()
+            .and_then(platform::mode_of)
+            .filter(|actual| *actual != mode.bits & !cx.client().umask);
+        self.has_drifted = drifted.map(|_| true);
+        if let Some(actual) = drifted.filter(|actual| *actual != mode.bits) {
             *mode = Mode::of(actual);
         }
         Ok(is_intact.unwrap_or_else(|error| {
@@ -189,6 +195,7 @@ impl Managed {
         } else {
             // The SDK would adopt content in place where the state records none, as after `content_wo`.
             content_changes
+                || prior.has_drifted.is_some()
                 || (settings.is_some_and(|it| it.detect_drift)
                     && source.is_some()
                     && has_same_bytes() == Some(false))
