@@ -1,5 +1,7 @@
 use crate::Provider;
 use crate::api::provider::ProviderType;
+#[cfg(feature = "cli")]
+use crate::cli::main as by_hand;
 use crate::plugin::{self, Launch, Plugin};
 use std::process::ExitCode;
 
@@ -35,6 +37,7 @@ fn run(plugin: Plugin) -> ExitCode {
     })
 }
 
+#[cfg(not(feature = "cli"))]
 fn by_hand(plugin: Plugin) -> crate::Result<ExitCode> {
     if std::env::args_os().skip(1).eq(["--debug"]) {
         return plugin.serve(Launch::ForDebugging).map(|()| ExitCode::SUCCESS);

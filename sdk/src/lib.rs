@@ -77,7 +77,11 @@
 #![allow(clippy::needless_doctest_main)]
 
 mod api;
+#[cfg(feature = "cli")]
+mod cli;
 mod diagnostic;
+#[cfg(feature = "cli")]
+mod docs;
 mod engine;
 mod entry;
 mod field;
@@ -90,6 +94,8 @@ pub mod schema;
 mod secrets;
 #[cfg(feature = "test")]
 pub mod test;
+#[cfg(feature = "cli")]
+mod text_file;
 pub mod value;
 
 #[doc(hidden)]

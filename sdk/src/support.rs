@@ -8,6 +8,8 @@ use std::marker::PhantomData;
 use std::str::FromStr;
 
 pub use crate::api::provider::SameProvider;
+#[cfg(fuzzing)]
+pub use crate::engine::reencode_private;
 pub use crate::field::Traits;
 
 /// Finds optional trait impls: an inherent function wins where its bound holds, else [`Absent`]'s.

@@ -51,6 +51,12 @@ impl<H> Definition for Simple<H> {
     }
 }
 
+impl<H: 'static> Catalog<Simple<H>> {
+    pub(crate) fn schemas(&self) -> impl Iterator<Item = (&str, &Schema)> {
+        self.iter().map(|(name, it)| (name, &*it.subject.schema))
+    }
+}
+
 pub(crate) fn flawed(flaws: &[String]) -> Error {
     Error::new("The provider's schema is invalid")
         .detail(flaws.join("\n"))

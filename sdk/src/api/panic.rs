@@ -4,10 +4,22 @@ use crate::{Error, Result, secrets};
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
     static CAUGHT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+fn strays() -> MutexGuard<'static, Option<String>> {
+    static FIRST: Mutex<Option<String>> = Mutex::new(None);
+    FIRST.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A panic in a thread or task of the author's, which a host would otherwise show only if the run
+/// failed, and OpenTofu 1.11 only with logging on.
+pub(crate) fn take_stray() -> Option<Error> {
+    strays().take().map(|report| bug("The provider panicked in the background", report))
 }
 
 /// Records where handlers panic, and reports any other panic in the one form that Terraform shows
@@ -26,6 +38,7 @@ pub(crate) fn install_hook() {
         } else {
             secrets::strike(&mut report);
             let _ = writeln!(std::io::stderr(), "panic: {report}");
+            strays().get_or_insert(report);
         }
     }));
 }
@@ -34,11 +47,11 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let was_catching = CATCHING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     CATCHING.set(was_catching);
-    outcome.unwrap_or_else(|_| Err(caught()))
+    outcome.unwrap_or_else(|_| Err(bug("The provider panicked", CAUGHT.take().unwrap_or_default())))
 }
 
-fn caught() -> Error {
-    Error::new("The provider panicked")
-        .detail(CAUGHT.take().unwrap_or_default())
+fn bug(summary: &str, report: String) -> Error {
+    Error::new(summary)
+        .detail(report)
         .detail("This is a bug in the provider. Please report it to the provider's authors.")
 }

@@ -112,6 +112,7 @@ fn enter(exchange: &Exchange, subject: &str) -> tracing::span::EnteredSpan {
 fn conclude(exchange: &Exchange, started: Instant) -> Vec<Diagnostic> {
     let (ok, duration_ms) = (!exchange.call.has_failed(), milliseconds(started));
     tracing::debug!(duration_ms, ok, "{} answered", method(exchange));
+    panic::take_stray().into_iter().for_each(|stray| exchange.call.warn(stray));
     exchange.call.take_diagnostics()
 }
 

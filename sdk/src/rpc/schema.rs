@@ -1,7 +1,7 @@
 //! Schemas as messages. They are made in protocol 6's layout, and rearranged for protocol 5.
 
 use super::{pb, v5};
-use crate::api::catalog::{Catalog, Definition, Simple, flawed};
+use crate::api::catalog::flawed;
 use crate::api::function::Declared;
 use crate::api::provider::ProviderType;
 use crate::schema::{Attribute, Nesting, ObjectSchema, Role, Schema, Shape, Text, check};
@@ -54,14 +54,11 @@ impl Describer {
         }
     }
 
-    fn all<H: 'static>(&mut self, catalog: &Catalog<Simple<H>>) -> BTreeMap<String, pb::Schema>
-    where
-        Simple<H>: Definition,
-    {
-        catalog
-            .iter()
-            .map(|(name, it)| (name.to_owned(), self.schema(&it.subject.schema, 0)))
-            .collect()
+    fn all<'a>(
+        &mut self,
+        schemas: impl Iterator<Item = (&'a str, &'a Schema)>,
+    ) -> BTreeMap<String, pb::Schema> {
+        schemas.map(|(name, schema)| (name.to_owned(), self.schema(schema, 0))).collect()
     }
 
     fn block(
@@ -173,10 +170,10 @@ pub(crate) fn describe(
             .map(|it| it.get())
             .transpose()?
             .map(|it| describer.schema(&it.schema, 0)),
-        data_source_schemas: describer.all(&provider.data_sources),
-        ephemeral_resource_schemas: describer.all(&provider.ephemerals),
-        list_resource_schemas: describer.all(&provider.lists),
-        action_schemas: (describer.all(&provider.actions).into_iter())
+        data_source_schemas: describer.all(provider.data_sources.schemas()),
+        ephemeral_resource_schemas: describer.all(provider.ephemerals.schemas()),
+        list_resource_schemas: describer.all(provider.lists.schemas()),
+        action_schemas: (describer.all(provider.actions.schemas()).into_iter())
             .map(|(name, schema)| (name, pb::ActionSchema { schema: Some(schema) }))
             .collect(),
         functions: functions(provider),

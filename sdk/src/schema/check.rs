@@ -6,7 +6,7 @@ use crate::diagnostic::Severity;
 use crate::value::msgpack;
 use std::collections::HashSet;
 
-const META_ARGUMENTS: [&str; 7] =
+pub(crate) const META_ARGUMENTS: [&str; 7] =
     ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
 const PROVIDER_META_ARGUMENTS: [&str; 6] =
     ["alias", "version", "count", "depends_on", "for_each", "source"];

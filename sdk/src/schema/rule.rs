@@ -36,6 +36,15 @@ impl Rule {
         }
     }
 
+    /// Whether it restricts this attribute, and does not merely mention it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn binds(&self, name: &str) -> bool {
+        match self {
+            Self::Count(_, names) => names.iter().any(|member| member == name),
+            Self::Requires(dependent, _) => dependent == name,
+        }
+    }
+
     pub(crate) fn demands_one(&self) -> bool {
         matches!(self, Self::Count(Quantity::ExactlyOne | Quantity::AtLeastOne, _))
     }

@@ -1,0 +1,4 @@
+ephemeral "local_command" "example" {
+  command   = "pass"
+  arguments = ["show", "deploy/token"]
+}

@@ -1,0 +1,3 @@
+ephemeral "local_file" "example" {
+  filename = "/run/secrets/token"
+}

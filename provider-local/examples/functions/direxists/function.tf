@@ -1,0 +1,3 @@
+output "has_overrides" {
+  value = provider::local::direxists("${path.module}/overrides")
+}

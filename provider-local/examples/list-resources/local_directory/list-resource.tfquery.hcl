@@ -1,0 +1,7 @@
+list "local_directory" "example" {
+  provider = local
+
+  config {
+    path = "projects"
+  }
+}

@@ -1,0 +1,4 @@
+provider "local" {
+  plan_checksums = true
+  detect_drift   = true
+}

@@ -1,0 +1,4 @@
+resource "local_directory" "example" {
+  path       = "${path.module}/shared"
+  permission = "2770"
+}

@@ -1,0 +1,48 @@
+use super::address::{Address, executable_name, this_platform};
+use super::{cli_config, this_binary};
+use crate::{Result, ResultExt, host};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub(super) fn install(
+    address: &Address,
+    version: &str,
+    chosen: Option<&PathBuf>,
+) -> Result<String> {
+    let own = || cli_config::user_directory().map(|directory| directory.join("plugins"));
+    let mirror = std::path::absolute(
+        chosen.cloned().or_else(own).ok_or("there is no home directory; give --dir")?,
+    )?;
+    let (source, platform) = (address.as_str(), this_platform());
+    let file = executable_name(host::provider_name(source), version, &platform);
+    let mut installed = String::new();
+    for qualified in address.qualified() {
+        let release = mirror.join(qualified).join(version);
+        copy(&release.join(&platform), &file)
+            .summary(format!("cannot install into {}", release.display()))?;
+        installed += &format!("\n  {}", release.display());
+    }
+    let reach = match chosen {
+        None => format!(
+            "`terraform init` and `tofu init` now find it offline, unless your CLI configuration has a\n\
+             provider_installation block. This hides the registry's {source} from all your projects."
+        ),
+        Some(_) => format!(
+            "Use it with `init -plugin-dir=DIR`, or name DIR in a filesystem_mirror block. Where it is used,\n\
+             it hides the registry's {source}."
+        ),
+    };
+    Ok(format!(
+        "Installed {source} {version} in:{installed}\n\n{reach}\n\
+         Existing lock files need refreshing: remove the provider's block from .terraform.lock.hcl, and run `init`.\n\n\
+         To undo, delete those folders and refresh the lock files again."
+    ))
+}
+
+/// Through a rename, so that an installed copy may be running.
+fn copy(directory: &Path, file: &str) -> Result<()> {
+    fs::create_dir_all(directory)?;
+    let partial = tempfile::NamedTempFile::new_in(directory)?.into_temp_path();
+    fs::copy(this_binary()?, &partial)?;
+    Ok(partial.persist(directory.join(file))?)
+}

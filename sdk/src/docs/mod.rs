@@ -1,0 +1,70 @@
+//! Terraform Registry pages, from the schema alone.
+
+mod example;
+mod files;
+mod markdown;
+mod page;
+mod reference;
+
+pub(crate) use files::{check, write};
+pub(crate) use page::render;
+
+/// Each page's text, by its path inside the docs folder.
+pub(crate) type Pages = std::collections::BTreeMap<String, String>;
+
+use crate::schema::Role;
+
+/// How the registry's layout names a kind.
+struct Section {
+    role: Role,
+    title: &'static str,
+    folder: &'static str,
+    /// What the names of its examples start with.
+    example: &'static str,
+    keyword: &'static str,
+}
+
+const SECTIONS: [Section; 6] = [
+    Section {
+        role: Role::Resource,
+        title: "Resource",
+        folder: "resources",
+        example: "resource",
+        keyword: "resource",
+    },
+    Section {
+        role: Role::DataSource,
+        title: "Data Source",
+        folder: "data-sources",
+        example: "data-source",
+        keyword: "data",
+    },
+    Section {
+        role: Role::Ephemeral,
+        title: "Ephemeral Resource",
+        folder: "ephemeral-resources",
+        example: "ephemeral-resource",
+        keyword: "ephemeral",
+    },
+    Section {
+        role: Role::Action,
+        title: "Action",
+        folder: "actions",
+        example: "action",
+        keyword: "action",
+    },
+    Section {
+        role: Role::List,
+        title: "List Resource",
+        folder: "list-resources",
+        example: "list-resource",
+        keyword: "list",
+    },
+    Section {
+        role: Role::Function,
+        title: "Function",
+        folder: "functions",
+        example: "function",
+        keyword: "output",
+    },
+];
