@@ -24,7 +24,10 @@ pub fn validate_examples(tf: &mut Workspace, docs: &Path) -> usize {
         }
         1
     };
-    let entries = fs::read_dir(docs).unwrap().map(|entry| entry.unwrap().path());
+    let entries = fs::read_dir(docs)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| !path.ends_with("guides"));
     entries
         .map(|path| if path.is_dir() { validate_examples(tf, &path) } else { validate(&path, tf) })
         .sum()

@@ -34,11 +34,7 @@ fn is_listed_and_imported_by_identity(host: Host) {
     sh(&tf, "mkdir -p top/b top/c; mkdir -m 700 top/a; touch top/file; ln -s a top/alias");
     tf.write("find.tfquery.hcl", "list \"local_directory\" \"it\" {\nprovider = local\nlimit = 2\nconfig { path = \"top\" }\n}");
     let listed = tf.configure("").run(&["query", "-json", "-generate-config-out=found.tf"]);
-    let found: Vec<_> = listed
-        .assert_success()
-        .events("list_resource_found")
-        .map(|it| &it["list_resource_found"]["identity"])
-        .collect();
+    let found: Vec<_> = listed.assert_success().listed().iter().map(|it| &it["identity"]).collect();
     assert_eq!(found, [&json!({"path": "top/a"}), &json!({"path": "top/b"})]);
     tf.apply("").assert_change("local_directory.it_0", Change::None).assert_value(
         "local_directory.it_0",

@@ -214,10 +214,10 @@ fn older_terraform_releases_apply() {
         let run = |tf: &tfsdk::test::Workspace, arguments: &[&str]| {
             tf.run(arguments).assert_success().stdout()
         };
-        tf.env("TFSDK_PROTOCOL", "").write("main.tf", file(FILE, "a", r#"content = "old""#));
+        tf.env("TFSDK_PROTOCOL", "").configure(&file(FILE, "a", r#"content = "old""#));
         if version == "0.12.31" {
             // It has no overrides, and finds plugins in the working directory.
-            sh(&tf, "ln -s ../wrapper terraform-provider-local");
+            sh(&tf, "rm providers.tf; ln -s ../wrapper terraform-provider-local");
             tf.env("TF_CLI_CONFIG_FILE", "/dev/null");
             run(&tf, &["init", "-get-plugins=false"]);
         }

@@ -52,6 +52,11 @@ impl<T> Computed<T> {
         Self(None)
     }
 
+    /// A value that is set if an API's answer has it.
+    pub const fn from_option(value: Option<T>) -> Self {
+        Self(value)
+    }
+
     /// The value, or an error if it is unset.
     pub fn get(&self) -> Result<&T, Unset> {
         self.0.as_ref().ok_or(Unset(

@@ -97,6 +97,11 @@ impl Outcome {
         self.events.iter().filter(move |event| event["type"] == kind)
     }
 
+    /// What a query found: objects with `display_name`, `identity` and perhaps `resource_object`.
+    pub fn listed(&self) -> Vec<&Value> {
+        self.events("list_resource_found").map(|event| &event["list_resource_found"]).collect()
+    }
+
     fn messages(&self, severity: &str) -> Vec<Message> {
         let all = self
             .events
@@ -183,6 +188,12 @@ impl Outcome {
     #[track_caller]
     pub fn assert_success(&self) -> &Self {
         self.check(self.succeeded(), || "success".into())
+    }
+
+    #[track_caller]
+    pub(super) fn successful(self) -> Self {
+        self.assert_success();
+        self
     }
 
     /// Asserts what was planned for a resource.

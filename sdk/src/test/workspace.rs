@@ -59,7 +59,7 @@ impl Workspace {
         };
         let mut workspace =
             Self { runner, source: source.to_owned(), saved_files: 0, applied: Vec::new() };
-        workspace.use_binary(binary);
+        workspace.use_binary(binary).configure("");
         workspace
     }
 
@@ -137,9 +137,7 @@ impl Workspace {
     /// Runs `plan`.
     #[track_caller]
     pub fn plan(&mut self, hcl: &str) -> Outcome {
-        let outcome = self.try_plan(hcl);
-        outcome.assert_success();
-        outcome
+        self.try_plan(hcl).successful()
     }
 
     /// Runs `apply`, which may fail, and checks nothing.
@@ -156,8 +154,7 @@ impl Workspace {
     /// Runs `apply`, and asserts that the plan after it is empty.
     #[track_caller]
     pub fn apply(&mut self, hcl: &str) -> Outcome {
-        let outcome = self.try_apply(hcl);
-        outcome.assert_success();
+        let outcome = self.try_apply(hcl).successful();
         self.try_plan(hcl).assert_no_changes();
         outcome
     }
@@ -172,9 +169,39 @@ impl Workspace {
     /// Runs `destroy` with the current configuration.
     #[track_caller]
     pub fn destroy(&mut self) -> Outcome {
-        let outcome = self.try_destroy();
-        outcome.assert_success();
-        outcome
+        self.try_destroy().successful()
+    }
+
+    /// Runs `query` for these `list` blocks, beside the current configuration. It may fail.
+    #[track_caller]
+    pub fn try_query(&mut self, lists: &str) -> Outcome {
+        self.write("main.tfquery.hcl", lists);
+        self.run(&["query", "-json"])
+    }
+
+    /// Runs `query` for these `list` blocks, beside the current configuration.
+    #[track_caller]
+    pub fn query(&mut self, lists: &str) -> Outcome {
+        self.try_query(lists).successful()
+    }
+
+    /// Makes it look as if an earlier release had stored these attributes, at this schema version.
+    /// The address is of a resource in the root module, with no index.
+    #[track_caller]
+    pub fn rewrite_state(&mut self, address: &str, version: u32, attributes: Value) {
+        let stored = fs::read(self.path(STATE)).expect("there is no state: apply first");
+        let mut state: Value = serde_json::from_slice(&stored).expect("the state is JSON");
+        let is_it = |it: &&mut Value| {
+            it["mode"] == "managed"
+                && address
+                    .split_once('.')
+                    .is_some_and(|(kind, name)| it["type"] == kind && it["name"] == name)
+        };
+        let found = state["resources"].as_array_mut().into_iter().flatten().find(is_it);
+        let Some(resource) = found else { panic!("there is no {address} in the state") };
+        let instance = &mut resource["instances"][0];
+        (instance["schema_version"], instance["attributes"]) = (version.into(), attributes);
+        self.write(STATE, state.to_string());
     }
 
     /// Imports an applied resource into a copy of the state, and asserts that every attribute but

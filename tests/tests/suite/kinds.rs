@@ -88,11 +88,7 @@ fn lists_stop_at_the_limit(host: Host) {
         tf.run(&[&["query", "-json"], flags].concat())
     };
     let listed = query("test", &[]);
-    let found: Vec<_> = listed
-        .assert_success()
-        .events("list_resource_found")
-        .map(|it| &it["list_resource_found"])
-        .collect();
+    let found = listed.assert_success().listed();
     assert_eq!((found.len(), take_calls(&tf).len()), (3, 3));
     assert_eq!(found[2]["identity"], json!({"name": "2.test", "region": "north"}));
     assert_eq!(

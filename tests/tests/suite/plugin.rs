@@ -96,6 +96,23 @@ async fn ignores_sigint_and_cleans_up_on_shutdown() {
     assert!(!directory.exists());
 }
 
+#[tokio::test]
+async fn a_schema_is_built_only_when_its_type_is_called() {
+    let process = Process::start(command(FIXTURE).env("FX_RELEASE", "watched"));
+    let client = process.connect().await.configured().await;
+    for (name, builds) in [("fx_echo", 0), ("fx_table", 1), ("fx_table", 1)] {
+        call!(
+            client,
+            "ValidateResourceConfig",
+            validate_resource_config { type_name: name.into() }
+        )
+        .await;
+        let calls =
+            std::fs::read_to_string(process.scratch.path().join("calls.log")).unwrap_or_default();
+        assert_eq!(calls.lines().count(), builds);
+    }
+}
+
 #[test]
 fn a_bad_host_certificate_is_explained() {
     let output = command(FIXTURE)

@@ -1,0 +1,76 @@
+//! The local provider beside the Go one, in turns, under the real CLI.
+
+use crate::meter::measure;
+use crate::{Table, built, timed};
+use std::io::Write;
+use std::path::Path;
+use tfsdk_tests::certificate::Credentials;
+use tfsdk_tests::host::{Host, tool};
+use tfsdk_tests::process::{Process, command};
+
+const ROUNDS: usize = 5;
+const PLAN: [&str; 2] = ["plan", "-detailed-exitcode"];
+const APPLY: [&str; 2] = ["apply", "-auto-approve"];
+
+fn files(count: usize) -> String {
+    format!(
+        "resource \"local_file\" \"f\" {{\ncount = {count}\nfilename = \"out/${{count.index}}\"\ncontent = \"file ${{count.index}}\"\n}}"
+    )
+}
+
+pub(crate) fn launch(provider: &Path, certificate: &str) -> (f64, Process) {
+    let mut command = command(provider);
+    command
+        .env("PLUGIN_CLIENT_CERT", certificate)
+        .env("PLUGIN_UNIX_SOCKET_DIR", ".")
+        .stderr(std::process::Stdio::null());
+    let (seconds, process) = timed(|| Process::start(&mut command));
+    assert!(!process.handshake[5].is_empty());
+    (seconds * 1e3, process)
+}
+
+pub(crate) fn run() {
+    let providers = [tool("terraform-provider-local", "2.9.0"), built("terraform-provider-local")];
+    let (mut table, certificate) = (Table::default(), Credentials::from_seed(1).pem());
+    let (mut source, mut rng) =
+        (tempfile::NamedTempFile::new().unwrap(), fastrand::Rng::with_seed(1));
+    let mut mebibyte = vec![0; 1 << 20];
+    for _ in 0..512 {
+        rng.fill(&mut mebibyte);
+        source.write_all(&mebibyte).unwrap();
+    }
+    source.as_file().sync_all().unwrap();
+
+    for (column, provider) in (0..ROUNDS).flat_map(|_| providers.iter().enumerate()) {
+        let mut record = |measure, sample| table.record(measure, column, sample);
+        record(
+            "Release binary, MiB",
+            provider.metadata().unwrap().len() as f64 / f64::from(1 << 20),
+        );
+        (0..10).for_each(|_| {
+            record("Spawn to handshake line, TLS on, ms", launch(provider, &certificate).0)
+        });
+
+        let mut tf = Host::TERRAFORM.workspace(provider, "hashicorp/local");
+        tf.configure(&files(1)).run(&APPLY).assert_success();
+        (0..5).for_each(|_| {
+            record("`plan`, 1 file, wall s", timed(|| tf.run(&PLAN).assert_success().succeeded()).0)
+        });
+        tf.configure(&files(500)).run(&APPLY).assert_success();
+        let [wall, cpu, memory] = measure(&mut tf, provider, &PLAN);
+        record("`plan`, 500 files, wall s", wall);
+        record("its provider CPU, s", cpu);
+        record("its provider peak memory, MiB", memory);
+
+        let mut tf = Host::TERRAFORM.workspace(provider, "hashicorp/local");
+        tf.configure(&format!(
+            "resource \"local_file\" \"f\" {{\nfilename = \"copy\"\nsource = {:?}\n}}",
+            source.path()
+        ));
+        let [wall, _, memory] = measure(&mut tf, provider, &APPLY);
+        record("`apply` of a 512 MiB `source`, wall s", wall);
+        record("that provider's peak memory, MiB", memory);
+    }
+    table
+        .print(["hashicorp/local 2.9.0", "Ours", "Ratio"], |go, ours| format!("{:.1}x", go / ours));
+}

@@ -1,0 +1,134 @@
+use serde_json::json;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use tfsdk::test::{Change, Workspace, block_on};
+
+const PROVIDER: &str = env!("CARGO_BIN_EXE_terraform-provider-gate");
+const WEB: &str = "gate_firewall.web";
+
+struct Service {
+    process: Child,
+    url: String,
+}
+
+impl Service {
+    fn start() -> Self {
+        let mut process = Command::new(env!("CARGO_BIN_EXE_gate-service"))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { process, url }
+    }
+
+    fn workspace(&self) -> Workspace {
+        let mut tf = Workspace::new(PROVIDER, "example/gate");
+        tf.env("GATE_ENDPOINT", &self.url).env("GATE_TOKEN", "open-sesame");
+        tf
+    }
+
+    /// Goes behind Terraform's back.
+    fn change(&self, method: reqwest::Method, id: &str, body: serde_json::Value) {
+        let request = || {
+            reqwest::Client::new().request(method.clone(), format!("{}/firewalls/{id}", self.url))
+        };
+        let send = async || {
+            request().bearer_auth("open-sesame").json(&body).send().await.unwrap().status()
+        };
+        assert!((0..3).any(|_| block_on(send()).is_success()));
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
+
+fn web(rules: &str) -> String {
+    format!("resource \"gate_firewall\" \"web\" {{\n name = \"web\"\n rules = {rules}\n}}\n")
+}
+
+#[test]
+fn creates_updates_and_imports() {
+    let service = Service::start();
+    let mut tf = service.workspace();
+    tf.apply(&web(r#"[{ name = "https", port = 443 }]"#))
+        .assert_change(WEB, Change::Create)
+        .assert_value(WEB, "region", "north")
+        .assert_value(WEB, "rules.0.id", "rule-0002");
+    tf.apply(&web(
+        r#"[{ name = "ssh", port = 22, allow = false }, { name = "https", port = 443 }]"#,
+    ))
+    .assert_change(WEB, Change::Update)
+    .assert_value(WEB, "rules.1.id", "rule-0002");
+    tf.assert_import(WEB, "fw-0001", &[]);
+    tf.try_plan(&web(r#"[{ name = "none", port = 0 }]"#)).assert_error_at("at least 1", "port");
+}
+
+#[test]
+fn repairs_drift() {
+    let service = Service::start();
+    let mut tf = service.workspace();
+    tf.apply(&web("null"));
+    service.change(
+        reqwest::Method::PUT,
+        "fw-0001",
+        json!({"name": "renamed", "rules": [], "ready": true}),
+    );
+    tf.plan(&web("null")).assert_drift(WEB).assert_change(WEB, Change::Update);
+    service.change(reqwest::Method::DELETE, "fw-0001", json!(null));
+    tf.apply(&web("null")).assert_change(WEB, Change::Create);
+}
+
+#[test]
+fn searches_every_page() {
+    let service = Service::start();
+    let mut tf = service.workspace();
+    let five = r#"
+        resource "gate_firewall" "all" {
+          count  = 5
+          name   = "number-${count.index}"
+          region = count.index < 2 ? "north" : "south"
+        }
+        data "gate_firewall" "each" {
+          count = 5
+          name  = gate_firewall.all[count.index].name
+        }
+        output "found" { value = data.gate_firewall.each[*].id == gate_firewall.all[*].id }
+    "#;
+    tf.apply(five).assert_output("found", true);
+    let found = tf.query(
+        r#"list "gate_firewall" "south" {
+        provider = gate
+        config { region = "south" }
+    }"#,
+    );
+    assert_eq!(found.listed().len(), 3);
+}
+
+#[test]
+fn upgrades_the_first_releases_state() {
+    let service = Service::start();
+    let mut tf = service.workspace();
+    let current = web(r#"[{ name = "port-80", port = 80 }]"#);
+    tf.apply(&current);
+    tf.rewrite_state(WEB, 0, json!({"id": "fw-0001", "name": "web", "ports": [80]}));
+    tf.run(&["plan", "-json", "-refresh=false"]).assert_no_changes();
+    tf.apply(&current).assert_value(WEB, "rules.0.id", "rule-0002");
+}
+
+#[test]
+fn a_wrong_token_is_explained() {
+    let service = Service::start();
+    service
+        .workspace()
+        .env("GATE_TOKEN", "guess")
+        .try_apply(&web("[]"))
+        .assert_error("401 Unauthorized");
+}
+
+#[test]
+fn the_docs_are_current() {
+    assert!(Command::new(PROVIDER).args(["docs", "--check"]).status().unwrap().success());
+}
