@@ -50,6 +50,7 @@ pub(crate) fn expand(input: DeriveInput, errors: &Errors) -> TokenStream {
             use #sdk as __tfsdk;
 
             #[automatically_derived]
+            #[allow(clippy::all)]
             impl #impl_generics __tfsdk::FieldType for #ident #type_generics #where_clause {
                 type Inner = Self;
                 #traits

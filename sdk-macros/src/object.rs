@@ -121,7 +121,7 @@ impl<'a> Object<'a> {
             pub struct __Fields { #(#declared),* }
 
             #[automatically_derived]
-            #[allow(unused_mut, unused_variables)]
+            #[allow(unused_mut, unused_variables, clippy::all)]
             impl __tfsdk::Object for #ident {
                 type Fields = __Fields;
 

@@ -13,7 +13,7 @@ use tfsdk::prelude::*;
     data_sources(search::ByName),
     lists(search::InRegion)
 )]
-struct Gate {
+pub struct Gate {
     /// Where the service is.
     #[tf(env = "GATE_ENDPOINT")]
     endpoint: Parsed<reqwest::Url>,

@@ -90,7 +90,7 @@ pub(super) fn least(object: &ObjectSchema) -> Vec<String> {
     let counts = object.rules.iter().filter(|rule| rule.demands_one());
     for rule in counts.chain(&object.rules) {
         let options = match rule {
-            Rule::Count(_, names) if rule.demands_one() => names,
+            Rule::OneOf(_, names) if rule.demands_one() => names,
             Rule::Requires(name, others) if chosen.contains(&name) => others,
             _ => continue,
         };

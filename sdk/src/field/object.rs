@@ -104,7 +104,7 @@ impl<T: Object> Flatten for Option<T> {
     fn inline_schema() -> ObjectSchema {
         let mut schema = T::object_schema();
         match schema.rules.first_mut() {
-            Some(Rule::Count(quantity, _)) if schema.is_choice => *quantity = Quantity::AtMostOne,
+            Some(Rule::OneOf(quantity, _)) if schema.is_choice => *quantity = Quantity::AtMost,
             _ => schema.flaws.push(format!(
                 "only an enum can be flattened in an `Option`, not `{}`",
                 schema.rust_name

@@ -98,24 +98,24 @@ impl ObjectSchema {
     pub fn choice(&mut self) -> &mut Self {
         self.attributes.iter_mut().for_each(|attribute| attribute.shape.nullable = true);
         let names = self.attributes.iter().map(|attribute| attribute.name.clone()).collect();
-        self.rules.insert(0, Rule::Count(Quantity::ExactlyOne, names));
+        self.rules.insert(0, Rule::OneOf(Quantity::Exactly, names));
         self.is_choice = true;
         self
     }
 
     /// Demands exactly one of these attributes.
     pub fn exactly_one_of(&mut self, names: &[&str]) -> &mut Self {
-        self.count(Quantity::ExactlyOne, names)
+        self.count(Quantity::Exactly, names)
     }
 
     /// Allows at most one of these attributes.
     pub fn at_most_one_of(&mut self, names: &[&str]) -> &mut Self {
-        self.count(Quantity::AtMostOne, names)
+        self.count(Quantity::AtMost, names)
     }
 
     /// Demands at least one of these attributes.
     pub fn at_least_one_of(&mut self, names: &[&str]) -> &mut Self {
-        self.count(Quantity::AtLeastOne, names)
+        self.count(Quantity::AtLeast, names)
     }
 
     /// Refuses `name` and `other` together.
@@ -124,7 +124,7 @@ impl ObjectSchema {
             for other in self.expand(&[other]) {
                 let mut names = vec![name.clone(), other];
                 names.sort();
-                self.add_rule(Rule::Count(Quantity::AtMostOne, names));
+                self.add_rule(Rule::OneOf(Quantity::AtMost, names));
             }
         }
         self
@@ -153,7 +153,7 @@ impl ObjectSchema {
     }
 
     fn count(&mut self, quantity: Quantity, names: &[&str]) -> &mut Self {
-        self.add_rule(Rule::Count(quantity, self.expand(names)));
+        self.add_rule(Rule::OneOf(quantity, self.expand(names)));
         self
     }
 
@@ -224,7 +224,7 @@ impl Flattened<'_> {
     /// Demands a variant of an optional enum in configuration, though state may have none.
     pub fn required(&mut self) -> &mut Self {
         match self.choice.map(|index| &mut self.schema.rules[index]) {
-            Some(Rule::Count(quantity, _)) => *quantity = Quantity::ExactlyOne,
+            Some(Rule::OneOf(quantity, _)) => *quantity = Quantity::Exactly,
             _ => self
                 .schema
                 .flaws

@@ -6,16 +6,16 @@ use crate::value::{Path, Value};
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Rule {
-    Count(Quantity, Vec<Text>),
+    OneOf(Quantity, Vec<Text>),
     /// The first needs at least one of the others.
     Requires(Text, Vec<Text>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quantity {
-    ExactlyOne,
-    AtMostOne,
-    AtLeastOne,
+    Exactly,
+    AtMost,
+    AtLeast,
 }
 
 /// "`a`, `b` or `c`"
@@ -31,7 +31,7 @@ pub(crate) fn list_names(
 impl Rule {
     pub(crate) fn names(&self) -> impl Iterator<Item = &Text> {
         match self {
-            Self::Count(_, names) => None.into_iter().chain(names),
+            Self::OneOf(_, names) => None.into_iter().chain(names),
             Self::Requires(name, others) => Some(name).into_iter().chain(others),
         }
     }
@@ -40,36 +40,36 @@ impl Rule {
     #[cfg(feature = "cli")]
     pub(crate) fn binds(&self, name: &str) -> bool {
         match self {
-            Self::Count(_, names) => names.iter().any(|member| member == name),
+            Self::OneOf(_, names) => names.iter().any(|member| member == name),
             Self::Requires(dependent, _) => dependent == name,
         }
     }
 
     pub(crate) fn demands_one(&self) -> bool {
-        matches!(self, Self::Count(Quantity::ExactlyOne | Quantity::AtLeastOne, _))
+        matches!(self, Self::OneOf(Quantity::Exactly | Quantity::AtLeast, _))
     }
 
     pub(crate) fn is_exclusive(&self) -> bool {
-        matches!(self, Self::Count(Quantity::ExactlyOne | Quantity::AtMostOne, _))
+        matches!(self, Self::OneOf(Quantity::Exactly | Quantity::AtMost, _))
     }
 
     pub(super) fn implies(&self, other: &Self) -> bool {
         let covers = || other.names().all(|name| self.names().any(|own| own == name));
         self == other
             || (self.is_exclusive()
-                && matches!(other, Self::Count(Quantity::AtMostOne, _))
+                && matches!(other, Self::OneOf(Quantity::AtMost, _))
                 && covers())
     }
 
     pub(crate) fn describe(&self) -> String {
         match self {
-            Self::Count(Quantity::ExactlyOne, names) => {
+            Self::OneOf(Quantity::Exactly, names) => {
                 format!("Set exactly one of {}.", list_names(names, "or"))
             }
-            Self::Count(Quantity::AtMostOne, names) => {
+            Self::OneOf(Quantity::AtMost, names) => {
                 format!("Set at most one of {}.", list_names(names, "or"))
             }
-            Self::Count(Quantity::AtLeastOne, names) => {
+            Self::OneOf(Quantity::AtLeast, names) => {
                 format!("Set at least one of {}.", list_names(names, "or"))
             }
             Self::Requires(name, others) => {
@@ -86,10 +86,10 @@ impl Rule {
         let is_set = |name: &&Text| !is_absent(name) && !object.get(name).is_unknown();
         let missing = || Error::new("Missing argument").detail(self.describe());
         match self {
-            Self::Count(_, names) if self.demands_one() && names.iter().all(is_absent) => {
+            Self::OneOf(_, names) if self.demands_one() && names.iter().all(is_absent) => {
                 Some(missing())
             }
-            Self::Count(_, names) if self.is_exclusive() => {
+            Self::OneOf(_, names) if self.is_exclusive() => {
                 let set: Vec<_> = names.iter().filter(is_set).collect();
                 let second = Path::root().attribute(set.get(1)?);
                 let detail =
