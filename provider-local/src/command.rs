@@ -105,12 +105,14 @@ impl Invocation {
     /// Programs quote their arguments when they complain, and any of those may be a secret.
     fn without_arguments(&self, stderr: &[u8]) -> String {
         let mut arguments: Vec<_> =
-            self.arguments().filter(|argument| argument.len() > 3).collect();
+            self.arguments().map(|it| it.trim_ascii()).filter(|it| it.len() > 3).collect();
         arguments.sort_by_key(|argument| std::cmp::Reverse(argument.len()));
-        let strike = |text: String, argument: &&ByteString| {
+        let strike = |text: String, argument| {
             text.replace(&*String::from_utf8_lossy(argument), "(argument)")
         };
-        arguments.iter().fold(String::from_utf8_lossy(stderr).trim_end().to_owned(), strike)
+        arguments
+            .into_iter()
+            .fold(String::from_utf8_lossy(stderr.trim_ascii()).into_owned(), strike)
     }
 }
 

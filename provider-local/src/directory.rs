@@ -41,6 +41,11 @@ impl Lifecycle for Directory {
 
     async fn create(&mut self, cx: &Context<Local>) -> Result<()> {
         let (path, bits) = (&self.path, self.permission.bits);
+        if path.is_symlink() {
+            return Err(
+                Error::new("The path is a symbolic link; give its target").at(Self::fields().path)
+            );
+        }
         Ok(cx.client().ledger.write(path, bits, || {
             mode::make_directories(path.parent().unwrap_or(path), 0o777)?;
             mode::make_directories(path, bits)?;

@@ -19,21 +19,21 @@ pub(crate) struct Managed {
     #[tf(replace)]
     pub(super) filename: PathBuf,
     /// Leaves the file on disk when the resource is destroyed or replaced.
-    keep_on_destroy: Option<bool>,
+    pub(super) keep_on_destroy: Option<bool>,
     #[tf(flatten, stable)]
-    digests: Digests,
-    /// Set from an import until a configuration has adopted the file.
+    pub(super) digests: Digests,
+    /// Set while only the digests are known, as after an import, until a configuration has adopted the file.
     #[tf(private)]
-    imported: Option<bool>,
+    pub(super) imported: Option<bool>,
     /// For write-only content: its SHA-256, salted with `id`.
     #[tf(private)]
     seal: Option<String>,
     /// Set while the mode is wrong, which `file_permission` cannot show if it differs only by the umask.
     #[tf(private)]
-    has_drifted: Option<bool>,
-    /// The `source` of the file that replaces this one.
+    pub(super) has_drifted: Option<bool>,
+    /// Set by the plan of a replacement whose delete must leave the file.
     #[tf(private)]
-    next_source: Option<PathBuf>,
+    pub(super) is_spared: Option<bool>,
 }
 
 /// The arguments whose schema differs between the two types.
@@ -107,9 +107,10 @@ impl Managed {
 
     /// Only the first apply after an import has anything to do on disk.
     pub(super) fn update(&mut self, wanted: &Wanted, cx: &Context<Local>) -> Result<()> {
-        if wanted.content.is_none() || self.imported.take().is_none() {
+        if self.imported.is_none() {
             return Ok(());
         }
+        self.imported = wanted.content.is_none().then_some(true);
         if wanted.is_write_only {
             return self.create(wanted, cx);
         }
@@ -120,13 +121,14 @@ impl Managed {
 
     pub(super) fn delete(&self, wanted: &Wanted, cx: &Context<Local>) -> Result<()> {
         let path = &self.filename;
-        let sources =
-            [wanted.content.as_ref().and_then(Content::source), self.next_source.as_deref()];
-        if sources.into_iter().flatten().any(|source| paths::holds_up(path, source)) {
-            return Ok(());
-        }
+        let is_own_source = wanted
+            .content
+            .as_ref()
+            .and_then(Content::source)
+            .is_some_and(|it| paths::holds_up(path, it));
+        let stays = is_own_source || self.keep_on_destroy == Some(true) || self.is_spared.is_some();
         let remove = || match path.symlink_metadata()? {
-            _ if self.keep_on_destroy == Some(true) => Ok(()),
+            _ if stays => Ok(()),
             found if found.is_dir() => fs::remove_dir(path),
             _ => fs::remove_file(path),
         };
@@ -149,65 +151,5 @@ impl Managed {
         let managed =
             Self { filename: path.into(), digests, imported: Some(true), ..Self::default() };
         Ok(Some((managed, platform::mode_of(&path.metadata()?).map(Mode::of))))
-    }
-
-    /// `prior` is the stored file, and whether the content arguments change.
-    pub(super) fn plan<R: Object>(
-        plan: &mut Plan<R>,
-        this: tfsdk::Field<R, Self>,
-        prior: Option<(Self, bool)>,
-        (content, is_write_only): (Known<Option<Content>>, bool),
-        cx: &PlanContext<Local>,
-    ) -> Result<()> {
-        let (field, settings) = (Self::fields(), cx.client().map(|machine| &machine.settings));
-        let is_ignored = matches!(content, Known::Value(None));
-        let content = content.known().flatten();
-        let source = content.as_ref().and_then(Content::source);
-        let Some((prior, content_changes)) = prior else {
-            if settings.is_some_and(|it| it.plan_checksums)
-                && source.is_none()
-                && let Some(content) = &content
-            {
-                plan.set_flattened(this.then(field.digests), &Digests::of(&mut content.open()?)?)?;
-            }
-            return Ok(());
-        };
-        let has_same_bytes = || {
-            Some(
-                digests::single::<Sha1>(&mut content.as_ref()?.open().ok()?).ok()?
-                    == *prior.digests.id.get().ok()?,
-            )
-        };
-        let must_replace = if prior.imported.is_some() {
-            let is_same_path = plan
-                .get(this.then(field.filename))
-                .known()
-                .is_some_and(|it| paths::entry(&it) == paths::entry(&prior.filename));
-            let adopts =
-                is_same_path && (is_write_only || is_ignored || has_same_bytes() == Some(true));
-            if adopts && is_write_only {
-                plan.set_flattened(this.then(field.digests), &Digests::default())?;
-            }
-            if adopts {
-                plan.update_in_place();
-            }
-            !adopts
-        } else {
-            // The SDK would adopt content in place where the state records none, as after `content_wo`.
-            content_changes
-                || prior.has_drifted.is_some()
-                || (settings.is_some_and(|it| it.detect_drift)
-                    && source.is_some()
-                    && has_same_bytes() == Some(false))
-        };
-        if must_replace && !plan.is_replace() {
-            plan.force_replace(this.then(field.digests).then(Digests::fields().id));
-        }
-        if plan.is_replace()
-            && source.is_some_and(|source| paths::holds_up(&prior.filename, source))
-        {
-            plan.set_private(field.next_source, &source.map(Path::to_owned));
-        }
-        Ok(())
     }
 }

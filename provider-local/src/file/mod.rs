@@ -2,12 +2,14 @@
 
 mod content;
 mod managed;
+mod plan;
 mod write;
 
 use crate::Local;
 use crate::mode::Mode;
 use content::{Content, SensitiveContent};
 use managed::{Managed, Wanted};
+use plan::Planned;
 use tfsdk::prelude::*;
 
 /// A file with the given content. If it is edited or removed, the next apply writes it again.
@@ -56,8 +58,13 @@ impl Lifecycle for File {
 
     async fn plan(plan: &mut Plan<Self>, cx: &PlanContext<Local>) -> Result<()> {
         let field = Self::fields();
-        let prior = plan.prior()?.map(|prior| (prior.managed, plan.changed(field.content)));
-        Managed::plan(plan, field.managed, prior, (plan.get(field.content), false), cx)
+        let new = Planned {
+            content: plan.get(field.content),
+            is_changed: plan.changed(field.content),
+            is_copy: plan.is_configured(field.content.then(Content::fields().source)),
+            is_write_only: false,
+        };
+        plan::adjust(plan, field.managed, plan.prior()?.map(|prior| prior.managed), new, cx)
     }
 }
 
@@ -139,15 +146,13 @@ impl Lifecycle for SensitiveFile {
 
     async fn plan(plan: &mut Plan<Self>, cx: &PlanContext<Local>) -> Result<()> {
         let field = Self::fields();
-        let prior = plan.prior()?.map(|prior| (prior.managed, plan.changed(field.content)));
-        let content = plan.get(field.content).map(|content| content.map(Content::from));
-        Managed::plan(
-            plan,
-            field.managed,
-            prior,
-            (content, plan.is_configured(field.content_wo)),
-            cx,
-        )
+        let new = Planned {
+            content: plan.get(field.content).map(|content| content.map(Content::from)),
+            is_changed: plan.changed(field.content),
+            is_copy: plan.is_configured(field.content.then(SensitiveContent::fields().source)),
+            is_write_only: plan.is_configured(field.content_wo),
+        };
+        plan::adjust(plan, field.managed, plan.prior()?.map(|prior| prior.managed), new, cx)
     }
 }
 
@@ -161,7 +166,10 @@ impl Import for SensitiveFile {
     }
 
     fn complete_config(self) -> Self {
-        File::from(self).complete_config().into()
+        Self {
+            content: self.content.or(Some(SensitiveContent::Source(self.managed.filename.clone()))),
+            ..self
+        }
     }
 }
 
@@ -180,9 +188,11 @@ impl From<File> for SensitiveFile {
 }
 
 impl From<SensitiveFile> for File {
+    /// Drops the content, which a plan would now print. It is adopted again by its digest.
     fn from(
-        SensitiveFile { managed, content, file_permission, directory_permission, .. }: SensitiveFile,
+        SensitiveFile { mut managed, file_permission, directory_permission, .. }: SensitiveFile,
     ) -> Self {
-        Self { managed, content: content.map(Into::into), file_permission, directory_permission }
+        managed.imported = Some(true);
+        Self { managed, content: None, file_permission, directory_permission }
     }
 }

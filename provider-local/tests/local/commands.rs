@@ -107,7 +107,7 @@ fn lookup_and_working_directory(host: Host) {
 }
 
 fn errors_show_status_and_stderr_but_no_arguments(host: Host) {
-    let secret = r#"join("", ["hun", "ter2"])"#;
+    let secret = r#"join("", ["hun", "ter2\n"])"#;
     let body = format!(
         "command = \"sh\"\narguments = [\"-c\", \"echo $((6 * 7))42; echo bad $0 >&2; exit 3\", {secret}]"
     );

@@ -26,7 +26,8 @@ fn lifecycle(host: Host) {
     sh(&tf, "rm x/y/mine");
     tf.apply(&with_mode("700").replace("\"it\"", "\"renamed\""));
     tf.destroy();
-    sh(&tf, "test -d x -a ! -e x/y");
+    sh(&tf, "test -d x -a ! -e x/y; ln -s .. x/y");
+    tf.try_apply(&with_mode("700")).assert_error_at("symbolic link", "path");
 }
 
 fn is_listed_and_imported_by_identity(host: Host) {

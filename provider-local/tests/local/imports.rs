@@ -39,6 +39,16 @@ fn the_same_bytes_are_adopted_in_place(host: Host) {
     tf.plan(&hcl.replace("0640", "0600")).assert_change("local_file.encoded", Change::Replace);
 }
 
+fn an_import_that_ignores_the_content_is_still_tightened(host: Host) {
+    let mut tf = local(host);
+    sh(&tf, "echo theirs > a");
+    tf.apply(
+        &(file(SECRET, "a", r#"content = "ours" ; lifecycle { ignore_changes = [content] }"#)
+            + &import(SECRET, "a")),
+    );
+    assert_eq!([read(&tf, "a"), mode(&tf, "a")], ["theirs\n", "600"]);
+}
+
 fn an_import_stores_no_content_and_other_bytes_replace(host: Host) {
     let (mut tf, hcl) = (local(host), file(FILE, "a", r#"content = "other""#));
     tf.write("a", "hunter2");
@@ -71,6 +81,8 @@ fn files_move_between_the_two_types(host: Host) {
     tf.apply(&file(FILE, "a", &format!("sensitive_content = \"x\" ; {modes}")));
     sh(&tf, "ln a twin");
     for (from, to) in [(FILE, SECRET), (SECRET, FILE)] {
+        let edited = moved(from, to).replace("\"x\"", "\"public\"");
+        assert_lacks(tf.configure(&edited).run(&["plan", "-no-color"]).assert_success(), "\"x\"");
         tf.apply(&moved(from, to)).assert_value(to, "content", "x");
         sh(&tf, "test a -ef twin");
     }
@@ -79,6 +91,7 @@ fn files_move_between_the_two_types(host: Host) {
 run_under!(both_clis:
     the_same_bytes_are_adopted_in_place,
     an_import_stores_no_content_and_other_bytes_replace,
+    an_import_that_ignores_the_content_is_still_tightened,
     files_move_between_the_two_types,
 );
 run_under!(terraform_only("OpenTofu 1.11 does not call GenerateResourceConfig"): generated_configuration_adopts_the_file);

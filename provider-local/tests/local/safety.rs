@@ -63,6 +63,21 @@ fn a_delete_spares_the_source(host: Host) {
     assert_eq!(read(&tf, "generated"), "precious");
 }
 
+fn a_replacement_with_a_doubtful_source_keeps_the_old_bytes(host: Host) {
+    let mut tf = local(host);
+    tf.apply(&file(FILE, "f", r#"content = "precious" ; file_permission = "0600""#));
+    let late = block("terraform_data.late", r#"input = "f""#)
+        + &file(FILE, "f", "source = terraform_data.late.output");
+    tf.apply(&late).assert_change(FILE, Change::Replace);
+    assert_eq!([read(&tf, "f"), mode(&tf, "f")], ["precious", "755"]);
+
+    tf.apply(&file(FILE, "g", r#"content = "precious""#));
+    tf.apply(&file(FILE, "h", r#"content = "precious" ; keep_on_destroy = true"#));
+    tf.apply(&file(FILE, "i", r#"content = "precious""#));
+    tf.try_apply(&file(FILE, "i", r#"source = "typo""#)).assert_error("open typo");
+    assert_eq!(["g", "h", "i"].map(|name| read(&tf, name)), ["precious"; 3]);
+}
+
 fn an_existing_file_is_tightened_in_place(host: Host) {
     let mut tf = local(host);
     sh(
@@ -131,6 +146,7 @@ run_under!(both_clis:
     a_delete_spares_what_the_same_apply_wrote,
     renaming_resources_loses_no_file,
     a_delete_spares_the_source,
+    a_replacement_with_a_doubtful_source_keeps_the_old_bytes,
     an_existing_file_is_tightened_in_place,
     a_full_disk_leaves_no_partial_file,
     special_modes_are_applied,

@@ -2,8 +2,8 @@ use super::context::{Scope, Subject};
 use super::options::{Options, ResourceOptions};
 use super::plan::Draft;
 use super::{decode, in_place};
-use crate::schema::{ObjectSchema, Role, Schema};
-use crate::{Attributes, Configure, Context, Error, Object, Plan, PlanContext, Result};
+use crate::schema::{Attribute, ObjectSchema, Role, Schema};
+use crate::{Attributes, Configure, Context, Object, Plan, PlanContext, Result};
 use std::any::TypeId;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -44,7 +44,7 @@ pub trait Lifecycle: Object {
     /// `stable`. Leave it out only if every argument is marked `replace`.
     async fn update(&mut self, prior: &Self, cx: &Context<Self::Provider>) -> Result<()> {
         let _ = (prior, cx);
-        Err(no_update())
+        Err(NoUpdate.into())
     }
 
     /// Deletes the object. If it is already gone, succeed.
@@ -57,12 +57,19 @@ pub trait Lifecycle: Object {
     }
 }
 
-pub(super) fn no_update() -> Error {
-    Error::new("This resource cannot be updated in place").detail(
-        "This is a bug in the provider: it must implement `update`, or mark each argument `#[tf(replace)]`. \
-         Meanwhile, apply with `-replace`.",
-    )
+#[derive(Debug)]
+pub(crate) struct NoUpdate;
+
+impl std::fmt::Display for NoUpdate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(
+            "This is a bug in the provider: it must implement `update`, or mark each argument `#[tf(replace)]`. \
+             Meanwhile, apply with `-replace`.",
+        )
+    }
 }
+
+impl std::error::Error for NoUpdate {}
 
 /// A resource's handlers, with its type erased.
 pub(crate) trait Handlers: Send + Sync {
@@ -152,6 +159,10 @@ impl ResourceType {
             options,
             handlers,
         }
+    }
+
+    pub(crate) fn is_timeouts(&self, attribute: &Attribute) -> bool {
+        self.options.timeouts.is_some() && attribute.name == super::timeouts::BLOCK
     }
 
     pub(crate) fn schema(&self) -> &Schema {

@@ -1,7 +1,7 @@
 use super::context::Scope;
 use super::import::no_import;
 use super::plan::Draft;
-use super::resource::{Handlers, ResourceType, no_update};
+use super::resource::{Handlers, NoUpdate, ResourceType};
 use crate::schema::ObjectSchema;
 use crate::{Attributes, Configure, Context, Plan, PlanContext, ResourceOptions, Result};
 use std::any::TypeId;
@@ -42,7 +42,7 @@ pub trait RuntimeResource: Send + Sync + 'static {
         cx: &Context<Self::Provider>,
     ) -> Result<()> {
         let _ = (object, prior, cx);
-        Err(no_update())
+        Err(NoUpdate.into())
     }
 
     /// See [`Lifecycle::delete`](crate::Lifecycle::delete).

@@ -35,7 +35,8 @@ pub(super) fn install(
     Ok(format!(
         "Installed {source} {version} in:{installed}\n\n{reach}\n\
          Existing lock files need refreshing: remove the provider's block from .terraform.lock.hcl, and run `init`.\n\n\
-         To undo, delete those folders and refresh the lock files again."
+         To undo, delete those folders, then the links to them in each project's .terraform/providers and in any\n\
+         plugin cache, and refresh the lock files again."
     ))
 }
 

@@ -12,6 +12,7 @@ mod terraform_schema;
 use crate::plugin::{Launch, Plugin};
 use crate::{Error, Result, ResultExt, docs};
 use address::Address;
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::ffi::OsString;
 use std::io::Write;
@@ -121,6 +122,9 @@ pub(crate) fn main(plugin: Plugin) -> Result<ExitCode> {
     match matches.subcommand() {
         Some(("docs", it)) => {
             let (out, examples) = (given::<PathBuf>(it, "out"), given::<PathBuf>(it, "examples"));
+            if it.value_source("examples") == Some(ValueSource::CommandLine) && !examples.is_dir() {
+                return Err(format!("there is no folder {}", examples.display()).into());
+            }
             let pages = docs::render(&(plugin.define)(), plugin.source, examples)?;
             say(if it.get_flag("check") {
                 docs::check(&pages, out)?

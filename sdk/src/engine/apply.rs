@@ -1,12 +1,13 @@
 //! Create, update and delete. On an error from here, [`Change::salvage`] says what to store.
 
-use super::plan::differs;
+use super::plan::{Carry, differs};
 use super::settle::{Against, Breach, Fault, settle, settle_strictly};
 use super::{Engine, Instance, Private};
 use crate::api::call::Call;
 use crate::api::context::Scope;
-use crate::api::resource::ResourceType;
-use crate::schema::{Kind, Schema, Shape};
+use crate::api::resource::{NoUpdate, ResourceType};
+use crate::schema::compare::Likeness;
+use crate::schema::{Attribute, Kind, Schema, Shape};
 use crate::value::{Path, Step, Value, json};
 use crate::{Attributes, Error, Operation, Result};
 use std::sync::Arc;
@@ -80,10 +81,14 @@ impl Engine {
                 call,
             ));
         }
-        resource
-            .handlers
-            .update(&mut object, attributes(prior.clone())?, &scope)
-            .map_err(failed)?;
+        if let Err(error) =
+            resource.handlers.update(&mut object, attributes(prior.clone())?, &scope)
+        {
+            call.learn_secrets(schema, &object.into_parts().0);
+            let restated =
+                error.cause::<NoUpdate>().and_then(|_| restated(resource, planned, prior));
+            return restated.map(|state| Instance { state, private }).ok_or_else(|| failed(error));
+        }
         let (instance, breaches) = settle(schema, (Against::Plan, planned), object, private, call);
         breaches
             .iter()
@@ -91,6 +96,19 @@ impl Engine {
             .for_each(|breach| call.fail(breach.explain("update")));
         Ok(instance)
     }
+}
+
+/// A resource with no `update` still gets one that changes nothing real: `[]` for null, or a `replace`
+/// argument that an import did not record. This is the state after such an update.
+fn restated(resource: &ResourceType, planned: &Value, prior: &Value) -> Option<Value> {
+    let is_harmless = |it: &Attribute| {
+        it.replace
+            || resource.is_timeouts(it)
+            || Likeness::Lenient.holds(&it.shape, planned.get(&it.name), prior.get(&it.name))
+    };
+    let (shape, mut state) = (&resource.schema().shape, planned.clone());
+    Carry::Everything.apply(shape, &mut state, prior);
+    (shape.attributes().iter().all(is_harmless) && state.is_wholly_known()).then_some(state)
 }
 
 /// Write-only values are only in the configuration. They cannot be inside a set.

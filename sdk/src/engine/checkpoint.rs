@@ -2,6 +2,7 @@
 
 use super::settle::{Against, settle};
 use super::{Change, Instance};
+use crate::Attributes;
 use crate::api::call::Call;
 use crate::schema::pairing::Pairing;
 use crate::schema::{Kind, Schema, Shape};
@@ -34,8 +35,8 @@ impl Change {
             }
         }
         overlay_computed(&schema.shape, &mut state, &saved, expected);
-        state.replace_unknowns(&Value::Null);
-        Instance { state, private: reached.private }
+        let state = Attributes::from_value_of_object(state).unwrap_or_default();
+        settle(schema, (Against::Nothing, &Value::Null), state, reached.private, call).0
     }
 }
 

@@ -6,7 +6,6 @@ use crate::api::call::Call;
 use crate::api::context::Scope;
 use crate::api::plan::Draft;
 use crate::api::resource::ResourceType;
-use crate::api::timeouts;
 use crate::schema::compare::Likeness;
 use crate::schema::pairing::Pairing;
 use crate::schema::{Attribute, Kind, Schema, Shape};
@@ -93,7 +92,7 @@ pub(super) fn differs(resource: &ResourceType, planned: &Value, prior: &Value) -
         erase_write_only(schema, erased.insert(planned.clone()));
     }
     let planned = erased.as_ref().unwrap_or(planned);
-    let counts = |a: &&Attribute| resource.options.timeouts.is_none() || a.name != timeouts::BLOCK;
+    let counts = |a: &&Attribute| !resource.is_timeouts(a);
     schema
         .object()
         .attributes
@@ -143,24 +142,21 @@ fn make_replacement_visible(schema: &Schema, draft: &mut Draft, scope: &Scope) -
     Ok(())
 }
 
-/// What to take from the prior state.
+/// What to take from the prior state. Spellings are taken either way, since a change with unknowns may
+/// turn out to be none, and must then plan the same values.
 #[derive(Clone, Copy, PartialEq)]
-enum Carry {
-    /// Every computed value and every spelling, to see whether anything is left that differs.
+pub(super) enum Carry {
+    /// Every computed value, to see whether anything is left that differs.
     Everything,
-    /// What survives an update: stable values, and the spelling of single values.
+    /// Only those that survive an update.
     Stable,
-    /// Only stable values. Which element is which may be clearer when the plan is made again at
-    /// apply, and a spelling must not change between the two.
-    StableInElement,
 }
 
 impl Carry {
-    fn apply(self, shape: &Shape, planned: &mut Value, prior: &Value) {
+    pub(super) fn apply(self, shape: &Shape, planned: &mut Value, prior: &Value) {
         if prior.is_null() {
             return;
         }
-        let in_element = if self == Self::Everything { self } else { Self::StableInElement };
         match (&shape.kind, planned) {
             (Kind::Object(object), Value::Map(entries)) => {
                 for attribute in
@@ -174,14 +170,14 @@ impl Carry {
             (Kind::Map(element), Value::Map(entries)) => {
                 entries
                     .iter_mut()
-                    .for_each(|(key, planned)| in_element.apply(element, planned, prior.get(key)));
+                    .for_each(|(key, planned)| self.apply(element, planned, prior.get(key)));
             }
             (Kind::List(element) | Kind::Set(element), Value::List(items) | Value::Set(items)) => {
                 let partners = pair(shape, element, items, prior.items());
                 for (planned, partner) in items.iter_mut().zip(partners) {
-                    partner.into_iter().for_each(|index| {
-                        in_element.apply(element, planned, &prior.items()[index])
-                    });
+                    partner
+                        .into_iter()
+                        .for_each(|index| self.apply(element, planned, &prior.items()[index]));
                 }
             }
             _ => {}
@@ -201,8 +197,7 @@ impl Carry {
             && (attribute.block || shape.any_attribute(&Attribute::is_filled_in))
         {
             self.apply(shape, planned, prior);
-        } else if (self == Self::Everything || (self == Self::Stable && shape.is_primitive()))
-            && !planned.is_null()
+        } else if !planned.is_null()
             && planned != prior
             && Likeness::Strict.holds(shape, planned, prior)
         {

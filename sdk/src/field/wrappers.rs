@@ -37,7 +37,8 @@ impl std::error::Error for Unset {}
 /// A value that the provider supplies.
 ///
 /// It is unset wherever the plan says "known after apply", and the handler must then set it; only
-/// a `Computed<Option<T>>` may be left, and is then null. Left unset in `read`, it keeps its value.
+/// a `Computed<Option<T>>` may be left, and is then null. Left unset in `read`, it keeps its value,
+/// except in an element that has drifted and has no `key`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Computed<T>(Option<T>);
 

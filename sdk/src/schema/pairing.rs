@@ -36,7 +36,7 @@ impl<'a> Pairing<'a> {
         left: &'a [Value],
         right: &'a [Value],
     ) -> Self {
-        let pairing = Self::new(element, left, right).by_key().in_place(Likeness::Lenient);
+        let pairing = Self::new(element, left, right).by_key();
         pairing
             .by_likeness(Likeness::Lenient)
             .in_place(Likeness::Arguments)
@@ -96,7 +96,8 @@ impl<'a> Pairing<'a> {
         let element = self.element;
         let alike = |a: &Value, b: &Value| likeness.holds(element, a, b);
         if element.as_object().is_none() || element.equality.is_some() {
-            return self.by_digest(&|value, spelling| element.digest(value, spelling), &alike);
+            return self
+                .by_digest(&|value, spelling| Some(element.digest(value, spelling)), &alike);
         }
         let seen: Vec<_> =
             element.attributes().iter().filter(|attribute| likeness.sees(attribute)).collect();
@@ -104,29 +105,50 @@ impl<'a> Pairing<'a> {
     }
 
     /// Pairs objects that pass `test`, which must imply that `attributes` are alike.
-    pub(crate) fn by_attributes(self, attributes: &[&Attribute], test: Test<'_>) -> Self {
-        let is_never_open =
-            |a: &&&Attribute| !self.left.iter().chain(self.right).any(|v| v.get(&a.name).is_open());
-        let telling: Vec<_> = attributes.iter().filter(is_never_open).collect();
-        let digest = |value: &Value, spelling| {
-            telling
-                .iter()
-                .fold(0, |sum, a| hash_of((sum, a.shape.digest(value.get(&a.name), spelling))))
-        };
-        self.by_digest(&digest, test)
+    pub(crate) fn by_attributes(mut self, attributes: &[&Attribute], test: Test<'_>) -> Self {
+        let sides = [self.left, self.right];
+        let is_open = |attribute: &Attribute, value: &Value| value.get(&attribute.name).is_open();
+        let mut telling = attributes.to_vec();
+        telling.retain(|it| !sides.iter().any(|side| side.iter().all(|value| is_open(it, value))));
+        // First the elements that leave none of these open, then the rest by what none leaves open.
+        loop {
+            let digest = |value: &Value, spelling| {
+                let add = |sum, it: &&Attribute| {
+                    hash_of((sum, it.shape.digest(value.get(&it.name), spelling)))
+                };
+                (!telling.iter().any(|it| is_open(it, value))).then(|| telling.iter().fold(0, add))
+            };
+            self = self.by_digest(&digest, test);
+            let count = telling.len();
+            telling.retain(|it| !sides.iter().copied().flatten().any(|value| is_open(it, value)));
+            if telling.len() == count {
+                return self;
+            }
+        }
     }
 
-    fn by_digest(mut self, digest: &dyn Fn(&Value, Spelling) -> u64, test: Test<'_>) -> Self {
+    /// Passes over elements that have no digest.
+    fn by_digest(
+        mut self,
+        digest: &dyn Fn(&Value, Spelling) -> Option<u64>,
+        test: Test<'_>,
+    ) -> Self {
         for spelling in [Spelling::Counts, Spelling::Ignored] {
             let mut candidates = HashMap::<u64, Vec<usize>>::new();
             for right in (0..self.right.len()).filter(|right| self.left_of[*right].is_none()) {
-                candidates.entry(digest(&self.right[right], spelling)).or_default().push(right);
+                digest(&self.right[right], spelling)
+                    .into_iter()
+                    .for_each(|it| candidates.entry(it).or_default().push(right));
             }
+            // What could not be rearranged for one element cannot be for the next.
+            let mut tried = HashSet::new();
             for left in 0..self.left.len() {
                 if self.right_of[left].is_none()
-                    && let Some(candidates) = candidates.get(&digest(&self.left[left], spelling))
+                    && let Some(candidates) =
+                        digest(&self.left[left], spelling).and_then(|it| candidates.get(&it))
+                    && self.seat(left, candidates, test, &mut tried, MAX_REARRANGEMENTS)
                 {
-                    self.seat(left, candidates, test, &mut HashSet::new(), MAX_REARRANGEMENTS);
+                    tried.clear();
                 }
             }
         }
@@ -155,6 +177,7 @@ impl<'a> Pairing<'a> {
         }
         for &right in candidates {
             if let Some(holder) = self.left_of[right]
+                && !tried.contains(&right)
                 && test(value, &rights[right])
                 && tried.insert(right)
                 && self.seat(holder, candidates, test, tried, moves - 1)

@@ -33,6 +33,7 @@ fn mistakes_get_clear_errors_and_exit_codes() {
         (&["package", "--binary", "x86_64=a"], 2, "write OS_ARCH=PATH"),
         (&["package", "--binary", "linux_arm64=absent"], 1, "cannot read absent: No such file"),
         (&["schema", "--breaking-since", "absent"], 1, "cannot read the schema in absent"),
+        (&["docs", "--examples", "absent"], 1, "there is no folder absent"),
         (&["run", "--", "plan"], 1, "neither `terraform` nor `tofu` is in PATH"),
     ] {
         let (actual, said) = finish(by_hand(&tf, arguments).env("PATH", ""));

@@ -205,6 +205,45 @@ fn equal_by_meaning_is_no_change(host: Host) {
     tf.plan(&nested.replace("{ \\\"b", "{\\\"b")).assert_no_changes();
 }
 
+fn a_respelt_value_survives_an_unknown_that_turns_out_unchanged(host: Host) {
+    let remote = |generation: u8, policy: &str, document: &str| {
+        let body = format!(
+            "text = terraform_data.it.output\ndocument = {document}\ninner {{\nname = \"i\"\npolicy = {policy:?}\n}}"
+        );
+        resource("terraform_data", &format!("input = \"same\"\ntriggers_replace = {generation}"))
+            + &resource("fx_remote", &body)
+    };
+    let mut tf = fixture(host);
+    tf.apply(&remote(1, "[1]", "[1]"));
+    tf.apply(&remote(2, "[ 1 ]", "tolist([1])")).assert_value(
+        "fx_remote.it",
+        "inner.0.policy",
+        "[1]",
+    );
+}
+
+fn elements_that_differ_only_in_what_they_leave_open_are_told_apart(host: Host) {
+    let twins = "plain_set = [{ name = \"a\" }, { name = \"a\", zone = \"x\" }]";
+    let many = |zone: &str| {
+        let list = format!(
+            "concat([for n in range(500) : {{ name = \"n\", zone = n < 250 ? \"x\" : {zone:?} }}], [{{ name = \"n\" }}])"
+        );
+        resource("fx_in_attributes", &format!("{twins}\nplain_list = {list}"))
+    };
+    let mut tf = fixture(host);
+    tf.apply(&many("y"));
+    tf.plan(&many("x")).assert_change(RESOURCES[0], Change::Replace);
+}
+
+fn a_resource_with_no_update_takes_what_is_no_real_change(host: Host) {
+    let (mut tf, it) = (fixture(host), "fx_frozen.it");
+    let frozen = |more: &str| resource("fx_frozen", &format!("seed = \"s\"\ntags = []\n{more}"));
+    tf.apply(&format!("{}import {{\nto = {it}\nid = \"7\"\n}}", frozen("")))
+        .assert_change(it, Change::Update)
+        .assert_value(it, "id", "7");
+    tf.try_apply(&frozen("forgotten = 1")).assert_error("it must implement `update`");
+}
+
 fn numbers_do_not_change_in_transit(host: Host) {
     let numbers = [
         ("floats", "tolist([1 - 0.99, 100 / 3, 0.1, pow(0.1, 2)])"),
@@ -264,6 +303,7 @@ fn a_failed_update_is_not_recorded_as_done(host: Host) {
     for (script, first, etag) in [
         ("etag fail", "old", None),
         ("etag checkpoint fail", "old", Some("e2")),
+        ("infinity checkpoint fail", "old", Some("e2")),
         ("checkpoint-first checkpoint panic", "new", Some("e2")),
     ] {
         let failed = tf.try_apply(&faulty(script, new));
@@ -308,6 +348,9 @@ run_under!(both_clis:
     null_and_empty_keep_the_configured_spelling,
     blocks_over_an_unknown_wait,
     equal_by_meaning_is_no_change,
+    a_respelt_value_survives_an_unknown_that_turns_out_unchanged,
+    elements_that_differ_only_in_what_they_leave_open_are_told_apart,
+    a_resource_with_no_update_takes_what_is_no_real_change,
     numbers_do_not_change_in_transit,
     a_failed_create_leaves_no_orphan,
     a_failed_update_is_not_recorded_as_done,

@@ -42,4 +42,13 @@ fn nothing_the_sdk_says_holds_a_secret(host: Host) {
     }
 }
 
-run_under!(both_clis: nothing_the_sdk_says_holds_a_secret);
+fn a_secret_that_a_failing_handler_has_just_made_is_struck(host: Host) {
+    let (mut tf, failing) =
+        (fixture(host), resource("fx_faulty", "script = \"issue fail-issued\""));
+    tf.try_apply(&failing).assert_error("Some(\"(sensitive)\") is refused");
+    tf.apply(&resource("fx_faulty", ""));
+    tf.try_apply(&failing)
+        .assert_error("Cannot update the resource: Some(\"(sensitive)\") is refused");
+}
+
+run_under!(both_clis: nothing_the_sdk_says_holds_a_secret, a_secret_that_a_failing_handler_has_just_made_is_struck);
