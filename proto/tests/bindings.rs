@@ -33,13 +33,7 @@ fn layout(message: &DescriptorProto) -> String {
     let fields = message.field.iter().filter(|field| field.name() != "prepared_config");
     let fields = fields.map(|field| {
         let type_name = field.type_name().rsplit('.').next();
-        format!(
-            "{} {} {:?} {:?} {type_name:?}",
-            field.name(),
-            field.number(),
-            field.label,
-            field.r#type
-        )
+        format!("{} {} {:?} {:?} {type_name:?}", field.name(), field.number(), field.label, field.r#type)
     });
     let nested = message.nested_type.iter().map(layout);
     format!("{:?} {:?}", fields.chain(nested).collect::<Vec<_>>(), message.enum_type)
@@ -62,10 +56,7 @@ fn committed_bindings_are_current() {
     config.out_dir(&out).bytes(["."]).btree_map(["."]);
     config.extern_path(".tfplugin5.StringKind", "crate::tfplugin6::StringKind");
     for (five, six) in twins(&set) {
-        config.extern_path(
-            format!(".tfplugin5.{}", five.name()),
-            format!("crate::tfplugin6::{}", six.name()),
-        );
+        config.extern_path(format!(".tfplugin5.{}", five.name()), format!("crate::tfplugin6::{}", six.name()));
     }
     config.compile_fds(set).unwrap();
 
@@ -75,9 +66,6 @@ fn committed_bindings_are_current() {
         if std::env::var_os("BLESS").is_some() {
             fs::write(&committed, &fresh).unwrap();
         }
-        assert!(
-            fs::read_to_string(committed).unwrap() == fresh,
-            "{file} is stale: run with BLESS=1"
-        );
+        assert!(fs::read_to_string(committed).unwrap() == fresh, "{file} is stale: run with BLESS=1");
     }
 }

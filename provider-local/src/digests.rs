@@ -70,13 +70,8 @@ impl Digests {
         Self::while_copying(input, &mut io::sink())
     }
 
-    pub(crate) fn while_copying(
-        input: &mut dyn Read,
-        output: &mut dyn io::Write,
-    ) -> io::Result<Self> {
-        let mut next = || {
-            next_chunk(input).and_then(|chunk| output.write_all(&chunk).map(|()| Arc::new(chunk)))
-        };
+    pub(crate) fn while_copying(input: &mut dyn Read, output: &mut dyn io::Write) -> io::Result<Self> {
+        let mut next = || next_chunk(input).and_then(|chunk| output.write_all(&chunk).map(|()| Arc::new(chunk)));
         let mut chunk = next()?;
         if chunk.len() < CHUNK {
             return Ok(Self::from_sums(HASHERS.map(|hash| hash(&mut iter::once(chunk.clone())))));
@@ -87,16 +82,11 @@ impl Digests {
                 (queue, scope.spawn(move || hash(&mut chunks.iter())))
             });
             while !chunk.is_empty() {
-                workers
-                    .iter()
-                    .try_for_each(|(queue, _)| queue.send(chunk.clone()))
-                    .map_err(io::Error::other)?;
+                workers.iter().try_for_each(|(queue, _)| queue.send(chunk.clone())).map_err(io::Error::other)?;
                 chunk = next()?;
             }
             Ok(Self::from_sums(
-                workers
-                    .map(|(_, worker)| worker)
-                    .map(|worker| worker.join().expect("hashing cannot panic")),
+                workers.map(|(_, worker)| worker).map(|worker| worker.join().expect("hashing cannot panic")),
             ))
         })
     }

@@ -7,10 +7,7 @@ use std::path::{Component, Path, PathBuf, is_separator};
 const MAX_LINKS: usize = 40;
 
 /// Adds the operation and path to an error: `open a/b: Permission denied`.
-pub(crate) fn during<'a>(
-    operation: &'a str,
-    path: &'a Path,
-) -> impl Fn(io::Error) -> io::Error + 'a {
+pub(crate) fn during<'a>(operation: &'a str, path: &'a Path) -> impl Fn(io::Error) -> io::Error + 'a {
     move |error| io::Error::new(error.kind(), format!("{operation} {}: {error}", path.display()))
 }
 
@@ -46,8 +43,7 @@ pub(crate) fn entry(path: &Path) -> Option<PathBuf> {
 
 /// The entry at `path`, and every entry that links lead through from there.
 pub(crate) fn entries_behind(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::iter::successors(entry(path), |link| entry(&link.parent()?.join(link.read_link().ok()?)))
-        .take(MAX_LINKS)
+    std::iter::successors(entry(path), |link| entry(&link.parent()?.join(link.read_link().ok()?))).take(MAX_LINKS)
 }
 
 /// Whether removing `path` would take `other` away too.

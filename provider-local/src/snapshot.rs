@@ -18,14 +18,10 @@ struct Contents {
 fn read(path: &Path, cx: &Context<Local>) -> Result<(Contents, Digests)> {
     let bytes = std::fs::read(path).map_err(during("read", path))?;
     if str::from_utf8(&bytes).is_err() {
-        let detail = format!(
-            "`content` will not hold {} exactly. Use `content_base64` instead.",
-            path.display()
-        );
+        let detail = format!("`content` will not hold {} exactly. Use `content_base64` instead.", path.display());
         cx.warn(Error::new("The file is not UTF-8 text").detail(detail));
     }
-    let (digests, content_base64) =
-        (Digests::of(&mut &bytes[..])?, BASE64_STANDARD.encode(&bytes).into());
+    let (digests, content_base64) = (Digests::of(&mut &bytes[..])?, BASE64_STANDARD.encode(&bytes).into());
     Ok((Contents { content: ByteString(bytes).into(), content_base64 }, digests))
 }
 
@@ -43,9 +39,8 @@ pub(crate) struct FileData {
 impl Lookup for FileData {
     type Provider = Local;
 
-    async fn read(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) =
-            read(&self.filename, cx).summary("Read local file data source error")?;
+    async fn lookup(&mut self, cx: &Context<Local>) -> Result<()> {
+        (self.contents, self.digests) = read(&self.filename, cx).summary("Read local file data source error")?;
         Ok(())
     }
 }
@@ -64,9 +59,8 @@ pub(crate) struct SensitiveFileData {
 impl Lookup for SensitiveFileData {
     type Provider = Local;
 
-    async fn read(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) =
-            read(&self.filename, cx).summary("Read local file data source error")?;
+    async fn lookup(&mut self, cx: &Context<Local>) -> Result<()> {
+        (self.contents, self.digests) = read(&self.filename, cx).summary("Read local file data source error")?;
         Ok(())
     }
 }
@@ -86,8 +80,7 @@ impl Open for EphemeralFile {
     type Provider = Local;
 
     async fn open(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) =
-            read(&self.filename, cx).summary("Read local file error")?;
+        (self.contents, self.digests) = read(&self.filename, cx).summary("Read local file error")?;
         Ok(())
     }
 }

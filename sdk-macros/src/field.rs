@@ -10,19 +10,13 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Type, Visibility};
 
 /// Options that are builder methods of the same name.
-const FLAGS: [&str; 8] =
-    ["replace", "stable", "optional", "required", "sensitive", "block", "key", "identity"];
-const WITH_FLATTEN: [&str; 7] =
-    ["flatten", "replace", "stable", "required", "sensitive", "conflicts_with", "requires"];
+const FLAGS: [&str; 8] = ["replace", "stable", "optional", "required", "sensitive", "block", "key", "identity"];
+const WITH_FLATTEN: [&str; 7] = ["flatten", "replace", "stable", "required", "sensitive", "conflicts_with", "requires"];
 const NOT_ON_VARIANTS: [&str; 8] =
     ["flatten", "private", "default", "required", "optional", "stable", "env", "identity"];
 const CONTRADICTIONS: [(&str, &str, &str); 6] = [
     ("required", "default", "an argument with a default is optional"),
-    (
-        "required",
-        "optional",
-        "write `Option<T>` for an optional argument, and a plain `T` for a required one",
-    ),
+    ("required", "optional", "write `Option<T>` for an optional argument, and a plain `T` for a required one"),
     ("optional", "default", "`default` alone makes an argument optional"),
     ("block", "default", "give defaults to the block's own fields"),
     ("block", "sensitive", "mark the block's own fields instead"),
@@ -66,19 +60,11 @@ impl Field {
     pub(crate) fn parse(declared: Declaration<'_>, errors: &Errors) -> Self {
         let Declaration { ident, visibility, ty, attributes, is_variant } = declared;
         let mut options = Options::of(attributes, "tf", errors);
-        let storages = [
-            ("private", Storage::Private),
-            ("flatten", Storage::Flattened),
-            ("serde", Storage::Serde),
-        ];
+        let storages = [("private", Storage::Private), ("flatten", Storage::Flattened), ("serde", Storage::Serde)];
         let storages = storages.map(|(name, storage)| options.flag(name).map(|_| storage));
         let storage = storages.into_iter().flatten().next().unwrap_or(Storage::Attribute);
         let span = ty.span();
-        let ty = if storage == Storage::Serde {
-            quote_spanned!(span=> __tfsdk::Serde<#ty>)
-        } else {
-            quote!(#ty)
-        };
+        let ty = if storage == Storage::Serde { quote_spanned!(span=> __tfsdk::Serde<#ty>) } else { quote!(#ty) };
         let inner = quote_spanned!(span=> <#ty as __tfsdk::FieldType>::Inner);
 
         let rust_name = ident.unraw().to_string();
@@ -92,8 +78,7 @@ impl Field {
         let doc = names::doc(attributes).into_iter();
         let rust_name = (name.value() != rust_name).then_some(rust_name).into_iter();
         let builder_calls = if storage == Storage::Flattened {
-            let flags =
-                flags.iter().filter(|flag| WITH_FLATTEN.iter().any(|allowed| *flag == allowed));
+            let flags = flags.iter().filter(|flag| WITH_FLATTEN.iter().any(|allowed| *flag == allowed));
             quote!(#(.#flags())*)
         } else {
             quote!(#(.doc(#doc))* #(.rust_name(#rust_name))* #(.#flags())* #default #(.deprecated(#deprecated))* #(.env(#env))* #validators)
@@ -143,8 +128,7 @@ impl Field {
         }
         for (first, second, advice) in CONTRADICTIONS {
             if let (Some(_), Some(token)) = (self.option(first), self.option(second)) {
-                errors
-                    .at(token, format!("`{first}` and `{second}` contradict each other: {advice}"));
+                errors.at(token, format!("`{first}` and `{second}` contradict each other: {advice}"));
             }
         }
     }
@@ -167,30 +151,10 @@ impl Field {
                 false,
                 "`optional` is for a `Computed<T>`; for an optional argument write `Option<T>`",
             ),
-            (
-                option("required"),
-                "computed",
-                true,
-                "a `Computed<T>` cannot be `required`; write a plain `T`",
-            ),
-            (
-                option("default"),
-                "computed",
-                true,
-                "a `Computed<T>` cannot have a `default`; write a plain `T`",
-            ),
-            (
-                option("key"),
-                "computed",
-                true,
-                "a `key` must come from the configuration, so it cannot be `Computed`",
-            ),
-            (
-                ["replace", "identity", "key", "default"].into_iter().find_map(option),
-                "write_only",
-                true,
-                never_stored,
-            ),
+            (option("required"), "computed", true, "a `Computed<T>` cannot be `required`; write a plain `T`"),
+            (option("default"), "computed", true, "a `Computed<T>` cannot have a `default`; write a plain `T`"),
+            (option("key"), "computed", true, "a `key` must come from the configuration, so it cannot be `Computed`"),
+            (["replace", "identity", "key", "default"].into_iter().find_map(option), "write_only", true, never_stored),
             (
                 self.is_variant.then_some(self.span),
                 "write_only",
@@ -211,13 +175,12 @@ impl Field {
             ),
         ];
         let ty = &self.ty;
-        let checks = checks.into_iter().filter(|_| self.is_attribute()).filter_map(
-            |(span, property, is_wrong, message)| {
+        let checks =
+            checks.into_iter().filter(|_| self.is_attribute()).filter_map(|(span, property, is_wrong, message)| {
                 let (property, not) = (format_ident!("{property}"), is_wrong.then(|| quote!(!)));
                 let holds = quote!(#not <#ty as __tfsdk::FieldType>::TRAITS.#property);
                 Some(quote_spanned!(span?=> const _: () = assert!(#holds, #message);))
-            },
-        );
+            });
         quote!(#(#checks)*)
     }
 
@@ -256,8 +219,7 @@ impl Field {
 
     /// A statement that puts the value behind the reference `value` into `attributes`.
     pub(crate) fn encode(&self, value: &TokenStream) -> TokenStream {
-        let (Self { name, ty, .. }, to_value, to_inline) =
-            (self, self.method("to_value"), self.method("to_inline"));
+        let (Self { name, ty, .. }, to_value, to_inline) = (self, self.method("to_value"), self.method("to_inline"));
         match self.storage {
             Storage::Private => quote!(attributes.set_private::<#ty>(#name, #value);),
             Storage::Flattened => quote!(#to_inline(#value, attributes);),
@@ -272,13 +234,9 @@ impl Field {
     pub(crate) fn handle(&self, owner: &Ident) -> (Ident, TokenStream, TokenStream) {
         let (Self { name, ty, .. }, from_value) = (self, self.method("from_value"));
         let (ty, value) = match self.storage {
-            Storage::Private => {
-                (quote!(PrivateField<#owner, #ty>), quote!(PrivateField::named(#name)))
-            }
+            Storage::Private => (quote!(PrivateField<#owner, #ty>), quote!(PrivateField::named(#name))),
             Storage::Flattened => (quote!(Field<#owner, #ty>), quote!(Field::flattened())),
-            _ if self.is_variant => {
-                (quote!(Field<#owner, ::core::option::Option<#ty>>), quote!(Field::named(#name)))
-            }
+            _ if self.is_variant => (quote!(Field<#owner, ::core::option::Option<#ty>>), quote!(Field::named(#name))),
             _ => (quote!(Field<#owner, #ty>), quote!(__private::handle(#name, #from_value))),
         };
         let snake = names::snake_case(&self.ident.unraw().to_string());
@@ -291,11 +249,7 @@ impl Field {
     }
 }
 
-fn default(
-    options: &mut Options<'_>,
-    inner: &TokenStream,
-    storage: Storage,
-) -> (TokenStream, Option<LitStr>) {
+fn default(options: &mut Options<'_>, inner: &TokenStream, storage: Storage) -> (TokenStream, Option<LitStr>) {
     let value = match options.one("default") {
         None => return Default::default(),
         Some((key, Given::Flag)) => {

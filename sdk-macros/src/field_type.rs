@@ -30,16 +30,13 @@ pub(crate) fn expand(input: DeriveInput, errors: &Errors) -> TokenStream {
         }
         _ => {
             let advice = "derive `Object` for named fields or an enum with data, or add `#[tf(parsed)]` to use `FromStr` and `Display`";
-            errors.at(
-                &input.ident,
-                format!("`FieldType` is for newtypes and enums without data; {advice}"),
-            );
+            errors.at(&input.ident, format!("`FieldType` is for newtypes and enums without data; {advice}"));
             return TokenStream::new();
         }
     };
-    let equal = options.value::<Path>("equal").map(|equal| {
-        quote_spanned!(equal.span()=> .compared_by(|a, b| __tfsdk::__private::equal_as::<Self>(a, b, #equal)))
-    });
+    let equal = options.value::<Path>("equal").map(
+        |equal| quote_spanned!(equal.span()=> .compared_by(|a, b| __tfsdk::__private::equal_as::<Self>(a, b, #equal))),
+    );
     let format = options.value::<Expr>("format").into_iter();
     options.finish();
 
@@ -100,17 +97,13 @@ fn choices(data: &DataEnum, options: &mut Options<'_>) -> Bodies {
     for variant in &data.variants {
         let mut own = Options::of(&variant.attrs, "tf", errors);
         let spelling = own.value::<LitStr>("rename").map(|name| name.value());
-        let spelling =
-            spelling.or_else(|| styled(&variant.ident.unraw().to_string(), style.as_ref()));
+        let spelling = spelling.or_else(|| styled(&variant.ident.unraw().to_string(), style.as_ref()));
         let Some(spelling) = spelling else {
             errors.at(&style, "write \"snake_case\", \"kebab-case\", \"lowercase\", \"UPPERCASE\", \"SCREAMING_SNAKE_CASE\" or \"PascalCase\"");
             return choices(data, options);
         };
         if spellings.contains(&spelling) {
-            errors.at(
-                &variant.ident,
-                format!("two variants are spelt \"{spelling}\"; rename one of them"),
-            );
+            errors.at(&variant.ident, format!("two variants are spelt \"{spelling}\"; rename one of them"));
         }
         spellings.push(spelling);
         own.finish();

@@ -17,8 +17,7 @@ pub(crate) fn describer(function: &Ident) -> Ident {
 pub(crate) fn expand(arguments: TokenStream, mut item: ItemFn, errors: &Errors) -> TokenStream {
     let mut options = Options::parse([arguments], errors);
     let ident = item.sig.ident.clone();
-    let name =
-        options.name().unwrap_or_else(|| LitStr::new(&ident.unraw().to_string(), ident.span()));
+    let name = options.name().unwrap_or_else(|| LitStr::new(&ident.unraw().to_string(), ident.span()));
     names::check(&name.value(), "_", &name, errors);
     let (sdk, deprecated) = (options.sdk(), options.value::<Expr>("deprecated").into_iter());
     options.finish();
@@ -45,9 +44,7 @@ pub(crate) fn expand(arguments: TokenStream, mut item: ItemFn, errors: &Errors) 
     }
 
     let problem = match &item.sig.output {
-        _ if item.sig.asyncness.is_some() => {
-            Err("a provider function must be pure, so it cannot be `async`")
-        }
+        _ if item.sig.asyncness.is_some() => Err("a provider function must be pure, so it cannot be `async`"),
         _ if !item.sig.generics.params.is_empty() => {
             Err("a provider function cannot be generic; use `Dynamic` for any type")
         }

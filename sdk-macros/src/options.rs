@@ -61,13 +61,8 @@ impl<'e> Options<'e> {
 
     /// The options in all attributes of that name.
     pub(crate) fn of(attributes: &[Attribute], name: &str, errors: &'e Errors) -> Self {
-        let named = attributes
-            .iter()
-            .filter(|it| it.path().is_ident(name) && !matches!(it.meta, Meta::Path(_)));
-        Self::parse(
-            named.filter_map(|it| Some(errors.ok(it.meta.require_list())?.tokens.clone())),
-            errors,
-        )
+        let named = attributes.iter().filter(|it| it.path().is_ident(name) && !matches!(it.meta, Meta::Path(_)));
+        Self::parse(named.filter_map(|it| Some(errors.ok(it.meta.require_list())?.tokens.clone())), errors)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -84,11 +79,9 @@ impl<'e> Options<'e> {
 
     pub(crate) fn all(&mut self, name: &'static str) -> Vec<(Ident, Given)> {
         self.known.push(name);
+        let taken = self.items.extract_if(.., |item| matches!(item, Item::Option(key, _) if key == name));
         let taken =
-            self.items.extract_if(.., |item| matches!(item, Item::Option(key, _) if key == name));
-        let taken = taken.filter_map(|item| {
-            if let Item::Option(key, given) = item { Some((key, given)) } else { None }
-        });
+            taken.filter_map(|item| if let Item::Option(key, given) = item { Some((key, given)) } else { None });
         let taken: Vec<_> = taken.collect();
         self.seen.extend(taken.first().map(|(key, _)| key.clone()));
         taken
@@ -123,8 +116,7 @@ impl<'e> Options<'e> {
     pub(crate) fn lists<T: Parse>(&mut self, name: &'static str) -> Vec<Vec<T>> {
         let errors = self.errors;
         let parse = |(key, given): (Ident, Given)| {
-            let list =
-                Punctuated::<T, Token![,]>::parse_terminated.parse2(contents(&key, given, errors));
+            let list = Punctuated::<T, Token![,]>::parse_terminated.parse2(contents(&key, given, errors));
             Some(errors.ok(list)?.into_iter().collect())
         };
         self.all(name).into_iter().filter_map(parse).collect()
@@ -159,7 +151,12 @@ impl<'e> Options<'e> {
             match item {
                 Item::Name(text) => self.errors.at(text, "expected an option, not a string"),
                 Item::Option(key, _) => {
-                    let hint = suggestion(&key.to_string(), self.known.iter().copied());
+                    let hint = match &*key.to_string() {
+                        _ if self.known.is_empty() => "this takes only a name".into(),
+                        "computed" => "the type says that: write `Computed<T>`".into(),
+                        "write_only" => "the type says that: write `WriteOnly<T>`".into(),
+                        key => suggestion(key, self.known.iter().copied()),
+                    };
                     self.errors.at(key, format!("unknown option `{key}`; {hint}"));
                 }
             }

@@ -42,9 +42,7 @@ pub(crate) fn builder_calls(options: &mut Options<'_>, inner: &TokenStream) -> T
     let choices: Vec<_> = options.list::<Expr>("one_of").iter().map(widened).collect();
     let one_of = (!choices.is_empty()).then(|| quote!(.one_of([#(#choices),*])));
     let custom = options.list::<Path>("validate");
-    let custom = custom
-        .iter()
-        .map(|path| quote_spanned!(path.span()=> .validate::<#inner>(|value| #path(value))));
+    let custom = custom.iter().map(|path| quote_spanned!(path.span()=> .validate::<#inner>(|value| #path(value))));
     quote! {
         #(.min(#min))* #(.max(#max))* #(.min_length(#min_length))* #(.max_length(#max_length))*
         #(.pattern(#pattern))* #one_of #(#custom)*

@@ -14,6 +14,7 @@ type Source = Box<dyn StdError + Send + Sync>;
 /// Warnings are built the same way.
 ///
 /// It converts from any standard error and from strings, and so cannot be a standard error itself.
+/// What is converted becomes the cause, under a summary such as "Cannot create the resource".
 ///
 /// ```
 /// use tfsdk::prelude::*;
@@ -60,7 +61,8 @@ impl Error {
         self
     }
 
-    /// Points at a field, such as `Self::fields().name`, so that Terraform underlines it.
+    /// Points at a field, such as `Self::fields().name`, so that Terraform underlines it. The path
+    /// starts at the object being handled; reach a nested field with [`Field::then`](crate::Field::then).
     #[must_use]
     pub fn at(mut self, field: impl Into<Path>) -> Self {
         self.0.path = field.into();
@@ -97,6 +99,16 @@ impl Error {
         &self.0.path
     }
 
+    /// Whether it was marked [`retryable`](Self::retryable).
+    pub fn is_retryable(&self) -> bool {
+        self.0.retry_after.is_some()
+    }
+
+    /// Its text as a standard error, for callers that need one.
+    pub fn into_std(self) -> Box<dyn StdError + Send + Sync> {
+        self.to_string().into()
+    }
+
     pub(crate) fn retry_wait(&self) -> Option<Duration> {
         self.0.retry_after
     }
@@ -126,16 +138,15 @@ impl Error {
                 chain += &cause;
             }
         }
-        let paragraphs =
-            [&chain].into_iter().chain(&self.0.details).filter(|text| !text.is_empty());
+        let paragraphs = [&chain].into_iter().chain(&self.0.details).filter(|text| !text.is_empty());
         paragraphs.map(String::as_str).collect::<Vec<_>>().join("\n\n")
     }
 
     pub(crate) fn into_diagnostic(self, severity: Severity) -> Diagnostic {
         let detail = self.full_detail();
         let Inner { summary, path, argument, .. } = *self.0;
-        let (summary, detail) = summary
-            .map_or_else(|| (detail.clone(), String::new()), |summary| (summary, detail.clone()));
+        let (summary, detail) =
+            summary.map_or_else(|| (detail.clone(), String::new()), |summary| (summary, detail.clone()));
         Diagnostic { severity, summary, detail, path, argument }
     }
 }
@@ -143,10 +154,7 @@ impl Error {
 impl<E: Into<Source>> From<E> for Error {
     fn from(source: E) -> Self {
         let source = source.into();
-        let path = source
-            .downcast_ref::<ValueError>()
-            .map(|error| error.path().clone())
-            .unwrap_or_default();
+        let path = source.downcast_ref::<ValueError>().map(|error| error.path().clone()).unwrap_or_default();
         Self(Box::new(Inner { source: Some(source), path, ..Inner::default() }))
     }
 }
@@ -208,12 +216,6 @@ pub(crate) struct Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}{}",
-            self.summary,
-            if self.detail.is_empty() { "" } else { ": " },
-            self.detail
-        )
+        write!(f, "{}{}{}", self.summary, if self.detail.is_empty() { "" } else { ": " }, self.detail)
     }
 }

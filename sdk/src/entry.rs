@@ -42,10 +42,7 @@ fn by_hand(plugin: Plugin) -> crate::Result<ExitCode> {
     if std::env::args_os().skip(1).eq(["--debug"]) {
         return plugin.serve(Launch::ForDebugging).map(|()| ExitCode::SUCCESS);
     }
-    eprintln!(
-        "{}\n\nWith --debug, it serves until interrupted, for a debugger.",
-        plugin.introduction()
-    );
+    eprintln!("{}\n\nWith --debug, it serves until interrupted, for a debugger.", plugin.introduction());
     Ok(ExitCode::FAILURE)
 }
 

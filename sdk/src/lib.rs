@@ -109,7 +109,7 @@ pub use api::data_source::{DataSource, Lookup};
 pub use api::ephemeral::{Ephemeral, Open};
 pub use api::function::{Arguments, Function, Parameter, Returned, Variadic};
 pub use api::import::{Import, ImportByIdentity};
-pub use api::list::{List, Results};
+pub use api::list::{List, ListResults};
 pub use api::options::ResourceOptions;
 pub use api::plan::Plan;
 pub use api::provider::{Configure, Protocol, Provider, Registry, check};
@@ -123,8 +123,8 @@ pub use entry::main;
 #[cfg(feature = "schemars")]
 pub use field::Serde;
 pub use field::{
-    Attributes, ByteString, Computed, Field, FieldPath, FieldType, Flatten, Json, Known, Object,
-    Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly,
+    Attributes, ByteString, Computed, Field, FieldPath, FieldType, Flatten, Json, Known, Object, Parsed, PrivateField,
+    Sensitive, Set, Unset, WriteOnly,
 };
 pub use macros::*;
 pub use value::{Dynamic, Number};
@@ -134,10 +134,9 @@ pub mod prelude {
     #[cfg(feature = "schemars")]
     pub use crate::Serde;
     pub use crate::{
-        Action, ByteString, Computed, Config, Configure, Context, DataSource, Dynamic, Ephemeral,
-        Error, FieldType, Import, ImportByIdentity, Invoke, Json, Known, Lifecycle, List, Lookup,
-        Number, Object, Open, Parsed, Plan, PlanContext, Provider, Resource, Result, ResultExt,
-        Results, Sensitive, Set, Validate, Variadic, WriteOnly, action, data_source, ephemeral,
-        function, provider, resource,
+        Action, ByteString, Computed, Config, Configure, Context, DataSource, Dynamic, Ephemeral, Error, FieldType,
+        Import, ImportByIdentity, Invoke, Json, Known, Lifecycle, List, ListResults, Lookup, Number, Object, Open,
+        Parsed, Plan, PlanContext, Provider, Resource, Result, ResultExt, Sensitive, Set, Validate, Variadic,
+        WriteOnly, action, data_source, ephemeral, function, provider, resource,
     };
 }

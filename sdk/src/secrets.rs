@@ -1,7 +1,7 @@
 //! A second line of defence: the secrets of the calls in flight are struck from every diagnostic,
 //! log line and panic message, whoever wrote it.
 
-use crate::schema::{Kind, Shape};
+use crate::schema::{Attribute, Kind, Shape};
 use crate::value::Value;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -52,14 +52,12 @@ fn collect(shape: &Shape, value: &Value, mut is_secret: bool, found: &mut Vec<St
         (_, Value::Bytes(bytes)) if is_secret => note(&String::from_utf8_lossy(bytes)),
         (_, Value::Number(number)) if is_secret => note(&number.to_string()),
         (Kind::Object(object), _) => {
-            object
-                .attributes
-                .iter()
-                .for_each(|a| collect(&a.shape, value.get(&a.name), is_secret, found));
+            let may_hold_one = |it: &&Attribute| is_secret || it.shape.is_secret() || !it.shape.is_primitive();
+            for attribute in object.attributes.iter().filter(may_hold_one) {
+                collect(&attribute.shape, value.get(&attribute.name), is_secret, found);
+            }
         }
-        (Kind::Dynamic, _) => {
-            value.children().for_each(|child| collect(shape, child, is_secret, found))
-        }
+        (Kind::Dynamic, _) => value.children().for_each(|child| collect(shape, child, is_secret, found)),
         _ => {
             if let Value::Map(entries) = value {
                 entries.keys().for_each(|key| note(key));

@@ -18,10 +18,8 @@ async fn start(binary: &str, type_name: &str) -> (Process, Resource) {
 /// CPU milliseconds to plan a set in which one element is edited and the order is reversed.
 async fn plan_a_set(collection: &str, size: usize) -> f64 {
     let (process, resource) = start("terraform-provider-fx", "fx_in_blocks").await;
-    let mut elements: Vec<_> =
-        (0..size).map(|number| json!({"name": format!("element-{number}")})).collect();
-    let state =
-        resource.apply(&None, &resource.encode(&json!({collection: elements}))).await.new_state;
+    let mut elements: Vec<_> = (0..size).map(|number| json!({"name": format!("element-{number}")})).collect();
+    let state = resource.apply(&None, &resource.encode(&json!({collection: elements}))).await.new_state;
     elements[0]["a"] = true.into();
     elements.reverse();
     let (config, before) = (resource.encode(&json!({collection: elements})), process.cpu_seconds());
@@ -35,13 +33,9 @@ async fn plan_files(count: usize) -> (f64, f64) {
     let (writer, files) = start("terraform-provider-local", "local_file").await;
     let mut stored = Vec::new();
     for number in 0..count {
-        let config = files.encode(
-            &json!({"filename": writer.scratch.path().join(number.to_string()), "content": "text"}),
-        );
-        stored.push((
-            encode(&files.decode(&files.apply(&None, &config).await.new_state)).unwrap(),
-            config,
-        ));
+        let config =
+            files.encode(&json!({"filename": writer.scratch.path().join(number.to_string()), "content": "text"}));
+        stored.push((encode(&files.decode(&files.apply(&None, &config).await.new_state)).unwrap(), config));
     }
     let (process, files) = start("terraform-provider-local", "local_file").await;
     let before = process.cpu_seconds();
@@ -80,16 +74,10 @@ pub(crate) fn run() {
             column,
             block_on(plan_a_set("plain_set", 1000 * scale)),
         );
-        table.record(
-            "The same with a `key`, CPU ms",
-            column,
-            block_on(plan_a_set("keyed_set", 1000 * scale)),
-        );
+        table.record("The same with a `key`, CPU ms", column, block_on(plan_a_set("keyed_set", 1000 * scale)));
         let (cpu, memory) = block_on(plan_files(500 * scale));
         table.record("Planning 500 files, CPU µs for each", column, cpu);
         table.record("its peak memory, MiB", column, memory);
     }
-    table.print(["That size", "Ten times", "Ratio"], |small, large| {
-        format!("{:.2}x", large / small)
-    });
+    table.print(["That size", "Ten times", "Ratio"], |small, large| format!("{:.2}x", large / small));
 }

@@ -33,9 +33,7 @@ impl Credentials {
                 writer.next().write_sequence(|_issuer| {});
                 writer.next().write_sequence(|validity| {
                     for time in [b"200101000000Z", b"490101000000Z"] {
-                        validity.next().write_tagged_implicit(yasna::tags::TAG_UTCTIME, |it| {
-                            it.write_bytes(time)
-                        });
+                        validity.next().write_tagged_implicit(yasna::tags::TAG_UTCTIME, |it| it.write_bytes(time));
                     }
                 });
                 writer.next().write_sequence(|_subject| {});
@@ -71,9 +69,7 @@ fn signature(key: &SigningKey, message: &[u8]) -> Vec<u8> {
 
 impl sign::SigningKey for Credentials {
     fn choose_scheme(&self, offered: &[SignatureScheme]) -> Option<Box<dyn sign::Signer>> {
-        offered
-            .contains(&SignatureScheme::ECDSA_NISTP521_SHA512)
-            .then(|| Box::new(self.clone()) as _)
+        offered.contains(&SignatureScheme::ECDSA_NISTP521_SHA512).then(|| Box::new(self.clone()) as _)
     }
 
     fn algorithm(&self) -> SignatureAlgorithm {

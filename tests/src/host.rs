@@ -13,10 +13,7 @@ pub fn tool(name: &str, version: &str) -> PathBuf {
     static FOUND: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
     let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
     let install = || {
-        let output = Command::new(crate::checkout().join("scripts/get-tool"))
-            .args([name, version])
-            .output()
-            .unwrap();
+        let output = Command::new(crate::checkout().join("scripts/get-tool")).args([name, version]).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap().trim_end().into()
     };

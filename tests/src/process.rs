@@ -27,10 +27,7 @@ pub struct Process {
 /// With both protocols on offer, and no TLS.
 pub fn command(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
-    command
-        .env("TF_PLUGIN_MAGIC_COOKIE", COOKIE)
-        .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
-        .stdin(Stdio::null());
+    command.env("TF_PLUGIN_MAGIC_COOKIE", COOKIE).env("PLUGIN_PROTOCOL_VERSIONS", "5,6").stdin(Stdio::null());
     command
 }
 
@@ -47,12 +44,7 @@ impl Process {
         let mut child = command.current_dir(&scratch).stdout(Stdio::piped()).spawn().unwrap();
         let (mut stdout, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
         stdout.read_line(&mut line).unwrap();
-        Self {
-            child,
-            handshake: line.trim_end().split('|').map(str::to_owned).collect(),
-            scratch,
-            _stdout: stdout,
-        }
+        Self { child, handshake: line.trim_end().split('|').map(str::to_owned).collect(), scratch, _stdout: stdout }
     }
 
     pub fn socket(&self) -> PathBuf {
@@ -60,9 +52,7 @@ impl Process {
     }
 
     pub async fn connect(&self) -> Client {
-        Client::over(UnixStream::connect(self.socket()).await.unwrap(), &self.handshake[1])
-            .await
-            .unwrap()
+        Client::over(UnixStream::connect(self.socket()).await.unwrap(), &self.handshake[1]).await.unwrap()
     }
 
     pub async fn connect_tls(
@@ -73,9 +63,8 @@ impl Process {
         let mut roots = RootCertStore::empty();
         roots.add(BASE64_STANDARD_NO_PAD.decode(&self.handshake[5])?.into())?;
         #[allow(deprecated, reason = "the provider offers no post-quantum key exchange either")]
-        let builder = ClientConfig::builder_with_provider(
-            tokio_rustls::rustls::crypto::ring::default_provider().into(),
-        );
+        let builder =
+            ClientConfig::builder_with_provider(tokio_rustls::rustls::crypto::ring::default_provider().into());
         let builder = builder.with_protocol_versions(&[version])?.with_root_certificates(roots);
         let mut config = match credentials {
             None => builder.with_no_client_auth(),
@@ -100,17 +89,14 @@ impl Process {
     /// Linux only.
     pub fn peak_megabytes(&self) -> f64 {
         let status = self.proc_file("status");
-        let kilobytes =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
         kilobytes.unwrap().parse::<f64>().unwrap() / 1024.0
     }
 
     /// Of the threads that are alive. Linux only.
     pub fn cpu_seconds(&self) -> f64 {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
-        let stats = threads.filter_map(|thread| {
-            std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()
-        });
+        let stats = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok());
         stats.filter_map(|stat| stat.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e9
     }
 }

@@ -27,9 +27,7 @@ fn attribute_types(attributes: &[Attribute]) -> BTreeMap<String, Type> {
 
 fn block_types(block: &Block) -> BTreeMap<String, Type> {
     let blocks = block.block_types.iter();
-    let blocks = blocks.map(|it| {
-        (it.type_name.clone(), nested(it.nesting, block_types(it.block.as_ref().unwrap())))
-    });
+    let blocks = blocks.map(|it| (it.type_name.clone(), nested(it.nesting, block_types(it.block.as_ref().unwrap()))));
     attribute_types(&block.attributes).into_iter().chain(blocks).collect()
 }
 
@@ -53,13 +51,7 @@ impl Resource {
     }
 
     pub fn encode(&self, value: &serde_json::Value) -> Option<DynamicValue> {
-        packed(
-            msgpack::encode(
-                &json::decode(value.to_string().as_bytes(), &self.ty).unwrap(),
-                &self.ty,
-            )
-            .unwrap(),
-        )
+        packed(msgpack::encode(&json::decode(value.to_string().as_bytes(), &self.ty).unwrap(), &self.ty).unwrap())
     }
 
     pub fn decode(&self, value: &Option<DynamicValue>) -> Value {
@@ -106,21 +98,13 @@ impl Resource {
     }
 
     pub async fn read(&self, state: &Option<DynamicValue>) -> pb::read_resource::Response {
-        call!(
-            self.client,
-            "ReadResource",
-            read_resource { type_name: self.name.clone(), current_state: state.clone() }
-        )
-        .await
+        call!(self.client, "ReadResource", read_resource { type_name: self.name.clone(), current_state: state.clone() })
+            .await
     }
 }
 
 /// Runs `work` for each number below `count`, `at_once` at a time, and returns the results in order.
-pub async fn in_parallel<T: Send + 'static, F>(
-    count: usize,
-    at_once: usize,
-    work: impl Fn(usize) -> F,
-) -> Vec<T>
+pub async fn in_parallel<T: Send + 'static, F>(count: usize, at_once: usize, work: impl Fn(usize) -> F) -> Vec<T>
 where
     F: Future<Output = T> + Send + 'static,
 {

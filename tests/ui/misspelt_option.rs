@@ -7,6 +7,8 @@ struct Record {
     name: String,
     #[tf(range(minimum = 1))]
     ttl: u32,
+    #[tf(computed)]
+    id: String,
 }
 
 fn main() {}

@@ -46,17 +46,14 @@ async fn send<T: DeserializeOwned>(
         let request = http.request(method.clone(), url.clone()).bearer_auth(token.expose());
         let response = request.json(&body).send().await?;
         let status = response.status();
-        let wait =
-            response.headers().get("retry-after").and_then(|it| it.to_str().ok()?.parse().ok());
+        let wait = response.headers().get("retry-after").and_then(|it| it.to_str().ok()?.parse().ok());
         let error = match status {
             StatusCode::NOT_FOUND => return Ok(None),
             _ if status.is_success() => return Ok(Some(response.json().await?)),
             _ => Error::from(format!("Gate answered {status}: {}", response.text().await?)),
         };
         Err(match status {
-            StatusCode::TOO_MANY_REQUESTS => {
-                error.retry_after(Duration::from_secs(wait.unwrap_or(1)))
-            }
+            StatusCode::TOO_MANY_REQUESTS => error.retry_after(Duration::from_secs(wait.unwrap_or(1))),
             // A failed POST may still have created something, so it is not repeated.
             _ if status.is_server_error() && method != Method::POST => error.retryable(),
             _ => error,
@@ -76,9 +73,7 @@ fn url(cx: &Context<Gate>, id: Option<&str>) -> Result<Url> {
 }
 
 pub async fn create(cx: &Context<Gate>, firewall: &Firewall) -> Result<Firewall> {
-    Ok(send(cx, Method::POST, url(cx, None)?, Some(firewall))
-        .await?
-        .ok_or("the endpoint is not Gate")?)
+    Ok(send(cx, Method::POST, url(cx, None)?, Some(firewall)).await?.ok_or("the endpoint is not Gate")?)
 }
 
 pub async fn get(cx: &Context<Gate>, id: &str) -> Result<Option<Firewall>> {
@@ -86,9 +81,7 @@ pub async fn get(cx: &Context<Gate>, id: &str) -> Result<Option<Firewall>> {
 }
 
 pub async fn update(cx: &Context<Gate>, id: &str, firewall: &Firewall) -> Result<Firewall> {
-    Ok(send(cx, Method::PUT, url(cx, Some(id))?, Some(firewall))
-        .await?
-        .ok_or("the firewall is gone")?)
+    Ok(send(cx, Method::PUT, url(cx, Some(id))?, Some(firewall)).await?.ok_or("the firewall is gone")?)
 }
 
 pub async fn delete(cx: &Context<Gate>, id: &str) -> Result<()> {

@@ -83,12 +83,7 @@ impl ImportByIdentity for Firewall {
 
 impl Firewall {
     fn request(&self) -> api::Firewall {
-        let rule = |it: &Rule| api::Rule {
-            id: None,
-            name: it.name.clone(),
-            port: it.port,
-            allow: it.allow,
-        };
+        let rule = |it: &Rule| api::Rule { id: None, name: it.name.clone(), port: it.port, allow: it.allow };
         api::Firewall {
             name: self.name.clone(),
             region: self.region.as_option().cloned(),
@@ -100,12 +95,8 @@ impl Firewall {
 
 impl From<api::Firewall> for Firewall {
     fn from(live: api::Firewall) -> Self {
-        let rule = |it: api::Rule| Rule {
-            name: it.name,
-            port: it.port,
-            allow: it.allow,
-            id: Computed::from_option(it.id),
-        };
+        let rule =
+            |it: api::Rule| Rule { name: it.name, port: it.port, allow: it.allow, id: Computed::from_option(it.id) };
         Self {
             name: live.name,
             region: Computed::from_option(live.region),
@@ -126,8 +117,7 @@ struct FirewallV0 {
 
 impl From<FirewallV0> for Firewall {
     fn from(old: FirewallV0) -> Self {
-        let rule =
-            |port| Rule { name: format!("port-{port}"), port, allow: true, id: Computed::unset() };
+        let rule = |port| Rule { name: format!("port-{port}"), port, allow: true, id: Computed::unset() };
         Self {
             name: old.name,
             region: Computed::unset(),

@@ -15,7 +15,7 @@ pub struct ByName {
 impl Lookup for ByName {
     type Provider = Gate;
 
-    async fn read(&mut self, cx: &Context<Gate>) -> Result<()> {
+    async fn lookup(&mut self, cx: &Context<Gate>) -> Result<()> {
         let mut next = Some(0);
         while let Some(number) = next {
             let page = api::page(cx, number).await?;
@@ -39,15 +39,11 @@ pub struct InRegion {
 impl List for InRegion {
     type Resource = Firewall;
 
-    async fn list(self, results: &mut Results<'_, Firewall>, cx: &Context<Gate>) -> Result<()> {
+    async fn list(self, results: &mut ListResults<'_, Firewall>, cx: &Context<Gate>) -> Result<()> {
         let mut next = Some(0);
         while let Some(number) = next {
             let page = api::page(cx, number).await?;
-            for found in page
-                .items
-                .into_iter()
-                .filter(|it| self.region.is_none() || it.region == self.region)
-            {
+            for found in page.items.into_iter().filter(|it| self.region.is_none() || it.region == self.region) {
                 results.add(found.name.clone(), &found.into()).await;
             }
             next = page.next_page;

@@ -81,11 +81,8 @@ impl Import for File {
     }
 
     /// A file that is its own source describes itself without being printed, and is never deleted.
-    fn complete_config(self) -> Self {
-        Self {
-            content: self.content.or(Some(Content::Source(self.managed.filename.clone()))),
-            ..self
-        }
+    fn complete_config(self) -> Result<Self> {
+        Ok(Self { content: self.content.or(Some(Content::Source(self.managed.filename.clone()))), ..self })
     }
 }
 
@@ -116,7 +113,7 @@ pub(crate) struct SensitiveFile {
 
 impl SensitiveFile {
     fn wanted(&self) -> Wanted {
-        let write_only = self.content_wo.get().ok().cloned().flatten().map(Content::Text);
+        let write_only = self.content_wo.as_option().cloned().flatten().map(Content::Text);
         Wanted {
             is_write_only: write_only.is_some(),
             content: write_only.or(self.content.clone().map(Content::from)),
@@ -160,38 +157,24 @@ impl Import for SensitiveFile {
     const EXAMPLE_ID: &'static str = File::EXAMPLE_ID;
 
     async fn import(path: &str, cx: &Context<Local>) -> Result<Option<Self>> {
-        Ok(File::import(path, cx)
-            .await?
-            .map(|file| Self { directory_permission: Mode::of(0o700), ..file.into() }))
+        Ok(File::import(path, cx).await?.map(|file| Self { directory_permission: Mode::of(0o700), ..file.into() }))
     }
 
-    fn complete_config(self) -> Self {
-        Self {
-            content: self.content.or(Some(SensitiveContent::Source(self.managed.filename.clone()))),
-            ..self
-        }
+    fn complete_config(self) -> Result<Self> {
+        Ok(Self { content: self.content.or(Some(SensitiveContent::Source(self.managed.filename.clone()))), ..self })
     }
 }
 
 impl From<File> for SensitiveFile {
     fn from(File { managed, content, file_permission, directory_permission }: File) -> Self {
         let (content, content_wo) = (content.map(Into::into), WriteOnly::unset());
-        Self {
-            managed,
-            content,
-            content_wo,
-            content_wo_version: None,
-            file_permission,
-            directory_permission,
-        }
+        Self { managed, content, content_wo, content_wo_version: None, file_permission, directory_permission }
     }
 }
 
 impl From<SensitiveFile> for File {
     /// Drops the content, which a plan would now print. It is adopted again by its digest.
-    fn from(
-        SensitiveFile { mut managed, file_permission, directory_permission, .. }: SensitiveFile,
-    ) -> Self {
+    fn from(SensitiveFile { mut managed, file_permission, directory_permission, .. }: SensitiveFile) -> Self {
         managed.imported = Some(true);
         Self { managed, content: None, file_permission, directory_permission }
     }

@@ -46,10 +46,8 @@ pub(super) fn write(
     let digests = if content.source().is_some_and(|source| platform::is_same_file(source, path)) {
         Digests::of(&mut input)?
     } else if may_yet_fail && path.is_file() {
-        let mut staged =
-            tempfile::tempfile_in(Path::new(".").join(parent)).or_else(|_| tempfile::tempfile())?;
-        let digests =
-            Digests::while_copying(&mut input, &mut staged).map_err(during("stage", path))?;
+        let mut staged = tempfile::tempfile_in(Path::new(".").join(parent)).or_else(|_| tempfile::tempfile())?;
+        let digests = Digests::while_copying(&mut input, &mut staged).map_err(during("stage", path))?;
         staged.rewind()?;
         fill(path, bits, |file| io::copy(&mut staged, file).map(|_| digests))?
     } else {
@@ -59,11 +57,7 @@ pub(super) fn write(
 }
 
 /// Writes in place, so that an existing file keeps its links and owner.
-fn fill(
-    path: &Path,
-    bits: u32,
-    write: impl FnOnce(&mut fs::File) -> io::Result<Digests>,
-) -> io::Result<Digests> {
+fn fill(path: &Path, bits: u32, write: impl FnOnce(&mut fs::File) -> io::Result<Digests>) -> io::Result<Digests> {
     let existing = path.metadata().ok();
     let open = || platform::creating(bits & !SPECIAL).0.write(true).create(true).open(path);
     let mode_before = existing.as_ref().filter(|it| it.is_file()).and_then(platform::mode_of);

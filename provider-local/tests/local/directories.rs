@@ -10,8 +10,7 @@ const DIRECTORY: &str = "local_directory.it";
 
 fn lifecycle(host: Host) {
     let mut tf = local(host);
-    let with_mode =
-        |bits: &str| block(DIRECTORY, &format!(r#"path = "x/y" ; permission = "{bits}""#));
+    let with_mode = |bits: &str| block(DIRECTORY, &format!(r#"path = "x/y" ; permission = "{bits}""#));
     tf.apply(&with_mode("2770"));
     assert_eq!([mode(&tf, "x"), mode(&tf, "x/y")], ["755", "2770"]);
     tf.assert_import(DIRECTORY, "x/y", &[]);
@@ -20,9 +19,7 @@ fn lifecycle(host: Host) {
         tf.apply(&with_mode("700")).assert_change(DIRECTORY, Change::Update);
         assert_eq!(mode(&tf, "x/y"), "700");
     }
-    tf.try_destroy()
-        .assert_error("remove x/y: Directory not empty")
-        .assert_value(DIRECTORY, "path", "x/y");
+    tf.try_destroy().assert_error("remove x/y: Directory not empty").assert_value(DIRECTORY, "path", "x/y");
     sh(&tf, "rm x/y/mine");
     tf.apply(&with_mode("700").replace("\"it\"", "\"renamed\""));
     tf.destroy();
@@ -33,7 +30,10 @@ fn lifecycle(host: Host) {
 fn is_listed_and_imported_by_identity(host: Host) {
     let mut tf = local(host);
     sh(&tf, "mkdir -p top/b top/c; mkdir -m 700 top/a; touch top/file; ln -s a top/alias");
-    tf.write("find.tfquery.hcl", "list \"local_directory\" \"it\" {\nprovider = local\nlimit = 2\nconfig { path = \"top\" }\n}");
+    tf.write(
+        "find.tfquery.hcl",
+        "list \"local_directory\" \"it\" {\nprovider = local\nlimit = 2\nconfig { path = \"top\" }\n}",
+    );
     let listed = tf.configure("").run(&["query", "-json", "-generate-config-out=found.tf"]);
     let found: Vec<_> = listed.assert_success().listed().iter().map(|it| &it["identity"]).collect();
     assert_eq!(found, [&json!({"path": "top/a"}), &json!({"path": "top/b"})]);

@@ -43,10 +43,7 @@ fn local_unprivileged(host: Host) -> Workspace {
 /// Runs in the workspace, and must succeed.
 #[track_caller]
 fn sh(tf: &Workspace, script: &str) {
-    let status = Command::new("bash")
-        .args(["-ec", &format!("umask 022\n{script}")])
-        .current_dir(tf.path(""))
-        .status();
+    let status = Command::new("bash").args(["-ec", &format!("umask 022\n{script}")]).current_dir(tf.path("")).status();
     assert!(status.unwrap().success(), "failed: {script}");
 }
 

@@ -26,9 +26,7 @@ fn plan_checksums_spare_dependents(host: Host) {
         .for_each(|address| _ = planned.assert_unknown(address, "content_sha1"));
     tf.apply(&hcl);
     sh(&tf, "rm a");
-    tf.apply(&hcl)
-        .assert_change(FILE, Change::Create)
-        .assert_change("terraform_data.user", Change::None);
+    tf.apply(&hcl).assert_change(FILE, Change::Create).assert_change("terraform_data.user", Change::None);
 }
 
 fn detect_drift_repairs_modes_and_copies(host: Host) {
@@ -51,9 +49,7 @@ fn detect_drift_repairs_modes_and_copies(host: Host) {
 fn keep_on_destroy_rewrites_nothing(host: Host) {
     let mut tf = local(host);
     let files = |more: &str| {
-        [(FILE, "a"), (SECRET, "b")]
-            .map(|(it, name)| file(it, name, &format!("content = \"x\" ; {more}")))
-            .concat()
+        [(FILE, "a"), (SECRET, "b")].map(|(it, name)| file(it, name, &format!("content = \"x\" ; {more}"))).concat()
     };
     let first = tf.apply(&files(""));
     sh(&tf, "touch -t 200101010000 a b; touch -t 200201010000 then");
@@ -71,13 +67,7 @@ fn keep_on_destroy_rewrites_nothing(host: Host) {
 fn write_only_content_leaves_no_trace(host: Host) {
     let mut tf = local(host);
     let secret = |text: &str, version: u8| {
-        file(
-            SECRET,
-            "key",
-            &format!(
-                "content_wo = join(\"\", [\"hun\", \"{text}\"]) ; content_wo_version = {version}"
-            ),
-        )
+        file(SECRET, "key", &format!("content_wo = join(\"\", [\"hun\", \"{text}\"]) ; content_wo_version = {version}"))
     };
     tf.configure(&secret("ter2", 1)).run(&["plan", "-out=saved"]).assert_success();
     let plan = tf.run(&["show", "-json", "saved"]).stdout();
@@ -97,9 +87,7 @@ fn write_only_content_leaves_no_trace(host: Host) {
     tf.apply(&secret("ter3", 2));
     assert_eq!(read(&tf, "key"), "hunter3");
 
-    for (body, text) in
-        [(r#"content_wo = "unversioned""#, "unversioned"), (r#"content = "plain""#, "plain")]
-    {
+    for (body, text) in [(r#"content_wo = "unversioned""#, "unversioned"), (r#"content = "plain""#, "plain")] {
         tf.apply(&file(SECRET, "key", body)).assert_change(SECRET, Change::Replace);
         assert_eq!(read(&tf, "key"), text);
     }

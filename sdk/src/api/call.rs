@@ -95,8 +95,7 @@ impl Call {
             all.sort_by_key(|found| found.severity == Severity::Warning);
             let rest = all.split_off(MAX_DIAGNOSTICS);
             all.push(
-                Error::new(format!("{} more problems are not shown", rest.len()))
-                    .into_diagnostic(rest[0].severity),
+                Error::new(format!("{} more problems are not shown", rest.len())).into_diagnostic(rest[0].severity),
             );
         }
         for found in &mut all {
@@ -158,11 +157,7 @@ impl Call {
                 }
             })
         });
-        tracing::debug!(
-            duration_ms = milliseconds(started),
-            ok = result.is_ok(),
-            "the provider's `{name}` returned"
-        );
+        tracing::debug!(duration_ms = milliseconds(started), ok = result.is_ok(), "the provider's `{name}` returned");
         result
     }
 }

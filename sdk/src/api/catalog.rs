@@ -14,10 +14,7 @@ pub(crate) trait Definition {
 
 impl Subject {
     pub(crate) fn of<T: Object>(role: Role) -> Self {
-        Self {
-            schema: Arc::new(Schema::new(T::object_schema(), role)),
-            rust_type: TypeId::of::<T>(),
-        }
+        Self { schema: Arc::new(Schema::new(T::object_schema(), role)), rust_type: TypeId::of::<T>() }
     }
 }
 
@@ -30,11 +27,7 @@ impl Definition for Subject {
 impl Definition for super::resource::ResourceType {
     fn flaws(&self) -> Vec<String> {
         let name = &self.schema().object().rust_name;
-        let options = self
-            .options
-            .flaws(self.identity.as_ref())
-            .into_iter()
-            .map(|flaw| format!("{name}: {flaw}"));
+        let options = self.options.flaws(self.identity.as_ref()).into_iter().map(|flaw| format!("{name}: {flaw}"));
         self.subject.flaws().into_iter().chain(options).collect()
     }
 }
@@ -115,8 +108,7 @@ impl<T: Definition + 'static> Catalog<T> {
     pub(crate) fn get(&self, name: &str) -> Result<&T> {
         let unknown = || {
             let name: String = name.chars().take(200).collect();
-            Error::new(format!("Unknown {}", self.role))
-                .detail(format!("This provider has no {} {name:?}.", self.role))
+            Error::new(format!("Unknown {}", self.role)).detail(format!("This provider has no {} {name:?}.", self.role))
         };
         self.entries.get(name).ok_or_else(unknown)?.get()
     }
@@ -132,23 +124,16 @@ impl<T: Definition + 'static> Catalog<T> {
 
     pub(super) fn flaws(&self, provider: &str) -> Vec<String> {
         let role = self.role;
-        let mut flaws: Vec<_> = self
-            .repeated
-            .iter()
-            .map(|name| format!("the {role} `{name}` is registered twice"))
-            .collect();
+        let mut flaws: Vec<_> =
+            self.repeated.iter().map(|name| format!("the {role} `{name}` is registered twice")).collect();
         for (name, entry) in &self.entries {
             // Terraform finds a type's provider by what comes before the first underscore.
-            let is_findable = role == Role::Function
-                || name.split('_').next() == Some(provider)
-                || provider.contains('-');
+            let is_findable =
+                role == Role::Function || name.split('_').next() == Some(provider) || provider.contains('-');
             if !is_findable {
-                flaws
-                    .push(format!("the name of the {role} `{name}` must start with `{provider}_`"));
+                flaws.push(format!("the name of the {role} `{name}` must start with `{provider}_`"));
             } else if !check::is_valid_name(&name.replace('-', "_")) {
-                flaws.push(format!(
-                    "the name of the {role} `{name}` may have only `a-z`, `0-9` and `_`"
-                ));
+                flaws.push(format!("the name of the {role} `{name}` may have only `a-z`, `0-9` and `_`"));
             }
             flaws.extend_from_slice(entry.flaws());
         }

@@ -74,12 +74,7 @@ impl<T> Config<T> {
 
     /// Reports an error and carries on, so that the user sees all of them at once.
     pub fn error(&mut self, error: impl Into<Error>) {
-        self.found.push(
-            error
-                .into()
-                .or_summary(|| "Invalid configuration".into())
-                .into_diagnostic(Severity::Error),
-        );
+        self.found.push(error.into().or_summary(|| "Invalid configuration".into()).into_diagnostic(Severity::Error));
     }
 
     /// Reports a warning.

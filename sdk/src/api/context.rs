@@ -58,9 +58,7 @@ impl Scope {
         let differs = |path: &Path| {
             let (desired, prior) = (path.find(&self.desired), path.find(&self.prior));
             let shape = self.schema().and_then(|schema| schema.locate(path));
-            shape.is_some_and(|(_, shape)| {
-                !shape.write_only && !Likeness::Strict.holds(shape, desired, prior)
-            })
+            shape.is_some_and(|(_, shape)| !shape.write_only && !Likeness::Strict.holds(shape, desired, prior))
         };
         !self.desired.is_null() && paths.iter().any(differs)
     }
@@ -75,9 +73,7 @@ impl Scope {
     fn expect_subject(&self, given: TypeId, name: &str, method: &str) -> bool {
         let matches = self.subject.as_ref().is_none_or(|subject| subject.rust_type == given);
         if !matches {
-            let detail = format!(
-                "`{method}` was given `{name}`, which is not the type that this call is about."
-            );
+            let detail = format!("`{method}` was given `{name}`, which is not the type that this call is about.");
             self.call.fail(Error::new("Bug in the provider").detail(detail));
         }
         matches
@@ -85,8 +81,7 @@ impl Scope {
 
     fn save(&self, object: Attributes, applied: Vec<Path>) {
         let mut progress = self.call.progress();
-        let earlier =
-            progress.checkpoint.take().map(|checkpoint| checkpoint.applied).unwrap_or_default();
+        let earlier = progress.checkpoint.take().map(|checkpoint| checkpoint.applied).unwrap_or_default();
         progress.checkpoint = Some(Checkpoint { object, applied: [earlier, applied].concat() });
     }
 }
@@ -134,17 +129,13 @@ impl<P> Context<P> {
 
     /// Like [`checkpoint`](Self::checkpoint), and records that an update has carried out `argument`.
     /// Arguments named in earlier checkpoints stay recorded.
-    pub fn checkpoint_applied<R: Object, T>(
-        &self,
-        object: &R,
-        argument: impl Into<FieldPath<R, T>>,
-    ) {
+    pub fn checkpoint_applied<R: Object, T>(&self, object: &R, argument: impl Into<FieldPath<R, T>>) {
         if self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint_applied") {
             self.scope.save(Attributes::of(object), argument.into().attribute_paths());
         }
     }
 
-    /// Whether this create or update changes the argument.
+    /// Whether this create or update changes the argument. A write-only one never counts as changed.
     pub fn changed<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
         self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "changed")
             && self.scope.changed(&field.into().attribute_paths())
@@ -178,23 +169,14 @@ impl<P> Context<P> {
     /// Fails if the user has pressed Ctrl-C or the call has timed out. The handler then has five
     /// seconds to return before it is dropped.
     pub fn check_interrupted(&self) -> Result<()> {
-        if self.scope.call.told.is_cancelled() {
-            Err(self.scope.call.interruption())
-        } else {
-            Ok(())
-        }
+        if self.scope.call.told.is_cancelled() { Err(self.scope.call.interruption()) } else { Ok(()) }
     }
 
     /// Awaits `work`, unless the call is interrupted or times out first: then it drops `work` and
     /// fails. A child process started with `kill_on_drop` dies with it.
     pub async fn interruptible<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         self.check_interrupted()?;
-        self.scope
-            .call
-            .told
-            .run_until_cancelled(work)
-            .await
-            .ok_or_else(|| self.scope.call.interruption())
+        self.scope.call.told.run_until_cancelled(work).await.ok_or_else(|| self.scope.call.interruption())
     }
 
     /// Repeats `attempt` while it fails with a [`retryable`](Error::retryable) error, with the
@@ -212,6 +194,12 @@ impl<P> Context<P> {
 
 /// A plan hook's link to its provider `P`.
 pub struct PlanContext<P>(Context<P>);
+
+impl<P> Clone for PlanContext<P> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl<P> PlanContext<P> {
     pub(crate) fn new(scope: &Arc<Scope>) -> Self {

@@ -17,15 +17,15 @@ pub trait DataSource: Object {
 
 /// What a data source does.
 #[diagnostic::on_unimplemented(
-    message = "the data source `{Self}` has no `read`",
-    note = "write `impl Lookup for {Self}`, with `type Provider` and `read`"
+    message = "the data source `{Self}` has no `lookup`",
+    note = "write `impl Lookup for {Self}`, with `type Provider` and `lookup`"
 )]
 pub trait Lookup: Object {
     /// The provider that it belongs to.
     type Provider: Configure;
 
     /// Sets the computed fields.
-    async fn read(&mut self, cx: &Context<Self::Provider>) -> Result<()>;
+    async fn lookup(&mut self, cx: &Context<Self::Provider>) -> Result<()>;
 }
 
 pub(crate) type InPlace = fn(&mut Attributes, &Arc<Scope>) -> Result<()>;
@@ -35,9 +35,7 @@ pub(super) fn erase<D: Lookup>() -> DataSourceType {
     Simple {
         subject: Subject::of::<D>(Role::DataSource),
         handlers: |object, scope| {
-            in_place(object, |object: &mut D| {
-                scope.call.run("read", Box::pin(object.read(&Context::new(scope))))
-            })
+            in_place(object, |object: &mut D| scope.call.run("lookup", Box::pin(object.lookup(&Context::new(scope)))))
         },
     }
 }

@@ -17,6 +17,15 @@ impl<T> Deref for Variadic<T> {
     }
 }
 
+impl<T> IntoIterator for Variadic<T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
 mod sealed {
     pub trait Parameter {}
     impl<T: crate::FieldType> Parameter for T {}
@@ -50,8 +59,7 @@ impl<T: FieldType> Parameter for T {
     }
 
     fn from_arguments(arguments: &mut Arguments) -> Result<Self> {
-        let (index, value) =
-            arguments.0.next().ok_or("the function takes more arguments than it declares")?;
+        let (index, value) = arguments.0.next().ok_or("the function takes more arguments than it declares")?;
         T::from_value(value).map_err(|error| Error::from(error).at_argument(index))
     }
 }
@@ -64,10 +72,7 @@ impl<T: FieldType> Parameter for Variadic<T> {
     }
 
     fn from_arguments(arguments: &mut Arguments) -> Result<Self> {
-        (0..arguments.0.len())
-            .map(|_| T::from_arguments(arguments))
-            .collect::<Result<_>>()
-            .map(Self)
+        (0..arguments.0.len()).map(|_| T::from_arguments(arguments)).collect::<Result<_>>().map(Self)
     }
 }
 
@@ -175,18 +180,9 @@ impl Function {
 
     /// Declares the next parameter.
     #[must_use]
-    pub fn parameter<T: Parameter>(
-        mut self,
-        name: impl Into<Text>,
-        description: impl Into<Text>,
-    ) -> Self {
+    pub fn parameter<T: Parameter>(mut self, name: impl Into<Text>, description: impl Into<Text>) -> Self {
         let (name, description) = (name.into(), description.into());
-        self.parameters.push(Declared {
-            name,
-            description,
-            shape: T::element_shape(),
-            is_variadic: T::IS_VARIADIC,
-        });
+        self.parameters.push(Declared { name, description, shape: T::element_shape(), is_variadic: T::IS_VARIADIC });
         self
     }
 
@@ -199,9 +195,7 @@ impl Function {
         let variadic = self.parameters.last().filter(|last| last.is_variadic);
         let fixed = self.parameters.len() - usize::from(variadic.is_some());
         if count < fixed || (count > fixed && variadic.is_none()) {
-            return Err(
-                format!("`{}` takes {fixed} arguments, but was given {count}", self.name).into()
-            );
+            return Err(format!("`{}` takes {fixed} arguments, but was given {count}", self.name).into());
         }
         Ok(self.parameters.iter().chain(variadic.into_iter().cycle()).take(count))
     }
@@ -213,8 +207,7 @@ impl Function {
 
 impl Definition for Function {
     fn flaws(&self) -> Vec<String> {
-        let mut flaws =
-            check::function_flaws(&format!("the result of `{}`", self.name), &self.returns);
+        let mut flaws = check::function_flaws(&format!("the result of `{}`", self.name), &self.returns);
         for (index, parameter) in self.parameters.iter().enumerate() {
             let name = format!("parameter `{}` of `{}`", parameter.name, self.name);
             flaws.extend(check::function_flaws(&name, &parameter.shape));

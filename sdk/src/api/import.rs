@@ -10,8 +10,8 @@ pub trait Import: Lifecycle {
     async fn import(id: &str, cx: &Context<Self::Provider>) -> Result<Option<Self>>;
 
     /// Fills in arguments that an imported object lacks, for `-generate-config-out`.
-    fn complete_config(self) -> Self {
-        self
+    fn complete_config(self) -> Result<Self> {
+        Ok(self)
     }
 }
 
@@ -22,13 +22,9 @@ pub trait ImportByIdentity: Lifecycle {
 
     /// Builds the whole resource from the object with this identity, or returns `None` if there is
     /// none. `read` is called next.
-    async fn import_by_identity(
-        identity: Self::Identity,
-        cx: &Context<Self::Provider>,
-    ) -> Result<Option<Self>>;
+    async fn import_by_identity(identity: Self::Identity, cx: &Context<Self::Provider>) -> Result<Option<Self>>;
 }
 
 pub(crate) fn no_import(by: &str) -> Error {
-    Error::new("Import is not supported")
-        .detail(format!("This resource type cannot be imported by {by}."))
+    Error::new("Import is not supported").detail(format!("This resource type cannot be imported by {by}."))
 }

@@ -22,7 +22,7 @@ pub trait List: Object {
     /// Adds each object found to `results`.
     async fn list(
         self,
-        results: &mut Results<'_, Self::Resource>,
+        results: &mut ListResults<'_, Self::Resource>,
         cx: &Context<<Self::Resource as Lifecycle>::Provider>,
     ) -> Result<()>;
 }
@@ -30,12 +30,12 @@ pub trait List: Object {
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(String, Attributes) -> ControlFlow<()>;
 
 /// Where [`List::list`] sends what it finds.
-pub struct Results<'a, R> {
+pub struct ListResults<'a, R> {
     sink: Sink<'a>,
     resource: PhantomData<fn(R)>,
 }
 
-impl<R: Object> Results<'_, R> {
+impl<R: Object> ListResults<'_, R> {
     /// Sends one object to Terraform at once, under a name for people to read.
     ///
     /// When the query's limit is reached this does not return: the handler is dropped here, so a
@@ -53,11 +53,8 @@ pub(super) fn erase<L: List>() -> ListType {
     Simple {
         subject: Subject::of::<L>(Role::List),
         handlers: |mut config, sink, scope| {
-            let mut results = Results { sink, resource: PhantomData };
-            scope.call.run(
-                "list",
-                Box::pin(decode::<L>(&mut config)?.list(&mut results, &Context::new(scope))),
-            )
+            let mut results = ListResults { sink, resource: PhantomData };
+            scope.call.run("list", Box::pin(decode::<L>(&mut config)?.list(&mut results, &Context::new(scope))))
         },
     }
 }

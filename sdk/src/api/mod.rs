@@ -36,12 +36,21 @@ fn undecodable(error: crate::value::ValueError, rust_type: &str) -> Error {
 }
 
 /// Runs a handler on the struct in `attributes`, and stores it back even if the handler fails.
-fn in_place<T: Object>(
-    attributes: &mut Attributes,
-    handle: impl FnOnce(&mut T) -> Result<()>,
-) -> Result<()> {
+fn in_place<T: Object>(attributes: &mut Attributes, handle: impl FnOnce(&mut T) -> Result<()>) -> Result<()> {
     let mut object = decode(attributes)?;
     let result = handle(&mut object);
     *attributes = Attributes::of(&object);
     result
 }
+
+/// `Debug` that prints only the name, since these hold values that may be secret.
+macro_rules! opaque_debug {
+    ($($name:ident $(<$($parameter:ident),*>)?),*) => {$(
+        impl$(<$($parameter),*>)? std::fmt::Debug for crate::$name$(<$($parameter),*>)? {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+opaque_debug!(Config<T>, Context<P>, Field<O, T>, FieldPath<O, T>, Function, Plan<R>, PlanContext<P>);

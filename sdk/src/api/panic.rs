@@ -27,10 +27,7 @@ pub(crate) fn take_stray() -> Option<Error> {
 pub(crate) fn install_hook() {
     panic::set_hook(Box::new(|info| {
         let payload = info.payload();
-        let message = payload
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(payload.downcast_ref::<&str>().copied());
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         let location = info.location().map(ToString::to_string).unwrap_or_default();
         let mut report = format!("{}\n\nat {location}", message.unwrap_or("(no message)"));
         if CATCHING.get() && cfg!(panic = "unwind") {

@@ -2,9 +2,7 @@ use super::context::Scope;
 use super::decode;
 use crate::schema::compare::Likeness;
 use crate::value::{Path, Value};
-use crate::{
-    Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result,
-};
+use crate::{Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result};
 use serde::Serialize;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -50,16 +48,12 @@ impl<R: Object> Plan<R> {
 
     /// The object as it is now; `None` for a create.
     pub fn prior(&self) -> Result<Option<R>> {
-        let prior = || {
-            decode(
-                &mut Attributes::from_value_of_object(self.scope.prior.clone())?
-                    .with(&self.draft.private),
-            )
-        };
+        let prior =
+            || decode(&mut Attributes::from_value_of_object(self.scope.prior.clone())?.with(&self.draft.private));
         (!self.is_create()).then(prior).transpose()
     }
 
-    /// A field as planned. It is unknown in a destroy.
+    /// A field as planned, or as configured if it is write-only. It is unknown in a destroy.
     pub fn get<T>(&self, field: impl Into<FieldPath<R, T>>) -> Known<T> {
         if self.is_destroy() { Known::Unknown } else { field.into().read(&self.draft.planned) }
     }
@@ -76,30 +70,20 @@ impl<R: Object> Plan<R> {
 
     /// Makes a computed value known at plan, unless the user configured it. The hook runs again at
     /// apply, and must then set the same value.
-    pub fn set<T: FieldType>(
-        &mut self,
-        field: impl Into<FieldPath<R, Computed<T>>>,
-        value: T,
-    ) -> Result<()> {
+    pub fn set<T: FieldType>(&mut self, field: impl Into<FieldPath<R, Computed<T>>>, value: T) -> Result<()> {
         self.decide(field.into().path, value.to_value()?);
         Ok(())
     }
 
     /// Like [`set`](Self::set), for all the computed fields of a flattened struct. Those that are
     /// unset in `values` become unknown.
-    pub fn set_flattened<T: Flatten>(
-        &mut self,
-        field: impl Into<FieldPath<R, T>>,
-        values: &T,
-    ) -> Result<()> {
+    pub fn set_flattened<T: Flatten>(&mut self, field: impl Into<FieldPath<R, T>>, values: &T) -> Result<()> {
         let (field, mut attributes) = (field.into(), Attributes::new());
         values.to_inline(&mut attributes);
         let (values, errors) = attributes.into_parts();
         let values = errors.into_iter().next().map_or(Ok(values), Err)?;
         if let Value::Map(entries) = values {
-            entries
-                .into_iter()
-                .for_each(|(name, value)| self.decide(field.path.attribute(&name), value));
+            entries.into_iter().for_each(|(name, value)| self.decide(field.path.attribute(&name), value));
         }
         Ok(())
     }
@@ -124,8 +108,8 @@ impl<R: Object> Plan<R> {
 
     /// Leaves a note for the `update` or `delete` that carries out this plan, the `delete` of a
     /// replacement included. The field is `R`'s own, or that of a struct flattened into it.
-    pub fn set_private<Owner, T: Serialize>(&mut self, field: PrivateField<Owner, T>, value: &T) {
-        self.draft.private.set_private(field.name, value);
+    pub fn set_private<Owner, T: Serialize>(&mut self, field: PrivateField<Owner, T>, value: T) {
+        self.draft.private.set_private(field.name, &value);
     }
 
     fn decide(&mut self, path: Path, value: Value) {
@@ -135,12 +119,10 @@ impl<R: Object> Plan<R> {
 
 impl Draft {
     fn decide(&mut self, scope: &Scope, path: Path, mut value: Value) {
-        let Some((attribute, shape)) = scope.schema().and_then(|schema| schema.locate(&path))
-        else {
-            return scope.call.fail(
-                Error::new("Bug in the provider")
-                    .detail(format!("There is no attribute `{path}`.")),
-            );
+        let Some((attribute, shape)) = scope.schema().and_then(|schema| schema.locate(&path)) else {
+            return scope
+                .call
+                .fail(Error::new("Bug in the provider").detail(format!("There is no attribute `{path}`.")));
         };
         let is_open = path.find(&scope.desired).is_open();
         let Some(slot) = path.find_mut(&mut self.planned).filter(|_| is_open) else { return };

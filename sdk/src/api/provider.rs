@@ -8,10 +8,7 @@ use super::list::{self, ListType};
 use super::resource::ResourceType;
 use super::{decode, runtime_resource};
 use crate::schema::{Role, Text};
-use crate::{
-    Action, Attributes, DataSource, Ephemeral, Function, Invoke, Lifecycle, List, Lookup, Object,
-    Open,
-};
+use crate::{Action, Attributes, DataSource, Ephemeral, Function, Invoke, Lifecycle, List, Lookup, Object, Open};
 use crate::{Resource, Result, RuntimeResource};
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -90,9 +87,7 @@ impl ProviderType {
             config: Lazy::new(Box::new(|| Subject::of::<P>(Role::Provider))),
             meta: None,
             configure: |mut config, call| {
-                Ok(Arc::new(
-                    call.run("configure", Box::pin(decode::<P>(&mut config)?.configure()))?,
-                ))
+                Ok(Arc::new(call.run("configure", Box::pin(decode::<P>(&mut config)?.configure()))?))
             },
             resources: Catalog::new(Role::Resource),
             data_sources: Catalog::new(Role::DataSource),
@@ -108,9 +103,7 @@ impl ProviderType {
 
     /// Builds every schema, and fails with all their flaws.
     pub(crate) fn check(&self) -> Result<()> {
-        let lacks_identity = |name: &&str| {
-            !self.resources.get(name).is_ok_and(|resource| resource.identity.is_some())
-        };
+        let lacks_identity = |name: &&str| !self.resources.get(name).is_ok_and(|resource| resource.identity.is_some());
         let unlistable = self.lists.names().filter(lacks_identity);
         let flaws = [
             self.config.flaws().to_vec(),
@@ -122,11 +115,7 @@ impl ProviderType {
             self.lists.flaws(self.name),
             self.functions.flaws(self.name),
             unlistable
-                .map(|name| {
-                    format!(
-                        "to be listed, `{name}` must be in `resources` and have `identity` fields"
-                    )
-                })
+                .map(|name| format!("to be listed, `{name}` must be in `resources` and have `identity` fields"))
                 .collect(),
         ]
         .concat();
@@ -157,9 +146,7 @@ impl<P> Registry<P> {
         resource: impl RuntimeResource<Provider = P>,
     ) -> &mut Self {
         let resource = Arc::new(resource);
-        self.0
-            .resources
-            .add_boxed(name.into(), Box::new(move || runtime_resource::assemble(&resource)));
+        self.0.resources.add_boxed(name.into(), Box::new(move || runtime_resource::assemble(&resource)));
         self
     }
 

@@ -28,19 +28,10 @@ pub trait RuntimeResource: Send + Sync + 'static {
     async fn create(&self, object: &mut Attributes, cx: &Context<Self::Provider>) -> Result<()>;
 
     /// See [`Lifecycle::read`](crate::Lifecycle::read).
-    async fn read(
-        &self,
-        object: Attributes,
-        cx: &Context<Self::Provider>,
-    ) -> Result<Option<Attributes>>;
+    async fn read(&self, object: Attributes, cx: &Context<Self::Provider>) -> Result<Option<Attributes>>;
 
     /// See [`Lifecycle::update`](crate::Lifecycle::update).
-    async fn update(
-        &self,
-        object: &mut Attributes,
-        prior: &Attributes,
-        cx: &Context<Self::Provider>,
-    ) -> Result<()> {
+    async fn update(&self, object: &mut Attributes, prior: &Attributes, cx: &Context<Self::Provider>) -> Result<()> {
         let _ = (object, prior, cx);
         Err(NoUpdate.into())
     }
@@ -49,11 +40,7 @@ pub trait RuntimeResource: Send + Sync + 'static {
     async fn delete(&self, object: &Attributes, cx: &Context<Self::Provider>) -> Result<()>;
 
     /// See [`Lifecycle::plan`](crate::Lifecycle::plan).
-    async fn plan(
-        &self,
-        plan: &mut Plan<Attributes>,
-        cx: &PlanContext<Self::Provider>,
-    ) -> Result<()> {
+    async fn plan(&self, plan: &mut Plan<Attributes>, cx: &PlanContext<Self::Provider>) -> Result<()> {
         let _ = (plan, cx);
         Ok(())
     }
@@ -92,13 +79,7 @@ impl<R: RuntimeResource> Handlers for Arc<R> {
 pub(super) fn assemble<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
     let (mut options, importer) = (ResourceOptions::new(), resource.clone());
     resource.options(&mut options);
-    options.0.import = Some(Box::new(move |id, scope| {
-        scope.call.run("import", Box::pin(importer.import(id, &Context::new(scope))))
-    }));
-    ResourceType::new(
-        resource.schema(),
-        TypeId::of::<Attributes>(),
-        options.0,
-        Box::new(resource.clone()),
-    )
+    options.0.import =
+        Some(Box::new(move |id, scope| scope.call.run("import", Box::pin(importer.import(id, &Context::new(scope))))));
+    ResourceType::new(resource.schema(), TypeId::of::<Attributes>(), options.0, Box::new(resource.clone()))
 }

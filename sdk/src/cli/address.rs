@@ -39,10 +39,7 @@ impl Address {
 pub(super) fn version(text: &str) -> Result<String, String> {
     let version = text.strip_prefix('v').unwrap_or(text);
     let numbers: Vec<_> = version.split(['-', '+']).next().unwrap_or_default().split('.').collect();
-    if is_plain(version, ".-+")
-        && numbers.len() == 3
-        && numbers.iter().all(|number| number.parse::<u64>().is_ok())
-    {
+    if is_plain(version, ".-+") && numbers.len() == 3 && numbers.iter().all(|number| number.parse::<u64>().is_ok()) {
         return Ok(version.to_owned());
     }
     Err("write a semantic version, such as 1.2.3".into())
@@ -60,8 +57,5 @@ pub(super) fn this_platform() -> String {
 }
 
 pub(super) fn executable_name(name: &str, version: &str, platform: &str) -> String {
-    format!(
-        "terraform-provider-{name}_v{version}{}",
-        if platform.starts_with("windows") { ".exe" } else { "" }
-    )
+    format!("terraform-provider-{name}_v{version}{}", if platform.starts_with("windows") { ".exe" } else { "" })
 }

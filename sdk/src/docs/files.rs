@@ -41,13 +41,9 @@ fn outdated<'p>(pages: &'p Pages, out: &Path) -> Result<Vec<(PathBuf, Option<&'p
     }
     for folder in SECTIONS.map(|section| section.folder) {
         for entry in fs::read_dir(out.join(folder)).into_iter().flatten().flatten() {
-            let is_current =
-                pages.contains_key(&format!("{folder}/{}", entry.file_name().display()));
+            let is_current = pages.contains_key(&format!("{folder}/{}", entry.file_name().display()));
             let is_page = entry.path().extension().is_some_and(|extension| extension == "md");
-            if is_page
-                && !is_current
-                && text_file::read(&entry.path()).is_ok_and(|page| is_generated(&page))
-            {
+            if is_page && !is_current && text_file::read(&entry.path()).is_ok_and(|page| is_generated(&page)) {
                 outdated.push((entry.path(), None));
             }
         }
@@ -56,8 +52,7 @@ fn outdated<'p>(pages: &'p Pages, out: &Path) -> Result<Vec<(PathBuf, Option<&'p
 }
 
 pub(crate) fn check(pages: &Pages, out: &Path) -> Result<String> {
-    let stale: String =
-        outdated(pages, out)?.iter().map(|(path, _)| format!("\n  {}", path.display())).collect();
+    let stale: String = outdated(pages, out)?.iter().map(|(path, _)| format!("\n  {}", path.display())).collect();
     if stale.is_empty() {
         return Ok(format!("All {} pages are current.", pages.len()));
     }
@@ -68,13 +63,11 @@ pub(crate) fn write(pages: &Pages, out: &Path) -> Result<String> {
     let mut report = String::new();
     for (path, text) in outdated(pages, out)? {
         let changed = match text {
-            Some(text) => fs::create_dir_all(path.parent().unwrap_or(out))
-                .and_then(|()| fs::write(&path, text)),
+            Some(text) => fs::create_dir_all(path.parent().unwrap_or(out)).and_then(|()| fs::write(&path, text)),
             None => fs::remove_file(&path),
         };
         changed.summary(format!("cannot write {}", path.display()))?;
-        report +=
-            &format!("{} {}\n", if text.is_some() { "Wrote" } else { "Removed" }, path.display());
+        report += &format!("{} {}\n", if text.is_some() { "Wrote" } else { "Removed" }, path.display());
     }
     Ok(report + &check(pages, out)?)
 }

@@ -20,34 +20,19 @@ impl Page {
              page_title: {}\nsubcategory: \"\"\ndescription: {summary}\n---",
             yaml_string(title)
         );
-        let warning =
-            deprecation.as_ref().map(|advice| format!("~> **Deprecated:** {}", prose(advice)));
-        Self(
-            [front_matter, format!("# {heading}")]
-                .into_iter()
-                .chain(warning)
-                .chain([prose(description)])
-                .collect(),
-        )
+        let warning = deprecation.as_ref().map(|advice| format!("~> **Deprecated:** {}", prose(advice)));
+        Self([front_matter, format!("# {heading}")].into_iter().chain(warning).chain([prose(description)]).collect())
     }
 
-    fn example(
-        &mut self,
-        folder: &Path,
-        prefix: &str,
-        generate: impl FnOnce() -> String,
-    ) -> Result<()> {
-        let shown = example::written(folder, prefix)?
-            .unwrap_or_else(|| code_block("terraform", &generate()));
+    fn example(&mut self, folder: &Path, prefix: &str, generate: impl FnOnce() -> String) -> Result<()> {
+        let shown = example::written(folder, prefix)?.unwrap_or_else(|| code_block("terraform", &generate()));
         self.0.extend(["## Example Usage".into(), shown]);
         Ok(())
     }
 
     fn schema(&mut self, schema: &Schema) {
         let described = reference::describe(schema.object(), "", schema.role, false);
-        self.0.extend(
-            (!described.is_empty()).then(|| "## Schema".into()).into_iter().chain(described),
-        );
+        self.0.extend((!described.is_empty()).then(|| "## Schema".into()).into_iter().chain(described));
     }
 
     fn finish(mut self) -> String {
@@ -61,9 +46,7 @@ pub(crate) fn render(provider: &ProviderType, source: &str, examples: &Path) -> 
     let mut pages = Pages::from([("index.md".into(), index(provider, source, examples)?)]);
     for section in &SECTIONS {
         let schemas: Vec<_> = match section.role {
-            Role::Resource => {
-                provider.resources.iter().map(|(name, it)| (name, it.schema())).collect()
-            }
+            Role::Resource => provider.resources.iter().map(|(name, it)| (name, it.schema())).collect(),
             Role::DataSource => provider.data_sources.schemas().collect(),
             Role::Ephemeral => provider.ephemerals.schemas().collect(),
             Role::Action => provider.actions.schemas().collect(),
@@ -79,10 +62,7 @@ pub(crate) fn render(provider: &ProviderType, source: &str, examples: &Path) -> 
             );
         }
         for (name, it) in provider.functions.iter().filter(|_| section.role == Role::Function) {
-            pages.insert(
-                format!("{}/{name}.md", section.folder),
-                function(provider.name, section, it, &folder(name))?,
-            );
+            pages.insert(format!("{}/{name}.md", section.folder), function(provider.name, section, it, &folder(name))?);
         }
     }
     Ok(pages)
@@ -105,26 +85,16 @@ fn index(provider: &ProviderType, source: &str, examples: &Path) -> Result<Strin
 }
 
 fn heading(provider: &str, section: &Section, name: &str) -> [String; 2] {
-    [
-        format!("{name} {} - terraform-provider-{provider}", section.title),
-        format!("{name} ({})", section.title),
-    ]
+    [format!("{name} {} - terraform-provider-{provider}", section.title), format!("{name} ({})", section.title)]
 }
 
-fn kind(
-    provider: &ProviderType,
-    section: &Section,
-    name: &str,
-    schema: &Schema,
-    examples: &Path,
-) -> Result<String> {
+fn kind(provider: &ProviderType, section: &Section, name: &str, schema: &Schema, examples: &Path) -> Result<String> {
     let ([title, heading], object) = (heading(provider.name, section, name), schema.object());
     let mut page = Page::new(&title, &heading, &object.description, &object.deprecation);
     page.example(examples, section.example, || {
         let mut lines = example::least(object);
         if matches!(section.role, Role::Action | Role::List) {
-            let owner =
-                (section.role == Role::List).then(|| format!("provider = {}\n\n", provider.name));
+            let owner = (section.role == Role::List).then(|| format!("provider = {}\n\n", provider.name));
             lines = owner.into_iter().chain([example::block("config", &lines)]).collect();
         }
         example::block(&format!("{} \"{name}\" \"example\"", section.keyword), &lines)
@@ -137,23 +107,16 @@ fn kind(
 }
 
 fn import(name: &str, resource: &ResourceType, examples: &Path) -> Result<Vec<String>> {
-    let import_block =
-        |lines: [String; 2]| code_block("terraform", &example::block("import", &lines));
+    let import_block = |lines: [String; 2]| code_block("terraform", &example::block("import", &lines));
     let (mut ways, to) = (Vec::new(), format!("to = {name}.example"));
     if let Some(id) = resource.options.example_id {
-        ways.push(import_block([
-            to.clone(),
-            format!("id = {}", example::literal(&Value::from(id))),
-        ]));
+        ways.push(import_block([to.clone(), format!("id = {}", example::literal(&Value::from(id)))]));
         let command = format!("terraform import {name}.example '{}'", id.replace('\'', r"'\''"));
         ways.extend(["Or on the command line:".into(), code_block("shell", &command)]);
     }
-    let identity =
-        resource.identity.as_ref().filter(|_| resource.options.import_by_identity.is_some());
+    let identity = resource.identity.as_ref().filter(|_| resource.options.import_by_identity.is_some());
     if let Some(attributes) = identity.map(|identity| &identity.object().attributes) {
-        let identity = example::arguments(
-            attributes.iter().filter(|attribute| attribute.is_required_for_import()),
-        );
+        let identity = example::arguments(attributes.iter().filter(|attribute| attribute.is_required_for_import()));
         ways.extend([
             "By identity, with Terraform 1.12 or later:".into(),
             import_block([to, example::block("identity =", &identity)]),
@@ -174,25 +137,19 @@ fn import(name: &str, resource: &ResourceType, examples: &Path) -> Result<Vec<St
     Ok((!ways.is_empty()).then(|| "## Import".into()).into_iter().chain(ways).collect())
 }
 
-fn function(
-    provider: &str,
-    section: &Section,
-    function: &Function,
-    examples: &Path,
-) -> Result<String> {
+fn function(provider: &str, section: &Section, function: &Function, examples: &Path) -> Result<String> {
     let (name, [title, heading]) = (&function.name, heading(provider, section, &function.name));
     let mut page = Page::new(&title, &heading, &function.description, &function.deprecation);
     page.example(examples, section.example, || {
-        let arguments: Vec<_> =
-            function.parameters.iter().map(|parameter| example::sample(&parameter.shape)).collect();
+        let arguments: Vec<_> = function.parameters.iter().map(|parameter| example::sample(&parameter.shape)).collect();
         let call = format!("value = provider::{provider}::{name}({})", arguments.join(", "));
         example::block(&format!("{} \"example\"", section.keyword), &[call])
     })?;
-    let declared = function.parameters.iter().map(|it| {
-        format!("{} {}{}", it.name, if it.is_variadic { "..." } else { "" }, it.shape.ty())
-    });
-    let signature =
-        format!("{name}({}) {}", declared.collect::<Vec<_>>().join(", "), function.returns.ty());
+    let declared = function
+        .parameters
+        .iter()
+        .map(|it| format!("{} {}{}", it.name, if it.is_variadic { "..." } else { "" }, it.shape.ty()));
+    let signature = format!("{name}({}) {}", declared.collect::<Vec<_>>().join(", "), function.returns.ty());
     page.0.extend(["## Signature".into(), code_block("text", &signature)]);
     let arguments = function.parameters.iter().map(|it| {
         let marks = [(it.is_variadic, ", Variadic"), (it.allows_null(), ", Nullable")]

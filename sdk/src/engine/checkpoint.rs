@@ -15,19 +15,11 @@ impl Change {
         };
         // Unset values are expected here, so breaches are not errors.
         if self.prior.is_null() {
-            return settle(
-                schema,
-                (Against::Plan, &self.planned),
-                checkpoint.object,
-                self.private,
-                call,
-            )
-            .0;
+            return settle(schema, (Against::Plan, &self.planned), checkpoint.object, self.private, call).0;
         }
         let saved = checkpoint.object.clone().into_parts().0;
         let expected = if self.planned.is_null() { &self.prior } else { &self.planned };
-        let (reached, _) =
-            settle(schema, (Against::Plan, expected), checkpoint.object, self.private, call);
+        let (reached, _) = settle(schema, (Against::Plan, expected), checkpoint.object, self.private, call);
         let mut state = self.prior.clone();
         for path in &checkpoint.applied {
             if let Some(slot) = path.find_mut(&mut state) {
@@ -57,16 +49,16 @@ fn overlay_computed(shape: &Shape, state: &mut Value, saved: &Value, planned: &V
             }
         }
         (Kind::Map(element), Value::Map(entries)) => {
-            entries.iter_mut().for_each(|(key, slot)| {
-                overlay_computed(element, slot, saved.get(key), planned.get(key))
-            });
+            entries
+                .iter_mut()
+                .for_each(|(key, slot)| overlay_computed(element, slot, saved.get(key), planned.get(key)));
         }
         (Kind::List(element) | Kind::Set(element), Value::List(items) | Value::Set(items)) => {
             let partners = Pairing::of_same_objects(element, items, saved.items()).into_partners();
             for (slot, partner) in items.iter_mut().zip(partners) {
-                partner.into_iter().for_each(|index| {
-                    overlay_computed(element, slot, &saved.items()[index], &Value::Null)
-                });
+                partner
+                    .into_iter()
+                    .for_each(|index| overlay_computed(element, slot, &saved.items()[index], &Value::Null));
             }
         }
         _ => {}

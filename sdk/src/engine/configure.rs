@@ -31,9 +31,7 @@ impl Engine {
     pub(crate) fn configure(&self, schema: &Schema, config: Value, call: &Call) -> Result<()> {
         let mut config = or_empty(schema, config);
         let mut attributes = schema.object().attributes.iter();
-        let session = match attributes
-            .find(|attribute| !config.get(&attribute.name).is_wholly_known())
-        {
+        let session = match attributes.find(|attribute| !config.get(&attribute.name).is_wholly_known()) {
             Some(unknown) => Session::Waiting(unknown.name.to_string()),
             None => {
                 for_each_fallback(schema, &mut config, &mut |attribute, variable| {
@@ -49,10 +47,7 @@ impl Engine {
                     return Ok(());
                 }
                 let config = Attributes::from_value_of_object(schema.shape.with_defaults(config))?;
-                Session::Ready {
-                    client: (self.provider.configure)(config, call)?,
-                    _secrets: secrets,
-                }
+                Session::Ready { client: (self.provider.configure)(config, call)?, _secrets: secrets }
             }
         };
         *self.session.write().unwrap_or_else(PoisonError::into_inner) = session;
@@ -70,10 +65,12 @@ impl Engine {
     pub(super) fn client(&self) -> Result<Client> {
         match &*self.session.read().unwrap_or_else(PoisonError::into_inner) {
             Session::Ready { client, .. } => Ok(client.clone()),
-            Session::Waiting(argument) => Err(Error::new("The provider's configuration is not known yet").detail(format!(
-                "Its argument `{argument}` depends on something that has not been applied. Apply that first with \
+            Session::Waiting(argument) => {
+                Err(Error::new("The provider's configuration is not known yet").detail(format!(
+                    "Its argument `{argument}` depends on something that has not been applied. Apply that first with \
                  `-target`, or add a `depends_on` for it."
-            ))),
+                )))
+            }
             Session::Unconfigured => Err(Error::new("The provider is not configured")
                 .detail("This call came before a successful ConfigureProvider.")),
         }
@@ -84,16 +81,10 @@ impl Engine {
     }
 }
 
-fn for_each_fallback(
-    schema: &Schema,
-    config: &mut Value,
-    supply: &mut dyn FnMut(&Attribute, &str) -> Value,
-) {
+fn for_each_fallback(schema: &Schema, config: &mut Value, supply: &mut dyn FnMut(&Attribute, &str) -> Value) {
     schema.shape.visit_objects(config, &mut |object, value| {
         for attribute in &object.attributes {
-            if let Some(variable) =
-                attribute.env.as_ref().filter(|_| value.get(&attribute.name).is_null())
-            {
+            if let Some(variable) = attribute.env.as_ref().filter(|_| value.get(&attribute.name).is_null()) {
                 value.put(&attribute.name, supply(attribute, variable));
             }
         }
@@ -102,35 +93,24 @@ fn for_each_fallback(
 
 fn from_environment(attribute: &Attribute, variable: &str) -> Result<Value> {
     let name = &attribute.name;
-    let error = |summary: &str, detail: String| {
-        Error::new(summary).detail(detail).at(Path::root().attribute(name))
-    };
+    let error = |summary: &str, detail: String| Error::new(summary).detail(detail).at(Path::root().attribute(name));
     let Some(text) = std::env::var_os(variable).filter(|text| !text.is_empty()) else {
         if attribute.required || !(attribute.shape.nullable || attribute.default.is_some()) {
-            let detail = format!(
-                "Set `{name}` in the provider block, or the environment variable {variable}."
-            );
+            let detail = format!("Set `{name}` in the provider block, or the environment variable {variable}.");
             return Err(error("Missing argument", detail));
         }
         return Ok(Value::Null);
     };
     let text = text.to_str().ok_or_else(|| ValueError::new("expected valid UTF-8"));
-    let value =
-        text.and_then(|text| match (&attribute.shape.kind, &*text.trim().to_ascii_lowercase()) {
-            (Kind::String, _) => Ok(text.into()),
-            (Kind::Number, number) => number.parse().map(Value::Number),
-            (Kind::Bool, "true" | "1") => Ok(true.into()),
-            (Kind::Bool, "false" | "0") => Ok(false.into()),
-            (Kind::Bool, _) => Err(ValueError::new("expected true, false, 1 or 0")),
-            _ => json::decode(text.as_bytes(), &attribute.shape.ty()),
-        });
-    let checked = value.and_then(|value| {
-        attribute.shape.check.map_or(Ok(()), |check| check(&value)).map(|()| value)
+    let value = text.and_then(|text| match (&attribute.shape.kind, &*text.trim().to_ascii_lowercase()) {
+        (Kind::String, _) => Ok(text.into()),
+        (Kind::Number, number) => number.parse().map(Value::Number),
+        (Kind::Bool, "true" | "1") => Ok(true.into()),
+        (Kind::Bool, "false" | "0") => Ok(false.into()),
+        (Kind::Bool, _) => Err(ValueError::new("expected true, false, 1 or 0")),
+        _ => json::decode(text.as_bytes(), &attribute.shape.ty()),
     });
-    checked.map_err(|cause| {
-        error(
-            "Invalid environment variable",
-            format!("{variable} is invalid for `{name}`: {cause}."),
-        )
-    })
+    let checked = value.and_then(|value| attribute.shape.check.map_or(Ok(()), |check| check(&value)).map(|()| value));
+    checked
+        .map_err(|cause| error("Invalid environment variable", format!("{variable} is invalid for `{name}`: {cause}.")))
 }

@@ -46,18 +46,15 @@ pub(crate) struct Instance {
 
 impl Instance {
     fn attributes(&self, schema: &Schema) -> Result<Attributes> {
-        Ok(Attributes::from_value_of_object(self.state.clone())?
-            .with(&self.private.fields(schema)?))
+        Ok(Attributes::from_value_of_object(self.state.clone())?.with(&self.private.fields(schema)?))
     }
 }
 
 impl ResourceType {
     /// The identity is a view of the state, so the two cannot disagree.
     pub(crate) fn identity_of(&self, state: &Value) -> Option<Value> {
-        let names =
-            self.identity.as_ref()?.object().attributes.iter().map(|attribute| &attribute.name);
-        let identity =
-            Value::Map(names.map(|name| (name.to_string(), state.get(name).clone())).collect());
+        let names = self.identity.as_ref()?.object().attributes.iter().map(|attribute| &attribute.name);
+        let identity = Value::Map(names.map(|name| (name.to_string(), state.get(name).clone())).collect());
         (identity.is_wholly_known() && !identity.children().all(Value::is_null)).then_some(identity)
     }
 }
@@ -78,18 +75,9 @@ pub(crate) fn validate(schema: &Schema, config: &Value, write_only_allowed: bool
     }
     call.report(Validation::run(&schema.shape, config, write_only_allowed));
     let is_stored = matches!(schema.role, Role::Resource | Role::DataSource);
-    for attribute in object
-        .attributes
-        .iter()
-        .filter(|a| is_stored && config.get(&a.name).any(&settle::is_infinite))
-    {
-        let detail =
-            format!("`{}` holds an infinite number, which Terraform cannot store.", attribute.name);
-        call.fail(
-            Error::new("Invalid value")
-                .detail(detail)
-                .at(crate::value::Path::root().attribute(&attribute.name)),
-        );
+    for attribute in object.attributes.iter().filter(|a| is_stored && config.get(&a.name).any(&settle::is_infinite)) {
+        let detail = format!("`{}` holds an infinite number, which Terraform cannot store.", attribute.name);
+        call.fail(Error::new("Invalid value").detail(detail).at(crate::value::Path::root().attribute(&attribute.name)));
     }
 }
 

@@ -42,9 +42,7 @@ impl Engine {
         let scope = Scope::new(call, self.client_if_known()?, Some(&resource.subject));
         let scope = Arc::new(Scope { config, prior: prior.state, desired, meta, ..scope });
         let mut draft = resource.handlers.plan(draft, &scope)?;
-        if !is_changed
-            && (differs(resource, &draft.planned, &scope.prior) || !draft.replace.is_empty())
-        {
+        if !is_changed && (differs(resource, &draft.planned, &scope.prior) || !draft.replace.is_empty()) {
             reopen(schema, &mut draft, &scope);
         }
         erase_write_only(schema, &mut draft.planned);
@@ -75,11 +73,7 @@ pub(super) fn desired(schema: &Schema, config: Value) -> Value {
 pub(super) fn erase_write_only(schema: &Schema, value: &mut Value) {
     if schema.has_secrets {
         schema.shape.visit_objects(value, &mut |object, value| {
-            object
-                .attributes
-                .iter()
-                .filter(|a| a.shape.write_only)
-                .for_each(|a| value.put(&a.name, Value::Null));
+            object.attributes.iter().filter(|a| a.shape.write_only).for_each(|a| value.put(&a.name, Value::Null));
         });
     }
 }
@@ -93,12 +87,7 @@ pub(super) fn differs(resource: &ResourceType, planned: &Value, prior: &Value) -
     }
     let planned = erased.as_ref().unwrap_or(planned);
     let counts = |a: &&Attribute| !resource.is_timeouts(a);
-    schema
-        .object()
-        .attributes
-        .iter()
-        .filter(counts)
-        .any(|a| planned.get(&a.name) != prior.get(&a.name))
+    schema.object().attributes.iter().filter(counts).any(|a| planned.get(&a.name) != prior.get(&a.name))
 }
 
 /// The hook turned no change into an update, which may also change the other computed values.
@@ -116,17 +105,9 @@ fn reopen(schema: &Schema, draft: &mut Draft, scope: &Scope) {
 /// Terraform ignores a reason for replacement unless the value there changes.
 fn make_replacement_visible(schema: &Schema, draft: &mut Draft, scope: &Scope) -> Result<()> {
     let asked = std::mem::take(&mut draft.replace);
-    draft.replace = asked
-        .iter()
-        .filter(|path| path.find(&draft.planned) != path.find(&scope.prior))
-        .cloned()
-        .collect();
+    draft.replace = asked.iter().filter(|path| path.find(&draft.planned) != path.find(&scope.prior)).cloned().collect();
     if let Some(reason) = asked.first().filter(|_| draft.replace.is_empty()) {
-        let others = schema
-            .object()
-            .attributes
-            .iter()
-            .map(|attribute| Path::root().attribute(&attribute.name));
+        let others = schema.object().attributes.iter().map(|attribute| Path::root().attribute(&attribute.name));
         let mut candidates = asked.iter().cloned().chain(others);
         let stand_in = candidates.find(|path| path.find(&scope.desired).is_open()).ok_or_else(|| {
             Error::new("Bug in the provider").detail(format!(
@@ -159,25 +140,19 @@ impl Carry {
         }
         match (&shape.kind, planned) {
             (Kind::Object(object), Value::Map(entries)) => {
-                for attribute in
-                    object.attributes.iter().filter(|attribute| !attribute.shape.write_only)
-                {
+                for attribute in object.attributes.iter().filter(|attribute| !attribute.shape.write_only) {
                     if let Some(planned) = entries.get_mut(&*attribute.name) {
                         self.attribute(attribute, planned, prior.get(&attribute.name));
                     }
                 }
             }
             (Kind::Map(element), Value::Map(entries)) => {
-                entries
-                    .iter_mut()
-                    .for_each(|(key, planned)| self.apply(element, planned, prior.get(key)));
+                entries.iter_mut().for_each(|(key, planned)| self.apply(element, planned, prior.get(key)));
             }
             (Kind::List(element) | Kind::Set(element), Value::List(items) | Value::Set(items)) => {
                 let partners = pair(shape, element, items, prior.items());
                 for (planned, partner) in items.iter_mut().zip(partners) {
-                    partner
-                        .into_iter()
-                        .for_each(|index| self.apply(element, planned, &prior.items()[index]));
+                    partner.into_iter().for_each(|index| self.apply(element, planned, &prior.items()[index]));
                 }
             }
             _ => {}
@@ -188,19 +163,12 @@ impl Carry {
         let shape = &attribute.shape;
         if planned.is_open() {
             // A null that the type cannot hold is from a release without this field, so it may be filled.
-            if self == Self::Everything
-                || (attribute.keeps_value() && (shape.nullable || !prior.is_null()))
-            {
+            if self == Self::Everything || (attribute.keeps_value() && (shape.nullable || !prior.is_null())) {
                 *planned = prior.clone();
             }
-        } else if attribute.nested().is_some()
-            && (attribute.block || shape.any_attribute(&Attribute::is_filled_in))
-        {
+        } else if attribute.nested().is_some() && (attribute.block || shape.any_attribute(&Attribute::is_filled_in)) {
             self.apply(shape, planned, prior);
-        } else if !planned.is_null()
-            && planned != prior
-            && Likeness::Strict.holds(shape, planned, prior)
-        {
+        } else if !planned.is_null() && planned != prior && Likeness::Strict.holds(shape, planned, prior) {
             // Terraform takes the configured or the prior value of an attribute, but no mixture.
             *planned = prior.clone();
         }
@@ -208,15 +176,9 @@ impl Carry {
 }
 
 /// Makes only pairs that will still stand once the unknowns are known.
-fn pair(
-    collection: &Shape,
-    element: &Shape,
-    planned: &[Value],
-    prior: &[Value],
-) -> Vec<Option<usize>> {
+fn pair(collection: &Shape, element: &Shape, planned: &[Value], prior: &[Value]) -> Vec<Option<usize>> {
     let pairing = Pairing::new(element, planned, prior);
-    let has_unknown =
-        || planned.iter().any(|item| item.any(&|value| value.is_unknown() && !value.is_open()));
+    let has_unknown = || planned.iter().any(|item| item.any(&|value| value.is_unknown() && !value.is_open()));
     let pairing = match collection.kind {
         _ if element.attributes().iter().any(|attribute| attribute.key) => pairing.by_key(),
         Kind::List(_) if has_unknown() => pairing.in_place(Likeness::Lenient),

@@ -55,10 +55,7 @@ impl<O, T> Field<O, T> {
         Self::decoded_by(name, T::from_value)
     }
 
-    pub(crate) const fn decoded_by(
-        name: &'static str,
-        decode: fn(Value) -> Result<T, ValueError>,
-    ) -> Self {
+    pub(crate) const fn decoded_by(name: &'static str, decode: fn(Value) -> Result<T, ValueError>) -> Self {
         Self { name, inline: None, decode, owner: PhantomData }
     }
 
@@ -106,17 +103,8 @@ pub struct FieldPath<O, T> {
 
 impl<O, T> FieldPath<O, T> {
     fn below<P>(parent: &Path, field: Field<P, T>) -> Self {
-        let path =
-            if field.inline.is_some() { parent.clone() } else { parent.attribute(field.name) };
-        Self {
-            path,
-            field: Field {
-                name: field.name,
-                inline: field.inline,
-                decode: field.decode,
-                owner: PhantomData,
-            },
-        }
+        let path = if field.inline.is_some() { parent.clone() } else { parent.attribute(field.name) };
+        Self { path, field: Field { name: field.name, inline: field.inline, decode: field.decode, owner: PhantomData } }
     }
 
     /// A field inside this one.
@@ -146,11 +134,7 @@ impl<O, T> FieldPath<O, T> {
     /// The attributes that this stands for: one, or all of a flattened field's.
     pub(crate) fn attribute_paths(&self) -> Vec<Path> {
         match self.field.inline {
-            Some(schema) => schema()
-                .attributes
-                .iter()
-                .map(|attribute| self.path.attribute(&attribute.name))
-                .collect(),
+            Some(schema) => schema().attributes.iter().map(|attribute| self.path.attribute(&attribute.name)).collect(),
             None => vec![self.path.clone()],
         }
     }

@@ -83,8 +83,7 @@ pub struct Traits {
 }
 
 impl Traits {
-    const ANY: Self =
-        Self { nullable: false, computed: false, write_only: false, reads_text: true };
+    const ANY: Self = Self { nullable: false, computed: false, write_only: false, reads_text: true };
     const NOT_TEXT: Self = Self { reads_text: false, ..Self::ANY };
 }
 

@@ -17,7 +17,8 @@ pub trait Object: Sized + 'static {
     /// A struct with one [`Field`](crate::Field) handle for each field.
     type Fields;
 
-    /// Typed handles to the fields, for hooks and errors: `Record::fields().ttl`.
+    /// Typed handles to the fields, for hooks and errors: `Record::fields().ttl`. Each is as visible
+    /// as its field.
     fn fields() -> Self::Fields;
 
     /// The attributes and their rules.
@@ -36,9 +37,7 @@ thread_local! {
 
 fn describe_once(id: TypeId, name: &str, describe: fn() -> ObjectSchema) -> Shape {
     if BEING_DESCRIBED.with_borrow(|stack| stack.contains(&id)) {
-        return Shape::string().flawed(format!(
-            "`{name}` contains itself, which Terraform cannot express; use `Json`"
-        ));
+        return Shape::string().flawed(format!("`{name}` contains itself, which Terraform cannot express; use `Json`"));
     }
     BEING_DESCRIBED.with_borrow_mut(|stack| stack.push(id));
     let schema = describe();
@@ -105,10 +104,7 @@ impl<T: Object> Flatten for Option<T> {
         let mut schema = T::object_schema();
         match schema.rules.first_mut() {
             Some(Rule::OneOf(quantity, _)) if schema.is_choice => *quantity = Quantity::AtMost,
-            _ => schema.flaws.push(format!(
-                "only an enum can be flattened in an `Option`, not `{}`",
-                schema.rust_name
-            )),
+            _ => schema.flaws.push(format!("only an enum can be flattened in an `Option`, not `{}`", schema.rust_name)),
         }
         schema
     }
@@ -121,10 +117,7 @@ impl<T: Object> Flatten for Option<T> {
     fn to_inline(&self, attributes: &mut Attributes) {
         match self {
             Some(choice) => choice.to_attributes(attributes),
-            None => T::object_schema()
-                .attributes
-                .iter()
-                .for_each(|a| attributes.set_value(&a.name, Value::Null)),
+            None => T::object_schema().attributes.iter().for_each(|a| attributes.set_value(&a.name, Value::Null)),
         }
     }
 }
@@ -160,8 +153,7 @@ impl Attributes {
         name: &str,
         decode: fn(Value) -> Result<T, ValueError>,
     ) -> Result<T, ValueError> {
-        decode(self.entries.remove(name).unwrap_or_default())
-            .map_err(|error| error.in_attribute(name))
+        decode(self.entries.remove(name).unwrap_or_default()).map_err(|error| error.in_attribute(name))
     }
 
     /// Sets an attribute. If the value cannot be converted, the call that returns these fails.
@@ -185,10 +177,7 @@ impl Attributes {
             return Ok(T::default());
         };
         serde_json::from_str(json).map_err(|error| {
-            ValueError::new(format!(
-                "the private field `{name}` is invalid: {}",
-                ValueError::from_serde(&error)
-            ))
+            ValueError::new(format!("the private field `{name}` is invalid: {}", ValueError::from_serde(&error)))
         })
     }
 
@@ -247,9 +236,7 @@ impl Object for Attributes {
 
     fn object_schema() -> ObjectSchema {
         let mut schema = ObjectSchema::new("Attributes");
-        schema
-            .flaws
-            .push("this has no schema of its own; for a value of any type use `Dynamic`".into());
+        schema.flaws.push("this has no schema of its own; for a value of any type use `Dynamic`".into());
         schema
     }
 

@@ -30,8 +30,27 @@ impl<T> Default for Set<T> {
 
 impl<T: PartialEq> PartialEq for Set<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().all(|element| other.contains(element))
-            && other.iter().all(|element| self.contains(element))
+        self.iter().all(|element| other.contains(element)) && other.iter().all(|element| self.contains(element))
+    }
+}
+
+impl<T: Eq> Eq for Set<T> {}
+
+impl<T> Extend<T> for Set<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, elements: I) {
+        self.0.extend(elements);
+    }
+}
+
+impl<T, const N: usize> From<[T; N]> for Set<T> {
+    fn from(elements: [T; N]) -> Self {
+        Self(elements.into())
+    }
+}
+
+impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Set<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Vec::deserialize(input).map(Self)
     }
 }
 

@@ -54,7 +54,7 @@ impl FieldType for PathBuf {
 ///
 /// Terraform carries such bytes intact within a run, but stores U+FFFD for each bad byte; OpenTofu
 /// replaces them at once. Offer base64 beside it for data that must survive.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ByteString(pub Vec<u8>);
 
 impl FieldType for ByteString {
@@ -110,8 +110,7 @@ pub(crate) fn parsed_shape<T: FieldType>() -> Shape {
 pub(crate) fn parse<T: FromStr<Err: Display>>(value: Value) -> Result<T, ValueError> {
     String::from_value(value)?.parse().map_err(|error| {
         let path = std::any::type_name::<T>().split('<').next().unwrap_or_default();
-        ValueError::new(format!("not a valid {}", path.rsplit("::").next().unwrap_or(path)))
-            .because(error)
+        ValueError::new(format!("not a valid {}", path.rsplit("::").next().unwrap_or(path))).because(error)
     })
 }
 
@@ -146,9 +145,11 @@ impl<T: Serialize + DeserializeOwned> FieldType for Json<T> {
 
     fn shape() -> Shape {
         Shape::string().checked_by(decodes::<Self>).described_as("JSON").compared_by(|a, b| {
-            equal_as::<Self>(a, b, |a, b| {
-                matches!((serde_json::to_value(&a.0), serde_json::to_value(&b.0)), (Ok(a), Ok(b)) if a == b)
-            })
+            equal_as::<Self>(
+                a,
+                b,
+                |a, b| matches!((serde_json::to_value(&a.0), serde_json::to_value(&b.0)), (Ok(a), Ok(b)) if a == b),
+            )
         })
     }
 
@@ -161,9 +162,7 @@ impl<T: Serialize + DeserializeOwned> FieldType for Json<T> {
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
-        serde_json::to_string(&self.0)
-            .map(Value::String)
-            .map_err(|error| ValueError::from_serde(&error))
+        serde_json::to_string(&self.0).map(Value::String).map_err(|error| ValueError::from_serde(&error))
     }
 }
 
@@ -204,11 +203,8 @@ pub(crate) fn format_duration(duration: Duration) -> String {
         (nanos / 1_000_000, "ms"),
         (nanos % 1_000_000, "ns"),
     ];
-    let parts: Vec<_> = parts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, unit)| format!("{count}{unit}"))
-        .collect();
+    let parts: Vec<_> =
+        parts.iter().filter(|(count, _)| *count > 0).map(|(count, unit)| format!("{count}{unit}")).collect();
     if parts.is_empty() { "0s".into() } else { parts.concat() }
 }
 
@@ -237,9 +233,9 @@ impl FieldType for SystemTime {
     }
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
-        OffsetDateTime::parse(&String::from_value(value)?, &Rfc3339).map(Self::from).map_err(|_| {
-            ValueError::new("expected an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\"")
-        })
+        OffsetDateTime::parse(&String::from_value(value)?, &Rfc3339)
+            .map(Self::from)
+            .map_err(|_| ValueError::new("expected an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\""))
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
@@ -247,10 +243,7 @@ impl FieldType for SystemTime {
             Ok(after) => after.as_nanos() as i128,
             Err(before) => -(before.duration().as_nanos() as i128),
         };
-        let text = OffsetDateTime::from_unix_timestamp_nanos(nanos)
-            .ok()
-            .and_then(|time| time.format(&Rfc3339).ok());
-        text.map(Value::String)
-            .ok_or_else(|| ValueError::new("the time is outside the years 0 to 9999"))
+        let text = OffsetDateTime::from_unix_timestamp_nanos(nanos).ok().and_then(|time| time.format(&Rfc3339).ok());
+        text.map(Value::String).ok_or_else(|| ValueError::new("the time is outside the years 0 to 9999"))
     }
 }

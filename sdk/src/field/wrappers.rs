@@ -39,7 +39,7 @@ impl std::error::Error for Unset {}
 /// It is unset wherever the plan says "known after apply", and the handler must then set it; only
 /// a `Computed<Option<T>>` may be left, and is then null. Left unset in `read`, it keeps its value,
 /// except in an element that has drifted and has no `key`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Computed<T>(Option<T>);
 
 impl<T> Computed<T> {
@@ -156,6 +156,13 @@ impl<T> From<T> for Sensitive<T> {
     }
 }
 
+/// For the structs of earlier state. There is no `Serialize`, so that a secret is sent only on purpose.
+impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Sensitive<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        T::deserialize(input).map(Self)
+    }
+}
+
 impl<T> fmt::Debug for Sensitive<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("(sensitive)")
@@ -197,11 +204,22 @@ impl<T> WriteOnly<T> {
         Self(None)
     }
 
+    /// The value, where there is one.
+    pub fn as_option(&self) -> Option<&T> {
+        self.0.as_ref()
+    }
+
     /// The value, or an error where there is none.
     pub fn get(&self) -> Result<&T, Unset> {
-        self.0.as_ref().ok_or(Unset(
-            "a write-only field was read where it has no value: only create and update get one",
-        ))
+        self.0
+            .as_ref()
+            .ok_or(Unset("a write-only field was read where it has no value: only create and update get one"))
+    }
+}
+
+impl<T> From<T> for WriteOnly<T> {
+    fn from(value: T) -> Self {
+        Self::new(value)
     }
 }
 

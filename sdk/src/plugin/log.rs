@@ -26,9 +26,7 @@ pub(super) fn install(launch: Launch) {
     };
     if level != LevelFilter::OFF {
         // An author's own subscriber, installed earlier, stays.
-        let _ = tracing::subscriber::set_global_default(
-            tracing_subscriber::registry().with(HostLog(level)),
-        );
+        let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(HostLog(level)));
     }
 }
 
@@ -42,11 +40,7 @@ impl Visit for Fields {
         if let Some(end) = (MAX_FIELD_BYTES..text.len()).find(|end| text.is_char_boundary(*end)) {
             text.replace_range(end.., "… (cut)");
         }
-        let name = if field.name() == "message" {
-            "@message"
-        } else {
-            field.name().trim_start_matches('@')
-        };
+        let name = if field.name() == "message" { "@message" } else { field.name().trim_start_matches('@') };
         if !text.is_empty() {
             self.0.insert(name.to_owned(), text.into());
         }
@@ -100,10 +94,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for HostLog {
         line.insert("@level".into(), event.metadata().level().as_str().to_ascii_lowercase().into());
         line.insert("@module".into(), event.metadata().target().into());
         // The host takes any other number of digits for plain text.
-        line.insert(
-            "@timestamp".into(),
-            humantime::format_rfc3339_micros(SystemTime::now()).to_string().into(),
-        );
+        line.insert("@timestamp".into(), humantime::format_rfc3339_micros(SystemTime::now()).to_string().into());
         let _ = std::io::stderr().write_all(format!("{}\n", Value::Object(line)).as_bytes());
     }
 }

@@ -36,10 +36,8 @@ impl Exchange {
 
     /// Asks for a later round, if the provider's configuration is unknown and the host allows it.
     pub(super) fn deferral(&self, host: Option<pb::ClientCapabilities>) -> Option<pb::Deferred> {
-        let defers =
-            host.is_some_and(|host| host.deferral_allowed) && self.engine().waiting_for().is_some();
-        defers
-            .then_some(pb::Deferred { reason: pb::deferred::Reason::ProviderConfigUnknown.into() })
+        let defers = host.is_some_and(|host| host.deferral_allowed) && self.engine().waiting_for().is_some();
+        defers.then_some(pb::Deferred { reason: pb::deferred::Reason::ProviderConfigUnknown.into() })
     }
 }
 
@@ -71,16 +69,12 @@ pub(super) trait Rpc: Message + Default {
 
 pub(super) fn serve<R: Rpc>(exchange: &Exchange, failure: Option<Error>) -> Vec<u8> {
     let (started, call) = (Instant::now(), &exchange.call);
-    let decode = || {
-        R::decode(exchange.request.clone())
-            .map_err(|error| Error::from(error).summary("Invalid request"))
-    };
+    let decode = || R::decode(exchange.request.clone()).map_err(|error| Error::from(error).summary("Invalid request"));
     let request = failure.map_or_else(decode, Err);
     let _span = enter(exchange, request.as_ref().map_or("", R::subject));
 
     let answered = request.and_then(|request| panic::catch(|| request.answer(exchange)));
-    let answered =
-        answered.and_then(|reply| if R::IS_IRREPLACEABLE { Ok(reply) } else { fitting(reply) });
+    let answered = answered.and_then(|reply| if R::IS_IRREPLACEABLE { Ok(reply) } else { fitting(reply) });
     let mut reply = answered.unwrap_or_else(|error| {
         call.fail(error.or_summary(|| format!("Cannot {}", R::PURPOSE)));
         panic::catch(|| Ok(decode()?.rescue(exchange))).unwrap_or_default()

@@ -23,8 +23,7 @@ impl Rpc for pb::validate_resource_config::Request {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
         let schema = resource.schema();
         let config = exchange.decode(schema, self.config, "configuration")?;
-        let write_only_allowed =
-            self.client_capabilities.is_some_and(|host| host.write_only_attributes_allowed);
+        let write_only_allowed = self.client_capabilities.is_some_and(|host| host.write_only_attributes_allowed);
         engine::validate(schema, &config, write_only_allowed, &exchange.call);
         Ok(Self::Reply::default())
     }
@@ -40,12 +39,8 @@ impl Rpc for pb::upgrade_resource_state::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
-        let state =
-            resource.upgrade(self.version, wire::stored_json(&self.raw_state)?, &exchange.call)?;
-        Ok(Self::Reply {
-            upgraded_state: exchange.encode(resource.schema(), state)?,
-            ..Default::default()
-        })
+        let state = resource.upgrade(self.version, wire::stored_json(&self.raw_state)?, &exchange.call)?;
+        Ok(Self::Reply { upgraded_state: exchange.encode(resource.schema(), state)?, ..Default::default() })
     }
 }
 
@@ -60,14 +55,9 @@ impl Rpc for pb::upgrade_resource_identity::Request {
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
         let schema = resource.identity.as_ref().ok_or_else(no_identity)?;
-        let identity = resource.upgrade_identity(
-            schema,
-            self.version,
-            wire::stored_json(&self.raw_identity)?,
-            &exchange.call,
-        )?;
         let identity =
-            pb::ResourceIdentityData { identity_data: exchange.encode(schema, identity)? };
+            resource.upgrade_identity(schema, self.version, wire::stored_json(&self.raw_identity)?, &exchange.call)?;
+        let identity = pb::ResourceIdentityData { identity_data: exchange.encode(schema, identity)? };
         Ok(Self::Reply { upgraded_identity: Some(identity), ..Default::default() })
     }
 }
@@ -89,16 +79,10 @@ impl Rpc for pb::read_resource::Request {
             state: exchange.decode(resource.schema(), self.current_state, "state")?,
             private: Private::decode(&self.private)?,
         };
-        let found = exchange.engine().read(
-            resource,
-            prior,
-            exchange.decode_meta(self.provider_meta)?,
-            &exchange.call,
-        )?;
+        let found =
+            exchange.engine().read(resource, prior, exchange.decode_meta(self.provider_meta)?, &exchange.call)?;
         Ok(Self::Reply {
-            new_identity: exchange
-                .encode_identity(resource, &found.state)
-                .or(self.current_identity),
+            new_identity: exchange.encode_identity(resource, &found.state).or(self.current_identity),
             new_state: exchange.encode(resource.schema(), found.state)?,
             private: found.private.encode().into(),
             ..Default::default()
@@ -134,8 +118,7 @@ impl Rpc for pb::plan_resource_change::Request {
         let prior_identity = self.prior_identity.filter(|_| !prior.state.is_null());
         let config = exchange.decode(schema, self.config, "configuration")?;
         let meta = exchange.decode_meta(self.provider_meta)?;
-        let (planned, replace) =
-            exchange.engine().plan(resource, prior, config, meta, &exchange.call)?;
+        let (planned, replace) = exchange.engine().plan(resource, prior, config, meta, &exchange.call)?;
         Ok(Self::Reply {
             planned_identity: exchange.encode_identity(resource, &planned.state).or(prior_identity),
             planned_state: exchange.encode(schema, planned.state)?,
@@ -184,21 +167,13 @@ impl Rpc for pb::apply_resource_change::Request {
         let change = change(&self, resource, exchange)?;
         let config = exchange.decode(resource.schema(), self.config, "configuration")?;
         let meta = exchange.decode_meta(self.provider_meta)?;
-        applied(
-            exchange.engine().apply(resource, change, config, meta, &exchange.call)?,
-            resource,
-            exchange,
-        )
+        applied(exchange.engine().apply(resource, change, config, meta, &exchange.call)?, resource, exchange)
     }
 
     fn rescue(self, exchange: &Exchange) -> Self::Reply {
         let salvage = || {
             let resource = exchange.engine().provider.resources.get(&self.type_name)?;
-            applied(
-                change(&self, resource, exchange)?.salvage(resource.schema(), &exchange.call),
-                resource,
-                exchange,
-            )
+            applied(change(&self, resource, exchange)?.salvage(resource.schema(), &exchange.call), resource, exchange)
         };
         salvage().unwrap_or_else(|_| Self::Reply {
             new_state: self.prior_state,
@@ -223,9 +198,7 @@ impl Rpc for pb::import_resource_state::Request {
             return Ok(Self::Reply { deferred, ..Default::default() });
         }
         let identity = match (&resource.identity, self.identity) {
-            (Some(schema), Some(identity)) => {
-                exchange.decode(schema, identity.identity_data, "identity")?
-            }
+            (Some(schema), Some(identity)) => exchange.decode(schema, identity.identity_data, "identity")?,
             _ => Value::Null,
         };
         let found = exchange.engine().import(resource, &self.id, identity, &exchange.call)?;
@@ -278,8 +251,7 @@ impl Rpc for pb::generate_resource_config::Request {
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
         let schema = resource.schema();
-        let config = resource
-            .generate_config(exchange.decode(schema, self.state, "state")?, &exchange.call)?;
+        let config = resource.generate_config(exchange.decode(schema, self.state, "state")?, &exchange.call)?;
         Ok(Self::Reply { config: exchange.encode(schema, config)?, ..Default::default() })
     }
 }

@@ -48,16 +48,10 @@ impl Describer {
             self.flaws.extend(check::protocol_5_flaws(schema));
         }
         let object = schema.object();
-        pb::Schema {
-            version,
-            block: Some(self.block(object, schema.role, &object.description, &object.deprecation)),
-        }
+        pb::Schema { version, block: Some(self.block(object, schema.role, &object.description, &object.deprecation)) }
     }
 
-    fn all<'a>(
-        &mut self,
-        schemas: impl Iterator<Item = (&'a str, &'a Schema)>,
-    ) -> BTreeMap<String, pb::Schema> {
+    fn all<'a>(&mut self, schemas: impl Iterator<Item = (&'a str, &'a Schema)>) -> BTreeMap<String, pb::Schema> {
         schemas.map(|(name, schema)| (name.to_owned(), self.schema(schema, 0))).collect()
     }
 
@@ -72,9 +66,7 @@ impl Describer {
         let blocks = object.attributes.iter().filter(|attribute| attribute.block);
         pb::schema::Block {
             version: 0,
-            attributes: attributes
-                .map(|attribute| self.attribute(attribute, role, Inherited::default()))
-                .collect(),
+            attributes: attributes.map(|attribute| self.attribute(attribute, role, Inherited::default())).collect(),
             block_types: blocks.filter_map(|block| self.nested_block(block, role)).collect(),
             description: description.to_owned(),
             description_kind: MARKDOWN,
@@ -103,12 +95,7 @@ impl Describer {
         })
     }
 
-    fn attribute(
-        &self,
-        attribute: &Attribute,
-        role: Role,
-        from_parent: Inherited,
-    ) -> pb::schema::Attribute {
+    fn attribute(&self, attribute: &Attribute, role: Role, from_parent: Inherited) -> pb::schema::Attribute {
         use pb::schema::object::NestingMode as Mode;
         let shape = &attribute.shape;
         let read_only = from_parent.read_only || attribute.is_read_only();
@@ -151,25 +138,16 @@ impl Describer {
     }
 }
 
-pub(crate) fn describe(
-    provider: &ProviderType,
-    protocol: Protocol,
-) -> Result<pb::get_provider_schema::Response> {
+pub(crate) fn describe(provider: &ProviderType, protocol: Protocol) -> Result<pb::get_provider_schema::Response> {
     provider.check()?;
     let mut describer = Describer { protocol, flaws: Vec::new() };
     let resources = provider.resources.iter();
-    let resources = resources.map(|(name, it)| {
-        (name.to_owned(), describer.schema(it.schema(), it.options.state.version()))
-    });
+    let resources =
+        resources.map(|(name, it)| (name.to_owned(), describer.schema(it.schema(), it.options.state.version())));
     let described = pb::get_provider_schema::Response {
         resource_schemas: resources.collect(),
         provider: Some(describer.schema(&provider.config.get()?.schema, 0)),
-        provider_meta: provider
-            .meta
-            .as_ref()
-            .map(|it| it.get())
-            .transpose()?
-            .map(|it| describer.schema(&it.schema, 0)),
+        provider_meta: provider.meta.as_ref().map(|it| it.get()).transpose()?.map(|it| describer.schema(&it.schema, 0)),
         data_source_schemas: describer.all(provider.data_sources.schemas()),
         ephemeral_resource_schemas: describer.all(provider.ephemerals.schemas()),
         list_resource_schemas: describer.all(provider.lists.schemas()),
@@ -193,12 +171,7 @@ pub(super) fn functions(provider: &ProviderType) -> BTreeMap<String, pb::Functio
         description_kind: MARKDOWN,
     };
     let describe = |function: &Function| pb::Function {
-        parameters: function
-            .parameters
-            .iter()
-            .filter(|it| !it.is_variadic)
-            .map(parameter)
-            .collect(),
+        parameters: function.parameters.iter().filter(|it| !it.is_variadic).map(parameter).collect(),
         variadic_parameter: function.parameters.iter().find(|it| it.is_variadic).map(parameter),
         r#return: Some(pb::function::Return { r#type: type_of(&function.returns) }),
         summary: function.summary(),
@@ -206,11 +179,7 @@ pub(super) fn functions(provider: &ProviderType) -> BTreeMap<String, pb::Functio
         description_kind: MARKDOWN,
         deprecation_message: advice(&function.deprecation),
     };
-    provider
-        .functions
-        .iter()
-        .map(|(name, function)| (name.to_owned(), describe(function)))
-        .collect()
+    provider.functions.iter().map(|(name, function)| (name.to_owned(), describe(function))).collect()
 }
 
 pub(crate) fn identities(provider: &ProviderType) -> BTreeMap<String, pb::ResourceIdentitySchema> {
@@ -222,22 +191,16 @@ pub(crate) fn identities(provider: &ProviderType) -> BTreeMap<String, pb::Resour
         description: attribute.description.to_string(),
     };
     let described = provider.resources.iter().filter_map(|(name, resource)| {
-        let identity_attributes =
-            resource.identity.as_ref()?.object().attributes.iter().map(describe).collect();
+        let identity_attributes = resource.identity.as_ref()?.object().attributes.iter().map(describe).collect();
         Some((
             name.to_owned(),
-            pb::ResourceIdentitySchema {
-                version: resource.options.identity.version(),
-                identity_attributes,
-            },
+            pb::ResourceIdentitySchema { version: resource.options.identity.version(), identity_attributes },
         ))
     });
     described.collect()
 }
 
-pub(super) fn for_protocol_5(
-    six: pb::get_provider_schema::Response,
-) -> v5::get_provider_schema::Response {
+pub(super) fn for_protocol_5(six: pb::get_provider_schema::Response) -> v5::get_provider_schema::Response {
     fn block(six: pb::schema::Block) -> v5::schema::Block {
         let attribute = |six: pb::schema::Attribute| v5::schema::Attribute {
             name: six.name,
@@ -270,9 +233,7 @@ pub(super) fn for_protocol_5(
         }
     }
     let schema = |six: pb::Schema| v5::Schema { version: six.version, block: six.block.map(block) };
-    let all = |six: BTreeMap<String, pb::Schema>| {
-        six.into_iter().map(|(name, it)| (name, schema(it))).collect()
-    };
+    let all = |six: BTreeMap<String, pb::Schema>| six.into_iter().map(|(name, it)| (name, schema(it))).collect();
     v5::get_provider_schema::Response {
         provider: six.provider.map(schema),
         provider_meta: six.provider_meta.map(schema),

@@ -70,8 +70,7 @@ impl Server {
             Route::Streaming(handler) => (handler, true),
             Route::Stop | Route::Shutdown => {
                 tracing::debug!("{} received", head.uri.path());
-                std::mem::take(&mut *self.running.lock().unwrap_or_else(PoisonError::into_inner))
-                    .cancel();
+                std::mem::take(&mut *self.running.lock().unwrap_or_else(PoisonError::into_inner)).cancel();
                 if matches!(route, Route::Shutdown) {
                     self.shutdown_requested.cancel();
                 }
@@ -83,8 +82,7 @@ impl Server {
         let interrupt_if_host_hangs_up = told.clone().drop_guard();
         let call = Arc::new(Call::new(told, self.closing.child_token(), Handle::current()));
         let (events, stream) = is_streaming.then(mpsc::unbounded_channel).unzip();
-        let (request, refusal) =
-            request.map_or_else(|error| (Bytes::new(), Some(error)), |request| (request, None));
+        let (request, refusal) = request.map_or_else(|error| (Bytes::new(), Some(error)), |request| (request, None));
         let exchange = Arc::new(Exchange { server: self, uri: head.uri, request, call, events });
         let Some(stream) = stream else {
             let reply = supervise(exchange, handler, refusal).await;

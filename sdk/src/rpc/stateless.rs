@@ -50,12 +50,8 @@ impl Rpc for pb::read_data_source::Request {
         }
         let schema = &source.subject.schema;
         let config = exchange.decode(schema, self.config, "configuration")?;
-        let state = exchange.engine().read_data(
-            source,
-            config,
-            exchange.decode_meta(self.provider_meta)?,
-            &exchange.call,
-        )?;
+        let state =
+            exchange.engine().read_data(source, config, exchange.decode_meta(self.provider_meta)?, &exchange.call)?;
         Ok(Self::Reply { state: exchange.encode(schema, state)?, ..Default::default() })
     }
 }
@@ -137,10 +133,7 @@ impl Rpc for pb::plan_action::Request {
         let action = exchange.engine().provider.actions.get(&self.action_type)?;
         let config = exchange.decode(&action.subject.schema, self.config, "configuration")?;
         exchange.engine().plan_action(action, config, &exchange.call)?;
-        Ok(Self::Reply {
-            deferred: exchange.deferral(self.client_capabilities),
-            ..Default::default()
-        })
+        Ok(Self::Reply { deferred: exchange.deferral(self.client_capabilities), ..Default::default() })
     }
 }
 
@@ -168,8 +161,7 @@ impl Rpc for pb::invoke_action::Request {
 
 impl Reply for pb::invoke_action::Event {
     fn attach(&mut self, diagnostics: Vec<Diagnostic>) {
-        self.r#type =
-            Some(ActionEvent::Completed(Completed { diagnostics: wire::diagnostics(diagnostics) }));
+        self.r#type = Some(ActionEvent::Completed(Completed { diagnostics: wire::diagnostics(diagnostics) }));
     }
 }
 
@@ -183,33 +175,20 @@ impl Rpc for pb::list_resource::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let provider = &exchange.engine().provider;
-        let (list, resource) =
-            (provider.lists.get(&self.type_name)?, provider.resources.get(&self.type_name)?);
+        let (list, resource) = (provider.lists.get(&self.type_name)?, provider.resources.get(&self.type_name)?);
         let config = exchange.decode(&list.subject.schema, self.config, "configuration")?;
         let mut send = |display_name, state: Value| {
-            let unset = || {
-                Error::new("Bug in the provider")
-                    .detail("`list` added a result whose identity is unset.")
-            };
+            let unset = || Error::new("Bug in the provider").detail("`list` added a result whose identity is unset.");
             let identity = Some(exchange.encode_identity(resource, &state).ok_or_else(unset)?);
-            let resource_object = if self.include_resource_object {
-                exchange.encode(resource.schema(), state)?
-            } else {
-                None
-            };
+            let resource_object =
+                if self.include_resource_object { exchange.encode(resource.schema(), state)? } else { None };
             exchange.send(
-                fitting(Self::Reply {
-                    identity,
-                    display_name,
-                    resource_object,
-                    diagnostic: Vec::new(),
-                })?
-                .encode_to_vec(),
+                fitting(Self::Reply { identity, display_name, resource_object, diagnostic: Vec::new() })?
+                    .encode_to_vec(),
             );
             Ok(())
         };
-        let limit =
-            usize::try_from(self.limit).ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
+        let limit = usize::try_from(self.limit).ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
         exchange.engine().list((list, resource), config, limit, &mut send, &exchange.call)?;
         Ok(Self::Reply::default())
     }
@@ -236,13 +215,9 @@ impl Rpc for pb::call_function::Request {
             function.parameters_for(self.arguments.len())?.zip(&self.arguments).enumerate()
         {
             let ty = parameter.shape.ty();
-            let argument = if sent.json.is_empty() {
-                msgpack::decode(&sent.msgpack, &ty)
-            } else {
-                json::decode(&sent.json, &ty)
-            };
-            let argument = argument
-                .map_err(|error| wire::undecodable(error, "argument").at_argument(index))?;
+            let argument =
+                if sent.json.is_empty() { msgpack::decode(&sent.msgpack, &ty) } else { json::decode(&sent.json, &ty) };
+            let argument = argument.map_err(|error| wire::undecodable(error, "argument").at_argument(index))?;
             exchange.call.secrets.learn(&parameter.shape, &argument);
             arguments.push(argument);
         }
@@ -251,24 +226,17 @@ impl Rpc for pb::call_function::Request {
             exchange.call.fail(error);
             Value::Null
         });
-        Ok(Self::Reply {
-            result: wire::packed(msgpack::encode(&result, &function.returns.ty())?),
-            error: None,
-        })
+        Ok(Self::Reply { result: wire::packed(msgpack::encode(&result, &function.returns.ty())?), error: None })
     }
 }
 
 impl Reply for pb::call_function::Response {
     fn attach(&mut self, diagnostics: Vec<Diagnostic>) {
-        if let Some(error) = diagnostics.into_iter().find(|found| found.severity == Severity::Error)
-        {
+        if let Some(error) = diagnostics.into_iter().find(|found| found.severity == Severity::Error) {
             self.result = None;
             // Terraform adds a full stop.
             let text = error.to_string().trim_end_matches('.').to_owned();
-            self.error = Some(pb::FunctionError {
-                text,
-                function_argument: error.argument.map(|index| index as i64),
-            });
+            self.error = Some(pb::FunctionError { text, function_argument: error.argument.map(|index| index as i64) });
         }
     }
 }

@@ -165,10 +165,7 @@ impl Attribute {
 
     /// A regular expression that the string, or each element, must contain a match of.
     pub fn pattern(&mut self, pattern: impl Into<Text>) -> &mut Self {
-        self.shape
-            .innermost_mut()
-            .validators
-            .push(Validator::Pattern(pattern.into(), Arc::default()));
+        self.shape.innermost_mut().validators.push(Validator::Pattern(pattern.into(), Arc::default()));
         self
     }
 
@@ -180,10 +177,7 @@ impl Attribute {
     }
 
     /// Runs `validate` on the configured value once it is wholly known.
-    pub fn validate<T: FieldType + 'static>(
-        &mut self,
-        validate: fn(&T) -> Result<()>,
-    ) -> &mut Self {
+    pub fn validate<T: FieldType + 'static>(&mut self, validate: fn(&T) -> Result<()>) -> &mut Self {
         let run = move |value: &Value| validate(&T::from_value(value.clone())?);
         self.shape.validators.push(Validator::Custom(Arc::new(run)));
         self
@@ -213,15 +207,10 @@ impl Attribute {
     }
 
     pub(crate) fn is_required(&self) -> bool {
-        let has_fallback = self.shape.nullable
-            || self.shape.computed
-            || self.default.is_some()
-            || self.env.is_some();
+        let has_fallback = self.shape.nullable || self.shape.computed || self.default.is_some() || self.env.is_some();
         match self.nested() {
             Some((Nesting::Group, _)) => false,
-            Some((Nesting::List | Nesting::Set | Nesting::Map, _)) if self.block => {
-                self.item_limits().0 > 0
-            }
+            Some((Nesting::List | Nesting::Set | Nesting::Map, _)) if self.block => self.item_limits().0 > 0,
             _ => self.required || !has_fallback,
         }
     }

@@ -42,12 +42,10 @@ fn convert(shape: &Shape, value: &mut Value, convert: fn(&Attribute, Value) -> V
 fn concrete_block(attribute: &Attribute, block: Value) -> Dynamic {
     let element = attribute.shape.innermost();
     match block {
-        Value::List(items) => {
-            Dynamic::tuple(items.into_iter().map(|item| concrete(element, item)).collect())
+        Value::List(items) => Dynamic::tuple(items.into_iter().map(|item| concrete(element, item)).collect()),
+        Value::Map(entries) => {
+            Dynamic::object(entries.into_iter().map(|(key, item)| (key, concrete(element, item))).collect())
         }
-        Value::Map(entries) => Dynamic::object(
-            entries.into_iter().map(|(key, item)| (key, concrete(element, item))).collect(),
-        ),
         value => Dynamic { ty: Type::Dynamic, value },
     }
 }

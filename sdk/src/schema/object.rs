@@ -81,10 +81,7 @@ impl ObjectSchema {
 
     pub(crate) fn absorb(&mut self, name: &'static str, inner: Self) -> Flattened<'_> {
         let (first_attribute, first_rule) = (self.attributes.len(), self.rules.len());
-        self.groups.push((
-            name,
-            inner.attributes.iter().map(|attribute| attribute.name.clone()).collect(),
-        ));
+        self.groups.push((name, inner.attributes.iter().map(|attribute| attribute.name.clone()).collect()));
         self.attributes.extend(inner.attributes);
         self.rules.extend(inner.rules);
         self.hooks.extend(inner.hooks);
@@ -173,18 +170,12 @@ impl ObjectSchema {
 
     /// Whether leaving everything out is valid.
     pub(super) fn may_be_empty(&self) -> bool {
-        !self.attributes.iter().any(Attribute::is_required)
-            && !self.rules.iter().any(Rule::demands_one)
+        !self.attributes.iter().any(Attribute::is_required) && !self.rules.iter().any(Rule::demands_one)
     }
 
     /// The object with everything left out.
     pub(crate) fn empty(&self) -> Value {
-        Value::Map(
-            self.attributes
-                .iter()
-                .map(|attribute| (attribute.name.to_string(), attribute.absent()))
-                .collect(),
-        )
+        Value::Map(self.attributes.iter().map(|attribute| (attribute.name.to_string(), attribute.absent())).collect())
     }
 
     /// How the provider's author knows an attribute: `Record::ttl`.
@@ -225,10 +216,7 @@ impl Flattened<'_> {
     pub fn required(&mut self) -> &mut Self {
         match self.choice.map(|index| &mut self.schema.rules[index]) {
             Some(Rule::OneOf(quantity, _)) => *quantity = Quantity::Exactly,
-            _ => self
-                .schema
-                .flaws
-                .push("`flatten` with `required` is for an `Option` of an enum".into()),
+            _ => self.schema.flaws.push("`flatten` with `required` is for an `Option` of an enum".into()),
         }
         self
     }

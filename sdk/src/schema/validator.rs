@@ -62,10 +62,7 @@ impl Validator {
             Self::MaxLength(max) => format!("have at most {}", unit(max)),
             Self::Pattern(pattern, _) => format!("match `{pattern}`"),
             Self::OneOf(choices) => {
-                format!(
-                    "be {}",
-                    list_names(choices.iter().filter_map(|choice| json::plain(choice).ok()), "or")
-                )
+                format!("be {}", list_names(choices.iter().filter_map(|choice| json::plain(choice).ok()), "or"))
             }
             Self::Custom(_) => return None,
         })
@@ -75,35 +72,20 @@ impl Validator {
     pub(super) fn flaw(&self, shape: &Shape) -> Option<String> {
         let has = |test: &dyn Fn(&Self) -> bool| shape.validators.iter().any(test);
         let flaw = match (self, &shape.kind) {
-            (Self::Min(min), Kind::Number)
-                if has(&|other| matches!(other, Self::Max(max) if max < min)) =>
-            {
+            (Self::Min(min), Kind::Number) if has(&|other| matches!(other, Self::Max(max) if max < min)) => {
                 "the `min` of `range` is above its `max`"
             }
-            (Self::MinLength(min), _)
-                if has(&|other| matches!(other, Self::MaxLength(max) if max < min)) =>
-            {
+            (Self::MinLength(min), _) if has(&|other| matches!(other, Self::MaxLength(max) if max < min)) => {
                 "the `min` of `length` is above its `max`"
             }
             (Self::Min(_) | Self::Max(_), Kind::Number) | (Self::Custom(_), _) => return None,
-            (Self::Min(_) | Self::Max(_), _) => {
-                "`range` is for numbers; for strings and collections use `length`"
-            }
-            (
-                Self::MinLength(_) | Self::MaxLength(_),
-                Kind::String | Kind::List(_) | Kind::Set(_) | Kind::Map(_),
-            ) => {
+            (Self::Min(_) | Self::Max(_), _) => "`range` is for numbers; for strings and collections use `length`",
+            (Self::MinLength(_) | Self::MaxLength(_), Kind::String | Kind::List(_) | Kind::Set(_) | Kind::Map(_)) => {
                 return None;
             }
-            (Self::MinLength(_) | Self::MaxLength(_), _) => {
-                "`length` is for strings and collections"
-            }
+            (Self::MinLength(_) | Self::MaxLength(_), _) => "`length` is for strings and collections",
             (Self::Pattern(..), Kind::String) => {
-                return self
-                    .regex()?
-                    .as_ref()
-                    .err()
-                    .map(|error| format!("`pattern` is invalid: {error}"));
+                return self.regex()?.as_ref().err().map(|error| format!("`pattern` is invalid: {error}"));
             }
             (Self::Pattern(..), _) => "`pattern` is for strings",
             (Self::OneOf(choices), _) => {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 /// Settings of the developer's own that would redirect a test.
-const IGNORED_VARIABLES: [&str; 5] =
-    ["TF_CLI_ARGS", "TF_DATA_DIR", "TF_PLUGIN_CACHE", "TF_REATTACH", "TF_WORKSPACE"];
+const IGNORED_VARIABLES: [&str; 5] = ["TF_CLI_ARGS", "TF_DATA_DIR", "TF_PLUGIN_CACHE", "TF_REATTACH", "TF_WORKSPACE"];
 
 /// How to start the CLI in one scratch folder, offline.
 #[derive(Clone)]
@@ -37,11 +36,7 @@ impl Runner {
     pub(super) fn output(&self, arguments: &[&str]) -> Output {
         match self.command(arguments).output() {
             Ok(output) => output,
-            Err(error) => panic!(
-                "cannot run {}: {error}. {}",
-                self.cli.display(),
-                crate::host::HOW_TO_INSTALL
-            ),
+            Err(error) => panic!("cannot run {}: {error}. {}", self.cli.display(), crate::host::HOW_TO_INSTALL),
         }
     }
 
@@ -49,11 +44,7 @@ impl Runner {
     #[track_caller]
     pub(super) fn show(&self, file: &str) -> serde_json::Value {
         let output = self.output(&["show", "-json", file]);
-        assert!(
-            output.status.success(),
-            "cannot show {file}:\n{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        assert!(output.status.success(), "cannot show {file}:\n{}", String::from_utf8_lossy(&output.stderr));
         serde_json::from_slice(&output.stdout).expect("`show -json` prints JSON")
     }
 }

@@ -48,7 +48,7 @@ impl<P: Configure> TestContext<P> {
     }
 
     /// A context for an update from `prior` to `planned`, in which every argument that is set
-    /// counts as configured.
+    /// counts as configured, unless it is write-only.
     pub fn for_update<R: Object>(client: P::Client, prior: &R, planned: &R) -> Self {
         let [prior, desired] = [prior, planned].map(|object| Attributes::of(object).into_parts().0);
         let mut config = desired.clone();
@@ -63,14 +63,12 @@ impl<P: Configure> TestContext<P> {
     }
 
     fn build(client: P::Client, finish: impl FnOnce(Scope) -> Scope) -> Self {
-        let clock = block_on(async { tokio::runtime::Handle::current() });
+        let clock = handler_runtime().expect("cannot start the async runtime").handle().clone();
         let call = Arc::new(Call::new(CancellationToken::new(), CancellationToken::new(), clock));
         let progress = Arc::<Mutex<Vec<String>>>::default();
         let mut scope = finish(Scope::new(&call, Some(Arc::new(client)), None));
         let lines = progress.clone();
-        scope.progress = Some(Box::new(move |line| {
-            lines.lock().unwrap_or_else(PoisonError::into_inner).push(line)
-        }));
+        scope.progress = Some(Box::new(move |line| lines.lock().unwrap_or_else(PoisonError::into_inner).push(line)));
         Self { context: Context::new(&Arc::new(scope)), progress }
     }
 

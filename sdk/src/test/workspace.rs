@@ -31,13 +31,8 @@ impl Workspace {
     /// The CLI is the one that `TFSDK_TEST_CLI` names, or else `terraform` or `tofu` from `PATH`.
     #[track_caller]
     pub fn new(binary: impl AsRef<Path>, source: &str) -> Self {
-        let Some(cli) =
-            std::env::var_os("TFSDK_TEST_CLI").map(PathBuf::from).or_else(host::find_cli)
-        else {
-            panic!(
-                "neither `terraform` nor `tofu` is in PATH. {}, or set TFSDK_TEST_CLI to one.",
-                host::HOW_TO_INSTALL
-            )
+        let Some(cli) = std::env::var_os("TFSDK_TEST_CLI").map(PathBuf::from).or_else(host::find_cli) else {
+            panic!("neither `terraform` nor `tofu` is in PATH. {}, or set TFSDK_TEST_CLI to one.", host::HOW_TO_INSTALL)
         };
         Self::with_cli(cli, binary, source)
     }
@@ -57,8 +52,7 @@ impl Workspace {
             directory,
             env: vec![("TF_CLI_CONFIG_FILE".into(), settings.into())],
         };
-        let mut workspace =
-            Self { runner, source: source.to_owned(), saved_files: 0, applied: Vec::new() };
+        let mut workspace = Self { runner, source: source.to_owned(), saved_files: 0, applied: Vec::new() };
         workspace.use_binary(binary).configure("");
         workspace
     }
@@ -66,9 +60,7 @@ impl Workspace {
     /// Runs later steps with another build, such as an earlier release.
     #[track_caller]
     pub fn use_binary(&mut self, binary: impl AsRef<Path>) -> &mut Self {
-        if let Err(error) =
-            host::stage(binary.as_ref(), &self.source, &self.runner.root.path().join("plugin"))
-        {
+        if let Err(error) = host::stage(binary.as_ref(), &self.source, &self.runner.root.path().join("plugin")) {
             panic!("cannot use the provider at {}: {error}", binary.as_ref().display());
         }
         self
@@ -89,10 +81,7 @@ impl Workspace {
     #[track_caller]
     pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.path(relative);
-        let written = path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(&path, content));
+        let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, content));
         written.expect("cannot write in the scratch folder");
     }
 
@@ -100,9 +89,7 @@ impl Workspace {
     #[track_caller]
     pub fn configure(&mut self, hcl: &str) -> &mut Self {
         let (name, source) = (host::provider_name(&self.source), Value::from(&*self.source));
-        let header = format!(
-            "terraform {{\n  required_providers {{\n    {name} = {{ source = {source} }}\n  }}\n}}\n"
-        );
+        let header = format!("terraform {{\n  required_providers {{\n    {name} = {{ source = {source} }}\n  }}\n}}\n");
         self.write("providers.tf", if hcl.contains("required_providers") { "" } else { &header });
         self.write("main.tf", hcl);
         self
@@ -193,9 +180,7 @@ impl Workspace {
         let mut state: Value = serde_json::from_slice(&stored).expect("the state is JSON");
         let is_it = |it: &&mut Value| {
             it["mode"] == "managed"
-                && address
-                    .split_once('.')
-                    .is_some_and(|(kind, name)| it["type"] == kind && it["name"] == name)
+                && address.split_once('.').is_some_and(|(kind, name)| it["type"] == kind && it["name"] == name)
         };
         let found = state["resources"].as_array_mut().into_iter().flatten().find(is_it);
         let Some(resource) = found else { panic!("there is no {address} in the state") };
@@ -214,18 +199,13 @@ impl Workspace {
         self.run(&["import", "-no-color", &state, address, id]).assert_success();
         let [original, imported] = [STATE, &copy].map(|file| {
             let shown = self.runner.show(file);
-            let values = find_resource(&shown["values"]["root_module"], address)
-                .and_then(|it| it["values"].as_object());
-            let compared =
-                values.into_iter().flatten().filter(|(name, _)| !ignored.contains(&name.as_str()));
+            let values =
+                find_resource(&shown["values"]["root_module"], address).and_then(|it| it["values"].as_object());
+            let compared = values.into_iter().flatten().filter(|(name, _)| !ignored.contains(&name.as_str()));
             Value::Object(compared.map(|(name, value)| (name.clone(), value.clone())).collect())
         });
         let lines = differences(&original, &imported, &Value::Null, address);
-        assert!(
-            lines.is_empty(),
-            "the import differs (stored -> imported):\n  {}",
-            lines.join("\n  ")
-        );
+        assert!(lines.is_empty(), "the import differs (stored -> imported):\n  {}", lines.join("\n  "));
     }
 
     /// Ends the test without destroying anything.
@@ -258,15 +238,12 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         let mut failure = None;
         while let Some(hcl) = self.applied.pop().filter(|_| self.has_managed_resources()) {
-            failure =
-                Some(self.configure(&hcl).try_destroy()).filter(|outcome| !outcome.succeeded());
+            failure = Some(self.configure(&hcl).try_destroy()).filter(|outcome| !outcome.succeeded());
         }
         if let Some(outcome) = failure {
             std::mem::forget(self.runner.root.clone());
-            let report = format!(
-                "the final destroy failed; the state is kept in {}\n{outcome}",
-                self.path("").display()
-            );
+            let report =
+                format!("the final destroy failed; the state is kept in {}\n{outcome}", self.path("").display());
             assert!(std::thread::panicking(), "{report}");
             eprintln!("{report}");
         }

@@ -35,15 +35,10 @@ impl Dynamic {
             Json::Number(number) => (Type::Number, Value::Number(number.to_string().parse()?)),
             Json::String(text) => (Type::String, Value::String(text.clone())),
             Json::Array(items) => {
-                return items
-                    .iter()
-                    .map(Self::from_json)
-                    .collect::<Result<_, _>>()
-                    .map(Self::tuple);
+                return items.iter().map(Self::from_json).collect::<Result<_, _>>().map(Self::tuple);
             }
             Json::Object(entries) => {
-                let entries =
-                    entries.iter().map(|(name, item)| Ok((name.clone(), Self::from_json(item)?)));
+                let entries = entries.iter().map(|(name, item)| Ok((name.clone(), Self::from_json(item)?)));
                 return entries.collect::<Result<_, _>>().map(Self::object);
             }
         };
@@ -52,8 +47,7 @@ impl Dynamic {
 
     /// Converts to JSON as `jsonencode` does. Numbers are rounded to what `serde_json` can hold.
     pub fn to_json(&self) -> Result<serde_json::Value, ValueError> {
-        serde_json::from_str(&json::plain(&self.value)?)
-            .map_err(|error| ValueError::from_serde(&error))
+        serde_json::from_str(&json::plain(&self.value)?).map_err(|error| ValueError::from_serde(&error))
     }
 
     /// The type.
@@ -84,21 +78,11 @@ impl Dynamic {
             (Type::Dynamic, Value::Dynamic(dynamic)) => return *dynamic,
             (_, value) if !declared.has_dynamic() => value,
             (Type::Tuple(types), Value::List(items)) => {
-                return Self::tuple(
-                    types
-                        .iter()
-                        .zip(items)
-                        .map(|(ty, item)| Self::from_declared(ty, item))
-                        .collect(),
-                );
+                return Self::tuple(types.iter().zip(items).map(|(ty, item)| Self::from_declared(ty, item)).collect());
             }
             (Type::Object(types), Value::Map(mut entries)) => {
-                let mut take = |name: &str, ty| {
-                    Self::from_declared(ty, entries.remove(name).unwrap_or_default())
-                };
-                return Self::object(
-                    types.iter().map(|(name, ty)| (name.clone(), take(name, ty))).collect(),
-                );
+                let mut take = |name: &str, ty| Self::from_declared(ty, entries.remove(name).unwrap_or_default());
+                return Self::object(types.iter().map(|(name, ty)| (name.clone(), take(name, ty))).collect());
             }
             (Type::List(element) | Type::Set(element) | Type::Map(element), mut value) => {
                 let declared = element.clone();
@@ -136,16 +120,11 @@ impl Dynamic {
         };
         match self.value {
             value if *declared == Type::Dynamic => Self { ty: self.ty, value }.into(),
-            Value::List(items) => Value::List(
-                items
-                    .into_iter()
-                    .enumerate()
-                    .map(|(index, item)| convert(index, "", item))
-                    .collect(),
-            ),
+            Value::List(items) => {
+                Value::List(items.into_iter().enumerate().map(|(index, item)| convert(index, "", item)).collect())
+            }
             Value::Map(entries) => {
-                let entries =
-                    entries.into_iter().map(|(name, item)| (convert(0, &name, item), name));
+                let entries = entries.into_iter().map(|(name, item)| (convert(0, &name, item), name));
                 Value::Map(entries.map(|(item, name)| (name, item)).collect::<Map>())
             }
             value => value,

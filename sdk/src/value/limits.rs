@@ -23,9 +23,10 @@ impl Budget {
     }
 
     pub(crate) fn spend(&mut self, elements: usize) -> Result<(), ValueError> {
-        self.elements = self.elements.checked_sub(elements).ok_or_else(|| {
-            ValueError::new(format!("the value has more than the limit of {MAX_ELEMENTS} elements"))
-        })?;
+        self.elements = self
+            .elements
+            .checked_sub(elements)
+            .ok_or_else(|| ValueError::new(format!("the value has more than the limit of {MAX_ELEMENTS} elements")))?;
         Ok(())
     }
 
@@ -41,9 +42,7 @@ impl Budget {
 
 pub(crate) fn check_depth(depth: usize) -> Result<(), ValueError> {
     if depth > MAX_DEPTH {
-        return Err(ValueError::new(format!(
-            "the value is nested deeper than the limit of {MAX_DEPTH} levels"
-        )));
+        return Err(ValueError::new(format!("the value is nested deeper than the limit of {MAX_DEPTH} levels")));
     }
     Ok(())
 }

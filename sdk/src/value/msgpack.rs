@@ -85,9 +85,7 @@ impl<'a> Decoder<'a> {
             Marker::I16 => Token::Number((self.unsigned(2)? as i16).into()),
             Marker::I32 => Token::Number((self.unsigned(4)? as i32).into()),
             Marker::I64 => Token::Number((self.unsigned(8)? as i64).into()),
-            Marker::F32 => {
-                Token::Number(Number::from_wire(f32::from_bits(self.unsigned(4)? as u32).into())?)
-            }
+            Marker::F32 => Token::Number(Number::from_wire(f32::from_bits(self.unsigned(4)? as u32).into())?),
             Marker::F64 => Token::Number(Number::from_wire(f64::from_bits(self.unsigned(8)?))?),
             Marker::FixStr(length) => Token::Text(self.take(length.into())?),
             Marker::Str8 | Marker::Bin8 => self.text(1)?,
@@ -122,14 +120,11 @@ impl<'a> Decoder<'a> {
             (Token::Extension(..), _) => Value::host_unknown(&[]),
             (Token::Bool(flag), Type::Bool) => Value::Bool(flag),
             (Token::Number(number), Type::Number) => Value::Number(number),
-            (Token::Text(text), Type::Number) => {
-                Value::Number(str::from_utf8(text).unwrap_or("").parse()?)
-            }
+            (Token::Text(text), Type::Number) => Value::Number(str::from_utf8(text).unwrap_or("").parse()?),
             (Token::Text(text), Type::String) => Value::from_bytes(text.to_vec()),
-            (
-                Token::Array(length),
-                Type::List(_) | Type::Set(_) | Type::Tuple(_) | Type::Dynamic,
-            ) => self.nested(length, |decoder| decoder.array(length, ty))?,
+            (Token::Array(length), Type::List(_) | Type::Set(_) | Type::Tuple(_) | Type::Dynamic) => {
+                self.nested(length, |decoder| decoder.array(length, ty))?
+            }
             (Token::Map(length), Type::Map(_) | Type::Object(_)) => {
                 self.budget.spend(ELEMENTS_PER_MAP)?;
                 self.nested(length, |decoder| decoder.map(length, ty))?
@@ -166,20 +161,16 @@ impl<'a> Decoder<'a> {
     fn array(&mut self, length: usize, ty: &Type) -> Result<Value, ValueError> {
         let mut element = |ty, step| self.value(ty).map_err(|error| error.within(step));
         Ok(match ty {
-            Type::List(ty) => Value::List(
-                (0..length).map(|at| element(ty, Step::Index(at))).collect::<Result<_, _>>()?,
-            ),
-            Type::Set(ty) => Value::Set(
-                (0..length).map(|_| element(ty, Step::Member)).collect::<Result<_, _>>()?,
-            ),
+            Type::List(ty) => {
+                Value::List((0..length).map(|at| element(ty, Step::Index(at))).collect::<Result<_, _>>()?)
+            }
+            Type::Set(ty) => Value::Set((0..length).map(|_| element(ty, Step::Member)).collect::<Result<_, _>>()?),
             Type::Tuple(types) if types.len() != length => {
                 return Err(wrong_length(types.len(), length));
             }
-            Type::Tuple(types) => Value::List(
-                (0..length)
-                    .map(|at| element(&types[at], Step::Index(at)))
-                    .collect::<Result<_, _>>()?,
-            ),
+            Type::Tuple(types) => {
+                Value::List((0..length).map(|at| element(&types[at], Step::Index(at))).collect::<Result<_, _>>()?)
+            }
             _ => {
                 let (2, Token::Text(description)) = (length, self.token()?) else {
                     return Err(ValueError::new("expected a type description and a value"));
@@ -192,20 +183,24 @@ impl<'a> Decoder<'a> {
     }
 
     fn map(&mut self, length: usize, ty: &Type) -> Result<Value, ValueError> {
-        let mut entries = Map::new();
+        let mut entries = Vec::with_capacity(length.min(64));
+        // Hosts send attributes in order of name, which saves looking each one up.
+        let mut expected = if let Type::Object(types) = ty { Some(types.iter()) } else { None };
         for _ in 0..length {
             let key = match self.token()? {
                 Token::Text(key) => str::from_utf8(key).ok(),
                 _ => None,
             };
             let key = key.ok_or_else(|| ValueError::new("expected a key of valid UTF-8 text"))?;
-            let value = self
-                .value(entry_type(ty, key)?)
-                .map_err(|error| error.within(entry_step(ty, key)))?;
-            if entries.insert(key.to_owned(), value).is_some() {
-                return Err(ValueError::new("the key appears twice").within(entry_step(ty, key)));
-            }
+            let in_order = expected.as_mut().and_then(Iterator::next).filter(|(name, _)| *name == key);
+            let element = in_order.map_or_else(|| entry_type(ty, key), |(_, element)| Ok(element))?;
+            entries.push((key.to_owned(), self.value(element).map_err(|error| error.within(entry_step(ty, key)))?));
         }
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(ValueError::new("the key appears twice").within(entry_step(ty, &pair[0].0)));
+        }
+        let entries = Map::from_iter(entries);
         if let Type::Object(types) = ty
             && entries.len() < types.len()
             && let Some(missing) = types.keys().find(|name| !entries.contains_key(*name))
@@ -231,17 +226,11 @@ pub(super) fn entry_type<'t>(ty: &'t Type, key: &str) -> Result<&'t Type, ValueE
 }
 
 pub(super) fn entry_step(ty: &Type, key: &str) -> Step {
-    if matches!(ty, Type::Map(_)) {
-        Step::Key(key.to_owned())
-    } else {
-        Step::Attribute(key.to_owned())
-    }
+    if matches!(ty, Type::Map(_)) { Step::Key(key.to_owned()) } else { Step::Attribute(key.to_owned()) }
 }
 
 fn length_of(length: usize) -> Result<u32, ValueError> {
-    length
-        .try_into()
-        .map_err(|_| ValueError::new(format!("a length of {length} is too great for msgpack")))
+    length.try_into().map_err(|_| ValueError::new(format!("a length of {length} is too great for msgpack")))
 }
 
 fn write_text(out: &mut ByteBuf, text: &[u8]) -> Result<(), ValueError> {
@@ -250,12 +239,7 @@ fn write_text(out: &mut ByteBuf, text: &[u8]) -> Result<(), ValueError> {
     Ok(())
 }
 
-fn write_value(
-    out: &mut ByteBuf,
-    value: &Value,
-    ty: &Type,
-    depth: usize,
-) -> Result<(), ValueError> {
+fn write_value(out: &mut ByteBuf, value: &Value, ty: &Type, depth: usize) -> Result<(), ValueError> {
     check_depth(depth)?;
     match (value, ty) {
         (Value::Null, _) => out.as_mut_vec().push(Marker::Null.to_u8()),
@@ -290,8 +274,7 @@ fn write_value(
             }
             let Ok(_) = write::write_array_len(out, length_of(items.len())?);
             for (index, (item, ty)) in items.iter().zip(types).enumerate() {
-                write_value(out, item, ty, depth + 1)
-                    .map_err(|error| error.within(Step::Index(index)))?;
+                write_value(out, item, ty, depth + 1).map_err(|error| error.within(Step::Index(index)))?;
             }
         }
         (Value::Map(entries), Type::Map(element)) => {
@@ -299,18 +282,19 @@ fn write_value(
             let Ok(_) = write::write_map_len(out, length_of(entries.len())?);
             for (key, item) in entries {
                 write_text(out, key.as_bytes())?;
-                write_value(out, item, element, depth + 1)
-                    .map_err(|error| error.within(entry_step(ty, key)))?;
+                write_value(out, item, element, depth + 1).map_err(|error| error.within(entry_step(ty, key)))?;
             }
         }
         (Value::Map(entries), Type::Object(types)) => {
-            entries.keys().try_for_each(|name| entry_type(ty, name).map(drop))?;
             let Ok(_) = write::write_map_len(out, length_of(types.len())?);
+            // Both are in order of name, so no lookups are needed.
+            let mut given = entries.iter().peekable();
             for (name, ty) in types {
+                let item = given.next_if(|(key, _)| *key == name).map_or(&Value::Null, |(_, item)| item);
                 write_text(out, name.as_bytes())?;
-                write_value(out, value.get(name), ty, depth + 1)
-                    .map_err(|error| error.in_attribute(name))?;
+                write_value(out, item, ty, depth + 1).map_err(|error| error.in_attribute(name))?;
             }
+            given.try_for_each(|(name, _)| entry_type(ty, name).map(drop))?;
         }
         (Value::Dynamic(dynamic), Type::Dynamic) => {
             let description = dynamic.ty.to_json().to_string();
@@ -333,9 +317,7 @@ fn check_uniform(collection: &Value, element: &Type) -> Result<(), ValueError> {
     let mut types = types.filter(|ty| *ty != Type::Dynamic);
     let Some(first) = types.next() else { return Ok(()) };
     match types.find(|ty| *ty != first) {
-        Some(other) => Err(ValueError::new(format!(
-            "the elements must have one type, not both {first} and {other}"
-        ))),
+        Some(other) => Err(ValueError::new(format!("the elements must have one type, not both {first} and {other}"))),
         None => Ok(()),
     }
 }

@@ -118,17 +118,14 @@ impl Number {
     }
 
     fn decimal(&self) -> Cow<'_, Decimal> {
-        let parse =
-            |text: String| Cow::Owned(Decimal::parse(&text).expect("primitives print as decimals"));
+        let parse = |text: String| Cow::Owned(Decimal::parse(&text).expect("primitives print as decimals"));
         match &self.0 {
             Repr::Decimal(decimal) => Cow::Borrowed(decimal),
             Repr::Int(int) => parse(int.to_string()),
             Repr::Float(float) if float.is_finite() => parse(format!("{float:e}")),
-            Repr::Float(infinity) => Cow::Owned(Decimal {
-                negative: *infinity < 0.0,
-                digits: "1".into(),
-                point: i64::MAX,
-            }),
+            Repr::Float(infinity) => {
+                Cow::Owned(Decimal { negative: *infinity < 0.0, digits: "1".into(), point: i64::MAX })
+            }
         }
     }
 }
@@ -141,8 +138,7 @@ impl FromStr for Number {
             return Ok(Self(Repr::Int(int)));
         }
         let decimal = Decimal::parse(text)?;
-        let int =
-            (decimal.is_whole() && decimal.point < 20).then(|| decimal.to_string().parse().ok());
+        let int = (decimal.is_whole() && decimal.point < 20).then(|| decimal.to_string().parse().ok());
         Ok(Self(int.flatten().map_or_else(|| Repr::Decimal(Box::new(decimal)), Repr::Int)))
     }
 }

@@ -44,11 +44,7 @@ impl Path {
 
     /// This path, continued into an element of `collection`.
     pub(crate) fn element(&self, collection: &Value, index: usize) -> Self {
-        self.with(if matches!(collection, Value::Set(_)) {
-            Step::Member
-        } else {
-            Step::Index(index)
-        })
+        self.with(if matches!(collection, Value::Set(_)) { Step::Member } else { Step::Index(index) })
     }
 
     pub(crate) fn join(&self, rest: &Self) -> Self {

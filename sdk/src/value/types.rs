@@ -38,18 +38,12 @@ impl Type {
 
     pub(super) fn from_json_within(json: &[u8], budget: &mut Budget) -> Result<Self, ValueError> {
         let mut failure = Failure::default();
-        read_all(json, Parser { part: Part::Type, budget, failure: &mut failure }).map_err(
-            |error| {
-                failure.or(|| {
-                    let cause = if error.is_data() {
-                        "it names no Terraform type".into()
-                    } else {
-                        error.to_string()
-                    };
-                    ValueError::new(format!("invalid type description: {cause}"))
-                })
-            },
-        )
+        read_all(json, Parser { part: Part::Type, budget, failure: &mut failure }).map_err(|error| {
+            failure.or(|| {
+                let cause = if error.is_data() { "it names no Terraform type".into() } else { error.to_string() };
+                ValueError::new(format!("invalid type description: {cause}"))
+            })
+        })
     }
 
     /// Writes the type description.
@@ -108,15 +102,10 @@ impl fmt::Display for Type {
             Self::Set(element) => write!(f, "set({element})"),
             Self::Map(element) => write!(f, "map({element})"),
             Self::Tuple(elements) => {
-                write!(
-                    f,
-                    "tuple([{}])",
-                    elements.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")
-                )
+                write!(f, "tuple([{}])", elements.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
             }
             Self::Object(attributes) => {
-                let attributes: Vec<_> =
-                    attributes.iter().map(|(name, ty)| format!("{name} = {ty}")).collect();
+                let attributes: Vec<_> = attributes.iter().map(|(name, ty)| format!("{name} = {ty}")).collect();
                 write!(f, "object({{{}}})", attributes.join(", "))
             }
         }

@@ -17,8 +17,11 @@ fn a_hook_sets_a_value_unless_the_user_did(host: Host) {
     let mut tf = fixture(host);
     tf.plan(&hooked("")).assert_value(HOOKED, "url", "https://app.north");
     tf.plan(&hooked("url = \"mine\"")).assert_value(HOOKED, "url", "mine");
-    tf.apply(&(late("\"web\"") + &resource("fx_hooked", "name = terraform_data.late.output")))
-        .assert_value(HOOKED, "url", "https://web.north");
+    tf.apply(&(late("\"web\"") + &resource("fx_hooked", "name = terraform_data.late.output"))).assert_value(
+        HOOKED,
+        "url",
+        "https://web.north",
+    );
 }
 
 fn a_hook_can_start_an_update_or_a_replacement(host: Host) {
@@ -49,17 +52,13 @@ fn a_hook_can_refuse_a_destroy(host: Host) {
 fn a_broken_promise_names_the_rust_field_and_keeps_the_object(host: Host) {
     for (script, message) in [
         ("etag", "`create` left `Faulty::id` unset. Set it there"),
-        (
-            "id etag respell",
-            "`create` changed `Faulty::first` from its planned value. Leave it alone",
-        ),
+        ("id etag respell", "`create` changed `Faulty::first` from its planned value. Leave it alone"),
         ("id etag nan", "`ratio`: NaN is not a Terraform number"),
         ("id etag infinity", "`create` set `Faulty::ratio` to an infinity"),
         ("id etag checkpoint-other", "`checkpoint` was given `terraform_provider_fx::Meta`"),
     ] {
         let mut tf = fixture(host);
-        let failed =
-            tf.try_apply(&resource("fx_faulty", &format!("script = \"{script}\"\nfirst = \"a\"")));
+        let failed = tf.try_apply(&resource("fx_faulty", &format!("script = \"{script}\"\nfirst = \"a\"")));
         failed.assert_error(message).assert_value(FAULTY, "etag", "e2");
         assert_eq!(failed.errors().len(), 1, "{failed}");
     }

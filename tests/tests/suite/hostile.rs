@@ -21,15 +21,7 @@ fn echo(input: &[u8]) -> Vec<u8> {
 }
 
 fn typed(description: &str, value: &[u8]) -> Vec<u8> {
-    echo(
-        &[
-            b"\x92\xc6",
-            &(description.len() as u32).to_be_bytes()[..],
-            description.as_bytes(),
-            value,
-        ]
-        .concat(),
-    )
+    echo(&[b"\x92\xc6", &(description.len() as u32).to_be_bytes()[..], description.as_bytes(), value].concat())
 }
 
 fn array_of(count: u32, element: &[u8]) -> Vec<u8> {
@@ -50,10 +42,7 @@ async fn bad_msgpack_is_named_and_drops_nothing_from_state() {
         (b"\x82\xa5input\xc0\xa5input\xc0".to_vec(), "appears twice"),
         (b"\x81\x01\xc0".to_vec(), "expected a key"),
         (b"\x90".to_vec(), "expected an object, found an array"),
-        (
-            typed(r#"["list","bool"]"#, b"\x92\xc3\xa7hunter2"),
-            "`input[1]`: expected a bool, found a string",
-        ),
+        (typed(r#"["list","bool"]"#, b"\x92\xc3\xa7hunter2"), "`input[1]`: expected a bool, found a string"),
         (typed(r#"["list","bool"]"#, b"\xdd\xff\xff\xff\xff\xc3"), "a length in it is wrong"),
         (typed(r#""string""#, b"\xdb\xff\xff\xff\xffabc"), "a length in it is wrong"),
         (typed(r#"["tuple",["bool"]]"#, b"\x90"), "a tuple of 1 elements, found 0"),
@@ -64,14 +53,8 @@ async fn bad_msgpack_is_named_and_drops_nothing_from_state() {
         (typed(r#"["list""#, b"\xc0"), "invalid type description: EOF"),
         (typed(&deep_type, b"\xc0"), "the limit of 128 levels"),
         (echo(&b"\x92\xc4\x09\"dynamic\"".repeat(100_000)), "the limit of 128 levels"),
-        (
-            typed(r#"["list","bool"]"#, &array_of(4_000_001, b"\xc0")),
-            "the limit of 4000000 elements",
-        ),
-        (
-            typed(r#"["list",["map","bool"]]"#, &array_of(2_000_000, b"\x81\xa1k\xc0")),
-            "the limit of 4000000 elements",
-        ),
+        (typed(r#"["list","bool"]"#, &array_of(4_000_001, b"\xc0")), "the limit of 4000000 elements"),
+        (typed(r#"["list",["map","bool"]]"#, &array_of(2_000_000, b"\x81\xa1k\xc0")), "the limit of 4000000 elements"),
     ];
     for (bytes, message) in cases {
         let state = packed(bytes);
@@ -94,28 +77,20 @@ async fn bad_msgpack_is_named_and_drops_nothing_from_state() {
 #[tokio::test]
 async fn bad_stored_json_is_named() {
     let (_process, client) = capped().await;
-    let input =
-        |ty: &str, value: &str| format!(r#"{{"input": {{"type": {ty}, "value": {value}}}}}"#);
+    let input = |ty: &str, value: &str| format!(r#"{{"input": {{"type": {ty}, "value": {value}}}}}"#);
     let cases = [
         (r#"{"input": "#.to_owned(), "invalid JSON"),
         ("null".to_owned(), "It is null"),
         (r#""hunter2""#.to_owned(), "expected an object"),
         (r#"{"input": {"value": 1}}"#.to_owned(), "`input`: expected both `type` and `value`"),
-        (
-            input(r#"["map","number"]"#, r#"{"k": "hunter2"}"#),
-            r#"`input["k"]`: expected a decimal number"#,
-        ),
+        (input(r#"["map","number"]"#, r#"{"k": "hunter2"}"#), r#"`input["k"]`: expected a decimal number"#),
         (input(r#"["list","bool"]"#, r#""hunter2""#), "`input`: expected a list"),
         (input(r#""number""#, &"9".repeat(1_000_000)), "past the limit"),
         (input(r#"["list","bool"]"#, &"[".repeat(1_000_000)), "invalid JSON"),
-        (
-            input(r#"["list","number"]"#, &format!("[{}0]", "0,".repeat(4_000_000))),
-            "the limit of 4000000 elements",
-        ),
+        (input(r#"["list","number"]"#, &format!("[{}0]", "0,".repeat(4_000_000))), "the limit of 4000000 elements"),
     ];
     let flat = pb::RawState { flatmap: [("id".into(), "1".into())].into(), ..Default::default() };
-    let cases = cases
-        .map(|(json, message)| (pb::RawState { json: json.into(), ..Default::default() }, message));
+    let cases = cases.map(|(json, message)| (pb::RawState { json: json.into(), ..Default::default() }, message));
     for (raw, message) in cases.into_iter().chain([(flat, "flat format of Terraform 0.11")]) {
         let reply = call!(
             client,
@@ -137,10 +112,7 @@ async fn bad_private_bytes_are_named_and_kept() {
         (b"\xff\x00".to_vec(), "invalid JSON"),
         (b"[1]".to_vec(), "expected a map"),
         (br#"{"attempts": "!"}"#.to_vec(), "`attempts` is not base64 of JSON"),
-        (
-            br#"{"attempts": "Imh1bnRlcjIi"}"#.to_vec(),
-            "the private field `attempts` is invalid: expected u32",
-        ),
+        (br#"{"attempts": "Imh1bnRlcjIi"}"#.to_vec(), "the private field `attempts` is invalid: expected u32"),
         (vec![b' '; 17 << 20], "over the limit"),
     ] {
         let read = call!(
@@ -199,10 +171,8 @@ async fn bad_framing_is_named() {
         (b"\0\x7f\xff\xff\xff".to_vec(), "A message may hold 256 MiB"),
         (Vec::new(), "It has no message"),
     ] {
-        let reply = pb::read_resource::Response::decode(
-            client.send("ReadResource", body).await.unwrap().remove(0),
-        )
-        .unwrap();
+        let reply =
+            pb::read_resource::Response::decode(client.send("ReadResource", body).await.unwrap().remove(0)).unwrap();
         assert_contains(text(&reply.diagnostics), message);
     }
 }
@@ -212,8 +182,6 @@ async fn values_may_come_as_json() {
     let (_process, client) = capped().await;
     let resource = Resource::of(&client.configured().await, "fx_echo").await;
     let json = json!({"input": {"type": ["set", "string"], "value": ["a"]}});
-    let read = resource
-        .read(&Some(pb::DynamicValue { json: json.to_string().into(), ..Default::default() }))
-        .await;
+    let read = resource.read(&Some(pb::DynamicValue { json: json.to_string().into(), ..Default::default() })).await;
     assert_eq!(read.new_state, resource.encode(&json));
 }

@@ -17,33 +17,22 @@ fn everywhere(top: &str, elements: &[(&str, &str)]) -> String {
         let is_map = collection == "map";
         let mut items = String::new();
         for (name, more) in elements {
-            let (body, label) =
-                (format!("{{\nname = \"{name}\"\n{more}\n}}"), format!("\"{name}\""));
+            let (body, label) = (format!("{{\nname = \"{name}\"\n{more}\n}}"), format!("\"{name}\""));
             items += &if is_map { format!("{label} = {body},") } else { format!("{body},") };
             blocks += &format!("{collection} {} {body}\n", if is_map { &label } else { "" });
         }
-        attributes += &if is_map {
-            format!("map = {{{items}}}\n")
-        } else {
-            format!("{collection} = [{items}]\n")
-        };
+        attributes += &if is_map { format!("map = {{{items}}}\n") } else { format!("{collection} = [{items}]\n") };
     }
-    resource(
-        "fx_in_attributes",
-        &format!("{top}\n{attributes}parent = [{{\nname = \"p\"\n{attributes}}}]"),
-    ) + &resource("fx_in_blocks", &format!("{top}\n{blocks}parent {{\nname = \"p\"\n{blocks}}}"))
+    resource("fx_in_attributes", &format!("{top}\n{attributes}parent = [{{\nname = \"p\"\n{attributes}}}]"))
+        + &resource("fx_in_blocks", &format!("{top}\n{blocks}parent {{\nname = \"p\"\n{blocks}}}"))
 }
 
 /// The element of that name in each place of [`everywhere`], with the collection that it is in.
 fn each(outcome: &Outcome, name: &str) -> Vec<(&'static str, Value)> {
-    let holders = RESOURCES
-        .iter()
-        .flat_map(|address| ["", "parent.0"].map(|path| outcome.value(address, path)));
+    let holders = RESOURCES.iter().flat_map(|address| ["", "parent.0"].map(|path| outcome.value(address, path)));
     let found = holders.flat_map(|holder| {
         COLLECTIONS.map(|collection| match &holder[collection] {
-            Value::Array(items) => {
-                (collection, items.iter().find(|item| item["name"] == name).unwrap().clone())
-            }
+            Value::Array(items) => (collection, items.iter().find(|item| item["name"] == name).unwrap().clone()),
             map => (collection, map[name].clone()),
         })
     });
@@ -51,10 +40,7 @@ fn each(outcome: &Outcome, name: &str) -> Vec<(&'static str, Value)> {
 }
 
 fn ids(outcome: &Outcome, name: &str) -> Vec<Option<String>> {
-    each(outcome, name)
-        .iter()
-        .map(|(_, element)| element["id"].as_str().map(str::to_owned))
-        .collect()
+    each(outcome, name).iter().map(|(_, element)| element["id"].as_str().map(str::to_owned)).collect()
 }
 
 #[track_caller]
@@ -67,9 +53,9 @@ fn defaults_in_sets_do_not_flip(host: Host) {
     tf.apply(&hcl);
     let again = tf.apply(&hcl);
     for (name, a, b) in [("x", true, false), ("y", false, true)] {
-        each(&again, name).iter().for_each(|(_, element)| {
-            assert_eq!((&element["a"], &element["b"]), (&json!(a), &json!(b)))
-        });
+        each(&again, name)
+            .iter()
+            .for_each(|(_, element)| assert_eq!((&element["a"], &element["b"]), (&json!(a), &json!(b))));
     }
 }
 
@@ -81,11 +67,7 @@ fn kept_values_come_from_the_same_element(host: Host) {
     // Without a key, an edited element cannot be told from a new one.
     let edited = tf.plan(&everywhere("", &[("b", "a = true")]));
     for ((collection, element), own) in each(&edited, "b").iter().zip(ids(&first, "b")) {
-        assert_eq!(
-            element["id"].as_str(),
-            own.as_deref().filter(|_| !collection.starts_with("plain")),
-            "{collection}"
-        );
+        assert_eq!(element["id"].as_str(), own.as_deref().filter(|_| !collection.starts_with("plain")), "{collection}");
     }
 }
 
@@ -96,21 +78,16 @@ fn a_new_element_keeps_nothing_and_an_existing_null_stays(host: Host) {
     let planned = tf.plan(&hcl);
     assert_eq!(ids(&planned, "a"), ids(&first, "a"));
     assert!(
-        each(&planned, "a")
-            .iter()
-            .all(|(_, a)| a.get("never") == Some(&Value::Null) && a.get("revision").is_none())
+        each(&planned, "a").iter().all(|(_, a)| a.get("never") == Some(&Value::Null) && a.get("revision").is_none())
     );
-    assert!(
-        each(&planned, "b").iter().all(|(_, b)| b.get("id").is_none() && b.get("never").is_none())
-    );
+    assert!(each(&planned, "b").iter().all(|(_, b)| b.get("id").is_none() && b.get("never").is_none()));
     assert_both(&tf.apply(&hcl), Change::Update);
 }
 
 fn an_unrelated_edit_does_not_replace(host: Host) {
     let mut tf = fixture(host);
     let first = tf.apply(&everywhere("", &[("a", "kind = \"k\""), ("b", "")]));
-    let edited = tf
-        .plan(&everywhere("description = \"new\"", &[("c", ""), ("a", "kind = \"k\"\nb = true")]));
+    let edited = tf.plan(&everywhere("description = \"new\"", &[("c", ""), ("a", "kind = \"k\"\nb = true")]));
     assert_both(&edited, Change::Update);
     edited.assert_value(RESOURCES[0], "zone", first.value(RESOURCES[0], "zone"));
 
@@ -119,11 +96,7 @@ fn an_unrelated_edit_does_not_replace(host: Host) {
         &tf.plan(&(late("\"z\"") + &everywhere("zone = terraform_data.late.output", &unchanged))),
         Change::Replace,
     );
-    for changed in [
-        &[("a", "kind = \"other\""), ("b", "")][..],
-        &[("b", "")],
-        &[unchanged[0], ("b", "zone = \"z\"")],
-    ] {
+    for changed in [&[("a", "kind = \"other\""), ("b", "")][..], &[("b", "")], &[unchanged[0], ("b", "zone = \"z\"")]] {
         assert_both(&tf.plan(&everywhere("", changed)), Change::Replace);
     }
 }
@@ -137,9 +110,7 @@ fn no_endless_known_after_apply(host: Host) {
 
 fn computed_values_stay_with_their_parent_in_a_set(host: Host) {
     let parents = |names: &[&str]| {
-        let parent = |name: &&str| {
-            format!("parent {{\nname = \"{name}\"\nplain_list {{ name = \"child\" }}\n}}\n")
-        };
+        let parent = |name: &&str| format!("parent {{\nname = \"{name}\"\nplain_list {{ name = \"child\" }}\n}}\n");
         resource("fx_in_blocks", &names.iter().map(parent).collect::<String>())
     };
     let id_under = |outcome: &Outcome, name: &str| {
@@ -153,9 +124,7 @@ fn computed_values_stay_with_their_parent_in_a_set(host: Host) {
 }
 
 fn null_and_empty_keep_the_configured_spelling(host: Host) {
-    let tags = |tags: &str| {
-        resource("fx_remote", &format!("tags = {tags}\ninner {{\nname = \"i\"\ntags = {tags}\n}}"))
-    };
+    let tags = |tags: &str| resource("fx_remote", &format!("tags = {tags}\ninner {{\nname = \"i\"\ntags = {tags}\n}}"));
     let (mut tf, it) = (fixture(host), "fx_remote.it");
     for (answer, configured) in [("null", "null"), ("[]", "null"), ("[]", "[]"), ("null", "[]")] {
         tf.write("remote.json", format!(r#"{{"tags": {answer}}}"#));
@@ -174,12 +143,9 @@ fn null_and_empty_keep_the_configured_spelling(host: Host) {
 
 fn blocks_over_an_unknown_wait(host: Host) {
     let listeners = |ports: &str| {
-        let block = "for_each = terraform_data.late.output\ncontent {\nname = \"n${listener.key}\"\nport = listener.value\n}";
-        late(ports)
-            + &resource(
-                "fx_rules",
-                &format!("host = \"h\"\nlow = 1\ndynamic \"listener\" {{\n{block}\n}}"),
-            )
+        let block =
+            "for_each = terraform_data.late.output\ncontent {\nname = \"n${listener.key}\"\nport = listener.value\n}";
+        late(ports) + &resource("fx_rules", &format!("host = \"h\"\nlow = 1\ndynamic \"listener\" {{\n{block}\n}}"))
     };
     let mut tf = fixture(host);
     tf.apply(&listeners("[80, 81]")).assert_value("fx_rules.it", "listener.1.port", 81);
@@ -189,15 +155,15 @@ fn blocks_over_an_unknown_wait(host: Host) {
 
 fn equal_by_meaning_is_no_change(host: Host) {
     let (mut tf, it) = (fixture(host), "fx_remote.it");
-    tf.write("remote.json", r#"{"policy": {"a": 1, "b": [2]}, "host": "EXAMPLE.com", "document": ["x"], "text": "e\u0301"}"#);
+    tf.write(
+        "remote.json",
+        r#"{"policy": {"a": 1, "b": [2]}, "host": "EXAMPLE.com", "document": ["x"], "text": "e\u0301"}"#,
+    );
     let policy = r#"policy = "{ \"b\": [2],\n \"a\": 1 }""#;
-    let body =
-        format!("{policy}\nhost = \"example.com\"\ndocument = tolist([\"x\"])\ntext = \"\\u00e9\"");
+    let body = format!("{policy}\nhost = \"example.com\"\ndocument = tolist([\"x\"])\ntext = \"\\u00e9\"");
     let hcl = resource("fx_remote", &body);
     tf.apply(&format!("{hcl}import {{\nto = {it}\nid = \"1\"\n}}")).assert_change(it, Change::None);
-    for (from, to) in
-        [("[2]", "[3]"), ("example", "sample"), ("\"x\"", "\"y\""), ("\\u00e9", "\\u00c9")]
-    {
+    for (from, to) in [("[2]", "[3]"), ("example", "sample"), ("\"x\"", "\"y\""), ("\\u00e9", "\\u00c9")] {
         tf.plan(&hcl.replace(from, to)).assert_change(it, Change::Update);
     }
     let nested = resource("fx_remote", &format!("{body}\ninner {{\nname = \"i\"\n{policy}\n}}"));
@@ -215,11 +181,7 @@ fn a_respelt_value_survives_an_unknown_that_turns_out_unchanged(host: Host) {
     };
     let mut tf = fixture(host);
     tf.apply(&remote(1, "[1]", "[1]"));
-    tf.apply(&remote(2, "[ 1 ]", "tolist([1])")).assert_value(
-        "fx_remote.it",
-        "inner.0.policy",
-        "[1]",
-    );
+    tf.apply(&remote(2, "[ 1 ]", "tolist([1])")).assert_value("fx_remote.it", "inner.0.policy", "[1]");
 }
 
 fn elements_that_differ_only_in_what_they_leave_open_are_told_apart(host: Host) {
@@ -253,21 +215,14 @@ fn numbers_do_not_change_in_transit(host: Host) {
         ("set", "toset([2 / 3, 0.7])"),
     ];
     let body: String = numbers.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
-    let checks: Vec<_> =
-        numbers.iter().map(|(name, value)| format!("fx_types.it.{name} == {value}")).collect();
-    let types =
-        |body: &str| resource("fx_types", &format!("text = \"t\"\ndemanded = \"d\"\n{body}"));
+    let checks: Vec<_> = numbers.iter().map(|(name, value)| format!("fx_types.it.{name} == {value}")).collect();
+    let types = |body: &str| resource("fx_types", &format!("text = \"t\"\ndemanded = \"d\"\n{body}"));
     let mut tf = fixture(host);
     let seen = "strcontains(fx_types.it.seen, \"huge: Some(9223372036854775808), floats: Some([0.01, 33.333333333333336, 0.1,\")";
-    tf.apply(&format!(
-        "{}output \"same\" {{ value = [{}, {seen}] }}",
-        types(&body),
-        checks.join(", ")
-    ))
-    .assert_output("same", vec![true; 6]);
+    tf.apply(&format!("{}output \"same\" {{ value = [{}, {seen}] }}", types(&body), checks.join(", ")))
+        .assert_output("same", vec![true; 6]);
     for bad in ["300", "1.5"] {
-        tf.try_validate(&types(&format!("small = {bad}")))
-            .assert_error_at("a whole number from 0 to 255", "small");
+        tf.try_validate(&types(&format!("small = {bad}"))).assert_error_at("a whole number from 0 to 255", "small");
     }
 }
 
@@ -277,18 +232,13 @@ fn faulty(script: &str, more: &str) -> String {
 
 fn a_failed_create_leaves_no_orphan(host: Host) {
     let timeout = "timeouts { create = \"100ms\" }";
-    for (ending, more, message) in [
-        ("fail", "", "disk on fire"),
-        ("panic", "", "out of cheese"),
-        ("wait", timeout, "within 100ms"),
-    ] {
+    for (ending, more, message) in
+        [("fail", "", "disk on fire"), ("panic", "", "out of cheese"), ("wait", timeout, "within 100ms")]
+    {
         let mut tf = fixture(host);
         tf.try_apply(&faulty(&format!("id checkpoint {ending}"), more)).assert_error(message);
         let instance = &state(&tf)["resources"][0]["instances"][0];
-        assert_eq!(
-            (&instance["status"], &instance["attributes"]["id"]),
-            (&json!("tainted"), &json!("i-123"))
-        );
+        assert_eq!((&instance["status"], &instance["attributes"]["id"]), (&json!("tainted"), &json!("i-123")));
     }
     let mut tf = fixture(host);
     let failed = tf.try_apply(&faulty("id issue fail", ""));
@@ -308,10 +258,7 @@ fn a_failed_update_is_not_recorded_as_done(host: Host) {
     ] {
         let failed = tf.try_apply(&faulty(script, new));
         assert_eq!(failed.errors().len(), 1, "{failed}");
-        failed
-            .assert_value(it, "first", first)
-            .assert_value(it, "second", "old")
-            .assert_value(it, "etag", etag);
+        failed.assert_value(it, "first", first).assert_value(it, "second", "old").assert_value(it, "etag", etag);
     }
     tf.apply(&faulty("id", new)).assert_change(it, Change::Update);
 }
@@ -328,11 +275,8 @@ fn timeouts_stay_out_of_the_model(host: Host) {
 
 fn a_new_field_does_not_break_old_state(host: Host) {
     let (mut tf, it, disk) = (fixture(host), "fx_growing.it", "disk { name = \"d\" }");
-    tf.env("FX_RELEASE", "old")
-        .apply(&resource("fx_growing", &format!("name = \"n\"\ndropped = \"x\"\n{disk}")));
-    tf.env("FX_RELEASE", "new")
-        .plan(&resource("fx_growing", &format!("name = \"n\"\n{disk}")))
-        .assert_no_changes();
+    tf.env("FX_RELEASE", "old").apply(&resource("fx_growing", &format!("name = \"n\"\ndropped = \"x\"\n{disk}")));
+    tf.env("FX_RELEASE", "new").plan(&resource("fx_growing", &format!("name = \"n\"\n{disk}"))).assert_no_changes();
     tf.apply(&resource("fx_growing", &format!("name = \"edited\"\n{disk}")))
         .assert_change(it, Change::Update)
         .assert_value(it, "disk.0.tier", "standard");

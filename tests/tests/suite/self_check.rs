@@ -5,13 +5,7 @@ use serde::{Deserialize, Serialize};
 use tfsdk::prelude::*;
 use tfsdk_tests::assert_contains;
 
-#[provider(
-    "bad",
-    source = "tests/bad",
-    resources(Flawed, Flawed),
-    lists(Everything),
-    functions(misplaced)
-)]
+#[provider("bad", source = "tests/bad", resources(Flawed, Flawed), lists(Everything), functions(misplaced))]
 struct Bad {
     nobody_sets: Computed<String>,
 }
@@ -102,7 +96,7 @@ struct Everything;
 impl List for Everything {
     type Resource = Flawed;
 
-    async fn list(self, _: &mut Results<'_, Flawed>, _: &Context<Bad>) -> Result<()> {
+    async fn list(self, _: &mut ListResults<'_, Flawed>, _: &Context<Bad>) -> Result<()> {
         Ok(())
     }
 }

@@ -1,10 +1,11 @@
 //! The service that the provider manages: firewalls, in memory, on a loopback port that it prints.
 //! It is as awkward as real ones are. Its token is `open-sesame`.
 
+use axum::http::{StatusCode, request::Parts};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use tiny_http::{Header, Request, Response, Server};
 
 const PAGE_SIZE: usize = 2;
 const TIME_TO_READY: Duration = Duration::from_millis(300);
@@ -24,13 +25,10 @@ impl Service {
 
     /// Fills in defaults and ids. A rule keeps its id for as long as it keeps its name.
     fn store(&mut self, id: &str, mut firewall: Value) -> Value {
-        let (old, created) =
-            self.firewalls.remove(id).unwrap_or((json!({"region": "north"}), Instant::now()));
+        let (old, created) = self.firewalls.remove(id).unwrap_or((json!({"region": "north"}), Instant::now()));
         for rule in firewall["rules"].as_array_mut().into_iter().flatten() {
-            let same =
-                old["rules"].as_array().into_iter().flatten().find(|it| it["name"] == rule["name"]);
-            rule["id"] =
-                same.map_or_else(|| self.next_id("rule").into(), |same| same["id"].clone());
+            let same = old["rules"].as_array().into_iter().flatten().find(|it| it["name"] == rule["name"]);
+            rule["id"] = same.map_or_else(|| self.next_id("rule").into(), |same| same["id"].clone());
         }
         if firewall["region"].is_null() {
             firewall["region"] = old["region"].clone();
@@ -47,21 +45,15 @@ impl Service {
         firewall
     }
 
-    fn answer(&mut self, request: &mut Request) -> (u16, Value) {
+    fn answer(&mut self, request: &Parts, body: Value) -> (u16, Value) {
         self.requests += 1;
-        let is_let_in = request
-            .headers()
-            .iter()
-            .any(|it| it.field.equiv("authorization") && it.value == "Bearer open-sesame");
-        let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
-        let path = request.url().strip_prefix("/firewalls").unwrap_or("/");
-        match (request.method().as_str(), path.split_at_checked(1).unwrap_or_default()) {
+        let is_let_in = request.headers.get("authorization").is_some_and(|it| it == "Bearer open-sesame");
+        let path = request.uri.path_and_query().and_then(|it| it.as_str().strip_prefix("/firewalls")).unwrap_or("/");
+        match (request.method.as_str(), path.split_at_checked(1).unwrap_or_default()) {
             _ if !is_let_in => (401, json!("the token is wrong")),
             _ if self.requests.is_multiple_of(7) => (429, json!("slow down")),
             ("GET", _) if self.requests.is_multiple_of(5) => (500, json!("something broke")),
-            ("POST" | "PUT", _) if !body["name"].is_string() => {
-                (400, json!("a firewall needs a name"))
-            }
+            ("POST" | "PUT", _) if !body["name"].is_string() => (400, json!("a firewall needs a name")),
             ("POST", ("", _)) => {
                 let id = self.next_id("fw");
                 (201, self.store(&id, body))
@@ -83,18 +75,15 @@ impl Service {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-    let (server, mut service) = (Server::http("127.0.0.1:0")?, Service::default());
-    println!("http://{}", server.server_addr());
-    for mut request in server.incoming_requests() {
-        let (status, body) = service.answer(&mut request);
-        let mut response = Response::from_string(body.to_string()).with_status_code(status);
-        if status == 429 {
-            response
-                .add_header(Header::from_bytes("retry-after", "0").map_err(|()| "a bad header")?);
-        }
-        // A client may hang up first.
-        let _ = request.respond(response);
-    }
-    Ok(())
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> std::io::Result<()> {
+    let service = Arc::new(Mutex::new(Service::default()));
+    let answer = move |request: Parts, body: String| async move {
+        let (status, body) = service.lock().unwrap().answer(&request, body.parse().unwrap_or_default());
+        let wait = (status == 429).then_some([("retry-after", "0")]);
+        (StatusCode::from_u16(status).unwrap(), wait, body.to_string())
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+    println!("http://{}", listener.local_addr()?);
+    axum::serve(listener, axum::Router::new().fallback(answer)).await
 }
