@@ -1,5 +1,6 @@
 //! The provider as a child process: handshake, socket, TLS, logs, and when to exit.
 
+mod corked;
 mod lifetime;
 mod listener;
 mod log;
@@ -59,14 +60,9 @@ impl Plugin {
         log::install(launch);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .max_blocking_threads(2 * MAX_CONCURRENT_CALLS)
-            .thread_stack_size(8 << 20)
             .build()
             .summary("Cannot start the async runtime")?;
-        let served = runtime.block_on(self.listen(launch));
-        // A blocked handler must not keep the process alive.
-        runtime.shutdown_background();
-        served
+        runtime.block_on(self.listen(launch))
     }
 
     fn negotiate(self, launch: Launch) -> Result<Protocol> {
@@ -160,7 +156,7 @@ async fn serve_connection(mut connection: Connection, tls: Option<TlsAcceptor>, 
     });
     let mut builder = http2::Builder::new(TokioExecutor::new());
     builder.auto_date_header(false).max_concurrent_streams(MAX_CONCURRENT_CALLS as u32);
-    if let Err(error) = builder.serve_connection(TokioIo::new(connection), service).await {
+    if let Err(error) = builder.serve_connection(TokioIo::new(corked::Corked::new(connection)), service).await {
         tracing::trace!("connection ended: {error}");
     }
 }

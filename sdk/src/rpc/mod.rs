@@ -9,6 +9,7 @@ pub(crate) mod schema;
 mod server;
 mod stateless;
 mod wire;
+mod workers;
 
 pub(crate) use server::Server;
 

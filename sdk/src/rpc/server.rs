@@ -3,7 +3,7 @@
 
 use super::exchange::{Exchange, Handler};
 use super::grpc::{self, Response};
-use super::{Route, route};
+use super::{Route, route, workers};
 use crate::api::call::{Call, GRACE};
 use crate::api::provider::ProviderType;
 use crate::engine::Engine;
@@ -15,7 +15,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
-use tokio::task::spawn_blocking;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::CancellationToken;
@@ -105,7 +104,7 @@ impl Server {
 async fn supervise(exchange: Arc<Exchange>, handler: Handler, refusal: Option<Error>) -> Vec<u8> {
     let start = |refusal: Option<Error>| {
         let (exchange, counted) = (exchange.clone(), exchange.server.in_flight.subscribe());
-        spawn_blocking(move || (handler(&exchange, refusal), drop(counted)).0)
+        workers::run(move || (handler(&exchange, refusal), drop(counted)).0)
     };
     let blocked = async {
         exchange.call.told.cancelled().await;
@@ -119,5 +118,7 @@ async fn supervise(exchange: Arc<Exchange>, handler: Handler, refusal: Option<Er
         },
         () = blocked => exchange.call.interruption().detail("The provider's code is blocked, and was left running."),
     };
-    start(Some(failure)).await.unwrap_or_default()
+    // With no thread to be had, failing here is better than an empty reply, which would forget the object.
+    let last_resort = |error| handler(&exchange, Some(Error::from(error)));
+    start(Some(failure)).await.unwrap_or_else(last_resort)
 }
