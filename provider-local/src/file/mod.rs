@@ -57,6 +57,9 @@ impl Lifecycle for File {
     }
 
     async fn plan(plan: &mut Plan<Self>, cx: &PlanContext<Local>) -> Result<()> {
+        if plan::is_settled(plan, cx)? {
+            return Ok(());
+        }
         let field = Self::fields();
         let new = Planned {
             content: plan.get(field.content),
@@ -142,6 +145,9 @@ impl Lifecycle for SensitiveFile {
     }
 
     async fn plan(plan: &mut Plan<Self>, cx: &PlanContext<Local>) -> Result<()> {
+        if plan::is_settled(plan, cx)? {
+            return Ok(());
+        }
         let field = Self::fields();
         let new = Planned {
             content: plan.get(field.content).map(|content| content.map(Content::from)),

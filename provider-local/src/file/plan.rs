@@ -16,6 +16,12 @@ pub(super) struct Planned {
     pub(super) is_write_only: bool,
 }
 
+/// Whether there is nothing to look into, as for most files in most plans.
+pub(super) fn is_settled<R: Object>(plan: &Plan<R>, cx: &PlanContext<Local>) -> Result<bool> {
+    let is_watched = cx.client().is_some_and(|machine| machine.settings.detect_drift);
+    Ok(plan.is_destroy() || (plan.is_unchanged() && !is_watched && plan.private(Managed::fields().imported)?.is_none()))
+}
+
 pub(super) fn adjust<R: Object>(
     plan: &mut Plan<R>,
     this: Field<R, Managed>,
@@ -50,7 +56,7 @@ pub(super) fn adjust<R: Object>(
     // The SDK would adopt content in place where the state records none, as after `content_wo`.
     let is_stale = new.is_changed || prior.imported.is_some() || prior.has_drifted.is_some();
     let watches_source = new.is_copy && settings.is_some_and(|it| it.detect_drift);
-    if !plan.is_replace() && !is_stale && !(watches_source && has_same_bytes() == Some(false)) {
+    if !(plan.is_replace() || is_stale || (watches_source && has_same_bytes() == Some(false))) {
         return Ok(());
     }
     // A source that cannot be read yet may never be, or may be this very file.

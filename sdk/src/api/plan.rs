@@ -3,7 +3,7 @@ use super::decode;
 use crate::schema::compare::Likeness;
 use crate::value::{Path, Value};
 use crate::{Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result};
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -44,6 +44,16 @@ impl<R: Object> Plan<R> {
     /// Whether, so far, the object is to be replaced.
     pub fn is_replace(&self) -> bool {
         !self.draft.replace.is_empty()
+    }
+
+    /// Whether, so far, nothing at all is to change.
+    pub fn is_unchanged(&self) -> bool {
+        !self.is_replace() && self.draft.planned == self.scope.prior
+    }
+
+    /// A private field as it is stored. The field is `R`'s own, or that of a struct flattened into it.
+    pub fn private<Owner, T: DeserializeOwned + Default>(&self, field: PrivateField<Owner, T>) -> Result<T> {
+        Ok(self.draft.private.private(field.name)?)
     }
 
     /// The object as it is now; `None` for a create.

@@ -80,6 +80,9 @@ pub(super) fn erase_write_only(schema: &Schema, value: &mut Value) {
 
 /// Whether there is anything for `update` to do: timeouts and write-only values are not.
 pub(super) fn differs(resource: &ResourceType, planned: &Value, prior: &Value) -> bool {
+    if planned == prior {
+        return false;
+    }
     let schema = resource.schema();
     let mut erased = None;
     if schema.shape.any(&|shape| shape.write_only) {

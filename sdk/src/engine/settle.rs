@@ -3,6 +3,7 @@
 
 use super::{Instance, Private};
 use crate::api::call::Call;
+use crate::field::PRIVATE_PREFIX;
 use crate::schema::compare::{Likeness, entry};
 use crate::schema::pairing::Pairing;
 use crate::schema::{Attribute, Kind, ObjectSchema, Schema, Shape};
@@ -71,12 +72,15 @@ pub(super) fn settle<'s>(
     mut private: Private,
     call: &Call,
 ) -> (Instance, Vec<Breach<'s>>) {
-    let (actual, errors) = result.into_parts();
+    let (mut actual, errors) = result.into_parts();
     call.learn_secrets(schema, &actual);
     let unconverted: Vec<_> = errors.iter().filter_map(|error| error.path().0.first().cloned()).collect();
     errors.into_iter().for_each(|error| call.fail(Error::from(error).summary("The provider made an invalid value")));
     private.absorb(&actual).unwrap_or_else(|error| call.fail(error));
 
+    if let Value::Map(entries) = &mut actual {
+        entries.retain(|name, _| !name.starts_with(PRIVATE_PREFIX));
+    }
     let mut settler = Settler { against, path: Path::root(), owner: None, breaches: Vec::new() };
     let state = settler.value(&schema.shape, expected, actual);
     settler.breaches.retain(|breach| !unconverted.iter().any(|step| breach.path.0.first() == Some(step)));

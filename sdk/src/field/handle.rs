@@ -173,7 +173,7 @@ impl<O, T> From<FieldPath<O, T>> for Path {
     }
 }
 
-/// A `#[tf(private)]` field of type `T` in the object `O`, for [`Plan::set_private`](crate::Plan::set_private).
+/// A `#[tf(private)]` field of type `T` in the object `O`, for a plan hook.
 pub struct PrivateField<O, T> {
     pub(crate) name: &'static str,
     types: PhantomData<fn(T) -> O>,

@@ -106,19 +106,21 @@ impl<'a> Pairing<'a> {
     /// Passes over elements that have no digest.
     fn by_digest(mut self, digest: &dyn Fn(&Value, Spelling) -> Option<u64>, test: Test<'_>) -> Self {
         for spelling in [Spelling::Counts, Spelling::Ignored] {
-            let mut candidates = HashMap::<u64, Vec<usize>>::new();
+            // For each digest, the elements that have it, and how many at the front are taken.
+            let mut buckets = HashMap::<u64, (Vec<usize>, usize)>::new();
             for right in (0..self.right.len()).filter(|right| self.left_of[*right].is_none()) {
                 digest(&self.right[right], spelling)
                     .into_iter()
-                    .for_each(|it| candidates.entry(it).or_default().push(right));
+                    .for_each(|it| buckets.entry(it).or_default().0.push(right));
             }
             // What could not be rearranged for one element cannot be for the next.
             let mut tried = HashSet::new();
             for left in 0..self.left.len() {
                 if self.right_of[left].is_none()
-                    && let Some(candidates) = digest(&self.left[left], spelling).and_then(|it| candidates.get(&it))
-                    && self.seat(left, candidates, test, &mut tried, MAX_REARRANGEMENTS)
+                    && let Some((all, taken)) = digest(&self.left[left], spelling).and_then(|it| buckets.get_mut(&it))
+                    && self.seat(left, (all, &all[*taken..]), test, &mut tried, MAX_REARRANGEMENTS)
                 {
+                    *taken += all[*taken..].iter().take_while(|right| self.left_of[**right].is_some()).count();
                     tried.clear();
                 }
             }
@@ -130,18 +132,18 @@ impl<'a> Pairing<'a> {
     fn seat(
         &mut self,
         left: usize,
-        candidates: &[usize],
+        (candidates, maybe_free): (&[usize], &[usize]),
         test: Test<'_>,
         tried: &mut HashSet<usize>,
         moves: usize,
     ) -> bool {
         let (value, rights) = (&self.left[left], self.right);
-        let free = candidates.iter().find(|right| self.left_of[**right].is_none() && test(value, &rights[**right]));
+        let free = maybe_free.iter().find(|right| self.left_of[**right].is_none() && test(value, &rights[**right]));
         if let Some(&right) = free {
             self.link(left, right);
             return true;
         }
-        if moves == 0 || candidates.iter().all(|right| self.left_of[*right].is_some()) {
+        if moves == 0 || maybe_free.is_empty() {
             return false;
         }
         for &right in candidates {
@@ -149,7 +151,7 @@ impl<'a> Pairing<'a> {
                 && !tried.contains(&right)
                 && test(value, &rights[right])
                 && tried.insert(right)
-                && self.seat(holder, candidates, test, tried, moves - 1)
+                && self.seat(holder, (candidates, maybe_free), test, tried, moves - 1)
             {
                 self.link(left, right);
                 return true;
