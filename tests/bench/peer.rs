@@ -8,7 +8,7 @@ use tfsdk_tests::certificate::Credentials;
 use tfsdk_tests::host::{Host, tool};
 use tfsdk_tests::process::{Process, command};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 const PLAN: [&str; 2] = ["plan", "-detailed-exitcode"];
 const APPLY: [&str; 2] = ["apply", "-auto-approve"];
 

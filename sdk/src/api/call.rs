@@ -142,7 +142,7 @@ impl Call {
 
     fn drive(&self, name: &'static str, handler: Handler<'_, ()>) -> Result<()> {
         tracing::debug!("calling the provider's `{name}`");
-        let started = Instant::now();
+        let stopwatch = Stopwatch::start();
         let out_of_grace = async {
             self.told.cancelled().await;
             tokio::time::sleep(GRACE).await;
@@ -157,13 +157,26 @@ impl Call {
                 }
             })
         });
-        tracing::debug!(duration_ms = milliseconds(started), ok = result.is_ok(), "the provider's `{name}` returned");
+        tracing::debug!(
+            duration_ms = stopwatch.milliseconds(),
+            ok = result.is_ok(),
+            "the provider's `{name}` returned"
+        );
         result
     }
 }
 
-pub(crate) fn milliseconds(since: Instant) -> f64 {
-    since.elapsed().as_micros() as f64 / 1000.0
+/// Times a step for the debug log, and reads no clock when that is off.
+pub(crate) struct Stopwatch(Option<Instant>);
+
+impl Stopwatch {
+    pub(crate) fn start() -> Self {
+        Self(tracing::enabled!(tracing::Level::DEBUG).then(Instant::now))
+    }
+
+    pub(crate) fn milliseconds(&self) -> Option<f64> {
+        self.0.map(|started| started.elapsed().as_micros() as f64 / 1000.0)
+    }
 }
 
 impl Drop for Call {

@@ -113,6 +113,10 @@ impl<T: Definition + 'static> Catalog<T> {
         self.entries.get(name).ok_or_else(unknown)?.get()
     }
 
+    pub(crate) fn get_if_built(&self, name: &str) -> Option<&T> {
+        self.entries.get(name)?.built.get().map(|built| &built.0)
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.keys().map(|name| &**name)
     }

@@ -35,7 +35,9 @@ impl Identity {
         let certificate = rcgen::CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?.der().clone();
 
         #[allow(deprecated, reason = "post-quantum key exchange adds nothing on a local socket")]
-        let provider = ring::default_provider();
+        let mut provider = ring::default_provider();
+        // Likewise; and the host sends its X25519 share unasked, which saves a round trip.
+        provider.kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1];
         let host = PinnedHost { pinned, others: provider.signature_verification_algorithms };
         let mut config = ServerConfig::builder_with_provider(Arc::new(provider))
             .with_safe_default_protocol_versions()?

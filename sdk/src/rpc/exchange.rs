@@ -1,7 +1,7 @@
 //! One request and its reply. Whatever goes wrong becomes a diagnostic in a well-formed reply.
 
 use super::{Server, grpc, pb, wire};
-use crate::api::call::{Call, milliseconds};
+use crate::api::call::{Call, Stopwatch};
 use crate::api::panic;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
@@ -10,7 +10,6 @@ use crate::{Error, Result};
 use bytes::Bytes;
 use prost::Message;
 use std::sync::Arc;
-use std::time::Instant;
 use tokio::sync::mpsc::UnboundedSender;
 
 /// Makes the reply; given an error, the reply for having failed with it.
@@ -68,7 +67,7 @@ pub(super) trait Rpc: Message + Default {
 }
 
 pub(super) fn serve<R: Rpc>(exchange: &Exchange, failure: Option<Error>) -> Vec<u8> {
-    let (started, call) = (Instant::now(), &exchange.call);
+    let (stopwatch, call) = (Stopwatch::start(), &exchange.call);
     let decode = || R::decode(exchange.request.clone()).map_err(|error| Error::from(error).summary("Invalid request"));
     let request = failure.map_or_else(decode, Err);
     let _span = enter(exchange, request.as_ref().map_or("", R::subject));
@@ -79,7 +78,7 @@ pub(super) fn serve<R: Rpc>(exchange: &Exchange, failure: Option<Error>) -> Vec<
         call.fail(error.or_summary(|| format!("Cannot {}", R::PURPOSE)));
         panic::catch(|| Ok(decode()?.rescue(exchange))).unwrap_or_default()
     });
-    reply.attach(conclude(exchange, started));
+    reply.attach(conclude(exchange, stopwatch));
     reply.encode_to_vec()
 }
 
@@ -103,8 +102,8 @@ fn enter(exchange: &Exchange, subject: &str) -> tracing::span::EnteredSpan {
     span
 }
 
-fn conclude(exchange: &Exchange, started: Instant) -> Vec<Diagnostic> {
-    let (ok, duration_ms) = (!exchange.call.has_failed(), milliseconds(started));
+fn conclude(exchange: &Exchange, stopwatch: Stopwatch) -> Vec<Diagnostic> {
+    let (ok, duration_ms) = (!exchange.call.has_failed(), stopwatch.milliseconds());
     tracing::debug!(duration_ms, ok, "{} answered", method(exchange));
     panic::take_stray().into_iter().for_each(|stray| exchange.call.warn(stray));
     exchange.call.take_diagnostics()

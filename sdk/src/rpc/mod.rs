@@ -13,11 +13,13 @@ mod workers;
 
 pub(crate) use server::Server;
 
-use exchange::{Handler, serve};
+use exchange::{Exchange, Handler, serve};
 use tfsdk_proto::{tfplugin5 as v5, tfplugin6 as pb};
 
 enum Route {
     Unary(Handler),
+    /// Needs no thread when the test holds.
+    UnaryOrTrivial(Handler, fn(&Exchange) -> bool),
     Streaming(Handler),
     Stop,
     Shutdown,
@@ -39,7 +41,12 @@ fn route(path: &str) -> Option<Route> {
             "PrepareProviderConfig" | "ValidateProviderConfig" => serve::<pb::validate_provider_config::Request>,
             "Configure" | "ConfigureProvider" => serve::<pb::configure_provider::Request>,
             "ValidateResourceTypeConfig" | "ValidateResourceConfig" => serve::<pb::validate_resource_config::Request>,
-            "UpgradeResourceState" => serve::<pb::upgrade_resource_state::Request>,
+            "UpgradeResourceState" => {
+                return Some(Route::UnaryOrTrivial(
+                    serve::<pb::upgrade_resource_state::Request>,
+                    resource::is_trivial_upgrade,
+                ));
+            }
             "UpgradeResourceIdentity" => serve::<pb::upgrade_resource_identity::Request>,
             "ReadResource" => serve::<pb::read_resource::Request>,
             "PlanResourceChange" => serve::<pb::plan_resource_change::Request>,

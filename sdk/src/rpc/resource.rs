@@ -6,6 +6,7 @@ use crate::api::resource::ResourceType;
 use crate::engine::{self, Change, Instance, MoveRequest, Private};
 use crate::value::Value;
 use crate::{Error, Result};
+use prost::Message;
 
 fn no_identity() -> Error {
     Error::new("This resource type has no identity")
@@ -42,6 +43,16 @@ impl Rpc for pb::upgrade_resource_state::Request {
         let state = resource.upgrade(self.version, wire::stored_json(&self.raw_state)?, &exchange.call)?;
         Ok(Self::Reply { upgraded_state: exchange.encode(resource.schema(), state)?, ..Default::default() })
     }
+}
+
+/// Terraform asks this of every resource in every plan, and nearly always it is a small state of the
+/// current version. With the schema built, that runs none of the author's code.
+pub(super) fn is_trivial_upgrade(exchange: &Exchange) -> bool {
+    let is_current = |request: pb::upgrade_resource_state::Request| {
+        let resource = exchange.server.engine.get()?.provider.resources.get_if_built(&request.type_name)?;
+        Some(resource.options.state.version() == request.version)
+    };
+    exchange.request.len() <= 4096 && Message::decode(exchange.request.clone()).ok().and_then(is_current) == Some(true)
 }
 
 impl Rpc for pb::upgrade_resource_identity::Request {

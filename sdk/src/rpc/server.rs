@@ -26,7 +26,7 @@ pub(crate) struct Server {
     pub(super) protocol: Protocol,
     define: fn() -> ProviderType,
     /// Built by the first call, so that the handshake waits for none of the author's code.
-    engine: OnceLock<Engine>,
+    pub(super) engine: OnceLock<Engine>,
     /// Replaced by each Stop, which interrupts only the calls in flight.
     running: Mutex<CancellationToken>,
     closing: CancellationToken,
@@ -65,7 +65,7 @@ impl Server {
         };
         let request = grpc::receive(body).await;
         let (handler, is_streaming) = match route {
-            Route::Unary(handler) => (handler, false),
+            Route::Unary(handler) | Route::UnaryOrTrivial(handler, _) => (handler, false),
             Route::Streaming(handler) => (handler, true),
             Route::Stop | Route::Shutdown => {
                 tracing::debug!("{} received", head.uri.path());
@@ -84,7 +84,10 @@ impl Server {
         let (request, refusal) = request.map_or_else(|error| (Bytes::new(), Some(error)), |request| (request, None));
         let exchange = Arc::new(Exchange { server: self, uri: head.uri, request, call, events });
         let Some(stream) = stream else {
-            let reply = supervise(exchange, handler, refusal).await;
+            let reply = match route {
+                Route::UnaryOrTrivial(_, is_trivial) if is_trivial(&exchange) => handler(&exchange, refusal),
+                _ => supervise(exchange, handler, refusal).await,
+            };
             interrupt_if_host_hangs_up.disarm();
             return grpc::respond(tokio_stream::once(reply));
         };

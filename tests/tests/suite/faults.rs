@@ -5,6 +5,7 @@ use serde_json::json;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use tfsdk::test::Workspace;
+use tfsdk_proto::tfplugin6::RawState;
 use tfsdk_tests::client::{framed, text};
 use tfsdk_tests::host::{Host, read, state};
 use tfsdk_tests::process::{Process, command};
@@ -108,12 +109,18 @@ async fn blocked_and_printing_handlers_hold_up_nothing_else() {
     };
     let (blocked, waiting): (Vec<_>, _) = ((0..32).map(|_| create("print block")).collect(), create("wait"));
     wait_until("all are stuck", || has_called(&log, "block", 32) && has_called(&log, "wait", 1));
+    let (other, raw_state) = (client.clone(), Some(RawState { json: "{}".into(), ..Default::default() }));
+    let upgrading = tokio::spawn(async move {
+        call!(other, "UpgradeResourceState", upgrade_resource_state { type_name: "fx_faulty".into(), raw_state }).await
+    });
+    wait_until("an upgrade is stuck too", || has_called(&log, "block", 33));
 
     assert_eq!(create("pause id").await.unwrap(), "");
     call!(client, "StopProvider", stop_provider {}).await;
     assert_contains(waiting.await.unwrap(), "Interrupted");
     assert_eq!(create("flaky id").await.unwrap(), "", "Stop must not interrupt later calls");
     blocked.iter().for_each(|call| call.abort());
+    upgrading.abort();
     client.send("Shutdown", framed(&[])).await.unwrap();
     wait_until("it exits", || process.child.try_wait().unwrap().is_some());
 }
