@@ -87,6 +87,7 @@ mod entry;
 mod field;
 #[cfg(any(feature = "cli", feature = "test"))]
 mod host;
+mod lock;
 mod macros;
 mod plugin;
 mod rpc;

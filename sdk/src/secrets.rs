@@ -1,19 +1,20 @@
 //! A second line of defence: the secrets of the calls in flight are struck from every diagnostic,
 //! log line and panic message, whoever wrote it.
 
+use crate::lock::lock;
 use crate::schema::{Attribute, Kind, Shape};
 use crate::value::Value;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 /// Striking shorter text would garble messages; longer text is not worth a copy on every call.
 const LENGTHS: RangeInclusive<usize> = 4..=(64 << 10);
 
 fn live() -> MutexGuard<'static, BTreeMap<u64, Vec<String>>> {
     static LIVE: Mutex<BTreeMap<u64, Vec<String>>> = Mutex::new(BTreeMap::new());
-    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&LIVE)
 }
 
 /// Secrets that are struck for as long as this lives.

@@ -3,12 +3,13 @@
 use super::panic;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::field::format_duration;
+use crate::lock::lock;
 use crate::schema::Schema;
 use crate::secrets::{self, Secrets};
 use crate::value::{Path, Value};
 use crate::{Attributes, Error, Result};
 use std::pin::Pin;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::task::AbortHandle;
@@ -63,7 +64,7 @@ impl Call {
     }
 
     pub(crate) fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.progress)
     }
 
     pub(crate) fn learn_secrets(&self, schema: &Schema, value: &Value) {

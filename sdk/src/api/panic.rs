@@ -1,10 +1,11 @@
 //! Turns a panic in the author's code into an error on the call that ran it.
 
+use crate::lock::lock;
 use crate::{Error, Result, secrets};
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
@@ -13,7 +14,7 @@ thread_local! {
 
 fn strays() -> MutexGuard<'static, Option<String>> {
     static FIRST: Mutex<Option<String>> = Mutex::new(None);
-    FIRST.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&FIRST)
 }
 
 /// A panic in a thread or task of the author's, which a host would otherwise show only if the run

@@ -7,11 +7,12 @@ use super::{Engine, Private, revalidate};
 use crate::api::call::Call;
 use crate::api::context::Scope;
 use crate::api::ephemeral::EphemeralType;
+use crate::lock::lock;
 use crate::value::Value;
 use crate::{Attributes, Error, Result};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub(super) struct Leases {
 
 impl Leases {
     fn open(&self) -> MutexGuard<'_, HashMap<Vec<u8>, Attributes>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.open)
     }
 }
 

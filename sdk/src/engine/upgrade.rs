@@ -9,7 +9,7 @@ use crate::api::resource::ResourceType;
 use crate::api::timeouts;
 use crate::schema::{Schema, list_names};
 use crate::value::{Type, Value, json};
-use crate::{Error, Result};
+use crate::{Attributes, Error, Result};
 
 pub(crate) struct MoveRequest<'a> {
     pub(crate) provider_address: &'a str,
@@ -32,14 +32,17 @@ fn open_current(schema: &Schema, json: &[u8]) -> Result<Value> {
     if state.is_null() { Err(Error::new("Cannot read the stored state").detail("It is null.")) } else { Ok(state) }
 }
 
+fn settle_converted(schema: &Schema, converted: Attributes, conversion: &str, call: &Call) -> Instance {
+    settle_strictly(schema, (Against::Nothing, &Value::Null), (converted, conversion), Private::default(), call)
+}
+
 impl ResourceType {
     pub(crate) fn upgrade(&self, version: i64, json: &[u8], call: &Call) -> Result<Value> {
         let schema = self.schema();
         let Some(upgrade) = self.options.state.upgrade_from(version)? else {
             return open_current(schema, json);
         };
-        let upgraded = (upgrade(json)?, "the state upgrade");
-        let state = settle_strictly(schema, (Against::Nothing, &Value::Null), upgraded, Private::default(), call).state;
+        let state = settle_converted(schema, upgrade(json)?, "the state upgrade", call).state;
         Ok(self.with_stored_timeouts(state, json))
     }
 
@@ -47,8 +50,7 @@ impl ResourceType {
         let Some(upgrade) = self.options.identity.upgrade_from(version)? else {
             return Ok(schema.decode_json(json)?);
         };
-        let upgraded = (upgrade(json)?, "the identity upgrade");
-        Ok(settle_strictly(schema, (Against::Nothing, &Value::Null), upgraded, Private::default(), call).state)
+        Ok(settle_converted(schema, upgrade(json)?, "the identity upgrade", call).state)
     }
 
     /// The author's structs know nothing of `timeouts`.
@@ -85,8 +87,7 @@ impl Engine {
                 convert(Instance { state, private: from.private }.attributes(sibling.schema())?)?
             }
         };
-        let moved = (moved, "the move");
-        let moved = settle_strictly(target.schema(), (Against::Nothing, &Value::Null), moved, Private::default(), call);
+        let moved = settle_converted(target.schema(), moved, "the move", call);
         Ok(Instance { state: target.with_stored_timeouts(moved.state, from.json), ..moved })
     }
 }

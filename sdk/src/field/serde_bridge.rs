@@ -2,6 +2,7 @@
 
 use super::strings::transparent;
 use super::{FieldType, decode_alike, decodes};
+use crate::lock::lock;
 use crate::schema::{Kind, ObjectSchema, Shape, Validator};
 use crate::value::{Dynamic, Path, Value, ValueError, json};
 use schemars::JsonSchema;
@@ -10,7 +11,7 @@ use serde_json::Value as Json;
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// A type with `JsonSchema`, `Serialize` and `Deserialize`, as a nested attribute.
 ///
@@ -24,7 +25,7 @@ transparent!(Serde);
 
 fn cached_shape(id: TypeId, generate: fn() -> schemars::Schema) -> Arc<Shape> {
     static SHAPES: Mutex<BTreeMap<TypeId, Arc<Shape>>> = Mutex::new(BTreeMap::new());
-    let mut shapes = SHAPES.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut shapes = lock(&SHAPES);
     let translate = || {
         let root = generate().to_value();
         let name = root["title"].as_str().unwrap_or("the type");

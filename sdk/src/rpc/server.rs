@@ -7,11 +7,12 @@ use super::{Route, route, workers};
 use crate::api::call::{Call, GRACE};
 use crate::api::provider::ProviderType;
 use crate::engine::Engine;
+use crate::lock::lock;
 use crate::{Error, Protocol};
 use bytes::Bytes;
 use hyper::Request;
 use hyper::body::Incoming;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
@@ -69,7 +70,7 @@ impl Server {
             Route::Streaming(handler) => (handler, true),
             Route::Stop | Route::Shutdown => {
                 tracing::debug!("{} received", head.uri.path());
-                std::mem::take(&mut *self.running.lock().unwrap_or_else(PoisonError::into_inner)).cancel();
+                std::mem::take(&mut *lock(&self.running)).cancel();
                 if matches!(route, Route::Shutdown) {
                     self.shutdown_requested.cancel();
                 }
@@ -77,7 +78,7 @@ impl Server {
             }
         };
 
-        let told = self.running.lock().unwrap_or_else(PoisonError::into_inner).child_token();
+        let told = lock(&self.running).child_token();
         let interrupt_if_host_hangs_up = told.clone().drop_guard();
         let call = Arc::new(Call::new(told, self.closing.child_token(), Handle::current()));
         let (events, stream) = is_streaming.then(mpsc::unbounded_channel).unzip();

@@ -1,8 +1,9 @@
 //! A thread for each call in flight. The one that finished last takes the next call, while its
 //! caches are warm; tokio's blocking pool takes turns, and needs twice the system calls.
 
+use crate::lock::lock;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};
 use tokio::sync::oneshot;
 
@@ -13,10 +14,6 @@ type Job = (Box<dyn FnOnce() -> Vec<u8> + Send>, oneshot::Sender<Vec<u8>>);
 type Inbox = Arc<Mutex<Option<Job>>>;
 
 static IDLE: Mutex<Vec<(Thread, Inbox)>> = Mutex::new(Vec::new());
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Fails if no thread can be started, or if `work` panics.
 pub(super) async fn run(work: impl FnOnce() -> Vec<u8> + Send + 'static) -> io::Result<Vec<u8>> {

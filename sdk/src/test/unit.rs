@@ -1,9 +1,10 @@
 use crate::api::call::{Call, handler_runtime};
 use crate::api::context::{Scope, Subject};
+use crate::lock::lock;
 use crate::schema::Role;
 use crate::{Attributes, Configure, Context, Object};
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use tokio_util::sync::CancellationToken;
 
 /// Runs a handler to its end, on the runtime that it would have under Terraform.
@@ -68,7 +69,7 @@ impl<P: Configure> TestContext<P> {
         let progress = Arc::<Mutex<Vec<String>>>::default();
         let mut scope = finish(Scope::new(&call, Some(Arc::new(client)), None));
         let lines = progress.clone();
-        scope.progress = Some(Box::new(move |line| lines.lock().unwrap_or_else(PoisonError::into_inner).push(line)));
+        scope.progress = Some(Box::new(move |line| lock(&lines).push(line)));
         Self { context: Context::new(&Arc::new(scope)), progress }
     }
 
@@ -89,7 +90,7 @@ impl<P: Configure> TestContext<P> {
 
     /// Takes the lines of progress so far.
     pub fn take_progress(&self) -> Vec<String> {
-        std::mem::take(&mut self.progress.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.progress))
     }
 }
 
