@@ -9,9 +9,15 @@ libfuzzer_sys::fuzz_target!(|input: (f64, &str)| {
         return;
     };
     let hasher = RandomState::new();
-    for number in [&float, &parsed].into_iter().filter(|number| number.is_finite()) {
+    for number in [&float, &parsed]
+        .into_iter()
+        .filter(|number| number.is_finite())
+    {
         let again: Number = number.to_string().parse().unwrap();
-        assert_eq!((&again, hasher.hash_one(&again)), (number, hasher.hash_one(number)));
+        assert_eq!(
+            (&again, hasher.hash_one(&again)),
+            (number, hasher.hash_one(number))
+        );
     }
     if float.to_f64() < parsed.to_f64() {
         assert!(float < parsed);

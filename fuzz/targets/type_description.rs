@@ -5,6 +5,9 @@ use tfsdk::value::Type;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Ok(ty) = Type::from_json(data) {
-        assert_eq!(Type::from_json(ty.to_json().to_string().as_bytes()).unwrap(), ty);
+        assert_eq!(
+            Type::from_json(ty.to_json().to_string().as_bytes()).unwrap(),
+            ty
+        );
     }
 });

@@ -20,23 +20,46 @@ fn descriptors() -> FileDescriptorSet {
 
 /// Each message of protocol 5 that is served through its protocol 6 twin.
 fn twins(set: &FileDescriptorSet) -> Vec<(&DescriptorProto, &DescriptorProto)> {
-    let shared = set.file[0].message_type.iter().filter(|m| !HOLDING_SCHEMAS.contains(&m.name()));
+    let shared = set.file[0]
+        .message_type
+        .iter()
+        .filter(|m| !HOLDING_SCHEMAS.contains(&m.name()));
     let twin = |name: &str| {
-        let name = RENAMED.iter().find(|(old, _)| *old == name).map_or(name, |(_, new)| new);
-        set.file[1].message_type.iter().find(|m| m.name() == name).unwrap()
+        let name = RENAMED
+            .iter()
+            .find(|(old, _)| *old == name)
+            .map_or(name, |(_, new)| new);
+        set.file[1]
+            .message_type
+            .iter()
+            .find(|m| m.name() == name)
+            .unwrap()
     };
     shared.map(|five| (five, twin(five.name()))).collect()
 }
 
 fn layout(message: &DescriptorProto) -> String {
     // Hosts ignore `prepared_config`, so it is never sent.
-    let fields = message.field.iter().filter(|field| field.name() != "prepared_config");
+    let fields = message
+        .field
+        .iter()
+        .filter(|field| field.name() != "prepared_config");
     let fields = fields.map(|field| {
         let type_name = field.type_name().rsplit('.').next();
-        format!("{} {} {:?} {:?} {type_name:?}", field.name(), field.number(), field.label, field.r#type)
+        format!(
+            "{} {} {:?} {:?} {type_name:?}",
+            field.name(),
+            field.number(),
+            field.label,
+            field.r#type
+        )
     });
     let nested = message.nested_type.iter().map(layout);
-    format!("{:?} {:?}", fields.chain(nested).collect::<Vec<_>>(), message.enum_type)
+    format!(
+        "{:?} {:?}",
+        fields.chain(nested).collect::<Vec<_>>(),
+        message.enum_type
+    )
 }
 
 #[test]
@@ -56,7 +79,10 @@ fn committed_bindings_are_current() {
     config.out_dir(&out).bytes(["."]).btree_map(["."]);
     config.extern_path(".tfplugin5.StringKind", "crate::tfplugin6::StringKind");
     for (five, six) in twins(&set) {
-        config.extern_path(format!(".tfplugin5.{}", five.name()), format!("crate::tfplugin6::{}", six.name()));
+        config.extern_path(
+            format!(".tfplugin5.{}", five.name()),
+            format!("crate::tfplugin6::{}", six.name()),
+        );
     }
     config.compile_fds(set).unwrap();
 
@@ -66,6 +92,9 @@ fn committed_bindings_are_current() {
         if std::env::var_os("BLESS").is_some() {
             fs::write(&committed, &fresh).unwrap();
         }
-        assert!(fs::read_to_string(committed).unwrap() == fresh, "{file} is stale: run with BLESS=1");
+        assert!(
+            fs::read_to_string(committed).unwrap() == fresh,
+            "{file} is stale: run with BLESS=1"
+        );
     }
 }

@@ -26,13 +26,19 @@ fn find_program(command: &Path) -> Result<PathBuf> {
         platform::executable(command.into()).ok_or("is not an executable file")
     } else {
         let search_path = std::env::var_os("PATH").unwrap_or_default();
-        match std::env::split_paths(&search_path).find_map(|directory| platform::executable(directory.join(command))) {
-            Some(found) if found.is_relative() => Err("is found only through a relative entry of PATH; give its path"),
+        match std::env::split_paths(&search_path)
+            .find_map(|directory| platform::executable(directory.join(command)))
+        {
+            Some(found) if found.is_relative() => {
+                Err("is found only through a relative entry of PATH; give its path")
+            }
             found => found.ok_or("is not found in PATH"),
         }
     };
     found.map_err(|why| {
-        Error::new("Command Lookup Failed").detail(format!("{command:?} {why}.")).at(Invocation::fields().command)
+        Error::new("Command Lookup Failed")
+            .detail(format!("{command:?} {why}."))
+            .at(Invocation::fields().command)
     })
 }
 
@@ -41,7 +47,12 @@ impl Invocation {
         self.arguments.iter().flatten().flatten()
     }
 
-    async fn run(&self, environment: Option<&Environment>, may_fail: bool, cx: &Context<Local>) -> Result<Output> {
+    async fn run(
+        &self,
+        environment: Option<&Environment>,
+        may_fail: bool,
+        cx: &Context<Local>,
+    ) -> Result<Output> {
         let program = find_program(&self.command)?;
         let failed = |why: String| {
             Error::new("Command Execution Failed")
@@ -50,17 +61,37 @@ impl Invocation {
         };
         let mut command = tokio::process::Command::new(&program);
         platform::set_arg0(&mut command, &self.command);
-        command.args(self.arguments().map(|argument| platform::os_string(argument))).kill_on_drop(true);
         command
-            .stdin(self.stdin.as_ref().map_or_else(Stdio::null, |_| Stdio::piped()))
+            .args(
+                self.arguments()
+                    .map(|argument| platform::os_string(argument)),
+            )
+            .kill_on_drop(true);
+        command
+            .stdin(
+                self.stdin
+                    .as_ref()
+                    .map_or_else(Stdio::null, |_| Stdio::piped()),
+            )
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        if let Some(directory) = self.working_directory.as_ref().filter(|it| !it.as_os_str().is_empty()) {
-            directory.metadata().map_err(|error| failed(paths::during("chdir", directory)(error).to_string()))?;
-            command.current_dir(directory).envs(environment.is_none().then_some(("PWD", paths::absolute(directory)?)));
+        if let Some(directory) = self
+            .working_directory
+            .as_ref()
+            .filter(|it| !it.as_os_str().is_empty())
+        {
+            directory
+                .metadata()
+                .map_err(|error| failed(paths::during("chdir", directory)(error).to_string()))?;
+            command.current_dir(directory).envs(
+                environment
+                    .is_none()
+                    .then_some(("PWD", paths::absolute(directory)?)),
+            );
         }
         for (name, value) in environment.into_iter().flatten() {
-            command.envs(format!("{name}={}", value.as_deref().unwrap_or_default()).split_once('='));
+            command
+                .envs(format!("{name}={}", value.as_deref().unwrap_or_default()).split_once('='));
         }
 
         let mut child = command.spawn().map_err(|error| failed(error.to_string()))?;
@@ -84,10 +115,19 @@ impl Invocation {
 
     /// Programs quote their arguments when they complain, and any of those may be a secret.
     fn without_arguments(&self, stderr: &[u8]) -> String {
-        let mut arguments: Vec<_> = self.arguments().map(|it| it.trim_ascii()).filter(|it| it.len() > 3).collect();
+        let mut arguments: Vec<_> = self
+            .arguments()
+            .map(|it| it.trim_ascii())
+            .filter(|it| it.len() > 3)
+            .collect();
         arguments.sort_by_key(|argument| std::cmp::Reverse(argument.len()));
-        let strike = |text: String, argument| text.replace(&*String::from_utf8_lossy(argument), "(argument)");
-        arguments.into_iter().fold(String::from_utf8_lossy(stderr.trim_ascii()).into_owned(), strike)
+        let strike = |text: String, argument| {
+            text.replace(&*String::from_utf8_lossy(argument), "(argument)")
+        };
+        arguments.into_iter().fold(
+            String::from_utf8_lossy(stderr.trim_ascii()).into_owned(),
+            strike,
+        )
     }
 }
 
@@ -107,7 +147,10 @@ struct Captured {
 
 impl Captured {
     async fn run(&mut self, cx: &Context<Local>) -> Result<()> {
-        let output = self.invocation.run(None, self.allow_non_zero_exit_code == Some(true), cx).await?;
+        let output = self
+            .invocation
+            .run(None, self.allow_non_zero_exit_code == Some(true), cx)
+            .await?;
         let unless_empty = |bytes: Vec<u8>| (!bytes.is_empty()).then_some(ByteString(bytes));
         self.exit_code.set(output.status.code().unwrap_or(-1));
         self.stdout.set(unless_empty(output.stdout));
@@ -160,11 +203,16 @@ impl Invoke for CommandAction {
 
     async fn plan(config: &mut Config<Self>, _: &PlanContext<Local>) -> Result<()> {
         let command = config.get(Self::fields().invocation.then(Invocation::fields().command));
-        command.known().map_or(Ok(()), |command| find_program(&command).map(drop))
+        command
+            .known()
+            .map_or(Ok(()), |command| find_program(&command).map(drop))
     }
 
     async fn invoke(self, cx: &Context<Local>) -> Result<()> {
-        let output = self.invocation.run(self.environment.as_ref(), false, cx).await?;
+        let output = self
+            .invocation
+            .run(self.environment.as_ref(), false, cx)
+            .await?;
         cx.progress(format!("\n\n{}\n", String::from_utf8_lossy(&output.stdout)));
         Ok(())
     }

@@ -37,7 +37,10 @@ type Hasher = fn(&mut dyn Iterator<Item = Chunk>) -> Vec<u8>;
 const HASHERS: [Hasher; 4] = [hash::<Md5>, hash::<Sha1>, hash::<Sha256>, hash::<Sha512>];
 
 fn hash<D: Digest>(chunks: &mut dyn Iterator<Item = Chunk>) -> Vec<u8> {
-    chunks.fold(D::new(), |digest, chunk| digest.chain_update(&*chunk)).finalize().to_vec()
+    chunks
+        .fold(D::new(), |digest, chunk| digest.chain_update(&*chunk))
+        .finalize()
+        .to_vec()
 }
 
 pub(crate) fn hex(bytes: &[u8]) -> String {
@@ -51,7 +54,10 @@ pub(crate) fn hex(bytes: &[u8]) -> String {
 /// Shorter than [`CHUNK`] only at the end.
 pub(crate) fn next_chunk(input: &mut dyn Read) -> io::Result<Vec<u8>> {
     let mut chunk = Vec::with_capacity(CHUNK);
-    input.take(CHUNK as u64).read_to_end(&mut chunk).map(|_| chunk)
+    input
+        .take(CHUNK as u64)
+        .read_to_end(&mut chunk)
+        .map(|_| chunk)
 }
 
 /// One digest, in hex.
@@ -70,11 +76,18 @@ impl Digests {
         Self::while_copying(input, &mut io::sink())
     }
 
-    pub(crate) fn while_copying(input: &mut dyn Read, output: &mut dyn io::Write) -> io::Result<Self> {
-        let mut next = || next_chunk(input).and_then(|chunk| output.write_all(&chunk).map(|()| Arc::new(chunk)));
+    pub(crate) fn while_copying(
+        input: &mut dyn Read,
+        output: &mut dyn io::Write,
+    ) -> io::Result<Self> {
+        let mut next = || {
+            next_chunk(input).and_then(|chunk| output.write_all(&chunk).map(|()| Arc::new(chunk)))
+        };
         let mut chunk = next()?;
         if chunk.len() < CHUNK {
-            return Ok(Self::from_sums(HASHERS.map(|hash| hash(&mut iter::once(chunk.clone())))));
+            return Ok(Self::from_sums(
+                HASHERS.map(|hash| hash(&mut iter::once(chunk.clone()))),
+            ));
         }
         thread::scope(|scope| {
             let workers = HASHERS.map(|hash| {
@@ -82,12 +95,15 @@ impl Digests {
                 (queue, scope.spawn(move || hash(&mut chunks.iter())))
             });
             while !chunk.is_empty() {
-                workers.iter().try_for_each(|(queue, _)| queue.send(chunk.clone())).map_err(io::Error::other)?;
+                workers
+                    .iter()
+                    .try_for_each(|(queue, _)| queue.send(chunk.clone()))
+                    .map_err(io::Error::other)?;
                 chunk = next()?;
             }
-            Ok(Self::from_sums(
-                workers.map(|(_, worker)| worker).map(|worker| worker.join().expect("hashing cannot panic")),
-            ))
+            Ok(Self::from_sums(workers.map(|(_, worker)| worker).map(
+                |worker| worker.join().expect("hashing cannot panic"),
+            )))
         })
     }
 
@@ -104,6 +120,9 @@ impl Digests {
     }
 
     pub(crate) fn withheld(id: String) -> Self {
-        Self { id: id.into(), ..Self::default() }
+        Self {
+            id: id.into(),
+            ..Self::default()
+        }
     }
 }

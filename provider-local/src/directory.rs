@@ -22,12 +22,16 @@ pub(crate) struct Directory {
 impl Directory {
     fn find(path: PathBuf, expected: Mode) -> Result<Option<Self>> {
         let metadata = match path.metadata() {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
                 return Ok(None);
             }
             other => other.map_err(during("stat", &path))?,
         };
-        let permission = platform::mode_of(&metadata).filter(|bits| *bits != expected.bits).map_or(expected, Mode::of);
+        let permission = platform::mode_of(&metadata)
+            .filter(|bits| *bits != expected.bits)
+            .map_or(expected, Mode::of);
         Ok(metadata.is_dir().then_some(Self { path, permission }))
     }
 }
@@ -38,7 +42,9 @@ impl Lifecycle for Directory {
     async fn create(&mut self, cx: &Context<Local>) -> Result<()> {
         let (path, bits) = (&self.path, self.permission.bits);
         if path.is_symlink() {
-            return Err(Error::new("The path is a symbolic link; give its target").at(Self::fields().path));
+            return Err(
+                Error::new("The path is a symbolic link; give its target").at(Self::fields().path)
+            );
         }
         Ok(cx.client().ledger.write(path, bits, || {
             mode::make_directories(path.parent().unwrap_or(path), 0o777)?;
@@ -96,13 +102,26 @@ pub(crate) struct Subdirectories {
 impl List for Subdirectories {
     type Resource = Directory;
 
-    async fn list(self, results: &mut ListResults<'_, Directory>, cx: &Context<Local>) -> Result<()> {
+    async fn list(
+        self,
+        results: &mut ListResults<'_, Directory>,
+        cx: &Context<Local>,
+    ) -> Result<()> {
         let entries = fs::read_dir(&self.path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut entries = entries.map_err(during("list", &self.path)).at(Self::fields().path)?;
+        let mut entries = entries
+            .map_err(during("list", &self.path))
+            .at(Self::fields().path)?;
         entries.sort_by_key(fs::DirEntry::file_name);
-        for path in entries.iter().filter(|it| it.file_type().is_ok_and(|it| it.is_dir())).map(fs::DirEntry::path) {
+        for path in entries
+            .iter()
+            .filter(|it| it.file_type().is_ok_and(|it| it.is_dir()))
+            .map(fs::DirEntry::path)
+        {
             let Some(name) = path.strip_prefix(".").unwrap_or(&path).to_str() else {
-                cx.warn(format!("Left out {}, whose name is not UTF-8", path.display()));
+                cx.warn(format!(
+                    "Left out {}, whose name is not UTF-8",
+                    path.display()
+                ));
                 continue;
             };
             if let Some(found) = Directory::import(name, cx).await? {

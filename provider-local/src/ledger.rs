@@ -44,10 +44,20 @@ impl Ledger {
     }
 
     /// Runs `remove`, unless the path has been written since: that then counts as its new file.
-    pub(crate) fn remove(&self, path: &Path, remove: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    pub(crate) fn remove(
+        &self,
+        path: &Path,
+        remove: impl FnOnce() -> io::Result<()>,
+    ) -> io::Result<()> {
         let _alone = self.gate.write();
         let Some(entry) = paths::entry(path) else {
-            return remove().or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) });
+            return remove().or_else(|error| {
+                if error.kind() == io::ErrorKind::NotFound {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            });
         };
         if let Some(Fate::Written(mode_if_new)) = self.fates().get(&entry) {
             return mode::change(path, |_| *mode_if_new);

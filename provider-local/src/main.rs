@@ -47,7 +47,11 @@ impl Configure for Local {
     type Client = Machine;
 
     async fn configure(self) -> Result<Machine> {
-        Ok(Machine { settings: self, umask: platform::umask(), ledger: Ledger::default() })
+        Ok(Machine {
+            settings: self,
+            umask: platform::umask(),
+            ledger: Ledger::default(),
+        })
     }
 }
 

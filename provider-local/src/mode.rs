@@ -20,7 +20,10 @@ pub(crate) struct Mode {
 
 impl Mode {
     pub(crate) fn of(bits: u32) -> Self {
-        Self { bits, spelling: format!("{bits:04o}") }
+        Self {
+            bits,
+            spelling: format!("{bits:04o}"),
+        }
     }
 }
 
@@ -28,10 +31,16 @@ impl FromStr for Mode {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let bits = i32::from_str_radix(text, 8).ok().and_then(|bits| u32::try_from(bits).ok());
-        let bits =
-            bits.filter(|_| matches!(text.len(), 3 | 4)).ok_or("write three or four octal digits, such as \"0644\"")?;
-        Ok(Self { bits, spelling: text.to_owned() })
+        let bits = i32::from_str_radix(text, 8)
+            .ok()
+            .and_then(|bits| u32::try_from(bits).ok());
+        let bits = bits
+            .filter(|_| matches!(text.len(), 3 | 4))
+            .ok_or("write three or four octal digits, such as \"0644\"")?;
+        Ok(Self {
+            bits,
+            spelling: text.to_owned(),
+        })
     }
 }
 
@@ -48,7 +57,8 @@ pub(crate) fn change(path: &Path, to: impl FnOnce(u32) -> u32) -> io::Result<()>
     let current = platform::mode_of(&metadata).filter(|_| metadata.is_file() || metadata.is_dir());
     match current.map(to) {
         Some(wanted) if Some(wanted) != current => {
-            fs::set_permissions(path, platform::permissions(wanted, &metadata)).map_err(during("chmod", path))
+            fs::set_permissions(path, platform::permissions(wanted, &metadata))
+                .map_err(during("chmod", path))
         }
         _ => Ok(()),
     }
@@ -56,7 +66,10 @@ pub(crate) fn change(path: &Path, to: impl FnOnce(u32) -> u32) -> io::Result<()>
 
 /// Makes `path` and its missing parents, each with `bits` less the umask.
 pub(crate) fn make_directories(path: &Path, bits: u32) -> io::Result<()> {
-    let missing: Vec<_> = path.ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.is_dir()).collect();
+    let missing: Vec<_> = path
+        .ancestors()
+        .take_while(|it| !it.as_os_str().is_empty() && !it.is_dir())
+        .collect();
     for directory in missing.into_iter().rev() {
         match platform::creating(bits).1.create(directory) {
             Ok(()) => change(directory, |mode| mode | bits & SPECIAL)?,

@@ -7,8 +7,16 @@ use std::path::{Component, Path, PathBuf, is_separator};
 const MAX_LINKS: usize = 40;
 
 /// Adds the operation and path to an error: `open a/b: Permission denied`.
-pub(crate) fn during<'a>(operation: &'a str, path: &'a Path) -> impl Fn(io::Error) -> io::Error + 'a {
-    move |error| io::Error::new(error.kind(), format!("{operation} {}: {error}", path.display()))
+pub(crate) fn during<'a>(
+    operation: &'a str,
+    path: &'a Path,
+) -> impl Fn(io::Error) -> io::Error + 'a {
+    move |error| {
+        io::Error::new(
+            error.kind(),
+            format!("{operation} {}: {error}", path.display()),
+        )
+    }
 }
 
 /// Resolves `.` and `..` by their spelling alone.
@@ -30,7 +38,10 @@ pub(crate) fn absolute(path: &Path) -> io::Result<PathBuf> {
 
 /// Everything before the last separator, so that the parent of `d/` is `d`.
 pub(crate) fn lexical_parent(path: &Path) -> PathBuf {
-    clean(Path::new(path.to_string_lossy().trim_end_matches(|letter| !is_separator(letter))))
+    clean(Path::new(
+        path.to_string_lossy()
+            .trim_end_matches(|letter| !is_separator(letter)),
+    ))
 }
 
 /// One spelling for the directory entry at `path`, which may itself be a link.
@@ -38,12 +49,21 @@ pub(crate) fn entry(path: &Path) -> Option<PathBuf> {
     if !path.is_symlink() {
         return path.canonicalize().ok();
     }
-    Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?))
+    Some(
+        Path::new(".")
+            .join(path.parent()?)
+            .canonicalize()
+            .ok()?
+            .join(path.file_name()?),
+    )
 }
 
 /// The entry at `path`, and every entry that links lead through from there.
 pub(crate) fn entries_behind(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::iter::successors(entry(path), |link| entry(&link.parent()?.join(link.read_link().ok()?))).take(MAX_LINKS)
+    std::iter::successors(entry(path), |link| {
+        entry(&link.parent()?.join(link.read_link().ok()?))
+    })
+    .take(MAX_LINKS)
 }
 
 /// Whether removing `path` would take `other` away too.

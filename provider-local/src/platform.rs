@@ -41,7 +41,8 @@ mod imp {
     }
 
     pub(crate) fn executable(path: PathBuf) -> Option<PathBuf> {
-        (!path.is_dir() && rustix::fs::access(&path, rustix::fs::Access::EXEC_OK).is_ok()).then_some(path)
+        (!path.is_dir() && rustix::fs::access(&path, rustix::fs::Access::EXEC_OK).is_ok())
+            .then_some(path)
     }
 
     pub(crate) fn os_string(bytes: &[u8]) -> OsString {
@@ -80,7 +81,11 @@ mod imp {
 
     pub(crate) fn executable(path: PathBuf) -> Option<PathBuf> {
         let extended = ["com", "exe", "bat", "cmd"].map(|extension| path.with_extension(extension));
-        path.extension().map(|_| path.clone()).into_iter().chain(extended).find(|path| path.is_file())
+        path.extension()
+            .map(|_| path.clone())
+            .into_iter()
+            .chain(extended)
+            .find(|path| path.is_file())
     }
 
     pub(crate) fn os_string(bytes: &[u8]) -> std::ffi::OsString {

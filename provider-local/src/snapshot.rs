@@ -18,11 +18,23 @@ struct Contents {
 fn read(path: &Path, cx: &Context<Local>) -> Result<(Contents, Digests)> {
     let bytes = std::fs::read(path).map_err(during("read", path))?;
     if str::from_utf8(&bytes).is_err() {
-        let detail = format!("`content` will not hold {} exactly. Use `content_base64` instead.", path.display());
+        let detail = format!(
+            "`content` will not hold {} exactly. Use `content_base64` instead.",
+            path.display()
+        );
         cx.warn(Error::new("The file is not UTF-8 text").detail(detail));
     }
-    let (digests, content_base64) = (Digests::of(&mut &bytes[..])?, BASE64_STANDARD.encode(&bytes).into());
-    Ok((Contents { content: ByteString(bytes).into(), content_base64 }, digests))
+    let (digests, content_base64) = (
+        Digests::of(&mut &bytes[..])?,
+        BASE64_STANDARD.encode(&bytes).into(),
+    );
+    Ok((
+        Contents {
+            content: ByteString(bytes).into(),
+            content_base64,
+        },
+        digests,
+    ))
 }
 
 /// Reads a file. Its content is stored in state.
@@ -40,7 +52,8 @@ impl Lookup for FileData {
     type Provider = Local;
 
     async fn lookup(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) = read(&self.filename, cx).summary("Read local file data source error")?;
+        (self.contents, self.digests) =
+            read(&self.filename, cx).summary("Read local file data source error")?;
         Ok(())
     }
 }
@@ -60,7 +73,8 @@ impl Lookup for SensitiveFileData {
     type Provider = Local;
 
     async fn lookup(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) = read(&self.filename, cx).summary("Read local file data source error")?;
+        (self.contents, self.digests) =
+            read(&self.filename, cx).summary("Read local file data source error")?;
         Ok(())
     }
 }
@@ -80,7 +94,8 @@ impl Open for EphemeralFile {
     type Provider = Local;
 
     async fn open(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) = read(&self.filename, cx).summary("Read local file error")?;
+        (self.contents, self.digests) =
+            read(&self.filename, cx).summary("Read local file error")?;
         Ok(())
     }
 }

@@ -8,7 +8,9 @@ pub(crate) struct Errors(RefCell<Vec<syn::Error>>);
 
 impl Errors {
     pub(crate) fn at(&self, tokens: impl ToTokens, message: impl Display) {
-        self.0.borrow_mut().push(syn::Error::new_spanned(tokens, message));
+        self.0
+            .borrow_mut()
+            .push(syn::Error::new_spanned(tokens, message));
     }
 
     pub(crate) fn ok<T>(&self, result: syn::Result<T>) -> Option<T> {
@@ -22,7 +24,13 @@ pub(crate) fn collecting<T: syn::parse::Parse>(
     expand: impl FnOnce(T, &Errors) -> TokenStream,
 ) -> TokenStream {
     let errors = Errors::default();
-    let expansion = errors.ok(syn::parse2(input)).map(|input| expand(input, &errors));
-    let errors = errors.0.into_inner().into_iter().map(syn::Error::into_compile_error);
+    let expansion = errors
+        .ok(syn::parse2(input))
+        .map(|input| expand(input, &errors));
+    let errors = errors
+        .0
+        .into_inner()
+        .into_iter()
+        .map(syn::Error::into_compile_error);
     quote!(#(#errors)* #expansion)
 }

@@ -10,15 +10,49 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Type, Visibility};
 
 /// Options that are builder methods of the same name.
-const FLAGS: [&str; 8] = ["replace", "stable", "optional", "required", "sensitive", "block", "key", "identity"];
-const WITH_FLATTEN: [&str; 7] = ["flatten", "replace", "stable", "required", "sensitive", "conflicts_with", "requires"];
-const NOT_ON_VARIANTS: [&str; 8] =
-    ["flatten", "private", "default", "required", "optional", "stable", "env", "identity"];
+const FLAGS: [&str; 8] = [
+    "replace",
+    "stable",
+    "optional",
+    "required",
+    "sensitive",
+    "block",
+    "key",
+    "identity",
+];
+const WITH_FLATTEN: [&str; 7] = [
+    "flatten",
+    "replace",
+    "stable",
+    "required",
+    "sensitive",
+    "conflicts_with",
+    "requires",
+];
+const NOT_ON_VARIANTS: [&str; 8] = [
+    "flatten", "private", "default", "required", "optional", "stable", "env", "identity",
+];
 const CONTRADICTIONS: [(&str, &str, &str); 6] = [
-    ("required", "default", "an argument with a default is optional"),
-    ("required", "optional", "write `Option<T>` for an optional argument, and a plain `T` for a required one"),
-    ("optional", "default", "`default` alone makes an argument optional"),
-    ("block", "default", "give defaults to the block's own fields"),
+    (
+        "required",
+        "default",
+        "an argument with a default is optional",
+    ),
+    (
+        "required",
+        "optional",
+        "write `Option<T>` for an optional argument, and a plain `T` for a required one",
+    ),
+    (
+        "optional",
+        "default",
+        "`default` alone makes an argument optional",
+    ),
+    (
+        "block",
+        "default",
+        "give defaults to the block's own fields",
+    ),
     ("block", "sensitive", "mark the block's own fields instead"),
     ("identity", "sensitive", "Terraform shows identities"),
 ];
@@ -58,18 +92,42 @@ pub(crate) struct Declaration<'a> {
 
 impl Field {
     pub(crate) fn parse(declared: Declaration<'_>, errors: &Errors) -> Self {
-        let Declaration { ident, visibility, ty, attributes, is_variant } = declared;
+        let Declaration {
+            ident,
+            visibility,
+            ty,
+            attributes,
+            is_variant,
+        } = declared;
         let mut options = Options::of(attributes, "tf", errors);
-        let storages = [("private", Storage::Private), ("flatten", Storage::Flattened), ("serde", Storage::Serde)];
+        let storages = [
+            ("private", Storage::Private),
+            ("flatten", Storage::Flattened),
+            ("serde", Storage::Serde),
+        ];
         let storages = storages.map(|(name, storage)| options.flag(name).map(|_| storage));
-        let storage = storages.into_iter().flatten().next().unwrap_or(Storage::Attribute);
+        let storage = storages
+            .into_iter()
+            .flatten()
+            .next()
+            .unwrap_or(Storage::Attribute);
         let span = ty.span();
-        let ty = if storage == Storage::Serde { quote_spanned!(span=> __tfsdk::Serde<#ty>) } else { quote!(#ty) };
+        let ty = if storage == Storage::Serde {
+            quote_spanned!(span=> __tfsdk::Serde<#ty>)
+        } else {
+            quote!(#ty)
+        };
         let inner = quote_spanned!(span=> <#ty as __tfsdk::FieldType>::Inner);
 
         let rust_name = ident.unraw().to_string();
-        let own_name = if is_variant { names::snake_case(&rust_name) } else { rust_name.clone() };
-        let name = options.value("rename").unwrap_or_else(|| LitStr::new(&own_name, ident.span()));
+        let own_name = if is_variant {
+            names::snake_case(&rust_name)
+        } else {
+            rust_name.clone()
+        };
+        let name = options
+            .value("rename")
+            .unwrap_or_else(|| LitStr::new(&own_name, ident.span()));
         let flags: Vec<_> = FLAGS.iter().filter_map(|flag| options.flag(flag)).collect();
         let (default, text_default) = default(&mut options, &inner, storage);
         let deprecated = options.value::<Expr>("deprecated").into_iter();
@@ -78,7 +136,9 @@ impl Field {
         let doc = names::doc(attributes).into_iter();
         let rust_name = (name.value() != rust_name).then_some(rust_name).into_iter();
         let builder_calls = if storage == Storage::Flattened {
-            let flags = flags.iter().filter(|flag| WITH_FLATTEN.iter().any(|allowed| *flag == allowed));
+            let flags = flags
+                .iter()
+                .filter(|flag| WITH_FLATTEN.iter().any(|allowed| *flag == allowed));
             quote!(#(.#flags())*)
         } else {
             quote!(#(.doc(#doc))* #(.rust_name(#rust_name))* #(.#flags())* #default #(.deprecated(#deprecated))* #(.env(#env))* #validators)
@@ -128,7 +188,10 @@ impl Field {
         }
         for (first, second, advice) in CONTRADICTIONS {
             if let (Some(_), Some(token)) = (self.option(first), self.option(second)) {
-                errors.at(token, format!("`{first}` and `{second}` contradict each other: {advice}"));
+                errors.at(
+                    token,
+                    format!("`{first}` and `{second}` contradict each other: {advice}"),
+                );
             }
         }
     }
@@ -151,10 +214,32 @@ impl Field {
                 false,
                 "`optional` is for a `Computed<T>`; for an optional argument write `Option<T>`",
             ),
-            (option("required"), "computed", true, "a `Computed<T>` cannot be `required`; write a plain `T`"),
-            (option("default"), "computed", true, "a `Computed<T>` cannot have a `default`; write a plain `T`"),
-            (option("key"), "computed", true, "a `key` must come from the configuration, so it cannot be `Computed`"),
-            (["replace", "identity", "key", "default"].into_iter().find_map(option), "write_only", true, never_stored),
+            (
+                option("required"),
+                "computed",
+                true,
+                "a `Computed<T>` cannot be `required`; write a plain `T`",
+            ),
+            (
+                option("default"),
+                "computed",
+                true,
+                "a `Computed<T>` cannot have a `default`; write a plain `T`",
+            ),
+            (
+                option("key"),
+                "computed",
+                true,
+                "a `key` must come from the configuration, so it cannot be `Computed`",
+            ),
+            (
+                ["replace", "identity", "key", "default"]
+                    .into_iter()
+                    .find_map(option),
+                "write_only",
+                true,
+                never_stored,
+            ),
             (
                 self.is_variant.then_some(self.span),
                 "write_only",
@@ -175,8 +260,10 @@ impl Field {
             ),
         ];
         let ty = &self.ty;
-        let checks =
-            checks.into_iter().filter(|_| self.is_attribute()).filter_map(|(span, property, is_wrong, message)| {
+        let checks = checks
+            .into_iter()
+            .filter(|_| self.is_attribute())
+            .filter_map(|(span, property, is_wrong, message)| {
                 let (property, not) = (format_ident!("{property}"), is_wrong.then(|| quote!(!)));
                 let holds = quote!(#not <#ty as __tfsdk::FieldType>::TRAITS.#property);
                 Some(quote_spanned!(span?=> const _: () = assert!(#holds, #message);))
@@ -194,7 +281,11 @@ impl Field {
     }
 
     pub(crate) fn describe(&self) -> TokenStream {
-        let Self { name, builder_calls, .. } = self;
+        let Self {
+            name,
+            builder_calls,
+            ..
+        } = self;
         let (shape, inline_schema) = (self.method("shape"), self.method("inline_schema"));
         match self.storage {
             Storage::Private => quote!(schema.private(#name);),
@@ -219,7 +310,8 @@ impl Field {
 
     /// A statement that puts the value behind the reference `value` into `attributes`.
     pub(crate) fn encode(&self, value: &TokenStream) -> TokenStream {
-        let (Self { name, ty, .. }, to_value, to_inline) = (self, self.method("to_value"), self.method("to_inline"));
+        let (Self { name, ty, .. }, to_value, to_inline) =
+            (self, self.method("to_value"), self.method("to_inline"));
         match self.storage {
             Storage::Private => quote!(attributes.set_private::<#ty>(#name, #value);),
             Storage::Flattened => quote!(#to_inline(#value, attributes);),
@@ -234,10 +326,19 @@ impl Field {
     pub(crate) fn handle(&self, owner: &Ident) -> (Ident, TokenStream, TokenStream) {
         let (Self { name, ty, .. }, from_value) = (self, self.method("from_value"));
         let (ty, value) = match self.storage {
-            Storage::Private => (quote!(PrivateField<#owner, #ty>), quote!(PrivateField::named(#name))),
+            Storage::Private => (
+                quote!(PrivateField<#owner, #ty>),
+                quote!(PrivateField::named(#name)),
+            ),
             Storage::Flattened => (quote!(Field<#owner, #ty>), quote!(Field::flattened())),
-            _ if self.is_variant => (quote!(Field<#owner, ::core::option::Option<#ty>>), quote!(Field::named(#name))),
-            _ => (quote!(Field<#owner, #ty>), quote!(__private::handle(#name, #from_value))),
+            _ if self.is_variant => (
+                quote!(Field<#owner, ::core::option::Option<#ty>>),
+                quote!(Field::named(#name)),
+            ),
+            _ => (
+                quote!(Field<#owner, #ty>),
+                quote!(__private::handle(#name, #from_value)),
+            ),
         };
         let snake = names::snake_case(&self.ident.unraw().to_string());
         let ident = match &*snake {
@@ -249,21 +350,30 @@ impl Field {
     }
 }
 
-fn default(options: &mut Options<'_>, inner: &TokenStream, storage: Storage) -> (TokenStream, Option<LitStr>) {
+fn default(
+    options: &mut Options<'_>,
+    inner: &TokenStream,
+    storage: Storage,
+) -> (TokenStream, Option<LitStr>) {
     let value = match options.one("default") {
         None => return Default::default(),
         Some((key, Given::Flag)) => {
             quote_spanned!(key.span()=> ::core::default::Default::default())
         }
         Some((_, Given::Value(value))) => match *value {
-            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => {
+            Expr::Lit(ExprLit {
+                lit: Lit::Str(text),
+                ..
+            }) => {
                 return (quote!(.default_text(#text)), Some(text));
             }
             value if storage == Storage::Serde => quote!(__tfsdk::Serde(#value)),
             value => quote!(#value),
         },
         Some((key, Given::List(_))) => {
-            options.errors.at(key, "write `default = …`, or just `default`");
+            options
+                .errors
+                .at(key, "write `default = …`, or just `default`");
             return Default::default();
         }
     };

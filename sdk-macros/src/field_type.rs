@@ -22,15 +22,26 @@ pub(crate) fn expand(input: DeriveInput, errors: &Errors) -> TokenStream {
     let sdk = options.sdk();
     let bodies = match &input.data {
         _ if options.flag("parsed").is_some() => parsed(),
-        Data::Enum(data) if data.variants.iter().all(|variant| variant.fields.is_empty()) => {
+        Data::Enum(data)
+            if data
+                .variants
+                .iter()
+                .all(|variant| variant.fields.is_empty()) =>
+        {
             choices(data, &mut options)
         }
         Data::Struct(data) if matches!(&data.fields, Fields::Unnamed(fields) if fields.unnamed.len() == 1) => {
-            newtype(data.fields.iter().map(|field| &field.ty).next(), &mut options)
+            newtype(
+                data.fields.iter().map(|field| &field.ty).next(),
+                &mut options,
+            )
         }
         _ => {
             let advice = "derive `Object` for named fields or an enum with data, or add `#[tf(parsed)]` to use `FromStr` and `Display`";
-            errors.at(&input.ident, format!("`FieldType` is for newtypes and enums without data; {advice}"));
+            errors.at(
+                &input.ident,
+                format!("`FieldType` is for newtypes and enums without data; {advice}"),
+            );
             return TokenStream::new();
         }
     };
@@ -40,7 +51,15 @@ pub(crate) fn expand(input: DeriveInput, errors: &Errors) -> TokenStream {
     let format = options.value::<Expr>("format").into_iter();
     options.finish();
 
-    let (ident, Bodies { traits, shape, from_value, to_value }) = (&input.ident, bodies);
+    let (
+        ident,
+        Bodies {
+            traits,
+            shape,
+            from_value,
+            to_value,
+        },
+    ) = (&input.ident, bodies);
     let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
     quote! {
         const _: () = {
@@ -97,19 +116,25 @@ fn choices(data: &DataEnum, options: &mut Options<'_>) -> Bodies {
     for variant in &data.variants {
         let mut own = Options::of(&variant.attrs, "tf", errors);
         let spelling = own.value::<LitStr>("rename").map(|name| name.value());
-        let spelling = spelling.or_else(|| styled(&variant.ident.unraw().to_string(), style.as_ref()));
+        let spelling =
+            spelling.or_else(|| styled(&variant.ident.unraw().to_string(), style.as_ref()));
         let Some(spelling) = spelling else {
             errors.at(&style, "write \"snake_case\", \"kebab-case\", \"lowercase\", \"UPPERCASE\", \"SCREAMING_SNAKE_CASE\" or \"PascalCase\"");
             return choices(data, options);
         };
         if spellings.contains(&spelling) {
-            errors.at(&variant.ident, format!("two variants are spelt \"{spelling}\"; rename one of them"));
+            errors.at(
+                &variant.ident,
+                format!("two variants are spelt \"{spelling}\"; rename one of them"),
+            );
         }
         spellings.push(spelling);
         own.finish();
     }
-    let (variants, index): (Vec<_>, _) =
-        (data.variants.iter().map(|variant| &variant.ident).collect(), 0..spellings.len());
+    let (variants, index): (Vec<_>, _) = (
+        data.variants.iter().map(|variant| &variant.ident).collect(),
+        0..spellings.len(),
+    );
     Bodies {
         traits: None,
         shape: quote!(__tfsdk::__private::choice_shape(&[#(#spellings),*])),

@@ -11,15 +11,24 @@ use syn::{Expr, FnArg, ItemFn, LitStr, Pat, ReturnType};
 
 /// Not the function's own name in the type namespace, where a module or crate could have it.
 pub(crate) fn describer(function: &Ident) -> Ident {
-    format_ident!("__tfsdk_function_{}", function.unraw(), span = function.span())
+    format_ident!(
+        "__tfsdk_function_{}",
+        function.unraw(),
+        span = function.span()
+    )
 }
 
 pub(crate) fn expand(arguments: TokenStream, mut item: ItemFn, errors: &Errors) -> TokenStream {
     let mut options = Options::parse([arguments], errors);
     let ident = item.sig.ident.clone();
-    let name = options.name().unwrap_or_else(|| LitStr::new(&ident.unraw().to_string(), ident.span()));
+    let name = options
+        .name()
+        .unwrap_or_else(|| LitStr::new(&ident.unraw().to_string(), ident.span()));
     names::check(&name.value(), "_", &name, errors);
-    let (sdk, deprecated) = (options.sdk(), options.value::<Expr>("deprecated").into_iter());
+    let (sdk, deprecated) = (
+        options.sdk(),
+        options.value::<Expr>("deprecated").into_iter(),
+    );
     options.finish();
 
     let (mut declared, mut taken) = (Vec::new(), Vec::new());
@@ -30,11 +39,16 @@ pub(crate) fn expand(arguments: TokenStream, mut item: ItemFn, errors: &Errors) 
         };
         let doc = names::doc(&parameter.attrs).unwrap_or(quote!(""));
         // The compiler allows no doc comment on a parameter.
-        parameter.attrs.retain(|attribute| !attribute.path().is_ident("doc"));
+        parameter
+            .attrs
+            .retain(|attribute| !attribute.path().is_ident("doc"));
         let name = match &*parameter.pat {
             Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
             pattern => {
-                errors.at(pattern, "give the parameter a plain name, which users will see");
+                errors.at(
+                    pattern,
+                    "give the parameter a plain name, which users will see",
+                );
                 String::new()
             }
         };
@@ -44,7 +58,9 @@ pub(crate) fn expand(arguments: TokenStream, mut item: ItemFn, errors: &Errors) 
     }
 
     let problem = match &item.sig.output {
-        _ if item.sig.asyncness.is_some() => Err("a provider function must be pure, so it cannot be `async`"),
+        _ if item.sig.asyncness.is_some() => {
+            Err("a provider function must be pure, so it cannot be `async`")
+        }
         _ if !item.sig.generics.params.is_empty() => {
             Err("a provider function cannot be generic; use `Dynamic` for any type")
         }

@@ -24,21 +24,49 @@ impl Kind {
 
     fn reserved_names(self) -> &'static [&'static str] {
         match self {
-            Self::Provider => &["alias", "version", "count", "depends_on", "for_each", "source"],
+            Self::Provider => &[
+                "alias",
+                "version",
+                "count",
+                "depends_on",
+                "for_each",
+                "source",
+            ],
             Self::Action => &[],
-            _ => &["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"],
+            _ => &[
+                "connection",
+                "count",
+                "depends_on",
+                "for_each",
+                "lifecycle",
+                "provider",
+                "provisioner",
+            ],
         }
     }
 
     fn expand(self, input: &DeriveInput, errors: &Errors) -> TokenStream {
-        let (ident, attribute, is_provider) = (&input.ident, self.attribute(), self == Self::Provider);
+        let (ident, attribute, is_provider) =
+            (&input.ident, self.attribute(), self == Self::Provider);
         let mut options = Options::of(&input.attrs, &attribute, errors);
         let name = options.name().unwrap_or_else(|| {
-            let example = if is_provider { "\"acme\", source = \"acme/acme\"" } else { "\"acme_thing\"" };
-            errors.at(ident, format!("give it a name: `#[{attribute}({example})]`"));
+            let example = if is_provider {
+                "\"acme\", source = \"acme/acme\""
+            } else {
+                "\"acme_thing\""
+            };
+            errors.at(
+                ident,
+                format!("give it a name: `#[{attribute}({example})]`"),
+            );
             LitStr::new("unnamed", ident.span())
         });
-        names::check(&name.value(), if is_provider { "-" } else { "_-" }, &name, errors);
+        names::check(
+            &name.value(),
+            if is_provider { "-" } else { "_-" },
+            &name,
+            errors,
+        );
         let items = match self {
             Self::Provider => provider::items(&name, &mut options),
             Self::Resource => resource::items(&mut options),
@@ -60,10 +88,14 @@ pub(crate) fn derive(kind: Option<Kind>, input: TokenStream) -> TokenStream {
     errors::collecting(input, |input: DeriveInput, errors| {
         let mut options = Options::of(&input.attrs, "tf", errors);
         let sdk = options.sdk();
-        let Some(object) = Object::parse(&input, options, kind.map_or(&[], Kind::reserved_names)) else {
+        let Some(object) = Object::parse(&input, options, kind.map_or(&[], Kind::reserved_names))
+        else {
             return TokenStream::new();
         };
-        let (object, kind) = (object.expand(), kind.map(|kind| kind.expand(&input, errors)));
+        let (object, kind) = (
+            object.expand(),
+            kind.map(|kind| kind.expand(&input, errors)),
+        );
         quote! {
             const _: () = {
                 use #sdk as __tfsdk;
@@ -79,16 +111,28 @@ pub(crate) fn derive(kind: Option<Kind>, input: TokenStream) -> TokenStream {
 /// Makes `#[resource(…)]` and its like work without the derive.
 pub(crate) fn add_derive(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStream {
     errors::collecting(item, |mut input: DeriveInput, _| {
-        let (derive, attribute) = (format_ident!("{kind:?}"), format_ident!("{}", kind.attribute()));
-        let derives =
-            input.attrs.iter().filter(|it| it.path().is_ident("derive")).filter_map(|it| it.meta.require_list().ok());
-        let is_derived = derives.flat_map(|list| list.tokens.clone()).any(|token| derive == token.to_string());
+        let (derive, attribute) = (
+            format_ident!("{kind:?}"),
+            format_ident!("{}", kind.attribute()),
+        );
+        let derives = input
+            .attrs
+            .iter()
+            .filter(|it| it.path().is_ident("derive"))
+            .filter_map(|it| it.meta.require_list().ok());
+        let is_derived = derives
+            .flat_map(|list| list.tokens.clone())
+            .any(|token| derive == token.to_string());
         // The derive reports any mistake in these options.
         let sdk = Options::of(&input.attrs, "tf", &Errors::default()).sdk();
         if !is_derived {
-            input.attrs.insert(0, syn::parse_quote!(#[derive(#sdk::#derive)]));
+            input
+                .attrs
+                .insert(0, syn::parse_quote!(#[derive(#sdk::#derive)]));
         }
-        input.attrs.push(syn::parse_quote!(#[#attribute(#arguments)]));
+        input
+            .attrs
+            .push(syn::parse_quote!(#[#attribute(#arguments)]));
         quote!(#input)
     })
 }

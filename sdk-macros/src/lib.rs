@@ -31,7 +31,10 @@ pub fn derive_field_type(input: TokenStream) -> TokenStream {
 
 #[proc_macro_attribute]
 pub fn function(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    errors::collecting(item.into(), |item, errors| function::expand(arguments.into(), item, errors)).into()
+    errors::collecting(item.into(), |item, errors| {
+        function::expand(arguments.into(), item, errors)
+    })
+    .into()
 }
 
 macro_rules! kinds {

@@ -61,8 +61,13 @@ impl<'e> Options<'e> {
 
     /// The options in all attributes of that name.
     pub(crate) fn of(attributes: &[Attribute], name: &str, errors: &'e Errors) -> Self {
-        let named = attributes.iter().filter(|it| it.path().is_ident(name) && !matches!(it.meta, Meta::Path(_)));
-        Self::parse(named.filter_map(|it| Some(errors.ok(it.meta.require_list())?.tokens.clone())), errors)
+        let named = attributes
+            .iter()
+            .filter(|it| it.path().is_ident(name) && !matches!(it.meta, Meta::Path(_)));
+        Self::parse(
+            named.filter_map(|it| Some(errors.ok(it.meta.require_list())?.tokens.clone())),
+            errors,
+        )
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -71,7 +76,9 @@ impl<'e> Options<'e> {
 
     /// The leading string.
     pub(crate) fn name(&mut self) -> Option<LitStr> {
-        let Some(Item::Name(name)) = self.items.first() else { return None };
+        let Some(Item::Name(name)) = self.items.first() else {
+            return None;
+        };
         let name = name.clone();
         self.items.remove(0);
         Some(name)
@@ -79,9 +86,17 @@ impl<'e> Options<'e> {
 
     pub(crate) fn all(&mut self, name: &'static str) -> Vec<(Ident, Given)> {
         self.known.push(name);
-        let taken = self.items.extract_if(.., |item| matches!(item, Item::Option(key, _) if key == name));
-        let taken =
-            taken.filter_map(|item| if let Item::Option(key, given) = item { Some((key, given)) } else { None });
+        let taken = self.items.extract_if(
+            ..,
+            |item| matches!(item, Item::Option(key, _) if key == name),
+        );
+        let taken = taken.filter_map(|item| {
+            if let Item::Option(key, given) = item {
+                Some((key, given))
+            } else {
+                None
+            }
+        });
         let taken: Vec<_> = taken.collect();
         self.seen.extend(taken.first().map(|(key, _)| key.clone()));
         taken
@@ -116,7 +131,8 @@ impl<'e> Options<'e> {
     pub(crate) fn lists<T: Parse>(&mut self, name: &'static str) -> Vec<Vec<T>> {
         let errors = self.errors;
         let parse = |(key, given): (Ident, Given)| {
-            let list = Punctuated::<T, Token![,]>::parse_terminated.parse2(contents(&key, given, errors));
+            let list =
+                Punctuated::<T, Token![,]>::parse_terminated.parse2(contents(&key, given, errors));
             Some(errors.ok(list)?.into_iter().collect())
         };
         self.all(name).into_iter().filter_map(parse).collect()
@@ -142,7 +158,8 @@ impl<'e> Options<'e> {
 
     /// The path of the `tfsdk` crate.
     pub(crate) fn sdk(&mut self) -> TokenStream {
-        self.value::<syn::Path>("crate").map_or(quote!(::tfsdk), ToTokens::into_token_stream)
+        self.value::<syn::Path>("crate")
+            .map_or(quote!(::tfsdk), ToTokens::into_token_stream)
     }
 
     /// Reports what nobody asked for, and returns the options that were given.
@@ -157,7 +174,8 @@ impl<'e> Options<'e> {
                         "write_only" => "the type says that: write `WriteOnly<T>`".into(),
                         key => suggestion(key, self.known.iter().copied()),
                     };
-                    self.errors.at(key, format!("unknown option `{key}`; {hint}"));
+                    self.errors
+                        .at(key, format!("unknown option `{key}`; {hint}"));
                 }
             }
         }

@@ -9,7 +9,9 @@ use syn::{Expr, LitInt, LitStr, Path};
 
 pub(crate) fn items(name: &LitStr, options: &mut Options<'_>) -> TokenStream {
     let source = source(name, options);
-    let version = options.value::<Expr>("version").map_or(quote!(::core::env!("CARGO_PKG_VERSION")), |it| quote!(#it));
+    let version = options
+        .value::<Expr>("version")
+        .map_or(quote!(::core::env!("CARGO_PKG_VERSION")), |it| quote!(#it));
     let protocol = options.value::<LitInt>("protocol").and_then(|version| {
         if !matches!(version.base10_digits(), "5" | "6") {
             options.errors.at(version, "the protocol is 5 or 6");
@@ -35,10 +37,17 @@ pub(crate) fn items(name: &LitStr, options: &mut Options<'_>) -> TokenStream {
         }));
     }
     for mut path in options.list::<Path>("functions") {
-        path.segments.last_mut().into_iter().for_each(|last| last.ident = describer(&last.ident));
+        path.segments
+            .last_mut()
+            .into_iter()
+            .for_each(|last| last.ident = describer(&last.ident));
         calls.push(quote!(registry.function(#path());));
     }
-    calls.extend(options.value::<Path>("register").map(|path| quote_spanned!(path.span()=> #path(#registry);)));
+    calls.extend(
+        options
+            .value::<Path>("register")
+            .map(|path| quote_spanned!(path.span()=> #path(#registry);)),
+    );
     quote! {
         const SOURCE: &'static str = #source;
         const VERSION: &'static str = #version;
@@ -52,14 +61,20 @@ pub(crate) fn items(name: &LitStr, options: &mut Options<'_>) -> TokenStream {
 }
 
 fn source(name: &LitStr, options: &mut Options<'_>) -> LitStr {
-    let advice = format!("`source = \"namespace/{0}\"` or `source = \"host/namespace/{0}\"`", name.value());
+    let advice = format!(
+        "`source = \"namespace/{0}\"` or `source = \"host/namespace/{0}\"`",
+        name.value()
+    );
     let Some(source) = options.value::<LitStr>("source") else {
-        options.errors.at(name, format!("add the provider's address: {advice}"));
+        options
+            .errors
+            .at(name, format!("add the provider's address: {advice}"));
         return name.clone();
     };
     let address = source.value();
     let parts: Vec<_> = address.split('/').collect();
-    if !matches!(parts.len(), 2 | 3) || parts.contains(&"") || parts.last() != Some(&&*name.value()) {
+    if !matches!(parts.len(), 2 | 3) || parts.contains(&"") || parts.last() != Some(&&*name.value())
+    {
         options.errors.at(&source, format!("write {advice}"));
     }
     source

@@ -14,10 +14,17 @@ pub(crate) fn items(options: &mut Options<'_>) -> TokenStream {
     }
     if let Some((_, mut defaults)) = options.group("timeouts") {
         calls.push(quote!(timeouts()));
-        for (name, variant) in [("create", "Create"), ("read", "Read"), ("update", "Update"), ("delete", "Delete")] {
+        for (name, variant) in [
+            ("create", "Create"),
+            ("read", "Read"),
+            ("update", "Update"),
+            ("delete", "Delete"),
+        ] {
             let variant = format_ident!("{variant}");
             calls.extend(
-                defaults.value::<Expr>(name).map(|limit| quote!(timeout(__tfsdk::Operation::#variant, #limit))),
+                defaults
+                    .value::<Expr>(name)
+                    .map(|limit| quote!(timeout(__tfsdk::Operation::#variant, #limit))),
             );
         }
         defaults.finish();
@@ -36,7 +43,11 @@ pub(crate) fn items(options: &mut Options<'_>) -> TokenStream {
 
 fn history(options: &mut Options<'_>, prefix: &str) -> Vec<TokenStream> {
     let version = format_ident!("{prefix}version");
-    let mut calls = Vec::from_iter(options.value::<Expr>("version").map(|number| quote!(#version(#number))));
+    let mut calls = Vec::from_iter(
+        options
+            .value::<Expr>("version")
+            .map(|number| quote!(#version(#number))),
+    );
     let forms = options.list::<Path>("upgrades");
     if let ([oldest, later @ ..], Some(last)) = (&forms[..], forms.last()) {
         let upgrades = format_ident!("{prefix}upgrades", span = last.span());
@@ -56,12 +67,15 @@ fn moved_from(source: TokenStream, outer: &Options<'_>) -> Option<TokenStream> {
         Some(provider) => quote!(::core::option::Option::Some(#provider)),
         None => quote!(::core::option::Option::None),
     };
-    let version = options.value::<Expr>("version").map_or(quote!(0), |version| quote!(#version));
+    let version = options
+        .value::<Expr>("version")
+        .map_or(quote!(0), |version| quote!(#version));
     options.finish();
     if type_name.is_none() || state.is_none() {
-        outer
-            .errors
-            .at(source, "write `moved_from(OtherResource)` or `moved_from(\"type_name\", state = SerdeStruct)`");
+        outer.errors.at(
+            source,
+            "write `moved_from(OtherResource)` or `moved_from(\"type_name\", state = SerdeStruct)`",
+        );
         return None;
     }
     Some(quote_spanned!(state.span()=> moved_from_state::<#state>(#provider, #type_name, #version)))

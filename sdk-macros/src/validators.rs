@@ -9,11 +9,16 @@ use syn::{Expr, ExprLit, ExprUnary, Lit, LitInt, Path};
 /// A bare integer would be an `i32`, which is too small for many bounds.
 fn widened(number: &Expr) -> TokenStream {
     match number {
-        Expr::Lit(ExprLit { lit: Lit::Int(int), .. }) if int.suffix().is_empty() => {
+        Expr::Lit(ExprLit {
+            lit: Lit::Int(int), ..
+        }) if int.suffix().is_empty() => {
             let int = LitInt::new(&format!("{int}i128"), int.span());
             quote!(#int)
         }
-        Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => {
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => {
             quote!(::std::string::String::from(#text))
         }
         Expr::Unary(ExprUnary { op, expr, .. }) => {
@@ -25,9 +30,14 @@ fn widened(number: &Expr) -> TokenStream {
 }
 
 fn bounds(options: &mut Options<'_>, name: &'static str) -> [Option<Expr>; 2] {
-    let Some((key, mut group)) = options.group(name) else { return [None, None] };
+    let Some((key, mut group)) = options.group(name) else {
+        return [None, None];
+    };
     if group.is_empty() {
-        options.errors.at(key, format!("write `{name}(min = …)`, `{name}(max = …)` or both"));
+        options.errors.at(
+            key,
+            format!("write `{name}(min = …)`, `{name}(max = …)` or both"),
+        );
     }
     let bounds = [group.value("min"), group.value("max")];
     group.finish();
@@ -42,7 +52,9 @@ pub(crate) fn builder_calls(options: &mut Options<'_>, inner: &TokenStream) -> T
     let choices: Vec<_> = options.list::<Expr>("one_of").iter().map(widened).collect();
     let one_of = (!choices.is_empty()).then(|| quote!(.one_of([#(#choices),*])));
     let custom = options.list::<Path>("validate");
-    let custom = custom.iter().map(|path| quote_spanned!(path.span()=> .validate::<#inner>(|value| #path(value))));
+    let custom = custom
+        .iter()
+        .map(|path| quote_spanned!(path.span()=> .validate::<#inner>(|value| #path(value))));
     quote! {
         #(.min(#min))* #(.max(#max))* #(.min_length(#min_length))* #(.max_length(#max_length))*
         #(.pattern(#pattern))* #one_of #(#custom)*

@@ -42,7 +42,10 @@ struct Inner {
 impl Error {
     /// An error with this one-line summary.
     pub fn new(summary: impl Into<String>) -> Self {
-        Self(Box::new(Inner { summary: Some(summary.into()), ..Inner::default() }))
+        Self(Box::new(Inner {
+            summary: Some(summary.into()),
+            ..Inner::default()
+        }))
     }
 
     /// Sets the summary. An earlier one becomes the first line of the details.
@@ -125,7 +128,11 @@ impl Error {
     }
 
     fn causes(&self) -> impl Iterator<Item = &(dyn StdError + 'static)> {
-        let first = self.0.source.as_deref().map(|source| source as &(dyn StdError + 'static));
+        let first = self
+            .0
+            .source
+            .as_deref()
+            .map(|source| source as &(dyn StdError + 'static));
         std::iter::successors(first, |cause| (*cause).source())
     }
 
@@ -138,24 +145,50 @@ impl Error {
                 chain += &cause;
             }
         }
-        let paragraphs = [&chain].into_iter().chain(&self.0.details).filter(|text| !text.is_empty());
-        paragraphs.map(String::as_str).collect::<Vec<_>>().join("\n\n")
+        let paragraphs = [&chain]
+            .into_iter()
+            .chain(&self.0.details)
+            .filter(|text| !text.is_empty());
+        paragraphs
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 
     pub(crate) fn into_diagnostic(self, severity: Severity) -> Diagnostic {
         let detail = self.full_detail();
-        let Inner { summary, path, argument, .. } = *self.0;
-        let (summary, detail) =
-            summary.map_or_else(|| (detail.clone(), String::new()), |summary| (summary, detail.clone()));
-        Diagnostic { severity, summary, detail, path, argument }
+        let Inner {
+            summary,
+            path,
+            argument,
+            ..
+        } = *self.0;
+        let (summary, detail) = summary.map_or_else(
+            || (detail.clone(), String::new()),
+            |summary| (summary, detail.clone()),
+        );
+        Diagnostic {
+            severity,
+            summary,
+            detail,
+            path,
+            argument,
+        }
     }
 }
 
 impl<E: Into<Source>> From<E> for Error {
     fn from(source: E) -> Self {
         let source = source.into();
-        let path = source.downcast_ref::<ValueError>().map(|error| error.path().clone()).unwrap_or_default();
-        Self(Box::new(Inner { source: Some(source), path, ..Inner::default() }))
+        let path = source
+            .downcast_ref::<ValueError>()
+            .map(|error| error.path().clone())
+            .unwrap_or_default();
+        Self(Box::new(Inner {
+            source: Some(source),
+            path,
+            ..Inner::default()
+        }))
     }
 }
 
@@ -216,6 +249,12 @@ pub(crate) struct Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.summary, if self.detail.is_empty() { "" } else { ": " }, self.detail)
+        write!(
+            f,
+            "{}{}{}",
+            self.summary,
+            if self.detail.is_empty() { "" } else { ": " },
+            self.detail
+        )
     }
 }

@@ -24,10 +24,13 @@ pub fn main<P: Provider>() -> ExitCode {
 fn run(plugin: Plugin) -> ExitCode {
     // Hosts pass no arguments, but their cookie is inherited by whatever another provider runs.
     let outcome = if plugin::is_launched_by_host() && std::env::args_os().len() <= 1 {
-        plugin.serve(Launch::ByHost).map(|()| ExitCode::SUCCESS).inspect_err(|error| {
-            // The host shows this line in place of the handshake that it expected.
-            println!("{}", error.to_string().replace('\n', " "));
-        })
+        plugin
+            .serve(Launch::ByHost)
+            .map(|()| ExitCode::SUCCESS)
+            .inspect_err(|error| {
+                // The host shows this line in place of the handshake that it expected.
+                println!("{}", error.to_string().replace('\n', " "));
+            })
     } else {
         by_hand(plugin)
     };
@@ -40,15 +43,25 @@ fn run(plugin: Plugin) -> ExitCode {
 #[cfg(not(feature = "cli"))]
 fn by_hand(plugin: Plugin) -> crate::Result<ExitCode> {
     if std::env::args_os().skip(1).eq(["--debug"]) {
-        return plugin.serve(Launch::ForDebugging).map(|()| ExitCode::SUCCESS);
+        return plugin
+            .serve(Launch::ForDebugging)
+            .map(|()| ExitCode::SUCCESS);
     }
-    eprintln!("{}\n\nWith --debug, it serves until interrupted, for a debugger.", plugin.introduction());
+    eprintln!(
+        "{}\n\nWith --debug, it serves until interrupted, for a debugger.",
+        plugin.introduction()
+    );
     Ok(ExitCode::FAILURE)
 }
 
 impl Plugin {
     pub(crate) fn introduction(self) -> String {
-        let Self { name, source, version, .. } = self;
+        let Self {
+            name,
+            source,
+            version,
+            ..
+        } = self;
         format!(
             "terraform-provider-{name} {version} is a plugin that Terraform and OpenTofu start themselves.\n\
              To use it, name it in a configuration:\n\n  \

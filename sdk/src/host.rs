@@ -8,7 +8,9 @@ pub(crate) const HOW_TO_INSTALL: &str = "Install Terraform (https://developer.ha
 
 pub(crate) fn find_cli() -> Option<PathBuf> {
     let path = env::var_os("PATH")?;
-    let candidates = ["terraform", "tofu"].into_iter().map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
+    let candidates = ["terraform", "tofu"]
+        .into_iter()
+        .map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
     candidates
         .flat_map(|name| env::split_paths(&path).map(move |directory| directory.join(&name)))
         .find(|it| it.is_file())
@@ -22,7 +24,11 @@ pub(crate) fn provider_name(source: &str) -> &str {
 /// Makes `binary` the only provider in `directory`, whatever its own name. A host takes the first
 /// file whose name starts right, which in a target folder may be a `.d` file.
 pub(crate) fn stage(binary: &Path, source: &str, directory: &Path) -> io::Result<()> {
-    let staged = directory.join(format!("terraform-provider-{}{}", provider_name(source), env::consts::EXE_SUFFIX));
+    let staged = directory.join(format!(
+        "terraform-provider-{}{}",
+        provider_name(source),
+        env::consts::EXE_SUFFIX
+    ));
     fs::create_dir_all(directory)?;
     let _ = fs::remove_file(&staged);
     #[cfg(unix)]
@@ -35,5 +41,9 @@ pub(crate) fn stage(binary: &Path, source: &str, directory: &Path) -> io::Result
 pub(crate) fn dev_overrides(source: &str, directory: &Path) -> String {
     // That file is HCL 1, whose strings are escaped as in JSON.
     let quoted = |text: &str| serde_json::Value::from(text);
-    format!("  dev_overrides {{\n    {} = {}\n  }}\n", quoted(source), quoted(&directory.to_string_lossy()))
+    format!(
+        "  dev_overrides {{\n    {} = {}\n  }}\n",
+        quoted(source),
+        quoted(&directory.to_string_lossy())
+    )
 }

@@ -124,8 +124,8 @@ pub use entry::main;
 #[cfg(feature = "schemars")]
 pub use field::Serde;
 pub use field::{
-    Attributes, ByteString, Computed, Field, FieldPath, FieldType, Flatten, Json, Known, Object, Parsed, PrivateField,
-    Sensitive, Set, Unset, WriteOnly,
+    Attributes, ByteString, Computed, Field, FieldPath, FieldType, Flatten, Json, Known, Object,
+    Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly,
 };
 pub use macros::*;
 pub use value::{Dynamic, Number};
@@ -135,9 +135,10 @@ pub mod prelude {
     #[cfg(feature = "schemars")]
     pub use crate::Serde;
     pub use crate::{
-        Action, ByteString, Computed, Config, Configure, Context, DataSource, Dynamic, Ephemeral, Error, FieldType,
-        Import, ImportByIdentity, Invoke, Json, Known, Lifecycle, List, ListResults, Lookup, Number, Object, Open,
-        Parsed, Plan, PlanContext, Provider, Resource, Result, ResultExt, Sensitive, Set, Validate, Variadic,
-        WriteOnly, action, data_source, ephemeral, function, provider, resource,
+        Action, ByteString, Computed, Config, Configure, Context, DataSource, Dynamic, Ephemeral,
+        Error, FieldType, Import, ImportByIdentity, Invoke, Json, Known, Lifecycle, List,
+        ListResults, Lookup, Number, Object, Open, Parsed, Plan, PlanContext, Provider, Resource,
+        Result, ResultExt, Sensitive, Set, Validate, Variadic, WriteOnly, action, data_source,
+        ephemeral, function, provider, resource,
     };
 }

@@ -53,12 +53,20 @@ fn collect(shape: &Shape, value: &Value, mut is_secret: bool, found: &mut Vec<St
         (_, Value::Bytes(bytes)) if is_secret => note(&String::from_utf8_lossy(bytes)),
         (_, Value::Number(number)) if is_secret => note(&number.to_string()),
         (Kind::Object(object), _) => {
-            let may_hold_one = |it: &&Attribute| is_secret || it.shape.is_secret() || !it.shape.is_primitive();
+            let may_hold_one =
+                |it: &&Attribute| is_secret || it.shape.is_secret() || !it.shape.is_primitive();
             for attribute in object.attributes.iter().filter(may_hold_one) {
-                collect(&attribute.shape, value.get(&attribute.name), is_secret, found);
+                collect(
+                    &attribute.shape,
+                    value.get(&attribute.name),
+                    is_secret,
+                    found,
+                );
             }
         }
-        (Kind::Dynamic, _) => value.children().for_each(|child| collect(shape, child, is_secret, found)),
+        (Kind::Dynamic, _) => value
+            .children()
+            .for_each(|child| collect(shape, child, is_secret, found)),
         _ => {
             if let Value::Map(entries) = value {
                 entries.keys().for_each(|key| note(key));
@@ -73,8 +81,14 @@ fn collect(shape: &Shape, value: &Value, mut is_secret: bool, found: &mut Vec<St
 pub(crate) fn strike(text: &mut String) {
     let mut present = Vec::new();
     for secret in live().values().flatten() {
-        let quoted = [format!("{secret:?}"), serde_json::Value::from(&**secret).to_string()];
-        let forms = quoted.iter().map(|quoted| &quoted[1..quoted.len() - 1]).chain([&**secret]);
+        let quoted = [
+            format!("{secret:?}"),
+            serde_json::Value::from(&**secret).to_string(),
+        ];
+        let forms = quoted
+            .iter()
+            .map(|quoted| &quoted[1..quoted.len() - 1])
+            .chain([&**secret]);
         present.extend(forms.filter(|form| text.contains(form)).map(str::to_owned));
     }
     // Longest first, so that one secret inside another does not leave the rest showing.

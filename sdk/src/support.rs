@@ -43,7 +43,11 @@ impl<T: ImportByIdentity> Probe<T> {
 
 type Decoder<T> = fn(Value) -> Result<T, ValueError>;
 
-pub fn take<T>(attributes: &mut Attributes, name: &str, decode: Decoder<T>) -> Result<T, ValueError> {
+pub fn take<T>(
+    attributes: &mut Attributes,
+    name: &str,
+    decode: Decoder<T>,
+) -> Result<T, ValueError> {
     attributes.take_with(name, decode)
 }
 
@@ -51,7 +55,11 @@ pub fn store(attributes: &mut Attributes, name: &str, value: Result<Value, Value
     attributes.store(name, value);
 }
 
-pub fn variant(attributes: &mut Attributes, names: &[&str], blocks: &[&str]) -> Result<usize, ValueError> {
+pub fn variant(
+    attributes: &mut Attributes,
+    names: &[&str],
+    blocks: &[&str],
+) -> Result<usize, ValueError> {
     attributes.variant(names, blocks)
 }
 
@@ -59,7 +67,11 @@ pub const fn handle<O, T>(name: &'static str, decode: Decoder<T>) -> Field<O, T>
     Field::decoded_by(name, decode)
 }
 
-pub fn flatten<'s>(schema: &'s mut ObjectSchema, name: &'static str, inner: ObjectSchema) -> Flattened<'s> {
+pub fn flatten<'s>(
+    schema: &'s mut ObjectSchema,
+    name: &'static str,
+    inner: ObjectSchema,
+) -> Flattened<'s> {
     schema.absorb(name, inner)
 }
 

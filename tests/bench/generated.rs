@@ -22,7 +22,10 @@ const FIELDS: [&str; 6] = [
 
 fn resource(number: usize, edit: usize) -> String {
     let field = |index: usize| {
-        format!("/// What field {index} is for.\n{},\n", FIELDS[index % 6].replacen("#:", &format!("{index}:"), 1))
+        format!(
+            "/// What field {index} is for.\n{},\n",
+            FIELDS[index % 6].replacen("#:", &format!("{index}:"), 1)
+        )
     };
     let fields: String = (0..30).map(field).collect();
     format!(
@@ -50,7 +53,9 @@ fn generate(types: usize, default_features: bool) -> PathBuf {
          [profile.release.package.many]\nopt-level = 0\n",
         checkout().join("sdk")
     );
-    let modules: String = (0..types).map(|number| format!("mod r{number};\n")).collect();
+    let modules: String = (0..types)
+        .map(|number| format!("mod r{number};\n"))
+        .collect();
     let listed: String = (0..types).map(|number| format!("r{number}::R,")).collect();
     let main = format!(
         "{modules}use tfsdk::prelude::*;
@@ -62,7 +67,9 @@ fn generate(types: usize, default_features: bool) -> PathBuf {
     fs::write(root.join("Cargo.toml"), manifest).unwrap();
     fs::copy(checkout().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
     fs::write(root.join("src/main.rs"), main).unwrap();
-    (0..types).for_each(|number| fs::write(root.join(format!("src/r{number}.rs")), resource(number, 0)).unwrap());
+    (0..types).for_each(|number| {
+        fs::write(root.join(format!("src/r{number}.rs")), resource(number, 0)).unwrap()
+    });
     root
 }
 
@@ -74,47 +81,86 @@ fn cargo(root: &Path, arguments: &[&str]) -> String {
         .env_remove("CARGO_INCREMENTAL")
         .output()
         .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
 pub(crate) fn large() {
     let root = generate(1000, true);
     cargo(&root, &["build", "--release"]);
-    let providers =
-        [(built("terraform-provider-local"), "local_file"), (root.join("target/release/many"), "many_r500")];
+    let providers = [
+        (built("terraform-provider-local"), "local_file"),
+        (root.join("target/release/many"), "many_r500"),
+    ];
     let (mut table, certificate) = (Table::default(), Credentials::from_seed(1).pem());
     for (column, (provider, type_name)) in (0..30).flat_map(|_| providers.iter().enumerate()) {
-        table.record("Spawn to handshake line, TLS on, ms", column, launch(provider, &certificate).0);
+        table.record(
+            "Spawn to handshake line, TLS on, ms",
+            column,
+            launch(provider, &certificate).0,
+        );
         let (seconds, process) = timed(|| {
             let process = Process::start(&mut command(provider));
             let validate = async {
                 let client = process.connect().await;
-                call!(client, "ValidateResourceConfig", validate_resource_config { type_name: type_name.to_string() })
-                    .await
+                call!(
+                    client,
+                    "ValidateResourceConfig",
+                    validate_resource_config {
+                        type_name: type_name.to_string()
+                    }
+                )
+                .await
             };
             assert!(block_on(validate).diagnostics.is_empty());
             process
         });
-        table.record("Spawn to the first answer about one type, ms", column, seconds * 1e3);
-        let (seconds, schema) =
-            timed(|| block_on(async { process.connect().await.send("GetProviderSchema", framed(&[])).await }));
+        table.record(
+            "Spawn to the first answer about one type, ms",
+            column,
+            seconds * 1e3,
+        );
+        let (seconds, schema) = timed(|| {
+            block_on(async {
+                process
+                    .connect()
+                    .await
+                    .send("GetProviderSchema", framed(&[]))
+                    .await
+            })
+        });
         assert!(schema.unwrap()[0].len() > [1_000, 1_000_000][column]);
         table.record("Serving the full schema, ms", column, seconds * 1e3);
     }
-    table.print(["Local provider", "1,000 types", "Difference"], |local, large| format!("{:+.1}", large - local));
+    table.print(
+        ["Local provider", "1,000 types", "Difference"],
+        |local, large| format!("{:+.1}", large - local),
+    );
 }
 
 pub(crate) fn compile() {
     println!("| Measure | Result |\n|---|--:|");
     for (default_features, label) in [(false, "no features"), (true, "default features")] {
         let root = generate(1, default_features);
-        let tree = cargo(&root, &["tree", "--edges", "normal,build", "--prefix", "none"]);
-        let crates: BTreeSet<_> =
-            tree.lines().skip(1).map(|line| line.split(' ').take(2).collect::<Vec<_>>()).collect();
+        let tree = cargo(
+            &root,
+            &["tree", "--edges", "normal,build", "--prefix", "none"],
+        );
+        let crates: BTreeSet<_> = tree
+            .lines()
+            .skip(1)
+            .map(|line| line.split(' ').take(2).collect::<Vec<_>>())
+            .collect();
         let _ = fs::remove_dir_all(root.join("target/debug"));
         let (seconds, _) = timed(|| cargo(&root, &["build"]));
-        println!("| Cold debug build of a minimal provider, {label} | {seconds:.0} s, {} crates |", crates.len());
+        println!(
+            "| Cold debug build of a minimal provider, {label} | {seconds:.0} s, {} crates |",
+            crates.len()
+        );
     }
     let root = generate(100, true);
     cargo(&root, &["build"]);

@@ -18,11 +18,19 @@ async fn start(binary: &str, type_name: &str) -> (Process, Resource) {
 /// CPU milliseconds to plan a set in which one element is edited and the order is reversed.
 async fn plan_a_set(collection: &str, size: usize) -> f64 {
     let (process, resource) = start("terraform-provider-fx", "fx_in_blocks").await;
-    let mut elements: Vec<_> = (0..size).map(|number| json!({"name": format!("element-{number}")})).collect();
-    let state = resource.apply(&None, &resource.encode(&json!({collection: elements}))).await.new_state;
+    let mut elements: Vec<_> = (0..size)
+        .map(|number| json!({"name": format!("element-{number}")}))
+        .collect();
+    let state = resource
+        .apply(&None, &resource.encode(&json!({collection: elements})))
+        .await
+        .new_state;
     elements[0]["a"] = true.into();
     elements.reverse();
-    let (config, before) = (resource.encode(&json!({collection: elements})), process.cpu_seconds());
+    let (config, before) = (
+        resource.encode(&json!({collection: elements})),
+        process.cpu_seconds(),
+    );
     let planned = resource.plan(&state, &config).await;
     assert!(planned.diagnostics.is_empty() && planned.planned_state != state);
     (process.cpu_seconds() - before) * 1e3
@@ -33,37 +41,56 @@ async fn plan_files(count: usize) -> (f64, f64) {
     let (writer, files) = start("terraform-provider-local", "local_file").await;
     let mut stored = Vec::new();
     for number in 0..count {
-        let config =
-            files.encode(&json!({"filename": writer.scratch.path().join(number.to_string()), "content": "text"}));
-        stored.push((encode(&files.decode(&files.apply(&None, &config).await.new_state)).unwrap(), config));
+        let config = files.encode(
+            &json!({"filename": writer.scratch.path().join(number.to_string()), "content": "text"}),
+        );
+        stored.push((
+            encode(&files.decode(&files.apply(&None, &config).await.new_state)).unwrap(),
+            config,
+        ));
     }
     let (process, files) = start("terraform-provider-local", "local_file").await;
     let before = process.cpu_seconds();
     in_parallel(count, 10, |number| {
         let (files, (json, config)) = (files.clone(), stored[number].clone());
         async move {
-            let raw_state = Some(RawState { json: json.into(), ..Default::default() });
+            let raw_state = Some(RawState {
+                json: json.into(),
+                ..Default::default()
+            });
             let upgraded = call!(
                 files.client,
                 "UpgradeResourceState",
-                upgrade_resource_state { type_name: files.name.clone(), raw_state }
+                upgrade_resource_state {
+                    type_name: files.name.clone(),
+                    raw_state
+                }
             )
             .await;
             let state = files.read(&upgraded.upgraded_state).await.new_state;
             let validated = call!(
                 files.client,
                 "ValidateResourceConfig",
-                validate_resource_config { type_name: files.name.clone(), config: config.clone() }
+                validate_resource_config {
+                    type_name: files.name.clone(),
+                    config: config.clone()
+                }
             )
             .await;
             assert_eq!(
-                (text(&validated.diagnostics), files.plan(&state, &config).await.planned_state),
+                (
+                    text(&validated.diagnostics),
+                    files.plan(&state, &config).await.planned_state
+                ),
                 (String::new(), state)
             );
         }
     })
     .await;
-    ((process.cpu_seconds() - before) * 1e6 / count as f64, process.peak_megabytes())
+    (
+        (process.cpu_seconds() - before) * 1e6 / count as f64,
+        process.peak_megabytes(),
+    )
 }
 
 pub(crate) fn run() {
@@ -74,10 +101,16 @@ pub(crate) fn run() {
             column,
             block_on(plan_a_set("plain_set", 1000 * scale)),
         );
-        table.record("The same with a `key`, CPU ms", column, block_on(plan_a_set("keyed_set", 1000 * scale)));
+        table.record(
+            "The same with a `key`, CPU ms",
+            column,
+            block_on(plan_a_set("keyed_set", 1000 * scale)),
+        );
         let (cpu, memory) = block_on(plan_files(500 * scale));
         table.record("Planning 500 files, CPU µs for each", column, cpu);
         table.record("its peak memory, MiB", column, memory);
     }
-    table.print(["That size", "Ten times", "Ratio"], |small, large| format!("{:.2}x", large / small));
+    table.print(["That size", "Ten times", "Ratio"], |small, large| {
+        format!("{:.2}x", large / small)
+    });
 }

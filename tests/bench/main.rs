@@ -9,19 +9,31 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-const SECTIONS: [(&str, fn()); 4] =
-    [("peer", peer::run), ("growth", growth::run), ("large", generated::large), ("compile", generated::compile)];
+const SECTIONS: [(&str, fn()); 4] = [
+    ("peer", peer::run),
+    ("growth", growth::run),
+    ("large", generated::large),
+    ("compile", generated::compile),
+];
 
 fn main() -> ExitCode {
     if let Some(provider) = std::env::var_os(meter::PROVIDER) {
         return meter::stand_in_for(provider);
     }
     let chosen: Vec<_> = std::env::args().skip(1).collect();
-    if let Some(unknown) = chosen.iter().find(|name| SECTIONS.iter().all(|(known, _)| known != name)) {
-        eprintln!("there is no section `{unknown}`; choose from {:?}", SECTIONS.map(|(name, _)| name));
+    if let Some(unknown) = chosen
+        .iter()
+        .find(|name| SECTIONS.iter().all(|(known, _)| known != name))
+    {
+        eprintln!(
+            "there is no section `{unknown}`; choose from {:?}",
+            SECTIONS.map(|(name, _)| name)
+        );
         return ExitCode::FAILURE;
     }
-    for (name, run) in SECTIONS.into_iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))
+    for (name, run) in SECTIONS
+        .into_iter()
+        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))
     {
         println!("\n## {name}\n");
         run();
@@ -49,14 +61,22 @@ impl Table {
         if self.0.iter().all(|(name, _)| name != measure) {
             self.0.push((measure.to_owned(), Default::default()));
         }
-        self.0.iter_mut().filter(|(name, _)| name == measure).for_each(|(_, samples)| samples[column].push(sample));
+        self.0
+            .iter_mut()
+            .filter(|(name, _)| name == measure)
+            .for_each(|(_, samples)| samples[column].push(sample));
     }
 
     fn print(self, headings: [&str; 3], compare: fn(f64, f64) -> String) {
         println!("| Measure | {} |\n|---|--:|--:|--:|", headings.join(" | "));
         for (measure, samples) in self.0 {
             let [first, second] = samples.map(median);
-            println!("| {measure} | {} | {} | {} |", rounded(first), rounded(second), compare(first, second));
+            println!(
+                "| {measure} | {} | {} | {} |",
+                rounded(first),
+                rounded(second),
+                compare(first, second)
+            );
         }
     }
 }
@@ -68,9 +88,16 @@ fn median(mut samples: Vec<f64>) -> f64 {
 
 /// To three significant digits.
 fn rounded(number: f64) -> String {
-    format!("{number:.*}", (2.0 - number.abs().log10().floor()).clamp(0.0, 4.0) as usize)
+    format!(
+        "{number:.*}",
+        (2.0 - number.abs().log10().floor()).clamp(0.0, 4.0) as usize
+    )
 }
 
 fn block_on<T>(work: impl Future<Output = T>) -> T {
-    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(work)
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap()
+        .block_on(work)
 }

@@ -15,17 +15,36 @@ pub(crate) const PROVIDER: &str = "TFSDK_METERED_PROVIDER";
 pub(crate) fn stand_in_for(provider: OsString) -> ExitCode {
     Command::new(provider).status().unwrap();
     let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
-    let line = format!("{} {}\n", (usage.user_time() + usage.system_time()).num_microseconds(), usage.max_rss());
-    File::options().append(true).open("usage").unwrap().write_all(line.as_bytes()).unwrap();
+    let line = format!(
+        "{} {}\n",
+        (usage.user_time() + usage.system_time()).num_microseconds(),
+        usage.max_rss()
+    );
+    File::options()
+        .append(true)
+        .open("usage")
+        .unwrap()
+        .write_all(line.as_bytes())
+        .unwrap();
     ExitCode::SUCCESS
 }
 
 /// Wall seconds of the command, its providers' total CPU seconds, and their highest peak in MiB.
 pub(crate) fn measure(tf: &mut Workspace, provider: &Path, arguments: &[&str]) -> [f64; 3] {
-    tf.env(PROVIDER, provider).use_binary(std::env::current_exe().unwrap()).write("usage", "");
+    tf.env(PROVIDER, provider)
+        .use_binary(std::env::current_exe().unwrap())
+        .write("usage", "");
     let (wall, outcome) = crate::timed(|| tf.run(arguments));
     outcome.assert_success();
     let usage = read(tf, "usage");
-    let column = |index| usage.lines().map(move |line| line.split(' ').nth(index).unwrap().parse::<f64>().unwrap());
-    [wall, column(0).sum::<f64>() / 1e6, column(1).fold(0.0, f64::max) / 1024.0]
+    let column = |index| {
+        usage
+            .lines()
+            .map(move |line| line.split(' ').nth(index).unwrap().parse::<f64>().unwrap())
+    };
+    [
+        wall,
+        column(0).sum::<f64>() / 1e6,
+        column(1).fold(0.0, f64::max) / 1024.0,
+    ]
 }

@@ -30,9 +30,15 @@ pub(crate) fn launch(provider: &Path, certificate: &str) -> (f64, Process) {
 }
 
 pub(crate) fn run() {
-    let providers = [tool("terraform-provider-local", "2.9.0"), built("terraform-provider-local")];
+    let providers = [
+        tool("terraform-provider-local", "2.9.0"),
+        built("terraform-provider-local"),
+    ];
     let (mut table, certificate) = (Table::default(), Credentials::from_seed(1).pem());
-    let (mut source, mut rng) = (tempfile::NamedTempFile::new().unwrap(), fastrand::Rng::with_seed(1));
+    let (mut source, mut rng) = (
+        tempfile::NamedTempFile::new().unwrap(),
+        fastrand::Rng::with_seed(1),
+    );
     let mut mebibyte = vec![0; 1 << 20];
     for _ in 0..512 {
         rng.fill(&mut mebibyte);
@@ -42,12 +48,25 @@ pub(crate) fn run() {
 
     for (column, provider) in (0..ROUNDS).flat_map(|_| providers.iter().enumerate()) {
         let mut record = |measure, sample| table.record(measure, column, sample);
-        record("Release binary, MiB", provider.metadata().unwrap().len() as f64 / f64::from(1 << 20));
-        (0..10).for_each(|_| record("Spawn to handshake line, TLS on, ms", launch(provider, &certificate).0));
+        record(
+            "Release binary, MiB",
+            provider.metadata().unwrap().len() as f64 / f64::from(1 << 20),
+        );
+        (0..10).for_each(|_| {
+            record(
+                "Spawn to handshake line, TLS on, ms",
+                launch(provider, &certificate).0,
+            )
+        });
 
         let mut tf = Host::TERRAFORM.workspace(provider, "hashicorp/local");
         tf.configure(&files(1)).run(&APPLY).assert_success();
-        (0..5).for_each(|_| record("`plan`, 1 file, wall s", timed(|| tf.run(&PLAN).assert_success().succeeded()).0));
+        (0..5).for_each(|_| {
+            record(
+                "`plan`, 1 file, wall s",
+                timed(|| tf.run(&PLAN).assert_success().succeeded()).0,
+            )
+        });
         tf.configure(&files(500)).run(&APPLY).assert_success();
         let [wall, cpu, memory] = measure(&mut tf, provider, &PLAN);
         record("`plan`, 500 files, wall s", wall);
@@ -63,5 +82,7 @@ pub(crate) fn run() {
         record("`apply` of a 512 MiB `source`, wall s", wall);
         record("that provider's peak memory, MiB", memory);
     }
-    table.print(["hashicorp/local 2.9.0", "Ours", "Ratio"], |go, ours| format!("{:.1}x", go / ours));
+    table.print(["hashicorp/local 2.9.0", "Ours", "Ratio"], |go, ours| {
+        format!("{:.1}x", go / ours)
+    });
 }

@@ -15,7 +15,9 @@ pub struct Credentials {
 
 fn identifiers(writer: DERWriter<'_>, identifiers: &[&[u64]]) {
     writer.write_sequence(|writer| {
-        identifiers.iter().for_each(|id| writer.next().write_oid(&ObjectIdentifier::from_slice(id)))
+        identifiers
+            .iter()
+            .for_each(|id| writer.next().write_oid(&ObjectIdentifier::from_slice(id)))
     });
 }
 
@@ -27,19 +29,27 @@ impl Credentials {
         let point = key.verifying_key().to_sec1_point(false);
         let body = yasna::construct_der(|writer| {
             writer.write_sequence(|writer| {
-                writer.next().write_tagged(yasna::Tag::context(0), |version| version.write_u8(2));
+                writer
+                    .next()
+                    .write_tagged(yasna::Tag::context(0), |version| version.write_u8(2));
                 writer.next().write_u8(seed);
                 identifiers(writer.next(), &[ECDSA_WITH_SHA512]);
                 writer.next().write_sequence(|_issuer| {});
                 writer.next().write_sequence(|validity| {
                     for time in [b"200101000000Z", b"490101000000Z"] {
-                        validity.next().write_tagged_implicit(yasna::tags::TAG_UTCTIME, |it| it.write_bytes(time));
+                        validity
+                            .next()
+                            .write_tagged_implicit(yasna::tags::TAG_UTCTIME, |it| {
+                                it.write_bytes(time)
+                            });
                     }
                 });
                 writer.next().write_sequence(|_subject| {});
                 writer.next().write_sequence(|public_key| {
                     identifiers(public_key.next(), &EC_KEY_ON_P521);
-                    public_key.next().write_bitvec_bytes(point.as_bytes(), point.len() * 8);
+                    public_key
+                        .next()
+                        .write_bitvec_bytes(point.as_bytes(), point.len() * 8);
                 });
             });
         });
@@ -48,7 +58,9 @@ impl Credentials {
             writer.write_sequence(|writer| {
                 writer.next().write_der(&body);
                 identifiers(writer.next(), &[ECDSA_WITH_SHA512]);
-                writer.next().write_bitvec_bytes(&signature, signature.len() * 8);
+                writer
+                    .next()
+                    .write_bitvec_bytes(&signature, signature.len() * 8);
             });
         });
         Self { certificate, key }
@@ -69,7 +81,9 @@ fn signature(key: &SigningKey, message: &[u8]) -> Vec<u8> {
 
 impl sign::SigningKey for Credentials {
     fn choose_scheme(&self, offered: &[SignatureScheme]) -> Option<Box<dyn sign::Signer>> {
-        offered.contains(&SignatureScheme::ECDSA_NISTP521_SHA512).then(|| Box::new(self.clone()) as _)
+        offered
+            .contains(&SignatureScheme::ECDSA_NISTP521_SHA512)
+            .then(|| Box::new(self.clone()) as _)
     }
 
     fn algorithm(&self) -> SignatureAlgorithm {

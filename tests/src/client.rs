@@ -21,7 +21,10 @@ pub fn framed(message: &[u8]) -> Vec<u8> {
 
 /// All the diagnostics as one text.
 pub fn text(diagnostics: &[pb::Diagnostic]) -> String {
-    diagnostics.iter().map(|it| format!("{}: {}\n", it.summary, it.detail)).collect()
+    diagnostics
+        .iter()
+        .map(|it| format!("{}: {}\n", it.summary, it.detail))
+        .collect()
 }
 
 /// Makes a call with these request fields, and returns the response.
@@ -35,10 +38,16 @@ macro_rules! call {
 }
 
 impl Client {
-    pub async fn over(stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static, protocol: &str) -> Result<Self> {
+    pub async fn over(
+        stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+        protocol: &str,
+    ) -> Result<Self> {
         let (sender, connection) = handshake(TokioExecutor::new(), TokioIo::new(stream)).await?;
         tokio::spawn(connection);
-        Ok(Self { sender, protocol: protocol.to_owned() })
+        Ok(Self {
+            sender,
+            protocol: protocol.to_owned(),
+        })
     }
 
     /// Sends `body` as it is, and returns the messages of a reply whose status is OK.
@@ -50,10 +59,22 @@ impl Client {
         };
         let request = hyper::Request::post(format!("http://localhost/{service}/{method}"))
             .header("content-type", "application/grpc");
-        let (head, body) = self.sender.clone().send_request(request.body(body.into())?).await?.into_parts();
+        let (head, body) = self
+            .sender
+            .clone()
+            .send_request(request.body(body.into())?)
+            .await?
+            .into_parts();
         let body = body.collect().await?;
-        let status = body.trailers().unwrap_or(&head.headers).get("grpc-status").cloned();
-        ensure!(status.as_ref().is_some_and(|status| status == "0"), "{method} has gRPC status {status:?}");
+        let status = body
+            .trailers()
+            .unwrap_or(&head.headers)
+            .get("grpc-status")
+            .cloned();
+        ensure!(
+            status.as_ref().is_some_and(|status| status == "0"),
+            "{method} has gRPC status {status:?}"
+        );
         let (mut rest, mut messages) = (body.to_bytes(), Vec::new());
         while rest.try_get_u8().is_ok() {
             let length = rest.get_u32() as usize;
@@ -62,8 +83,18 @@ impl Client {
         Ok(messages)
     }
 
-    pub async fn call<Reply: Message + Default>(&self, method: &str, request: impl Message) -> Reply {
-        Reply::decode(self.send(method, framed(&request.encode_to_vec())).await.unwrap().remove(0)).unwrap()
+    pub async fn call<Reply: Message + Default>(
+        &self,
+        method: &str,
+        request: impl Message,
+    ) -> Reply {
+        Reply::decode(
+            self.send(method, framed(&request.encode_to_vec()))
+                .await
+                .unwrap()
+                .remove(0),
+        )
+        .unwrap()
     }
 
     /// Configures the provider with an empty block.

@@ -13,11 +13,21 @@ pub fn tool(name: &str, version: &str) -> PathBuf {
     static FOUND: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
     let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
     let install = || {
-        let output = Command::new(crate::checkout().join("scripts/get-tool")).args([name, version]).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new(crate::checkout().join("scripts/get-tool"))
+            .args([name, version])
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap().trim_end().into()
     };
-    found.entry(format!("{name} {version}")).or_insert_with(install).clone()
+    found
+        .entry(format!("{name} {version}"))
+        .or_insert_with(install)
+        .clone()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,11 +38,22 @@ pub struct Host {
 }
 
 impl Host {
-    pub const TERRAFORM: Self = Self { name: "terraform", version: "1.15.5", protocol: 6 };
-    pub const TOFU: Self = Self { name: "tofu", version: "1.11.5", protocol: 6 };
+    pub const TERRAFORM: Self = Self {
+        name: "terraform",
+        version: "1.15.5",
+        protocol: 6,
+    };
+    pub const TOFU: Self = Self {
+        name: "tofu",
+        version: "1.11.5",
+        protocol: 6,
+    };
 
     pub fn over_protocol_5(self) -> Self {
-        Self { protocol: 5, ..self }
+        Self {
+            protocol: 5,
+            ..self
+        }
     }
 
     pub fn cli(self) -> PathBuf {
@@ -51,7 +72,9 @@ pub fn wrap(workspace: &mut Workspace, binary: impl AsRef<Path>, script: &str) {
     let wrapper = workspace.path("../wrapper");
     fs::write(&wrapper, format!("#!/bin/bash\n{script}\n")).unwrap();
     fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
-    workspace.env("PROVIDER", binary.as_ref()).use_binary(wrapper);
+    workspace
+        .env("PROVIDER", binary.as_ref())
+        .use_binary(wrapper);
 }
 
 #[track_caller]

@@ -23,21 +23,33 @@ pub fn checkout() -> &'static Path {
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(60),
+            "gave up waiting until {what}"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
 
 /// Whether the process exists and is not merely waiting to be reaped.
 pub fn is_running(pid: &str) -> bool {
-    let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap().stdout;
+    let state = std::process::Command::new("ps")
+        .args(["-o", "stat=", "-p", pid.trim()])
+        .output()
+        .unwrap()
+        .stdout;
     !state.is_empty() && !state.trim_ascii().starts_with(b"Z")
 }
 
 /// A negative target is a process group.
 pub fn signal(name: &str, target: impl ToString) {
     let sent = std::process::Command::new("bash")
-        .args(["-c", r#"kill -s "$0" -- "$1""#, name, target.to_string().trim()])
+        .args([
+            "-c",
+            r#"kill -s "$0" -- "$1""#,
+            name,
+            target.to_string().trim(),
+        ])
         .status();
     assert!(sent.unwrap().success());
 }
@@ -54,6 +66,8 @@ pub fn assert_lacks(text: impl ToString, part: &str) {
     assert!(
         !text.contains(part),
         "expected no {part:?} in: {:#?}",
-        text.lines().filter(|it| it.contains(part)).collect::<Vec<_>>()
+        text.lines()
+            .filter(|it| it.contains(part))
+            .collect::<Vec<_>>()
     );
 }

@@ -27,24 +27,38 @@ pub struct Process {
 /// With both protocols on offer, and no TLS.
 pub fn command(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
-    command.env("TF_PLUGIN_MAGIC_COOKIE", COOKIE).env("PLUGIN_PROTOCOL_VERSIONS", "5,6").stdin(Stdio::null());
+    command
+        .env("TF_PLUGIN_MAGIC_COOKIE", COOKIE)
+        .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
+        .stdin(Stdio::null());
     command
 }
 
 /// Like [`command`], under `ulimit` with these arguments.
 pub fn limited(program: impl AsRef<Path>, limit: &str) -> Command {
     let mut command = command("bash");
-    command.args(["-c", r#"ulimit $0 && exec "$1""#, limit]).arg(program.as_ref());
+    command
+        .args(["-c", r#"ulimit $0 && exec "$1""#, limit])
+        .arg(program.as_ref());
     command
 }
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
         let scratch = TempDir::new().unwrap();
-        let mut child = command.current_dir(&scratch).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .current_dir(&scratch)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut stdout, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
         stdout.read_line(&mut line).unwrap();
-        Self { child, handshake: line.trim_end().split('|').map(str::to_owned).collect(), scratch, _stdout: stdout }
+        Self {
+            child,
+            handshake: line.trim_end().split('|').map(str::to_owned).collect(),
+            scratch,
+            _stdout: stdout,
+        }
     }
 
     pub fn socket(&self) -> PathBuf {
@@ -52,7 +66,12 @@ impl Process {
     }
 
     pub async fn connect(&self) -> Client {
-        Client::over(UnixStream::connect(self.socket()).await.unwrap(), &self.handshake[1]).await.unwrap()
+        Client::over(
+            UnixStream::connect(self.socket()).await.unwrap(),
+            &self.handshake[1],
+        )
+        .await
+        .unwrap()
     }
 
     pub async fn connect_tls(
@@ -62,10 +81,16 @@ impl Process {
     ) -> anyhow::Result<Client> {
         let mut roots = RootCertStore::empty();
         roots.add(BASE64_STANDARD_NO_PAD.decode(&self.handshake[5])?.into())?;
-        #[allow(deprecated, reason = "the provider offers no post-quantum key exchange either")]
-        let builder =
-            ClientConfig::builder_with_provider(tokio_rustls::rustls::crypto::ring::default_provider().into());
-        let builder = builder.with_protocol_versions(&[version])?.with_root_certificates(roots);
+        #[allow(
+            deprecated,
+            reason = "the provider offers no post-quantum key exchange either"
+        )]
+        let builder = ClientConfig::builder_with_provider(
+            tokio_rustls::rustls::crypto::ring::default_provider().into(),
+        );
+        let builder = builder
+            .with_protocol_versions(&[version])?
+            .with_root_certificates(roots);
         let mut config = match credentials {
             None => builder.with_no_client_auth(),
             Some(it) => {
@@ -76,7 +101,9 @@ impl Process {
         config.alpn_protocols = vec![b"h2".to_vec()];
         let socket = UnixStream::connect(self.socket()).await?;
         Client::over(
-            TlsConnector::from(Arc::new(config)).connect("localhost".try_into()?, socket).await?,
+            TlsConnector::from(Arc::new(config))
+                .connect("localhost".try_into()?, socket)
+                .await?,
             &self.handshake[1],
         )
         .await
@@ -89,15 +116,22 @@ impl Process {
     /// Linux only.
     pub fn peak_megabytes(&self) -> f64 {
         let status = self.proc_file("status");
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        let kilobytes = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
         kilobytes.unwrap().parse::<f64>().unwrap() / 1024.0
     }
 
     /// Of the threads that are alive. Linux only.
     pub fn cpu_seconds(&self) -> f64 {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
-        let stats = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok());
-        stats.filter_map(|stat| stat.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e9
+        let stats = threads.filter_map(|thread| {
+            std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()
+        });
+        stats
+            .filter_map(|stat| stat.split(' ').next()?.parse::<f64>().ok())
+            .sum::<f64>()
+            / 1e9
     }
 }
 

@@ -9,7 +9,10 @@ use tfsdk_proto::tfplugin6::{self as pb, DynamicValue};
 
 fn nested(mode: i32, attributes: BTreeMap<String, Type>) -> Type {
     let object = Box::new(Type::Object(attributes));
-    match pb::schema::nested_block::NestingMode::try_from(mode).unwrap().as_str_name() {
+    match pb::schema::nested_block::NestingMode::try_from(mode)
+        .unwrap()
+        .as_str_name()
+    {
         "LIST" => Type::List(object),
         "SET" => Type::Set(object),
         "MAP" => Type::Map(object),
@@ -22,17 +25,31 @@ fn attribute_types(attributes: &[Attribute]) -> BTreeMap<String, Type> {
         Some(object) => nested(object.nesting, attribute_types(&object.attributes)),
         None => Type::from_json(&attribute.r#type).unwrap(),
     };
-    attributes.iter().map(|attribute| (attribute.name.clone(), type_of(attribute))).collect()
+    attributes
+        .iter()
+        .map(|attribute| (attribute.name.clone(), type_of(attribute)))
+        .collect()
 }
 
 fn block_types(block: &Block) -> BTreeMap<String, Type> {
     let blocks = block.block_types.iter();
-    let blocks = blocks.map(|it| (it.type_name.clone(), nested(it.nesting, block_types(it.block.as_ref().unwrap()))));
-    attribute_types(&block.attributes).into_iter().chain(blocks).collect()
+    let blocks = blocks.map(|it| {
+        (
+            it.type_name.clone(),
+            nested(it.nesting, block_types(it.block.as_ref().unwrap())),
+        )
+    });
+    attribute_types(&block.attributes)
+        .into_iter()
+        .chain(blocks)
+        .collect()
 }
 
 pub fn packed(msgpack: impl Into<Vec<u8>>) -> Option<DynamicValue> {
-    Some(DynamicValue { msgpack: msgpack.into().into(), ..Default::default() })
+    Some(DynamicValue {
+        msgpack: msgpack.into().into(),
+        ..Default::default()
+    })
 }
 
 /// One resource type of a running provider.
@@ -46,12 +63,24 @@ pub struct Resource {
 impl Resource {
     pub async fn of(client: &Client, name: &str) -> Self {
         let schema = call!(client, "GetProviderSchema", get_provider_schema {}).await;
-        let ty = Type::Object(block_types(schema.resource_schemas[name].block.as_ref().unwrap()));
-        Self { client: client.clone(), name: name.to_owned(), ty }
+        let ty = Type::Object(block_types(
+            schema.resource_schemas[name].block.as_ref().unwrap(),
+        ));
+        Self {
+            client: client.clone(),
+            name: name.to_owned(),
+            ty,
+        }
     }
 
     pub fn encode(&self, value: &serde_json::Value) -> Option<DynamicValue> {
-        packed(msgpack::encode(&json::decode(value.to_string().as_bytes(), &self.ty).unwrap(), &self.ty).unwrap())
+        packed(
+            msgpack::encode(
+                &json::decode(value.to_string().as_bytes(), &self.ty).unwrap(),
+                &self.ty,
+            )
+            .unwrap(),
+        )
     }
 
     pub fn decode(&self, value: &Option<DynamicValue>) -> Value {
@@ -98,13 +127,24 @@ impl Resource {
     }
 
     pub async fn read(&self, state: &Option<DynamicValue>) -> pb::read_resource::Response {
-        call!(self.client, "ReadResource", read_resource { type_name: self.name.clone(), current_state: state.clone() })
-            .await
+        call!(
+            self.client,
+            "ReadResource",
+            read_resource {
+                type_name: self.name.clone(),
+                current_state: state.clone()
+            }
+        )
+        .await
     }
 }
 
 /// Runs `work` for each number below `count`, `at_once` at a time, and returns the results in order.
-pub async fn in_parallel<T: Send + 'static, F>(count: usize, at_once: usize, work: impl Fn(usize) -> F) -> Vec<T>
+pub async fn in_parallel<T: Send + 'static, F>(
+    count: usize,
+    at_once: usize,
+    work: impl Fn(usize) -> F,
+) -> Vec<T>
 where
     F: Future<Output = T> + Send + 'static,
 {

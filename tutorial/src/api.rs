@@ -43,17 +43,27 @@ async fn send<T: DeserializeOwned>(
 ) -> Result<Option<T>> {
     let Client { http, token, .. } = cx.client();
     cx.retry(async || {
-        let request = http.request(method.clone(), url.clone()).bearer_auth(token.expose());
+        let request = http
+            .request(method.clone(), url.clone())
+            .bearer_auth(token.expose());
         let response = request.json(&body).send().await?;
         let status = response.status();
-        let wait = response.headers().get("retry-after").and_then(|it| it.to_str().ok()?.parse().ok());
+        let wait = response
+            .headers()
+            .get("retry-after")
+            .and_then(|it| it.to_str().ok()?.parse().ok());
         let error = match status {
             StatusCode::NOT_FOUND => return Ok(None),
             _ if status.is_success() => return Ok(Some(response.json().await?)),
-            _ => Error::from(format!("Gate answered {status}: {}", response.text().await?)),
+            _ => Error::from(format!(
+                "Gate answered {status}: {}",
+                response.text().await?
+            )),
         };
         Err(match status {
-            StatusCode::TOO_MANY_REQUESTS => error.retry_after(Duration::from_secs(wait.unwrap_or(1))),
+            StatusCode::TOO_MANY_REQUESTS => {
+                error.retry_after(Duration::from_secs(wait.unwrap_or(1)))
+            }
             // A failed POST may still have created something, so it is not repeated.
             _ if status.is_server_error() && method != Method::POST => error.retryable(),
             _ => error,
@@ -73,7 +83,9 @@ fn url(cx: &Context<Gate>, id: Option<&str>) -> Result<Url> {
 }
 
 pub async fn create(cx: &Context<Gate>, firewall: &Firewall) -> Result<Firewall> {
-    Ok(send(cx, Method::POST, url(cx, None)?, Some(firewall)).await?.ok_or("the endpoint is not Gate")?)
+    Ok(send(cx, Method::POST, url(cx, None)?, Some(firewall))
+        .await?
+        .ok_or("the endpoint is not Gate")?)
 }
 
 pub async fn get(cx: &Context<Gate>, id: &str) -> Result<Option<Firewall>> {
@@ -81,14 +93,20 @@ pub async fn get(cx: &Context<Gate>, id: &str) -> Result<Option<Firewall>> {
 }
 
 pub async fn update(cx: &Context<Gate>, id: &str, firewall: &Firewall) -> Result<Firewall> {
-    Ok(send(cx, Method::PUT, url(cx, Some(id))?, Some(firewall)).await?.ok_or("the firewall is gone")?)
+    Ok(send(cx, Method::PUT, url(cx, Some(id))?, Some(firewall))
+        .await?
+        .ok_or("the firewall is gone")?)
 }
 
 pub async fn delete(cx: &Context<Gate>, id: &str) -> Result<()> {
-    send::<bool>(cx, Method::DELETE, url(cx, Some(id))?, None).await.map(drop)
+    send::<bool>(cx, Method::DELETE, url(cx, Some(id))?, None)
+        .await
+        .map(drop)
 }
 
 pub async fn page(cx: &Context<Gate>, number: u32) -> Result<Page> {
     let url = url(cx, None)?.join(&format!("?page={number}"))?;
-    Ok(send(cx, Method::GET, url, None).await?.ok_or("the endpoint is not Gate")?)
+    Ok(send(cx, Method::GET, url, None)
+        .await?
+        .ok_or("the endpoint is not Gate")?)
 }

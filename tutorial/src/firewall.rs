@@ -42,7 +42,12 @@ impl Lifecycle for Firewall {
     async fn create(&mut self, cx: &Context<Gate>) -> Result<()> {
         *self = api::create(cx, &self.request()).await?.into();
         cx.checkpoint(self);
-        cx.poll(async || Ok(api::get(cx, self.id.get()?).await?.filter(|live| live.ready))).await?;
+        cx.poll(async || {
+            Ok(api::get(cx, self.id.get()?)
+                .await?
+                .filter(|live| live.ready))
+        })
+        .await?;
         Ok(())
     }
 
@@ -51,7 +56,9 @@ impl Lifecycle for Firewall {
     }
 
     async fn update(&mut self, _prior: &Self, cx: &Context<Gate>) -> Result<()> {
-        *self = api::update(cx, self.id.get()?, &self.request()).await?.into();
+        *self = api::update(cx, self.id.get()?, &self.request())
+            .await?
+            .into();
         Ok(())
     }
 
@@ -83,7 +90,12 @@ impl ImportByIdentity for Firewall {
 
 impl Firewall {
     fn request(&self) -> api::Firewall {
-        let rule = |it: &Rule| api::Rule { id: None, name: it.name.clone(), port: it.port, allow: it.allow };
+        let rule = |it: &Rule| api::Rule {
+            id: None,
+            name: it.name.clone(),
+            port: it.port,
+            allow: it.allow,
+        };
         api::Firewall {
             name: self.name.clone(),
             region: self.region.as_option().cloned(),
@@ -95,8 +107,12 @@ impl Firewall {
 
 impl From<api::Firewall> for Firewall {
     fn from(live: api::Firewall) -> Self {
-        let rule =
-            |it: api::Rule| Rule { name: it.name, port: it.port, allow: it.allow, id: Computed::from_option(it.id) };
+        let rule = |it: api::Rule| Rule {
+            name: it.name,
+            port: it.port,
+            allow: it.allow,
+            id: Computed::from_option(it.id),
+        };
         Self {
             name: live.name,
             region: Computed::from_option(live.region),
@@ -117,7 +133,12 @@ struct FirewallV0 {
 
 impl From<FirewallV0> for Firewall {
     fn from(old: FirewallV0) -> Self {
-        let rule = |port| Rule { name: format!("port-{port}"), port, allow: true, id: Computed::unset() };
+        let rule = |port| Rule {
+            name: format!("port-{port}"),
+            port,
+            allow: true,
+            id: Computed::unset(),
+        };
         Self {
             name: old.name,
             region: Computed::unset(),

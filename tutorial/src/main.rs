@@ -26,7 +26,11 @@ impl Configure for Gate {
     type Client = api::Client;
 
     async fn configure(self) -> Result<api::Client> {
-        Ok(api::Client { http: reqwest::Client::new(), endpoint: self.endpoint.0, token: self.token })
+        Ok(api::Client {
+            http: reqwest::Client::new(),
+            endpoint: self.endpoint.0,
+            token: self.token,
+        })
     }
 }
 

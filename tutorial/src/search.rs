@@ -43,7 +43,11 @@ impl List for InRegion {
         let mut next = Some(0);
         while let Some(number) = next {
             let page = api::page(cx, number).await?;
-            for found in page.items.into_iter().filter(|it| self.region.is_none() || it.region == self.region) {
+            for found in page
+                .items
+                .into_iter()
+                .filter(|it| self.region.is_none() || it.region == self.region)
+            {
                 results.add(found.name.clone(), &found.into()).await;
             }
             next = page.next_page;

@@ -13,21 +13,39 @@ struct Service {
 
 impl Service {
     fn start() -> Self {
-        let mut process = Command::new(env!("CARGO_BIN_EXE_gate-service")).stdout(Stdio::piped()).spawn().unwrap();
-        let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut process = Command::new(env!("CARGO_BIN_EXE_gate-service"))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let url = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         Self { process, url }
     }
 
     fn workspace(&self) -> Workspace {
         let mut tf = Workspace::new(PROVIDER, "example/gate");
-        tf.env("GATE_ENDPOINT", &self.url).env("GATE_TOKEN", "open-sesame");
+        tf.env("GATE_ENDPOINT", &self.url)
+            .env("GATE_TOKEN", "open-sesame");
         tf
     }
 
     /// Goes behind Terraform's back.
     fn change(&self, method: reqwest::Method, id: &str, body: serde_json::Value) {
-        let request = || reqwest::Client::new().request(method.clone(), format!("{}/firewalls/{id}", self.url));
-        let send = async || request().bearer_auth("open-sesame").json(&body).send().await.unwrap().status();
+        let request = || {
+            reqwest::Client::new().request(method.clone(), format!("{}/firewalls/{id}", self.url))
+        };
+        let send = async || {
+            request()
+                .bearer_auth("open-sesame")
+                .json(&body)
+                .send()
+                .await
+                .unwrap()
+                .status()
+        };
         assert!((0..3).any(|_| block_on(send()).is_success()));
     }
 }
@@ -50,11 +68,14 @@ fn creates_updates_and_imports() {
         .assert_change(WEB, Change::Create)
         .assert_value(WEB, "region", "north")
         .assert_value(WEB, "rules.0.id", "rule-0002");
-    tf.apply(&web(r#"[{ name = "ssh", port = 22, allow = false }, { name = "https", port = 443 }]"#))
-        .assert_change(WEB, Change::Update)
-        .assert_value(WEB, "rules.1.id", "rule-0002");
+    tf.apply(&web(
+        r#"[{ name = "ssh", port = 22, allow = false }, { name = "https", port = 443 }]"#,
+    ))
+    .assert_change(WEB, Change::Update)
+    .assert_value(WEB, "rules.1.id", "rule-0002");
     tf.assert_import(WEB, "fw-0001", &[]);
-    tf.try_plan(&web(r#"[{ name = "none", port = 0 }]"#)).assert_error_at("at least 1", "port");
+    tf.try_plan(&web(r#"[{ name = "none", port = 0 }]"#))
+        .assert_error_at("at least 1", "port");
 }
 
 #[test]
@@ -62,8 +83,14 @@ fn repairs_drift() {
     let service = Service::start();
     let mut tf = service.workspace();
     tf.apply(&web("null"));
-    service.change(reqwest::Method::PUT, "fw-0001", json!({"name": "renamed", "rules": [], "ready": true}));
-    tf.plan(&web("null")).assert_drift(WEB).assert_change(WEB, Change::Update);
+    service.change(
+        reqwest::Method::PUT,
+        "fw-0001",
+        json!({"name": "renamed", "rules": [], "ready": true}),
+    );
+    tf.plan(&web("null"))
+        .assert_drift(WEB)
+        .assert_change(WEB, Change::Update);
     service.change(reqwest::Method::DELETE, "fw-0001", json!(null));
     tf.apply(&web("null")).assert_change(WEB, Change::Create);
 }
@@ -100,18 +127,34 @@ fn upgrades_the_first_releases_state() {
     let mut tf = service.workspace();
     let current = web(r#"[{ name = "port-80", port = 80 }]"#);
     tf.apply(&current);
-    tf.rewrite_state(WEB, 0, json!({"id": "fw-0001", "name": "web", "ports": [80]}));
-    tf.run(&["plan", "-json", "-refresh=false"]).assert_no_changes();
-    tf.apply(&current).assert_value(WEB, "rules.0.id", "rule-0002");
+    tf.rewrite_state(
+        WEB,
+        0,
+        json!({"id": "fw-0001", "name": "web", "ports": [80]}),
+    );
+    tf.run(&["plan", "-json", "-refresh=false"])
+        .assert_no_changes();
+    tf.apply(&current)
+        .assert_value(WEB, "rules.0.id", "rule-0002");
 }
 
 #[test]
 fn a_wrong_token_is_explained() {
     let service = Service::start();
-    service.workspace().env("GATE_TOKEN", "guess").try_apply(&web("[]")).assert_error("401 Unauthorized");
+    service
+        .workspace()
+        .env("GATE_TOKEN", "guess")
+        .try_apply(&web("[]"))
+        .assert_error("401 Unauthorized");
 }
 
 #[test]
 fn the_docs_are_current() {
-    assert!(Command::new(PROVIDER).args(["docs", "--check"]).status().unwrap().success());
+    assert!(
+        Command::new(PROVIDER)
+            .args(["docs", "--check"])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

@@ -19,7 +19,11 @@ pub(crate) enum Content {
     /// A file whose bytes are copied. Its mode is not.
     Source(PathBuf),
     /// The text to write, hidden in plans.
-    #[tf(rename = "sensitive_content", sensitive, deprecated = "Use the `local_sensitive_file` resource instead.")]
+    #[tf(
+        rename = "sensitive_content",
+        sensitive,
+        deprecated = "Use the `local_sensitive_file` resource instead."
+    )]
     SensitiveText(ByteString),
 }
 
@@ -57,7 +61,11 @@ impl From<Content> for SensitiveContent {
 
 impl Content {
     pub(super) fn source(&self) -> Option<&Path> {
-        if let Self::Source(path) = self { Some(path) } else { None }
+        if let Self::Source(path) = self {
+            Some(path)
+        } else {
+            None
+        }
     }
 
     pub(super) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
@@ -71,12 +79,27 @@ impl Content {
 
 /// As lenient as Go's decoder: line breaks and stray low bits pass.
 fn decode_base64(encoded: &str) -> io::Result<Vec<u8>> {
-    const DECODER: GeneralPurpose =
-        GeneralPurpose::new(&alphabet::STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
-    let significant = || encoded.bytes().enumerate().filter(|(_, byte)| !matches!(byte, b'\r' | b'\n'));
-    DECODER.decode(significant().map(|(_, byte)| byte).collect::<Vec<_>>()).map_err(|error| {
-        let bad = if let DecodeError::InvalidByte(index, _) = error { significant().nth(index) } else { None };
-        let offset = bad.map_or(encoded.len(), |(offset, _)| offset);
-        io::Error::other(format!("`content_base64` is not padded, standard base64: see byte {offset}"))
-    })
+    const DECODER: GeneralPurpose = GeneralPurpose::new(
+        &alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+    );
+    let significant = || {
+        encoded
+            .bytes()
+            .enumerate()
+            .filter(|(_, byte)| !matches!(byte, b'\r' | b'\n'))
+    };
+    DECODER
+        .decode(significant().map(|(_, byte)| byte).collect::<Vec<_>>())
+        .map_err(|error| {
+            let bad = if let DecodeError::InvalidByte(index, _) = error {
+                significant().nth(index)
+            } else {
+                None
+            };
+            let offset = bad.map_or(encoded.len(), |(offset, _)| offset);
+            io::Error::other(format!(
+                "`content_base64` is not padded, standard base64: see byte {offset}"
+            ))
+        })
 }

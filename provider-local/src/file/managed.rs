@@ -53,7 +53,9 @@ impl Managed {
         let (machine, path) = (cx.client(), &self.filename);
         let content = wanted.content.as_ref().ok_or("no content was given")?;
         let mode_if_new = wanted.modes[0] & !machine.umask;
-        self.digests = machine.ledger.write(path, mode_if_new, || write(path, content, wanted.modes, cx))?;
+        self.digests = machine
+            .ledger
+            .write(path, mode_if_new, || write(path, content, wanted.modes, cx))?;
         if wanted.is_write_only {
             let mut salt = [0; 20];
             getrandom::fill(&mut salt).map_err(|error| error.to_string())?;
@@ -78,10 +80,17 @@ impl Managed {
             Some(sealed) => Ok(seal(id, file)? == *sealed),
             None => Ok(digests::single::<Sha1>(&mut file)? == *id),
         });
-        let watched =
-            cx.client().settings.detect_drift.then(|| path.metadata().ok()).flatten().filter(fs::Metadata::is_file);
-        let drifted =
-            watched.as_ref().and_then(platform::mode_of).filter(|actual| *actual != mode.bits & !cx.client().umask);
+        let watched = cx
+            .client()
+            .settings
+            .detect_drift
+            .then(|| path.metadata().ok())
+            .flatten()
+            .filter(fs::Metadata::is_file);
+        let drifted = watched
+            .as_ref()
+            .and_then(platform::mode_of)
+            .filter(|actual| *actual != mode.bits & !cx.client().umask);
         self.has_drifted = drifted.map(|_| true);
         if let Some(actual) = drifted.filter(|actual| *actual != mode.bits) {
             *mode = Mode::of(actual);
@@ -89,7 +98,8 @@ impl Managed {
         Ok(is_intact.unwrap_or_else(|error| {
             let is_gone = error.kind() == io::ErrorKind::NotFound;
             if !is_gone {
-                let warning = Error::from(during("read", path)(error)).summary("Cannot check the local file");
+                let warning =
+                    Error::from(during("read", path)(error)).summary("Cannot check the local file");
                 cx.warn(warning.detail("It is taken to be unchanged."));
             }
             !is_gone
@@ -106,14 +116,19 @@ impl Managed {
             return self.create(wanted, cx);
         }
         let (path, bits) = (&self.filename, wanted.modes[0]);
-        cx.client().ledger.write(path, bits & !cx.client().umask, || tighten(path, bits))?;
+        cx.client()
+            .ledger
+            .write(path, bits & !cx.client().umask, || tighten(path, bits))?;
         self.settle_mode(wanted, cx)
     }
 
     pub(super) fn delete(&self, wanted: &Wanted, cx: &Context<Local>) -> Result<()> {
         let path = &self.filename;
-        let is_own_source =
-            wanted.content.as_ref().and_then(Content::source).is_some_and(|it| paths::holds_up(path, it));
+        let is_own_source = wanted
+            .content
+            .as_ref()
+            .and_then(Content::source)
+            .is_some_and(|it| paths::holds_up(path, it));
         let stays = is_own_source || self.keep_on_destroy == Some(true) || self.is_spared.is_some();
         let remove = || match path.symlink_metadata()? {
             _ if stays => Ok(()),
@@ -121,7 +136,8 @@ impl Managed {
             _ => fs::remove_file(path),
         };
         if let Err(error) = cx.client().ledger.remove(path, remove) {
-            let warning = Error::from(during("remove", path)(error)).summary("The local file was not deleted");
+            let warning = Error::from(during("remove", path)(error))
+                .summary("The local file was not deleted");
             cx.warn(warning.detail("Terraform no longer manages it."));
         }
         Ok(())
@@ -132,8 +148,18 @@ impl Managed {
         if !fs::exists(path).map_err(during("stat", path))? {
             return Ok(None);
         }
-        let digests = fs::File::open(path).and_then(|mut file| Digests::of(&mut file)).map_err(during("read", path))?;
-        let managed = Self { filename: path.into(), digests, imported: Some(true), ..Self::default() };
-        Ok(Some((managed, platform::mode_of(&path.metadata()?).map(Mode::of))))
+        let digests = fs::File::open(path)
+            .and_then(|mut file| Digests::of(&mut file))
+            .map_err(during("read", path))?;
+        let managed = Self {
+            filename: path.into(),
+            digests,
+            imported: Some(true),
+            ..Self::default()
+        };
+        Ok(Some((
+            managed,
+            platform::mode_of(&path.metadata()?).map(Mode::of),
+        )))
     }
 }

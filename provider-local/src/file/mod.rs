@@ -33,7 +33,11 @@ pub(crate) struct File {
 impl File {
     fn wanted(&self) -> Wanted {
         let modes = [self.file_permission.bits, self.directory_permission.bits];
-        Wanted { content: self.content.clone(), is_write_only: false, modes }
+        Wanted {
+            content: self.content.clone(),
+            is_write_only: false,
+            modes,
+        }
     }
 }
 
@@ -41,11 +45,16 @@ impl Lifecycle for File {
     type Provider = Local;
 
     async fn create(&mut self, cx: &Context<Local>) -> Result<()> {
-        self.managed.create(&self.wanted(), cx).summary("Create local file error")
+        self.managed
+            .create(&self.wanted(), cx)
+            .summary("Create local file error")
     }
 
     async fn read(mut self, cx: &Context<Local>) -> Result<Option<Self>> {
-        Ok(self.managed.refresh(&mut self.file_permission, cx)?.then_some(self))
+        Ok(self
+            .managed
+            .refresh(&mut self.file_permission, cx)?
+            .then_some(self))
     }
 
     async fn update(&mut self, _prior: &Self, cx: &Context<Local>) -> Result<()> {
@@ -67,7 +76,13 @@ impl Lifecycle for File {
             is_copy: plan.is_configured(field.content.then(Content::fields().source)),
             is_write_only: false,
         };
-        plan::adjust(plan, field.managed, plan.prior()?.map(|prior| prior.managed), new, cx)
+        plan::adjust(
+            plan,
+            field.managed,
+            plan.prior()?.map(|prior| prior.managed),
+            new,
+            cx,
+        )
     }
 }
 
@@ -85,7 +100,12 @@ impl Import for File {
 
     /// A file that is its own source describes itself without being printed, and is never deleted.
     fn complete_config(self) -> Result<Self> {
-        Ok(Self { content: self.content.or(Some(Content::Source(self.managed.filename.clone()))), ..self })
+        Ok(Self {
+            content: self
+                .content
+                .or(Some(Content::Source(self.managed.filename.clone()))),
+            ..self
+        })
     }
 }
 
@@ -116,7 +136,12 @@ pub(crate) struct SensitiveFile {
 
 impl SensitiveFile {
     fn wanted(&self) -> Wanted {
-        let write_only = self.content_wo.as_option().cloned().flatten().map(Content::Text);
+        let write_only = self
+            .content_wo
+            .as_option()
+            .cloned()
+            .flatten()
+            .map(Content::Text);
         Wanted {
             is_write_only: write_only.is_some(),
             content: write_only.or(self.content.clone().map(Content::from)),
@@ -129,11 +154,16 @@ impl Lifecycle for SensitiveFile {
     type Provider = Local;
 
     async fn create(&mut self, cx: &Context<Local>) -> Result<()> {
-        self.managed.create(&self.wanted(), cx).summary("Create local sensitive file error")
+        self.managed
+            .create(&self.wanted(), cx)
+            .summary("Create local sensitive file error")
     }
 
     async fn read(mut self, cx: &Context<Local>) -> Result<Option<Self>> {
-        Ok(self.managed.refresh(&mut self.file_permission, cx)?.then_some(self))
+        Ok(self
+            .managed
+            .refresh(&mut self.file_permission, cx)?
+            .then_some(self))
     }
 
     async fn update(&mut self, _prior: &Self, cx: &Context<Local>) -> Result<()> {
@@ -150,12 +180,20 @@ impl Lifecycle for SensitiveFile {
         }
         let field = Self::fields();
         let new = Planned {
-            content: plan.get(field.content).map(|content| content.map(Content::from)),
+            content: plan
+                .get(field.content)
+                .map(|content| content.map(Content::from)),
             is_changed: plan.changed(field.content),
             is_copy: plan.is_configured(field.content.then(SensitiveContent::fields().source)),
             is_write_only: plan.is_configured(field.content_wo),
         };
-        plan::adjust(plan, field.managed, plan.prior()?.map(|prior| prior.managed), new, cx)
+        plan::adjust(
+            plan,
+            field.managed,
+            plan.prior()?.map(|prior| prior.managed),
+            new,
+            cx,
+        )
     }
 }
 
@@ -163,25 +201,59 @@ impl Import for SensitiveFile {
     const EXAMPLE_ID: &'static str = File::EXAMPLE_ID;
 
     async fn import(path: &str, cx: &Context<Local>) -> Result<Option<Self>> {
-        Ok(File::import(path, cx).await?.map(|file| Self { directory_permission: Mode::of(0o700), ..file.into() }))
+        Ok(File::import(path, cx).await?.map(|file| Self {
+            directory_permission: Mode::of(0o700),
+            ..file.into()
+        }))
     }
 
     fn complete_config(self) -> Result<Self> {
-        Ok(Self { content: self.content.or(Some(SensitiveContent::Source(self.managed.filename.clone()))), ..self })
+        Ok(Self {
+            content: self.content.or(Some(SensitiveContent::Source(
+                self.managed.filename.clone(),
+            ))),
+            ..self
+        })
     }
 }
 
 impl From<File> for SensitiveFile {
-    fn from(File { managed, content, file_permission, directory_permission }: File) -> Self {
+    fn from(
+        File {
+            managed,
+            content,
+            file_permission,
+            directory_permission,
+        }: File,
+    ) -> Self {
         let (content, content_wo) = (content.map(Into::into), WriteOnly::unset());
-        Self { managed, content, content_wo, content_wo_version: None, file_permission, directory_permission }
+        Self {
+            managed,
+            content,
+            content_wo,
+            content_wo_version: None,
+            file_permission,
+            directory_permission,
+        }
     }
 }
 
 impl From<SensitiveFile> for File {
     /// Drops the content, which a plan would now print. It is adopted again by its digest.
-    fn from(SensitiveFile { mut managed, file_permission, directory_permission, .. }: SensitiveFile) -> Self {
+    fn from(
+        SensitiveFile {
+            mut managed,
+            file_permission,
+            directory_permission,
+            ..
+        }: SensitiveFile,
+    ) -> Self {
         managed.imported = Some(true);
-        Self { managed, content: None, file_permission, directory_permission }
+        Self {
+            managed,
+            content: None,
+            file_permission,
+            directory_permission,
+        }
     }
 }

@@ -10,11 +10,27 @@ use tfsdk_tests::values::{Resource, in_parallel};
 
 fn five_hundred_at_a_parallelism_of_256(host: Host) {
     let mut tf = local_after(host, "ulimit -n 256");
-    tf.configure(&file(FILE, "out/${count.index}", r#"count = 500 ; content = "file ${count.index}""#));
-    tf.run(&["apply", "-auto-approve", "-parallelism=256"]).assert_success();
-    assert_eq!(state(&tf)["resources"][0]["instances"].as_array().unwrap().len(), 500);
+    tf.configure(&file(
+        FILE,
+        "out/${count.index}",
+        r#"count = 500 ; content = "file ${count.index}""#,
+    ));
+    tf.run(&["apply", "-auto-approve", "-parallelism=256"])
+        .assert_success();
+    assert_eq!(
+        state(&tf)["resources"][0]["instances"]
+            .as_array()
+            .unwrap()
+            .len(),
+        500
+    );
     assert_eq!(tf.path("out").read_dir().unwrap().count(), 500);
-    assert!(tf.run(&["destroy", "-json", "-auto-approve", "-parallelism=256"]).assert_success().warnings().is_empty());
+    assert!(
+        tf.run(&["destroy", "-json", "-auto-approve", "-parallelism=256"])
+            .assert_success()
+            .warnings()
+            .is_empty()
+    );
     assert_eq!(tf.path("out").read_dir().unwrap().count(), 0);
 }
 
@@ -23,10 +39,20 @@ async fn five_thousand_called_directly_256_at_a_time() {
     let process = Process::start(&mut limited(PROVIDER, "-n 256"));
     let client = process.connect().await.configured().await;
     let files = Resource::of(&client, "local_file").await;
-    let count = || process.scratch.path().join("out").read_dir().unwrap().count();
+    let count = || {
+        process
+            .scratch
+            .path()
+            .join("out")
+            .read_dir()
+            .unwrap()
+            .count()
+    };
     let states = in_parallel(5000, 256, |number| {
-        let (files, config) =
-            (files.clone(), json!({"filename": format!("out/{number}"), "content": number.to_string()}));
+        let (files, config) = (
+            files.clone(),
+            json!({"filename": format!("out/{number}"), "content": number.to_string()}),
+        );
         async move {
             let created = files.apply(&None, &files.encode(&config)).await;
             let read = files.read(&created.new_state).await;

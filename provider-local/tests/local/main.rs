@@ -27,7 +27,11 @@ fn local(host: Host) -> Workspace {
 /// Runs `shell` just before the provider, which has a umask of 022 unless that says otherwise.
 fn local_after(host: Host, shell: &str) -> Workspace {
     let mut tf = host.workspace(PROVIDER, "hashicorp/local");
-    wrap(&mut tf, PROVIDER, &format!("umask 022\n{shell}\nexec \"$PROVIDER\""));
+    wrap(
+        &mut tf,
+        PROVIDER,
+        &format!("umask 022\n{shell}\nexec \"$PROVIDER\""),
+    );
     tf
 }
 
@@ -43,7 +47,10 @@ fn local_unprivileged(host: Host) -> Workspace {
 /// Runs in the workspace, and must succeed.
 #[track_caller]
 fn sh(tf: &Workspace, script: &str) {
-    let status = Command::new("bash").args(["-ec", &format!("umask 022\n{script}")]).current_dir(tf.path("")).status();
+    let status = Command::new("bash")
+        .args(["-ec", &format!("umask 022\n{script}")])
+        .current_dir(tf.path(""))
+        .status();
     assert!(status.unwrap().success(), "failed: {script}");
 }
 
@@ -58,7 +65,11 @@ fn block(address: &str, body: &str) -> String {
         Some((kind @ ("data" | "ephemeral"), rest)) => (kind, rest),
         _ => ("resource", address),
     };
-    format!("{kind} \"{}\" {{\n{}\n}}\n", address.replace('.', "\" \""), body.replace(" ; ", "\n"))
+    format!(
+        "{kind} \"{}\" {{\n{}\n}}\n",
+        address.replace('.', "\" \""),
+        body.replace(" ; ", "\n")
+    )
 }
 
 fn file(address: &str, filename: &str, body: &str) -> String {

@@ -16,7 +16,10 @@ fn plan_checksums_spare_dependents(host: Host) {
         file("local_file.copy", "b", r#"source = "from""#),
         file("local_file.late", "c", "content = terraform_data.user.id"),
         file(SECRET, "d", r#"content_wo = "hunter2""#),
-        block("terraform_data.user", "triggers_replace = local_file.it.content_sha256"),
+        block(
+            "terraform_data.user",
+            "triggers_replace = local_file.it.content_sha256",
+        ),
     ]
     .concat();
     let planned = tf.plan(&hcl);
@@ -26,7 +29,9 @@ fn plan_checksums_spare_dependents(host: Host) {
         .for_each(|address| _ = planned.assert_unknown(address, "content_sha1"));
     tf.apply(&hcl);
     sh(&tf, "rm a");
-    tf.apply(&hcl).assert_change(FILE, Change::Create).assert_change("terraform_data.user", Change::None);
+    tf.apply(&hcl)
+        .assert_change(FILE, Change::Create)
+        .assert_change("terraform_data.user", Change::None);
 }
 
 fn detect_drift_repairs_modes_and_copies(host: Host) {
@@ -38,28 +43,34 @@ fn detect_drift_repairs_modes_and_copies(host: Host) {
     tf.apply(&hcl);
     for drift in ["chmod 666 a; chmod 400 b", "chmod 777 a b"] {
         sh(&tf, drift);
-        tf.apply(&hcl).assert_change(SECRET, Change::Replace).assert_change(FILE, Change::Replace);
+        tf.apply(&hcl)
+            .assert_change(SECRET, Change::Replace)
+            .assert_change(FILE, Change::Replace);
         assert_eq!([mode(&tf, "a"), mode(&tf, "b")], ["600", "755"]);
     }
     sh(&tf, "echo two > from");
-    tf.apply(&hcl).assert_change(SECRET, Change::Replace).assert_change(FILE, Change::None);
+    tf.apply(&hcl)
+        .assert_change(SECRET, Change::Replace)
+        .assert_change(FILE, Change::None);
     assert_eq!(read(&tf, "a"), "two\n");
 }
 
 fn keep_on_destroy_rewrites_nothing(host: Host) {
     let mut tf = local(host);
     let files = |more: &str| {
-        [(FILE, "a"), (SECRET, "b")].map(|(it, name)| file(it, name, &format!("content = \"x\" ; {more}"))).concat()
+        [(FILE, "a"), (SECRET, "b")]
+            .map(|(it, name)| file(it, name, &format!("content = \"x\" ; {more}")))
+            .concat()
     };
     let first = tf.apply(&files(""));
     sh(&tf, "touch -t 200101010000 a b; touch -t 200201010000 then");
-    tf.apply(&files("keep_on_destroy = true")).assert_change(FILE, Change::Update).assert_value(
-        FILE,
-        "id",
-        first.value(FILE, "id"),
-    );
+    tf.apply(&files("keep_on_destroy = true"))
+        .assert_change(FILE, Change::Update)
+        .assert_value(FILE, "id", first.value(FILE, "id"));
     sh(&tf, "test a -ot then -a b -ot then");
-    tf.apply(&files(r#"keep_on_destroy = true ; file_permission = "0644""#));
+    tf.apply(&files(
+        r#"keep_on_destroy = true ; file_permission = "0644""#,
+    ));
     tf.destroy();
     assert_eq!([read(&tf, "a"), mode(&tf, "b")], ["x", "644"]);
 }
@@ -67,28 +78,47 @@ fn keep_on_destroy_rewrites_nothing(host: Host) {
 fn write_only_content_leaves_no_trace(host: Host) {
     let mut tf = local(host);
     let secret = |text: &str, version: u8| {
-        file(SECRET, "key", &format!("content_wo = join(\"\", [\"hun\", \"{text}\"]) ; content_wo_version = {version}"))
+        file(
+            SECRET,
+            "key",
+            &format!(
+                "content_wo = join(\"\", [\"hun\", \"{text}\"]) ; content_wo_version = {version}"
+            ),
+        )
     };
-    tf.configure(&secret("ter2", 1)).run(&["plan", "-out=saved"]).assert_success();
+    tf.configure(&secret("ter2", 1))
+        .run(&["plan", "-out=saved"])
+        .assert_success();
     let plan = tf.run(&["show", "-json", "saved"]).stdout();
     let first = tf.apply(&secret("ter2", 1));
     assert_eq!(read(&tf, "key"), "hunter2");
     for stored in [plan, read(&tf, "terraform.tfstate")] {
-        ["hunter2", HUNTER2_SHA1, "f52fbd32b2b3b86f", "2ab96390c7dbe343"]
-            .iter()
-            .for_each(|trace| assert_lacks(&stored, trace));
+        [
+            "hunter2",
+            HUNTER2_SHA1,
+            "f52fbd32b2b3b86f",
+            "2ab96390c7dbe343",
+        ]
+        .iter()
+        .for_each(|trace| assert_lacks(&stored, trace));
     }
     tf.plan(&secret("ter3", 1)).assert_no_changes();
     tf.write("key", "edited");
     assert_ne!(
-        tf.apply(&secret("ter2", 1)).assert_change(SECRET, Change::Create).value(SECRET, "id"),
+        tf.apply(&secret("ter2", 1))
+            .assert_change(SECRET, Change::Create)
+            .value(SECRET, "id"),
         first.value(SECRET, "id")
     );
     tf.apply(&secret("ter3", 2));
     assert_eq!(read(&tf, "key"), "hunter3");
 
-    for (body, text) in [(r#"content_wo = "unversioned""#, "unversioned"), (r#"content = "plain""#, "plain")] {
-        tf.apply(&file(SECRET, "key", body)).assert_change(SECRET, Change::Replace);
+    for (body, text) in [
+        (r#"content_wo = "unversioned""#, "unversioned"),
+        (r#"content = "plain""#, "plain"),
+    ] {
+        tf.apply(&file(SECRET, "key", body))
+            .assert_change(SECRET, Change::Replace);
         assert_eq!(read(&tf, "key"), text);
     }
 }

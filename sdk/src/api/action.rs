@@ -46,10 +46,21 @@ pub(super) fn erase<A: Invoke>() -> ActionType {
     let handlers = ActionHandlers {
         plan: |scope| {
             let mut config = Config::new(scope.desired.clone(), &scope.config);
-            let result = scope.call.run("plan", Box::pin(A::plan(&mut config, &PlanContext::new(scope))));
+            let result = scope.call.run(
+                "plan",
+                Box::pin(A::plan(&mut config, &PlanContext::new(scope))),
+            );
             scope.call.report(config.finish(result));
         },
-        invoke: |config, scope| scope.call.run("invoke", Box::pin(decode::<A>(config)?.invoke(&Context::new(scope)))),
+        invoke: |config, scope| {
+            scope.call.run(
+                "invoke",
+                Box::pin(decode::<A>(config)?.invoke(&Context::new(scope))),
+            )
+        },
     };
-    Simple { subject: Subject::of::<A>(Role::Action), handlers }
+    Simple {
+        subject: Subject::of::<A>(Role::Action),
+        handlers,
+    }
 }

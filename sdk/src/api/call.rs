@@ -25,7 +25,12 @@ pub(crate) type Handler<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
 /// an author does can stall that. Built on first use: most processes run no handler.
 pub(crate) fn handler_runtime() -> Result<&'static Runtime> {
     static RUNTIME: OnceLock<std::io::Result<Runtime>> = OnceLock::new();
-    let build = || Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let build = || {
+        Builder::new_multi_thread()
+            .worker_threads(2)
+            .enable_all()
+            .build()
+    };
     RUNTIME
         .get_or_init(build)
         .as_ref()
@@ -60,7 +65,13 @@ pub(crate) struct Call {
 
 impl Call {
     pub(crate) fn new(told: CancellationToken, cut: CancellationToken, clock: Handle) -> Self {
-        Self { told, cut, clock, secrets: Secrets::new(), progress: Mutex::default() }
+        Self {
+            told,
+            cut,
+            clock,
+            secrets: Secrets::new(),
+            progress: Mutex::default(),
+        }
     }
 
     pub(crate) fn progress(&self) -> MutexGuard<'_, Progress> {
@@ -86,7 +97,10 @@ impl Call {
     }
 
     pub(crate) fn has_failed(&self) -> bool {
-        self.progress().diagnostics.iter().any(|found| found.severity == Severity::Error)
+        self.progress()
+            .diagnostics
+            .iter()
+            .any(|found| found.severity == Severity::Error)
     }
 
     /// The diagnostics so far, fit to be shown.
@@ -96,7 +110,8 @@ impl Call {
             all.sort_by_key(|found| found.severity == Severity::Warning);
             let rest = all.split_off(MAX_DIAGNOSTICS);
             all.push(
-                Error::new(format!("{} more problems are not shown", rest.len())).into_diagnostic(rest[0].severity),
+                Error::new(format!("{} more problems are not shown", rest.len()))
+                    .into_diagnostic(rest[0].severity),
             );
         }
         for found in &mut all {
@@ -108,7 +123,9 @@ impl Call {
 
     /// Tells the handler to stop once `limit` has passed.
     pub(crate) fn limit_to(&self, limit: Duration) {
-        let Some(deadline) = Instant::now().checked_add(limit) else { return };
+        let Some(deadline) = Instant::now().checked_add(limit) else {
+            return;
+        };
         let told = self.told.clone();
         let timer = self.clock.spawn(async move {
             tokio::time::sleep_until(deadline.into()).await;
@@ -137,7 +154,10 @@ impl Call {
     /// Runs a handler on this thread, which it is therefore free to block.
     pub(crate) fn run<T>(&self, name: &'static str, handler: Handler<'_, T>) -> Result<T> {
         let mut output = None;
-        self.drive(name, Box::pin(async { handler.await.map(|value| output = Some(value)) }))?;
+        self.drive(
+            name,
+            Box::pin(async { handler.await.map(|value| output = Some(value)) }),
+        )?;
         output.ok_or_else(|| self.interruption())
     }
 
@@ -176,7 +196,8 @@ impl Stopwatch {
     }
 
     pub(crate) fn milliseconds(&self) -> Option<f64> {
-        self.0.map(|started| started.elapsed().as_micros() as f64 / 1000.0)
+        self.0
+            .map(|started| started.elapsed().as_micros() as f64 / 1000.0)
     }
 }
 

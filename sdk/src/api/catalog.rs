@@ -14,7 +14,10 @@ pub(crate) trait Definition {
 
 impl Subject {
     pub(crate) fn of<T: Object>(role: Role) -> Self {
-        Self { schema: Arc::new(Schema::new(T::object_schema(), role)), rust_type: TypeId::of::<T>() }
+        Self {
+            schema: Arc::new(Schema::new(T::object_schema(), role)),
+            rust_type: TypeId::of::<T>(),
+        }
     }
 }
 
@@ -27,7 +30,11 @@ impl Definition for Subject {
 impl Definition for super::resource::ResourceType {
     fn flaws(&self) -> Vec<String> {
         let name = &self.schema().object().rust_name;
-        let options = self.options.flaws(self.identity.as_ref()).into_iter().map(|flaw| format!("{name}: {flaw}"));
+        let options = self
+            .options
+            .flaws(self.identity.as_ref())
+            .into_iter()
+            .map(|flaw| format!("{name}: {flaw}"));
         self.subject.flaws().into_iter().chain(options).collect()
     }
 }
@@ -63,7 +70,10 @@ pub(crate) struct Lazy<T> {
 
 impl<T: Definition> Lazy<T> {
     pub(super) fn new(build: Box<dyn Fn() -> T + Send + Sync>) -> Self {
-        Self { build, built: OnceLock::new() }
+        Self {
+            build,
+            built: OnceLock::new(),
+        }
     }
 
     fn built(&self) -> &(T, Vec<String>) {
@@ -79,7 +89,11 @@ impl<T: Definition> Lazy<T> {
     }
 
     pub(crate) fn get(&self) -> Result<&T> {
-        if self.flaws().is_empty() { Ok(&self.built().0) } else { Err(flawed(self.flaws())) }
+        if self.flaws().is_empty() {
+            Ok(&self.built().0)
+        } else {
+            Err(flawed(self.flaws()))
+        }
     }
 }
 
@@ -91,7 +105,11 @@ pub(crate) struct Catalog<T> {
 
 impl<T: Definition + 'static> Catalog<T> {
     pub(super) fn new(role: Role) -> Self {
-        Self { role, entries: BTreeMap::new(), repeated: Vec::new() }
+        Self {
+            role,
+            entries: BTreeMap::new(),
+            repeated: Vec::new(),
+        }
     }
 
     /// Takes a pointer, so that nothing here is compiled once per type.
@@ -100,7 +118,11 @@ impl<T: Definition + 'static> Catalog<T> {
     }
 
     pub(super) fn add_boxed(&mut self, name: Text, build: Box<dyn Fn() -> T + Send + Sync>) {
-        if self.entries.insert(name.clone(), Lazy::new(build)).is_some() {
+        if self
+            .entries
+            .insert(name.clone(), Lazy::new(build))
+            .is_some()
+        {
             self.repeated.push(name);
         }
     }
@@ -108,7 +130,8 @@ impl<T: Definition + 'static> Catalog<T> {
     pub(crate) fn get(&self, name: &str) -> Result<&T> {
         let unknown = || {
             let name: String = name.chars().take(200).collect();
-            Error::new(format!("Unknown {}", self.role)).detail(format!("This provider has no {} {name:?}.", self.role))
+            Error::new(format!("Unknown {}", self.role))
+                .detail(format!("This provider has no {} {name:?}.", self.role))
         };
         self.entries.get(name).ok_or_else(unknown)?.get()
     }
@@ -123,21 +146,31 @@ impl<T: Definition + 'static> Catalog<T> {
 
     /// Every type that passes the self-check.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
-        self.entries.iter().filter_map(|(name, entry)| Some((&**name, entry.get().ok()?)))
+        self.entries
+            .iter()
+            .filter_map(|(name, entry)| Some((&**name, entry.get().ok()?)))
     }
 
     pub(super) fn flaws(&self, provider: &str) -> Vec<String> {
         let role = self.role;
-        let mut flaws: Vec<_> =
-            self.repeated.iter().map(|name| format!("the {role} `{name}` is registered twice")).collect();
+        let mut flaws: Vec<_> = self
+            .repeated
+            .iter()
+            .map(|name| format!("the {role} `{name}` is registered twice"))
+            .collect();
         for (name, entry) in &self.entries {
             // Terraform finds a type's provider by what comes before the first underscore.
-            let is_findable =
-                role == Role::Function || name.split('_').next() == Some(provider) || provider.contains('-');
+            let is_findable = role == Role::Function
+                || name.split('_').next() == Some(provider)
+                || provider.contains('-');
             if !is_findable {
-                flaws.push(format!("the name of the {role} `{name}` must start with `{provider}_`"));
+                flaws.push(format!(
+                    "the name of the {role} `{name}` must start with `{provider}_`"
+                ));
             } else if !check::is_valid_name(&name.replace('-', "_")) {
-                flaws.push(format!("the name of the {role} `{name}` may have only `a-z`, `0-9` and `_`"));
+                flaws.push(format!(
+                    "the name of the {role} `{name}` may have only `a-z`, `0-9` and `_`"
+                ));
             }
             flaws.extend_from_slice(entry.flaws());
         }

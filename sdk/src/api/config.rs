@@ -44,7 +44,12 @@ pub struct Config<T> {
 
 impl<T> Config<T> {
     pub(crate) fn new(with_defaults: Value, written: &Value) -> Self {
-        Self { with_defaults, written: written.clone(), found: Vec::new(), object: PhantomData }
+        Self {
+            with_defaults,
+            written: written.clone(),
+            found: Vec::new(),
+            object: PhantomData,
+        }
     }
 
     pub(crate) fn judge(with_defaults: Value, written: &Value) -> Vec<Diagnostic>
@@ -69,16 +74,26 @@ impl<T> Config<T> {
 
     /// Whether the user wrote the argument. One that is unknown counts as written.
     pub fn is_configured<F>(&self, field: impl Into<FieldPath<T, F>>) -> bool {
-        field.into().attribute_paths().iter().any(|path| !path.find(&self.written).is_null())
+        field
+            .into()
+            .attribute_paths()
+            .iter()
+            .any(|path| !path.find(&self.written).is_null())
     }
 
     /// Reports an error and carries on, so that the user sees all of them at once.
     pub fn error(&mut self, error: impl Into<Error>) {
-        self.found.push(error.into().or_summary(|| "Invalid configuration".into()).into_diagnostic(Severity::Error));
+        self.found.push(
+            error
+                .into()
+                .or_summary(|| "Invalid configuration".into())
+                .into_diagnostic(Severity::Error),
+        );
     }
 
     /// Reports a warning.
     pub fn warn(&mut self, warning: impl Into<Error>) {
-        self.found.push(warning.into().into_diagnostic(Severity::Warning));
+        self.found
+            .push(warning.into().into_diagnostic(Severity::Warning));
     }
 }

@@ -58,7 +58,9 @@ impl Scope {
         let differs = |path: &Path| {
             let (desired, prior) = (path.find(&self.desired), path.find(&self.prior));
             let shape = self.schema().and_then(|schema| schema.locate(path));
-            shape.is_some_and(|(_, shape)| !shape.write_only && !Likeness::Strict.holds(shape, desired, prior))
+            shape.is_some_and(|(_, shape)| {
+                !shape.write_only && !Likeness::Strict.holds(shape, desired, prior)
+            })
         };
         !self.desired.is_null() && paths.iter().any(differs)
     }
@@ -71,18 +73,31 @@ impl Scope {
     }
 
     fn expect_subject(&self, given: TypeId, name: &str, method: &str) -> bool {
-        let matches = self.subject.as_ref().is_none_or(|subject| subject.rust_type == given);
+        let matches = self
+            .subject
+            .as_ref()
+            .is_none_or(|subject| subject.rust_type == given);
         if !matches {
-            let detail = format!("`{method}` was given `{name}`, which is not the type that this call is about.");
-            self.call.fail(Error::new("Bug in the provider").detail(detail));
+            let detail = format!(
+                "`{method}` was given `{name}`, which is not the type that this call is about."
+            );
+            self.call
+                .fail(Error::new("Bug in the provider").detail(detail));
         }
         matches
     }
 
     fn save(&self, object: Attributes, applied: Vec<Path>) {
         let mut progress = self.call.progress();
-        let earlier = progress.checkpoint.take().map(|checkpoint| checkpoint.applied).unwrap_or_default();
-        progress.checkpoint = Some(Checkpoint { object, applied: [earlier, applied].concat() });
+        let earlier = progress
+            .checkpoint
+            .take()
+            .map(|checkpoint| checkpoint.applied)
+            .unwrap_or_default();
+        progress.checkpoint = Some(Checkpoint {
+            object,
+            applied: [earlier, applied].concat(),
+        });
     }
 }
 
@@ -100,7 +115,10 @@ impl<P> Clone for Context<P> {
 
 impl<P> Context<P> {
     pub(crate) fn new(scope: &Arc<Scope>) -> Self {
-        Self { scope: scope.clone(), provider: PhantomData }
+        Self {
+            scope: scope.clone(),
+            provider: PhantomData,
+        }
     }
 
     /// What [`Configure::configure`] returned.
@@ -108,7 +126,9 @@ impl<P> Context<P> {
     where
         P: Configure,
     {
-        self.scope.client::<P>().expect("handlers run only after their own provider is configured")
+        self.scope
+            .client::<P>()
+            .expect("handlers run only after their own provider is configured")
     }
 
     /// Shows a warning, built like an error. The call still succeeds.
@@ -122,29 +142,42 @@ impl<P> Context<P> {
     /// `update`, `object` is the plan, so only its computed and private fields are laid over the prior
     /// state; see [`checkpoint_applied`](Self::checkpoint_applied).
     pub fn checkpoint<R: Object>(&self, object: &R) {
-        if self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint") {
+        if self
+            .scope
+            .expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint")
+        {
             self.scope.save(Attributes::of(object), Vec::new());
         }
     }
 
     /// Like [`checkpoint`](Self::checkpoint), and records that an update has carried out `argument`.
     /// Arguments named in earlier checkpoints stay recorded.
-    pub fn checkpoint_applied<R: Object, T>(&self, object: &R, argument: impl Into<FieldPath<R, T>>) {
-        if self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint_applied") {
-            self.scope.save(Attributes::of(object), argument.into().attribute_paths());
+    pub fn checkpoint_applied<R: Object, T>(
+        &self,
+        object: &R,
+        argument: impl Into<FieldPath<R, T>>,
+    ) {
+        if self
+            .scope
+            .expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint_applied")
+        {
+            self.scope
+                .save(Attributes::of(object), argument.into().attribute_paths());
         }
     }
 
     /// Whether this create or update changes the argument. A write-only one never counts as changed.
     pub fn changed<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
-        self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "changed")
+        self.scope
+            .expect_subject(TypeId::of::<R>(), type_name::<R>(), "changed")
             && self.scope.changed(&field.into().attribute_paths())
     }
 
     /// Whether the user wrote the argument, as opposed to leaving it to a default or the provider.
     /// False in `read`, `delete` and `import`, which see no configuration.
     pub fn is_configured<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
-        self.scope.expect_subject(TypeId::of::<R>(), type_name::<R>(), "is_configured")
+        self.scope
+            .expect_subject(TypeId::of::<R>(), type_name::<R>(), "is_configured")
             && self.scope.is_configured(&field.into().attribute_paths())
     }
 
@@ -169,14 +202,23 @@ impl<P> Context<P> {
     /// Fails if the user has pressed Ctrl-C or the call has timed out. The handler then has five
     /// seconds to return before it is dropped.
     pub fn check_interrupted(&self) -> Result<()> {
-        if self.scope.call.told.is_cancelled() { Err(self.scope.call.interruption()) } else { Ok(()) }
+        if self.scope.call.told.is_cancelled() {
+            Err(self.scope.call.interruption())
+        } else {
+            Ok(())
+        }
     }
 
     /// Awaits `work`, unless the call is interrupted or times out first: then it drops `work` and
     /// fails. A child process started with `kill_on_drop` dies with it.
     pub async fn interruptible<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         self.check_interrupted()?;
-        self.scope.call.told.run_until_cancelled(work).await.ok_or_else(|| self.scope.call.interruption())
+        self.scope
+            .call
+            .told
+            .run_until_cancelled(work)
+            .await
+            .ok_or_else(|| self.scope.call.interruption())
     }
 
     /// Repeats `attempt` while it fails with a [`retryable`](Error::retryable) error, with the

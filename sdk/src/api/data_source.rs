@@ -35,7 +35,11 @@ pub(super) fn erase<D: Lookup>() -> DataSourceType {
     Simple {
         subject: Subject::of::<D>(Role::DataSource),
         handlers: |object, scope| {
-            in_place(object, |object: &mut D| scope.call.run("lookup", Box::pin(object.lookup(&Context::new(scope)))))
+            in_place(object, |object: &mut D| {
+                scope
+                    .call
+                    .run("lookup", Box::pin(object.lookup(&Context::new(scope))))
+            })
         },
     }
 }

@@ -59,17 +59,42 @@ pub(crate) struct EphemeralHandlers {
 
 pub(crate) type EphemeralType = Simple<EphemeralHandlers>;
 
-fn step<E: Open>(attributes: &mut Attributes, run: impl FnOnce(&mut E) -> Result<()>) -> Result<Option<Duration>> {
+fn step<E: Open>(
+    attributes: &mut Attributes,
+    run: impl FnOnce(&mut E) -> Result<()>,
+) -> Result<Option<Duration>> {
     let mut renew_after = None;
-    in_place(attributes, |object: &mut E| run(object).map(|()| renew_after = object.renew_after()))?;
+    in_place(attributes, |object: &mut E| {
+        run(object).map(|()| renew_after = object.renew_after())
+    })?;
     Ok(renew_after)
 }
 
 pub(super) fn erase<E: Open>() -> EphemeralType {
     let handlers = EphemeralHandlers {
-        open: |object, scope| step::<E>(object, |e| scope.call.run("open", Box::pin(e.open(&Context::new(scope))))),
-        renew: |object, scope| step::<E>(object, |e| scope.call.run("renew", Box::pin(e.renew(&Context::new(scope))))),
-        close: |object, scope| scope.call.run("close", Box::pin(decode::<E>(object)?.close(&Context::new(scope)))),
+        open: |object, scope| {
+            step::<E>(object, |e| {
+                scope
+                    .call
+                    .run("open", Box::pin(e.open(&Context::new(scope))))
+            })
+        },
+        renew: |object, scope| {
+            step::<E>(object, |e| {
+                scope
+                    .call
+                    .run("renew", Box::pin(e.renew(&Context::new(scope))))
+            })
+        },
+        close: |object, scope| {
+            scope.call.run(
+                "close",
+                Box::pin(decode::<E>(object)?.close(&Context::new(scope))),
+            )
+        },
     };
-    Simple { subject: Subject::of::<E>(Role::Ephemeral), handlers }
+    Simple {
+        subject: Subject::of::<E>(Role::Ephemeral),
+        handlers,
+    }
 }

@@ -59,7 +59,10 @@ impl<T: FieldType> Parameter for T {
     }
 
     fn from_arguments(arguments: &mut Arguments) -> Result<Self> {
-        let (index, value) = arguments.0.next().ok_or("the function takes more arguments than it declares")?;
+        let (index, value) = arguments
+            .0
+            .next()
+            .ok_or("the function takes more arguments than it declares")?;
         T::from_value(value).map_err(|error| Error::from(error).at_argument(index))
     }
 }
@@ -72,7 +75,10 @@ impl<T: FieldType> Parameter for Variadic<T> {
     }
 
     fn from_arguments(arguments: &mut Arguments) -> Result<Self> {
-        (0..arguments.0.len()).map(|_| T::from_arguments(arguments)).collect::<Result<_>>().map(Self)
+        (0..arguments.0.len())
+            .map(|_| T::from_arguments(arguments))
+            .collect::<Result<_>>()
+            .map(Self)
     }
 }
 
@@ -180,14 +186,27 @@ impl Function {
 
     /// Declares the next parameter.
     #[must_use]
-    pub fn parameter<T: Parameter>(mut self, name: impl Into<Text>, description: impl Into<Text>) -> Self {
+    pub fn parameter<T: Parameter>(
+        mut self,
+        name: impl Into<Text>,
+        description: impl Into<Text>,
+    ) -> Self {
         let (name, description) = (name.into(), description.into());
-        self.parameters.push(Declared { name, description, shape: T::element_shape(), is_variadic: T::IS_VARIADIC });
+        self.parameters.push(Declared {
+            name,
+            description,
+            shape: T::element_shape(),
+            is_variadic: T::IS_VARIADIC,
+        });
         self
     }
 
     pub(crate) fn summary(&self) -> String {
-        self.description.split("\n\n").next().unwrap_or_default().replace('\n', " ")
+        self.description
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .replace('\n', " ")
     }
 
     /// The parameter that each of `count` arguments belongs to.
@@ -195,9 +214,17 @@ impl Function {
         let variadic = self.parameters.last().filter(|last| last.is_variadic);
         let fixed = self.parameters.len() - usize::from(variadic.is_some());
         if count < fixed || (count > fixed && variadic.is_none()) {
-            return Err(format!("`{}` takes {fixed} arguments, but was given {count}", self.name).into());
+            return Err(format!(
+                "`{}` takes {fixed} arguments, but was given {count}",
+                self.name
+            )
+            .into());
         }
-        Ok(self.parameters.iter().chain(variadic.into_iter().cycle()).take(count))
+        Ok(self
+            .parameters
+            .iter()
+            .chain(variadic.into_iter().cycle())
+            .take(count))
     }
 
     pub(crate) fn call(&self, arguments: Vec<Value>) -> Result<Value> {
@@ -207,14 +234,18 @@ impl Function {
 
 impl Definition for Function {
     fn flaws(&self) -> Vec<String> {
-        let mut flaws = check::function_flaws(&format!("the result of `{}`", self.name), &self.returns);
+        let mut flaws =
+            check::function_flaws(&format!("the result of `{}`", self.name), &self.returns);
         for (index, parameter) in self.parameters.iter().enumerate() {
             let name = format!("parameter `{}` of `{}`", parameter.name, self.name);
             flaws.extend(check::function_flaws(&name, &parameter.shape));
             if parameter.is_variadic && index + 1 < self.parameters.len() {
                 flaws.push(format!("{name}: only the last parameter can be `Variadic`"));
             }
-            if self.parameters[..index].iter().any(|earlier| earlier.name == parameter.name) {
+            if self.parameters[..index]
+                .iter()
+                .any(|earlier| earlier.name == parameter.name)
+            {
                 flaws.push(format!("{name}: the name is used twice"));
             }
         }

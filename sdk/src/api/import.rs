@@ -22,9 +22,13 @@ pub trait ImportByIdentity: Lifecycle {
 
     /// Builds the whole resource from the object with this identity, or returns `None` if there is
     /// none. `read` is called next.
-    async fn import_by_identity(identity: Self::Identity, cx: &Context<Self::Provider>) -> Result<Option<Self>>;
+    async fn import_by_identity(
+        identity: Self::Identity,
+        cx: &Context<Self::Provider>,
+    ) -> Result<Option<Self>>;
 }
 
 pub(crate) fn no_import(by: &str) -> Error {
-    Error::new("Import is not supported").detail(format!("This resource type cannot be imported by {by}."))
+    Error::new("Import is not supported")
+        .detail(format!("This resource type cannot be imported by {by}."))
 }

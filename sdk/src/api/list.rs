@@ -53,8 +53,14 @@ pub(super) fn erase<L: List>() -> ListType {
     Simple {
         subject: Subject::of::<L>(Role::List),
         handlers: |mut config, sink, scope| {
-            let mut results = ListResults { sink, resource: PhantomData };
-            scope.call.run("list", Box::pin(decode::<L>(&mut config)?.list(&mut results, &Context::new(scope))))
+            let mut results = ListResults {
+                sink,
+                resource: PhantomData,
+            };
+            scope.call.run(
+                "list",
+                Box::pin(decode::<L>(&mut config)?.list(&mut results, &Context::new(scope))),
+            )
         },
     }
 }

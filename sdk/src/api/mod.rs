@@ -36,7 +36,10 @@ fn undecodable(error: crate::value::ValueError, rust_type: &str) -> Error {
 }
 
 /// Runs a handler on the struct in `attributes`, and stores it back even if the handler fails.
-fn in_place<T: Object>(attributes: &mut Attributes, handle: impl FnOnce(&mut T) -> Result<()>) -> Result<()> {
+fn in_place<T: Object>(
+    attributes: &mut Attributes,
+    handle: impl FnOnce(&mut T) -> Result<()>,
+) -> Result<()> {
     let mut object = decode(attributes)?;
     let result = handle(&mut object);
     *attributes = Attributes::of(&object);

@@ -5,7 +5,8 @@ use super::upgrades::{History, Upgrade, deserialize};
 use crate::schema::{ObjectSchema, Schema, Text};
 use crate::value::Value;
 use crate::{
-    Attributes, Context, Error, FieldType, Import, ImportByIdentity, Object, Operation, Resource, Result, Upgrades,
+    Attributes, Context, Error, FieldType, Import, ImportByIdentity, Object, Operation, Resource,
+    Result, Upgrades,
 };
 use serde::de::DeserializeOwned;
 use std::marker::PhantomData;
@@ -51,16 +52,22 @@ impl Options {
     pub(crate) fn flaws(&self, identity: Option<&Schema>) -> Vec<String> {
         let mut flaws = self.flaws.clone();
         if self.state.is_too_long() || self.identity.is_too_long() {
-            flaws.push("there are more `upgrades` than versions before the current `version`".into());
+            flaws.push(
+                "there are more `upgrades` than versions before the current `version`".into(),
+            );
         }
         let types = |object: &ObjectSchema| crate::schema::Shape::object(object.clone()).ty();
         match (&self.import_by_identity, identity) {
-            (Some(_), None) => flaws.push("`ImportByIdentity` needs fields marked `#[tf(identity)]`".into()),
-            (Some(importer), Some(identity)) if types(&importer.schema) != identity.shape.ty() => flaws.push(format!(
-                "`{}` must have the same fields as are marked `#[tf(identity)]`: {}",
-                importer.schema.rust_name,
-                identity.shape.ty()
-            )),
+            (Some(_), None) => {
+                flaws.push("`ImportByIdentity` needs fields marked `#[tf(identity)]`".into())
+            }
+            (Some(importer), Some(identity)) if types(&importer.schema) != identity.shape.ty() => {
+                flaws.push(format!(
+                    "`{}` must have the same fields as are marked `#[tf(identity)]`: {}",
+                    importer.schema.rust_name,
+                    identity.shape.ty()
+                ))
+            }
             _ => {}
         }
         flaws
@@ -85,7 +92,10 @@ impl<R: Object> ResourceOptions<R> {
     pub fn timeout(&mut self, operation: Operation, default: &str) -> &mut Self {
         match Duration::from_value(Value::from(default)) {
             Ok(default) => self.0.timeouts.get_or_insert_default().0[operation as usize] = default,
-            Err(error) => self.0.flaws.push(format!("the `{operation}` timeout is invalid: {error}")),
+            Err(error) => self
+                .0
+                .flaws
+                .push(format!("the `{operation}` timeout is invalid: {error}")),
         }
         self
     }
@@ -112,7 +122,10 @@ impl<R: Object> ResourceOptions<R> {
     }
 
     /// Reads the identities of earlier versions.
-    pub fn identity_upgrades<Last: DeserializeOwned + 'static>(&mut self, chain: Upgrades<Last>) -> &mut Self
+    pub fn identity_upgrades<Last: DeserializeOwned + 'static>(
+        &mut self,
+        chain: Upgrades<Last>,
+    ) -> &mut Self
     where
         R: ImportByIdentity<Identity: TryFrom<Last, Error: Into<Error>>>,
     {
@@ -126,11 +139,14 @@ impl<R: Object> ResourceOptions<R> {
         R: Import,
     {
         self.0.import = Some(Box::new(|id, scope| {
-            let found = scope.call.run("import", Box::pin(R::import(id, &Context::new(scope))))?;
+            let found = scope
+                .call
+                .run("import", Box::pin(R::import(id, &Context::new(scope))))?;
             Ok(found.as_ref().map(Attributes::of))
         }));
         self.0.example_id = Some(R::EXAMPLE_ID);
-        self.0.complete_config = Some(|mut state| Ok(Attributes::of(&decode::<R>(&mut state)?.complete_config()?)));
+        self.0.complete_config =
+            Some(|mut state| Ok(Attributes::of(&decode::<R>(&mut state)?.complete_config()?)));
         self
     }
 
@@ -141,10 +157,16 @@ impl<R: Object> ResourceOptions<R> {
     {
         let import = |mut identity: Attributes, scope: &Arc<Scope>| {
             let (identity, cx) = (decode(&mut identity)?, Context::new(scope));
-            let found = scope.call.run("import_by_identity", Box::pin(R::import_by_identity(identity, &cx)))?;
+            let found = scope.call.run(
+                "import_by_identity",
+                Box::pin(R::import_by_identity(identity, &cx)),
+            )?;
             Ok(found.as_ref().map(Attributes::of))
         };
-        self.0.import_by_identity = Some(IdentityImporter { schema: R::Identity::object_schema(), import });
+        self.0.import_by_identity = Some(IdentityImporter {
+            schema: R::Identity::object_schema(),
+            import,
+        });
         self
     }
 
@@ -154,7 +176,10 @@ impl<R: Object> ResourceOptions<R> {
         R: TryFrom<Source, Error: Into<Error>>,
     {
         let convert = |mut state: Attributes| convert::<Source, R>(decode(&mut state)?);
-        self.0.moves.push(MoveSource::Sibling { type_name: Source::NAME, convert });
+        self.0.moves.push(MoveSource::Sibling {
+            type_name: Source::NAME,
+            convert,
+        });
         self
     }
 
@@ -179,6 +204,8 @@ impl<R: Object> ResourceOptions<R> {
     }
 }
 
-fn convert<Source, R: Object + TryFrom<Source, Error: Into<Error>>>(source: Source) -> Result<Attributes> {
+fn convert<Source, R: Object + TryFrom<Source, Error: Into<Error>>>(
+    source: Source,
+) -> Result<Attributes> {
     Ok(Attributes::of(&R::try_from(source).map_err(Into::into)?))
 }

@@ -20,7 +20,9 @@ fn strays() -> MutexGuard<'static, Option<String>> {
 /// A panic in a thread or task of the author's, which a host would otherwise show only if the run
 /// failed, and OpenTofu 1.11 only with logging on.
 pub(crate) fn take_stray() -> Option<Error> {
-    strays().take().map(|report| bug("The provider panicked in the background", report))
+    strays()
+        .take()
+        .map(|report| bug("The provider panicked in the background", report))
 }
 
 /// Records where handlers panic, and reports any other panic in the one form that Terraform shows
@@ -28,7 +30,10 @@ pub(crate) fn take_stray() -> Option<Error> {
 pub(crate) fn install_hook() {
     panic::set_hook(Box::new(|info| {
         let payload = info.payload();
-        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        let message = payload
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(payload.downcast_ref::<&str>().copied());
         let location = info.location().map(ToString::to_string).unwrap_or_default();
         let mut report = format!("{}\n\nat {location}", message.unwrap_or("(no message)"));
         if CATCHING.get() && cfg!(panic = "unwind") {
@@ -45,7 +50,12 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let was_catching = CATCHING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     CATCHING.set(was_catching);
-    outcome.unwrap_or_else(|_| Err(bug("The provider panicked", CAUGHT.take().unwrap_or_default())))
+    outcome.unwrap_or_else(|_| {
+        Err(bug(
+            "The provider panicked",
+            CAUGHT.take().unwrap_or_default(),
+        ))
+    })
 }
 
 fn bug(summary: &str, report: String) -> Error {

@@ -2,7 +2,9 @@ use super::context::Scope;
 use super::decode;
 use crate::schema::compare::Likeness;
 use crate::value::{Path, Value};
-use crate::{Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result};
+use crate::{
+    Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result,
+};
 use serde::{Serialize, de::DeserializeOwned};
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -28,7 +30,11 @@ pub struct Plan<R> {
 
 impl<R: Object> Plan<R> {
     pub(super) fn new(scope: &Arc<Scope>, draft: Draft) -> Self {
-        Self { scope: scope.clone(), draft, resource: PhantomData }
+        Self {
+            scope: scope.clone(),
+            draft,
+            resource: PhantomData,
+        }
     }
 
     /// Whether there is no prior object.
@@ -52,20 +58,31 @@ impl<R: Object> Plan<R> {
     }
 
     /// A private field as it is stored. The field is `R`'s own, or that of a struct flattened into it.
-    pub fn private<Owner, T: DeserializeOwned + Default>(&self, field: PrivateField<Owner, T>) -> Result<T> {
+    pub fn private<Owner, T: DeserializeOwned + Default>(
+        &self,
+        field: PrivateField<Owner, T>,
+    ) -> Result<T> {
         Ok(self.draft.private.private(field.name)?)
     }
 
     /// The object as it is now; `None` for a create.
     pub fn prior(&self) -> Result<Option<R>> {
-        let prior =
-            || decode(&mut Attributes::from_value_of_object(self.scope.prior.clone())?.with(&self.draft.private));
+        let prior = || {
+            decode(
+                &mut Attributes::from_value_of_object(self.scope.prior.clone())?
+                    .with(&self.draft.private),
+            )
+        };
         (!self.is_create()).then(prior).transpose()
     }
 
     /// A field as planned, or as configured if it is write-only. It is unknown in a destroy.
     pub fn get<T>(&self, field: impl Into<FieldPath<R, T>>) -> Known<T> {
-        if self.is_destroy() { Known::Unknown } else { field.into().read(&self.draft.planned) }
+        if self.is_destroy() {
+            Known::Unknown
+        } else {
+            field.into().read(&self.draft.planned)
+        }
     }
 
     /// Whether the argument differs from the prior state, or may turn out to.
@@ -80,20 +97,30 @@ impl<R: Object> Plan<R> {
 
     /// Makes a computed value known at plan, unless the user configured it. The hook runs again at
     /// apply, and must then set the same value.
-    pub fn set<T: FieldType>(&mut self, field: impl Into<FieldPath<R, Computed<T>>>, value: T) -> Result<()> {
+    pub fn set<T: FieldType>(
+        &mut self,
+        field: impl Into<FieldPath<R, Computed<T>>>,
+        value: T,
+    ) -> Result<()> {
         self.decide(field.into().path, value.to_value()?);
         Ok(())
     }
 
     /// Like [`set`](Self::set), for all the computed fields of a flattened struct. Those that are
     /// unset in `values` become unknown.
-    pub fn set_flattened<T: Flatten>(&mut self, field: impl Into<FieldPath<R, T>>, values: &T) -> Result<()> {
+    pub fn set_flattened<T: Flatten>(
+        &mut self,
+        field: impl Into<FieldPath<R, T>>,
+        values: &T,
+    ) -> Result<()> {
         let (field, mut attributes) = (field.into(), Attributes::new());
         values.to_inline(&mut attributes);
         let (values, errors) = attributes.into_parts();
         let values = errors.into_iter().next().map_or(Ok(values), Err)?;
         if let Value::Map(entries) = values {
-            entries.into_iter().for_each(|(name, value)| self.decide(field.path.attribute(&name), value));
+            entries
+                .into_iter()
+                .for_each(|(name, value)| self.decide(field.path.attribute(&name), value));
         }
         Ok(())
     }
@@ -129,13 +156,17 @@ impl<R: Object> Plan<R> {
 
 impl Draft {
     fn decide(&mut self, scope: &Scope, path: Path, mut value: Value) {
-        let Some((attribute, shape)) = scope.schema().and_then(|schema| schema.locate(&path)) else {
-            return scope
-                .call
-                .fail(Error::new("Bug in the provider").detail(format!("There is no attribute `{path}`.")));
+        let Some((attribute, shape)) = scope.schema().and_then(|schema| schema.locate(&path))
+        else {
+            return scope.call.fail(
+                Error::new("Bug in the provider")
+                    .detail(format!("There is no attribute `{path}`.")),
+            );
         };
         let is_open = path.find(&scope.desired).is_open();
-        let Some(slot) = path.find_mut(&mut self.planned).filter(|_| is_open) else { return };
+        let Some(slot) = path.find_mut(&mut self.planned).filter(|_| is_open) else {
+            return;
+        };
         let prior = path.find(&scope.prior);
         if value.is_wholly_known() && Likeness::Strict.holds(shape, &value, prior) {
             value = prior.clone();

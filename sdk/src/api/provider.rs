@@ -8,7 +8,10 @@ use super::list::{self, ListType};
 use super::resource::ResourceType;
 use super::{decode, runtime_resource};
 use crate::schema::{Role, Text};
-use crate::{Action, Attributes, DataSource, Ephemeral, Function, Invoke, Lifecycle, List, Lookup, Object, Open};
+use crate::{
+    Action, Attributes, DataSource, Ephemeral, Function, Invoke, Lifecycle, List, Lookup, Object,
+    Open,
+};
 use crate::{Resource, Result, RuntimeResource};
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -87,7 +90,10 @@ impl ProviderType {
             config: Lazy::new(Box::new(|| Subject::of::<P>(Role::Provider))),
             meta: None,
             configure: |mut config, call| {
-                Ok(Arc::new(call.run("configure", Box::pin(decode::<P>(&mut config)?.configure()))?))
+                Ok(Arc::new(call.run(
+                    "configure",
+                    Box::pin(decode::<P>(&mut config)?.configure()),
+                )?))
             },
             resources: Catalog::new(Role::Resource),
             data_sources: Catalog::new(Role::DataSource),
@@ -103,11 +109,19 @@ impl ProviderType {
 
     /// Builds every schema, and fails with all their flaws.
     pub(crate) fn check(&self) -> Result<()> {
-        let lacks_identity = |name: &&str| !self.resources.get(name).is_ok_and(|resource| resource.identity.is_some());
+        let lacks_identity = |name: &&str| {
+            !self
+                .resources
+                .get(name)
+                .is_ok_and(|resource| resource.identity.is_some())
+        };
         let unlistable = self.lists.names().filter(lacks_identity);
         let flaws = [
             self.config.flaws().to_vec(),
-            self.meta.as_ref().map(|meta| meta.flaws().to_vec()).unwrap_or_default(),
+            self.meta
+                .as_ref()
+                .map(|meta| meta.flaws().to_vec())
+                .unwrap_or_default(),
             self.resources.flaws(self.name),
             self.data_sources.flaws(self.name),
             self.ephemerals.flaws(self.name),
@@ -115,11 +129,19 @@ impl ProviderType {
             self.lists.flaws(self.name),
             self.functions.flaws(self.name),
             unlistable
-                .map(|name| format!("to be listed, `{name}` must be in `resources` and have `identity` fields"))
+                .map(|name| {
+                    format!(
+                        "to be listed, `{name}` must be in `resources` and have `identity` fields"
+                    )
+                })
                 .collect(),
         ]
         .concat();
-        if flaws.is_empty() { Ok(()) } else { Err(flawed(&flaws)) }
+        if flaws.is_empty() {
+            Ok(())
+        } else {
+            Err(flawed(&flaws))
+        }
     }
 }
 
@@ -146,7 +168,10 @@ impl<P> Registry<P> {
         resource: impl RuntimeResource<Provider = P>,
     ) -> &mut Self {
         let resource = Arc::new(resource);
-        self.0.resources.add_boxed(name.into(), Box::new(move || runtime_resource::assemble(&resource)));
+        self.0.resources.add_boxed(
+            name.into(),
+            Box::new(move || runtime_resource::assemble(&resource)),
+        );
         self
     }
 
@@ -176,7 +201,9 @@ impl<P> Registry<P> {
 
     /// Adds a function.
     pub fn function(&mut self, function: Function) -> &mut Self {
-        self.0.functions.add_boxed(function.name.clone(), Box::new(move || function.clone()));
+        self.0
+            .functions
+            .add_boxed(function.name.clone(), Box::new(move || function.clone()));
         self
     }
 

@@ -84,26 +84,48 @@ struct Typed<R>(PhantomData<fn() -> R>);
 
 impl<R: Lifecycle> Handlers for Typed<R> {
     fn create(&self, object: &mut Attributes, scope: &Arc<Scope>) -> Result<()> {
-        in_place(object, |object: &mut R| scope.call.run("create", Box::pin(object.create(&Context::new(scope)))))
+        in_place(object, |object: &mut R| {
+            scope
+                .call
+                .run("create", Box::pin(object.create(&Context::new(scope))))
+        })
     }
 
     fn read(&self, mut object: Attributes, scope: &Arc<Scope>) -> Result<Option<Attributes>> {
         let (object, cx) = (decode::<R>(&mut object)?, Context::new(scope));
-        scope.call.run("read", Box::pin(async { Ok(object.read(&cx).await?.as_ref().map(Attributes::of)) }))
+        scope.call.run(
+            "read",
+            Box::pin(async { Ok(object.read(&cx).await?.as_ref().map(Attributes::of)) }),
+        )
     }
 
-    fn update(&self, object: &mut Attributes, mut prior: Attributes, scope: &Arc<Scope>) -> Result<()> {
+    fn update(
+        &self,
+        object: &mut Attributes,
+        mut prior: Attributes,
+        scope: &Arc<Scope>,
+    ) -> Result<()> {
         let (prior, cx) = (decode(&mut prior)?, Context::new(scope));
-        in_place(object, |object: &mut R| scope.call.run("update", Box::pin(object.update(&prior, &cx))))
+        in_place(object, |object: &mut R| {
+            scope
+                .call
+                .run("update", Box::pin(object.update(&prior, &cx)))
+        })
     }
 
     fn delete(&self, mut object: Attributes, scope: &Arc<Scope>) -> Result<()> {
-        scope.call.run("delete", Box::pin(decode::<R>(&mut object)?.delete(&Context::new(scope))))
+        scope.call.run(
+            "delete",
+            Box::pin(decode::<R>(&mut object)?.delete(&Context::new(scope))),
+        )
     }
 
     fn plan(&self, draft: Draft, scope: &Arc<Scope>) -> Result<Draft> {
         let mut plan = Plan::new(scope, draft);
-        scope.call.run("plan", Box::pin(R::plan(&mut plan, &PlanContext::new(scope))))?;
+        scope.call.run(
+            "plan",
+            Box::pin(R::plan(&mut plan, &PlanContext::new(scope))),
+        )?;
         Ok(plan.draft)
     }
 }
@@ -119,7 +141,12 @@ impl ResourceType {
     pub(super) fn of<R: Resource + Lifecycle>() -> Self {
         let mut options = ResourceOptions::new();
         R::options(&mut options);
-        Self::new(R::object_schema(), TypeId::of::<R>(), options.0, Box::new(Typed::<R>(PhantomData)))
+        Self::new(
+            R::object_schema(),
+            TypeId::of::<R>(),
+            options.0,
+            Box::new(Typed::<R>(PhantomData)),
+        )
     }
 
     pub(super) fn new(
@@ -132,10 +159,20 @@ impl ResourceType {
             timeouts.add_block_to(&mut object);
         }
         let mut identity = ObjectSchema::new(object.rust_name.clone());
-        identity.attributes.extend(object.attributes.iter().filter(|attribute| attribute.identity).cloned());
+        identity.attributes.extend(
+            object
+                .attributes
+                .iter()
+                .filter(|attribute| attribute.identity)
+                .cloned(),
+        );
         Self {
-            identity: (!identity.attributes.is_empty()).then(|| Schema::new(identity, Role::Resource)),
-            subject: Subject { schema: Arc::new(Schema::new(object, Role::Resource)), rust_type },
+            identity: (!identity.attributes.is_empty())
+                .then(|| Schema::new(identity, Role::Resource)),
+            subject: Subject {
+                schema: Arc::new(Schema::new(object, Role::Resource)),
+                rust_type,
+            },
             options,
             handlers,
         }

@@ -31,7 +31,11 @@ impl Default for Backoff {
 impl Backoff {
     /// Waits from 100 ms up to 10 s. Gives up after 20 minutes unless the call has a timeout.
     pub const fn new() -> Self {
-        Self { first_wait: Duration::from_millis(100), longest_wait: Duration::from_secs(10), limit: None }
+        Self {
+            first_wait: Duration::from_millis(100),
+            longest_wait: Duration::from_secs(10),
+            limit: None,
+        }
     }
 
     /// Sets the first wait.
@@ -56,13 +60,23 @@ impl Backoff {
     }
 
     /// Repeats `attempt` while it fails with a [`retryable`](Error::retryable) error.
-    pub async fn retry<P, T>(self, cx: &Context<P>, mut attempt: impl AsyncFnMut() -> Result<T>) -> Result<T> {
+    pub async fn retry<P, T>(
+        self,
+        cx: &Context<P>,
+        mut attempt: impl AsyncFnMut() -> Result<T>,
+    ) -> Result<T> {
         self.poll(cx, async || attempt().await.map(Some)).await
     }
 
     /// Repeats `attempt` until it returns `Some`. Retryable errors count as "not yet".
-    pub async fn poll<P, T>(self, cx: &Context<P>, mut attempt: impl AsyncFnMut() -> Result<Option<T>>) -> Result<T> {
-        let limit = self.limit.or(cx.deadline().is_none().then_some(LIMIT_WITHOUT_TIMEOUT));
+    pub async fn poll<P, T>(
+        self,
+        cx: &Context<P>,
+        mut attempt: impl AsyncFnMut() -> Result<Option<T>>,
+    ) -> Result<T> {
+        let limit = self
+            .limit
+            .or(cx.deadline().is_none().then_some(LIMIT_WITHOUT_TIMEOUT));
         let (started, mut wait) = (Instant::now(), self.first_wait);
         loop {
             let failure = match attempt().await {
@@ -71,10 +85,16 @@ impl Backoff {
                 other => other.err(),
             };
             let jittered = wait.mul_f64(0.75 + (hash_of(Instant::now()) % 256) as f64 / 1024.0);
-            let pause = jittered.max(failure.as_ref().and_then(Error::retry_wait).unwrap_or_default());
+            let pause = jittered.max(
+                failure
+                    .as_ref()
+                    .and_then(Error::retry_wait)
+                    .unwrap_or_default(),
+            );
             let waited = match limit {
                 Some(limit) if started.elapsed().saturating_add(pause) > limit => {
-                    Err(Error::new("Timed out").detail(format!("Gave up within {}.", format_duration(limit))))
+                    Err(Error::new("Timed out")
+                        .detail(format!("Gave up within {}.", format_duration(limit))))
                 }
                 _ => cx.interruptible(tokio::time::sleep(pause)).await,
             };

@@ -28,10 +28,19 @@ pub trait RuntimeResource: Send + Sync + 'static {
     async fn create(&self, object: &mut Attributes, cx: &Context<Self::Provider>) -> Result<()>;
 
     /// See [`Lifecycle::read`](crate::Lifecycle::read).
-    async fn read(&self, object: Attributes, cx: &Context<Self::Provider>) -> Result<Option<Attributes>>;
+    async fn read(
+        &self,
+        object: Attributes,
+        cx: &Context<Self::Provider>,
+    ) -> Result<Option<Attributes>>;
 
     /// See [`Lifecycle::update`](crate::Lifecycle::update).
-    async fn update(&self, object: &mut Attributes, prior: &Attributes, cx: &Context<Self::Provider>) -> Result<()> {
+    async fn update(
+        &self,
+        object: &mut Attributes,
+        prior: &Attributes,
+        cx: &Context<Self::Provider>,
+    ) -> Result<()> {
         let _ = (object, prior, cx);
         Err(NoUpdate.into())
     }
@@ -40,7 +49,11 @@ pub trait RuntimeResource: Send + Sync + 'static {
     async fn delete(&self, object: &Attributes, cx: &Context<Self::Provider>) -> Result<()>;
 
     /// See [`Lifecycle::plan`](crate::Lifecycle::plan).
-    async fn plan(&self, plan: &mut Plan<Attributes>, cx: &PlanContext<Self::Provider>) -> Result<()> {
+    async fn plan(
+        &self,
+        plan: &mut Plan<Attributes>,
+        cx: &PlanContext<Self::Provider>,
+    ) -> Result<()> {
         let _ = (plan, cx);
         Ok(())
     }
@@ -54,24 +67,39 @@ pub trait RuntimeResource: Send + Sync + 'static {
 
 impl<R: RuntimeResource> Handlers for Arc<R> {
     fn create(&self, object: &mut Attributes, scope: &Arc<Scope>) -> Result<()> {
-        scope.call.run("create", Box::pin(R::create(self, object, &Context::new(scope))))
+        scope.call.run(
+            "create",
+            Box::pin(R::create(self, object, &Context::new(scope))),
+        )
     }
 
     fn read(&self, object: Attributes, scope: &Arc<Scope>) -> Result<Option<Attributes>> {
-        scope.call.run("read", Box::pin(R::read(self, object, &Context::new(scope))))
+        scope.call.run(
+            "read",
+            Box::pin(R::read(self, object, &Context::new(scope))),
+        )
     }
 
     fn update(&self, object: &mut Attributes, prior: Attributes, scope: &Arc<Scope>) -> Result<()> {
-        scope.call.run("update", Box::pin(R::update(self, object, &prior, &Context::new(scope))))
+        scope.call.run(
+            "update",
+            Box::pin(R::update(self, object, &prior, &Context::new(scope))),
+        )
     }
 
     fn delete(&self, object: Attributes, scope: &Arc<Scope>) -> Result<()> {
-        scope.call.run("delete", Box::pin(R::delete(self, &object, &Context::new(scope))))
+        scope.call.run(
+            "delete",
+            Box::pin(R::delete(self, &object, &Context::new(scope))),
+        )
     }
 
     fn plan(&self, draft: Draft, scope: &Arc<Scope>) -> Result<Draft> {
         let mut plan = Plan::new(scope, draft);
-        scope.call.run("plan", Box::pin(R::plan(self, &mut plan, &PlanContext::new(scope))))?;
+        scope.call.run(
+            "plan",
+            Box::pin(R::plan(self, &mut plan, &PlanContext::new(scope))),
+        )?;
         Ok(plan.draft)
     }
 }
@@ -79,7 +107,16 @@ impl<R: RuntimeResource> Handlers for Arc<R> {
 pub(super) fn assemble<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
     let (mut options, importer) = (ResourceOptions::new(), resource.clone());
     resource.options(&mut options);
-    options.0.import =
-        Some(Box::new(move |id, scope| scope.call.run("import", Box::pin(importer.import(id, &Context::new(scope))))));
-    ResourceType::new(resource.schema(), TypeId::of::<Attributes>(), options.0, Box::new(resource.clone()))
+    options.0.import = Some(Box::new(move |id, scope| {
+        scope.call.run(
+            "import",
+            Box::pin(importer.import(id, &Context::new(scope))),
+        )
+    }));
+    ResourceType::new(
+        resource.schema(),
+        TypeId::of::<Attributes>(),
+        options.0,
+        Box::new(resource.clone()),
+    )
 }

@@ -45,12 +45,22 @@ impl Timeouts {
     /// The defaults are not schema defaults, so that they never show in a plan or in state.
     pub(super) fn add_block_to(&self, resource: &mut ObjectSchema) {
         let mut block = ObjectSchema::new("timeouts");
-        for operation in [Operation::Create, Operation::Read, Operation::Update, Operation::Delete] {
+        for operation in [
+            Operation::Create,
+            Operation::Read,
+            Operation::Update,
+            Operation::Delete,
+        ] {
             let default = format_duration(self.0[operation as usize]);
             let doc = format!("How long to allow for {operation}; `\"{default}\"` if left out.");
-            block.field::<Option<Duration>>(operation.to_string()).doc(doc);
+            block
+                .field::<Option<Duration>>(operation.to_string())
+                .doc(doc);
         }
-        resource.attribute(BLOCK, Shape::object(block).nullable()).block().doc("Time limits for operations.");
+        resource
+            .attribute(BLOCK, Shape::object(block).nullable())
+            .block()
+            .doc("Time limits for operations.");
     }
 
     pub(crate) fn limit(&self, operation: Operation, resource: &Value) -> Duration {

@@ -11,7 +11,9 @@ pub struct Upgrades<T>(Vec<Upgrade<T>>);
 pub(super) fn deserialize<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     serde_json::from_slice(json).map_err(|error| {
         let detail = format!("It does not fit `{}`.", std::any::type_name::<T>());
-        Error::from(ValueError::from_serde(&error)).summary("Cannot read the stored state").detail(detail)
+        Error::from(ValueError::from_serde(&error))
+            .summary("Cannot read the stored state")
+            .detail(detail)
     })
 }
 
@@ -31,12 +33,21 @@ impl<T: DeserializeOwned + 'static> Upgrades<T> {
         Upgrades(steps)
     }
 
-    pub(super) fn ending_in<Current: Object + TryFrom<T, Error: Into<Error>>>(self) -> Vec<Upgrade> {
-        self.map(|form| Ok(Attributes::of(&Current::try_from(form).map_err(Into::into)?)))
+    pub(super) fn ending_in<Current: Object + TryFrom<T, Error: Into<Error>>>(
+        self,
+    ) -> Vec<Upgrade> {
+        self.map(|form| {
+            Ok(Attributes::of(
+                &Current::try_from(form).map_err(Into::into)?,
+            ))
+        })
     }
 
     fn map<U: 'static>(self, convert: fn(T) -> Result<U>) -> Vec<Upgrade<U>> {
-        self.0.into_iter().map(|step| Box::new(move |json: &[u8]| convert(step(json)?)) as Upgrade<U>).collect()
+        self.0
+            .into_iter()
+            .map(|step| Box::new(move |json: &[u8]| convert(step(json)?)) as Upgrade<U>)
+            .collect()
     }
 }
 
@@ -65,12 +76,17 @@ impl History {
         let (oldest, current) = (self.oldest(), self.version());
         let advice = match stored {
             _ if stored == current => return Ok(None),
-            _ if stored > current => "A later release of the provider wrote it: upgrade the provider.",
-            _ if stored < oldest => "Apply once with an earlier release of the provider that can upgrade it.",
+            _ if stored > current => {
+                "A later release of the provider wrote it: upgrade the provider."
+            }
+            _ if stored < oldest => {
+                "Apply once with an earlier release of the provider that can upgrade it."
+            }
             _ => return Ok(self.upgrades.get((stored - oldest) as usize)),
         };
-        let detail =
-            format!("It has version {stored}, and this provider reads versions {oldest} to {current}. {advice}");
+        let detail = format!(
+            "It has version {stored}, and this provider reads versions {oldest} to {current}. {advice}"
+        );
         Err(Error::new("Cannot read the stored state").detail(detail))
     }
 }

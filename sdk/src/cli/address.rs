@@ -6,7 +6,9 @@ const REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"]
 
 fn is_plain(part: &str, also: &str) -> bool {
     part.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && part.chars().all(|letter| letter.is_ascii_alphanumeric() || also.contains(letter))
+        && part
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || also.contains(letter))
 }
 
 #[derive(Clone)]
@@ -38,8 +40,16 @@ impl Address {
 /// Takes a release tag too.
 pub(super) fn version(text: &str) -> Result<String, String> {
     let version = text.strip_prefix('v').unwrap_or(text);
-    let numbers: Vec<_> = version.split(['-', '+']).next().unwrap_or_default().split('.').collect();
-    if is_plain(version, ".-+") && numbers.len() == 3 && numbers.iter().all(|number| number.parse::<u64>().is_ok()) {
+    let numbers: Vec<_> = version
+        .split(['-', '+'])
+        .next()
+        .unwrap_or_default()
+        .split('.')
+        .collect();
+    if is_plain(version, ".-+")
+        && numbers.len() == 3
+        && numbers.iter().all(|number| number.parse::<u64>().is_ok())
+    {
         return Ok(version.to_owned());
     }
     Err("write a semantic version, such as 1.2.3".into())
@@ -57,5 +67,12 @@ pub(super) fn this_platform() -> String {
 }
 
 pub(super) fn executable_name(name: &str, version: &str, platform: &str) -> String {
-    format!("terraform-provider-{name}_v{version}{}", if platform.starts_with("windows") { ".exe" } else { "" })
+    format!(
+        "terraform-provider-{name}_v{version}{}",
+        if platform.starts_with("windows") {
+            ".exe"
+        } else {
+            ""
+        }
+    )
 }

@@ -20,14 +20,19 @@ fn entries(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
 /// The file may hold other providers too, as Terraform's own output does.
 pub(super) fn load(file: &Path, name: &str) -> Result<Json> {
     let saved: Json = serde_json::from_str(&text_file::read(file)?)?;
-    let found = entries(&saved["provider_schemas"]).find(|(address, _)| host::provider_name(address) == name);
+    let found = entries(&saved["provider_schemas"])
+        .find(|(address, _)| host::provider_name(address) == name);
     let advice = || format!("it has no provider `{name}`; save one with the `schema` command");
     Ok(found.ok_or_else(advice)?.1.clone())
 }
 
 pub(super) fn changes(old: &Json, new: &Json) -> Vec<String> {
     let mut found = Comparison::default();
-    found.members(&old["provider"]["block"], &new["provider"]["block"], "provider");
+    found.members(
+        &old["provider"]["block"],
+        &new["provider"]["block"],
+        "provider",
+    );
     for (key, kind) in KINDS {
         for (name, old_type) in entries(&old[key]) {
             let (new_type, place) = (&new[key][name], format!("{kind} {name}"));
@@ -41,7 +46,10 @@ pub(super) fn changes(old: &Json, new: &Json) -> Vec<String> {
         }
     }
     for (name, old_identity) in entries(&old["resource_identity_schemas"]) {
-        let (new_identity, place) = (&new["resource_identity_schemas"][name], format!("identity of {name}"));
+        let (new_identity, place) = (
+            &new["resource_identity_schemas"][name],
+            format!("identity of {name}"),
+        );
         if found.still_exists(new_identity, &place) {
             found.is_reshaped = object_type(old_identity) != object_type(new_identity);
             found.members(old_identity, new_identity, &place);
@@ -74,7 +82,12 @@ fn members(block: &Json) -> impl Iterator<Item = (&String, &Json)> {
 }
 
 fn object_type(block: &Json) -> Json {
-    json!(["object", members(block).map(|(name, member)| (name, type_of(member))).collect::<Json>()])
+    json!([
+        "object",
+        members(block)
+            .map(|(name, member)| (name, type_of(member)))
+            .collect::<Json>()
+    ])
 }
 
 fn type_of(member: &Json) -> Json {
@@ -90,7 +103,9 @@ fn spelt(ty: &Json) -> String {
 }
 
 fn is_required(member: &Json) -> bool {
-    member["required"] == true || member["required_for_import"] == true || member["min_items"].as_u64() > Some(0)
+    member["required"] == true
+        || member["required_for_import"] == true
+        || member["min_items"].as_u64() > Some(0)
 }
 
 #[derive(Default)]
@@ -102,7 +117,8 @@ struct Comparison {
 
 impl Comparison {
     fn note(&mut self, place: &str, is_broken: bool, what: impl std::fmt::Display) {
-        self.changes.extend(is_broken.then(|| format!("{place}: {what}")));
+        self.changes
+            .extend(is_broken.then(|| format!("{place}: {what}")));
     }
 
     fn still_exists(&mut self, new: &Json, place: &str) -> bool {
@@ -113,11 +129,19 @@ impl Comparison {
     fn version(&mut self, old: &Json, new: &Json, place: &str) {
         let (old, new) = (old["version"].as_u64(), new["version"].as_u64());
         self.note(place, new < old, "its version went down");
-        self.note(place, self.is_reshaped && new == old, "its shape changed without a new version and an upgrade");
+        self.note(
+            place,
+            self.is_reshaped && new == old,
+            "its shape changed without a new version and an upgrade",
+        );
     }
 
     fn members(&mut self, old: &Json, new: &Json, parent: &str) {
-        let find = |block, name| members(block).find(|(other, _)| *other == name).map_or(&Json::Null, |(_, it)| it);
+        let find = |block, name| {
+            members(block)
+                .find(|(other, _)| *other == name)
+                .map_or(&Json::Null, |(_, it)| it)
+        };
         for (name, old_member) in members(old) {
             let (new_member, place) = (find(new, name), format!("{parent}.{name}"));
             if self.still_exists(new_member, &place) {
@@ -125,7 +149,11 @@ impl Comparison {
             }
         }
         for (name, added) in members(new).filter(|(name, _)| find(old, name).is_null()) {
-            self.note(&format!("{parent}.{name}"), is_required(added), "new, and required");
+            self.note(
+                &format!("{parent}.{name}"),
+                is_required(added),
+                "new, and required",
+            );
             self.is_reshaped |= is_required(added);
         }
     }
@@ -134,20 +162,41 @@ impl Comparison {
         let gains = |flag: &str| old[flag] != true && new[flag] == true;
         let is_settable = |it: &Json| it["computed"] != true || it["optional"] == true;
         let limit = |it: &Json, key: &str| it[key].as_u64().filter(|limit| *limit > 0);
-        self.note(place, old["block"].is_null() != new["block"].is_null(), "changed between attribute and block");
+        self.note(
+            place,
+            old["block"].is_null() != new["block"].is_null(),
+            "changed between attribute and block",
+        );
         self.note(place, !is_required(old) && is_required(new), "now required");
-        self.note(place, is_settable(old) && !is_settable(new), "now read-only");
+        self.note(
+            place,
+            is_settable(old) && !is_settable(new),
+            "now read-only",
+        );
         self.note(
             place,
             old["computed"] == true && new["computed"] != true && !is_required(new),
             "no longer has a default or computed value",
         );
-        self.note(place, gains("sensitive"), "now sensitive, which breaks outputs that use it");
-        self.note(place, gains("write_only"), "now write-only, so it reads as null");
-        self.note(place, is_required(old) && limit(new, "min_items") > limit(old, "min_items"), "needs more blocks");
         self.note(
             place,
-            limit(new, "max_items").is_some_and(|max| limit(old, "max_items").is_none_or(|was| max < was))
+            gains("sensitive"),
+            "now sensitive, which breaks outputs that use it",
+        );
+        self.note(
+            place,
+            gains("write_only"),
+            "now write-only, so it reads as null",
+        );
+        self.note(
+            place,
+            is_required(old) && limit(new, "min_items") > limit(old, "min_items"),
+            "needs more blocks",
+        );
+        self.note(
+            place,
+            limit(new, "max_items")
+                .is_some_and(|max| limit(old, "max_items").is_none_or(|was| max < was))
                 && nesting(new) != "single",
             "allows fewer blocks",
         );
@@ -159,21 +208,47 @@ impl Comparison {
     }
 
     fn retyped(&mut self, old: &Json, new: &Json, place: &str) -> bool {
-        self.note(place, old != new, format_args!("retyped from {} to {}", spelt(old), spelt(new)));
+        self.note(
+            place,
+            old != new,
+            format_args!("retyped from {} to {}", spelt(old), spelt(new)),
+        );
         old != new
     }
 
     fn function(&mut self, old: &Json, new: &Json, place: &str) {
-        let fixed = |function: &Json| function["parameters"].as_array().cloned().unwrap_or_default();
+        let fixed = |function: &Json| {
+            function["parameters"]
+                .as_array()
+                .cloned()
+                .unwrap_or_default()
+        };
         let (old_fixed, new_fixed) = (fixed(old), fixed(new));
-        self.note(place, old_fixed.len() != new_fixed.len(), "takes another number of arguments");
-        self.retyped(&old["return_type"], &new["return_type"], &format!("{place}, result"));
-        let variadic = old.get("variadic_parameter").map(|old| (old, &new["variadic_parameter"]));
+        self.note(
+            place,
+            old_fixed.len() != new_fixed.len(),
+            "takes another number of arguments",
+        );
+        self.retyped(
+            &old["return_type"],
+            &new["return_type"],
+            &format!("{place}, result"),
+        );
+        let variadic = old
+            .get("variadic_parameter")
+            .map(|old| (old, &new["variadic_parameter"]));
         for (old, new) in old_fixed.iter().zip(&new_fixed).chain(variadic) {
-            let place = format!("{place}, parameter {}", old["name"].as_str().unwrap_or_default());
+            let place = format!(
+                "{place}, parameter {}",
+                old["name"].as_str().unwrap_or_default()
+            );
             if self.still_exists(new, &place) {
                 self.retyped(&old["type"], &new["type"], &place);
-                self.note(&place, old["is_nullable"] == true && new["is_nullable"] != true, "no longer takes null");
+                self.note(
+                    &place,
+                    old["is_nullable"] == true && new["is_nullable"] != true,
+                    "no longer takes null",
+                );
             }
         }
     }

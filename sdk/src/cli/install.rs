@@ -4,15 +4,25 @@ use crate::{Result, ResultExt, host};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub(super) fn install(address: &Address, version: &str, chosen: Option<&PathBuf>) -> Result<String> {
+pub(super) fn install(
+    address: &Address,
+    version: &str,
+    chosen: Option<&PathBuf>,
+) -> Result<String> {
     let own = || cli_config::user_directory().map(|directory| directory.join("plugins"));
-    let mirror = std::path::absolute(chosen.cloned().or_else(own).ok_or("there is no home directory; give --dir")?)?;
+    let mirror = std::path::absolute(
+        chosen
+            .cloned()
+            .or_else(own)
+            .ok_or("there is no home directory; give --dir")?,
+    )?;
     let (source, platform) = (address.as_str(), this_platform());
     let file = executable_name(host::provider_name(source), version, &platform);
     let mut installed = String::new();
     for qualified in address.qualified() {
         let release = mirror.join(qualified).join(version);
-        copy(&release.join(&platform), &file).summary(format!("cannot install into {}", release.display()))?;
+        copy(&release.join(&platform), &file)
+            .summary(format!("cannot install into {}", release.display()))?;
         installed += &format!("\n  {}", release.display());
     }
     let reach = match chosen {

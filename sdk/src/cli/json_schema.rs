@@ -14,30 +14,58 @@ const DATA_META: [&str; 5] = ["count", "depends_on", "for_each", "lifecycle", "p
 pub(super) fn describe(provider: &ProviderType) -> Result<schemars::Schema> {
     provider.check()?;
     let mut definitions = Map::new();
-    definitions.insert("expression".into(), json!({"type": "string", "pattern": r"[$%]\{"}));
-    let mut section = |section: &str, types: Vec<(&str, &Schema)>, describe: fn(&ObjectSchema, &str) -> Json| {
-        let mut known = Map::new();
-        for (name, schema) in types {
-            let place = format!("#/$defs/{section}.{name}");
-            known.insert(name.into(), labelled(&place));
-            definitions.insert(format!("{section}.{name}"), describe(schema.object(), &place));
-        }
-        let is_ours = json!({"pattern": format!("^{}(_|$)", provider.name)});
-        let names = json!({"anyOf": [{"not": is_ours}, {"enum": known.keys().collect::<Vec<_>>()}]});
-        repeatable(json!({"type": "object", "properties": known, "propertyNames": names}))
-    };
-    let resources = provider.resources.iter().map(|(name, it)| (name, it.schema())).collect();
-    let resource = section("resource", resources, |object, at| body(object, &META_ARGUMENTS, at));
-    let data = section("data", provider.data_sources.schemas().collect(), |object, at| body(object, &DATA_META, at));
-    let ephemeral =
-        section("ephemeral", provider.ephemerals.schemas().collect(), |object, at| body(object, &DATA_META, at));
-    let action = section("action", provider.actions.schemas().collect(), |object, at| {
-        let place = format!("{at}/$defs/config");
-        let properties =
-            json!({"config": one_or_many(&place), "count": true, "for_each": true, "provider": true, COMMENT: true});
-        json!({"properties": properties, "additionalProperties": false, "$defs": {"config": body(object, &[], &place)}})
+    definitions.insert(
+        "expression".into(),
+        json!({"type": "string", "pattern": r"[$%]\{"}),
+    );
+    let mut section =
+        |section: &str, types: Vec<(&str, &Schema)>, describe: fn(&ObjectSchema, &str) -> Json| {
+            let mut known = Map::new();
+            for (name, schema) in types {
+                let place = format!("#/$defs/{section}.{name}");
+                known.insert(name.into(), labelled(&place));
+                definitions.insert(
+                    format!("{section}.{name}"),
+                    describe(schema.object(), &place),
+                );
+            }
+            let is_ours = json!({"pattern": format!("^{}(_|$)", provider.name)});
+            let names =
+                json!({"anyOf": [{"not": is_ours}, {"enum": known.keys().collect::<Vec<_>>()}]});
+            repeatable(json!({"type": "object", "properties": known, "propertyNames": names}))
+        };
+    let resources = provider
+        .resources
+        .iter()
+        .map(|(name, it)| (name, it.schema()))
+        .collect();
+    let resource = section("resource", resources, |object, at| {
+        body(object, &META_ARGUMENTS, at)
     });
-    let settings = body(provider.config.get()?.schema.object(), &["alias", "for_each", "version"], "#/$defs/provider");
+    let data = section(
+        "data",
+        provider.data_sources.schemas().collect(),
+        |object, at| body(object, &DATA_META, at),
+    );
+    let ephemeral = section(
+        "ephemeral",
+        provider.ephemerals.schemas().collect(),
+        |object, at| body(object, &DATA_META, at),
+    );
+    let action = section(
+        "action",
+        provider.actions.schemas().collect(),
+        |object, at| {
+            let place = format!("{at}/$defs/config");
+            let properties = json!({"config": one_or_many(&place), "count": true, "for_each": true, "provider": true, COMMENT: true});
+            json!({"properties": properties, "additionalProperties": false, "$defs": {"config": body(object, &[], &place)}})
+        },
+    );
+    let settings = body(
+        provider.config.get()?.schema.object(),
+        &["alias", "for_each", "version"],
+        "#/$defs/provider",
+    );
     definitions.insert("provider".into(), settings);
     Ok(json_schema!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -67,23 +95,32 @@ fn one_or_many(place: &str) -> Json {
 }
 
 fn labelled(place: &str) -> Json {
-    repeatable(json!({"type": "object", "properties": {COMMENT: true}, "additionalProperties": one_or_many(place)}))
+    repeatable(
+        json!({"type": "object", "properties": {COMMENT: true}, "additionalProperties": one_or_many(place)}),
+    )
 }
 
 /// `at` is where the result will stand. Each block is described once and referred to from there,
 /// since copies would multiply with each level of nesting.
 fn body(object: &ObjectSchema, meta_arguments: &[&str], at: &str) -> Json {
     let place = |block: &Attribute| format!("{at}/$defs/{}", block.name);
-    let mut described = closed(object, |attribute| match attribute.nested().filter(|_| attribute.block) {
-        Some((Nesting::Map, _)) => labelled(&place(attribute)),
-        Some(_) => one_or_many(&place(attribute)),
-        None => value(&attribute.shape, !attribute.is_required()),
+    let mut described = closed(object, |attribute| {
+        match attribute.nested().filter(|_| attribute.block) {
+            Some((Nesting::Map, _)) => labelled(&place(attribute)),
+            Some(_) => one_or_many(&place(attribute)),
+            None => value(&attribute.shape, !attribute.is_required()),
+        }
     });
-    for (block, (_, inner)) in object.attributes.iter().filter(|it| it.block).filter_map(|it| Some((it, it.nested()?)))
+    for (block, (_, inner)) in object
+        .attributes
+        .iter()
+        .filter(|it| it.block)
+        .filter_map(|it| Some((it, it.nested()?)))
     {
         described["$defs"][&*block.name] = body(inner, &[], &place(block));
         let dynamic = &mut described["properties"]["dynamic"];
-        dynamic["properties"][&*block.name] = json!({"properties": {"content": one_or_many(&place(block))}});
+        dynamic["properties"][&*block.name] =
+            json!({"properties": {"content": one_or_many(&place(block))}});
         dynamic["additionalProperties"] = false.into();
     }
     for name in meta_arguments.iter().chain(&[COMMENT]) {
@@ -93,22 +130,44 @@ fn body(object: &ObjectSchema, meta_arguments: &[&str], at: &str) -> Json {
 }
 
 fn closed(object: &ObjectSchema, describe: impl Fn(&Attribute) -> Json) -> Json {
-    let arguments = object.attributes.iter().filter(|attribute| !attribute.is_read_only());
+    let arguments = object
+        .attributes
+        .iter()
+        .filter(|attribute| !attribute.is_read_only());
     let property = |attribute: &Attribute| {
         let mut property = describe(attribute);
         let notes = [
-            ("description", Some(attribute.described()).filter(|text| !text.is_empty()).map(Json::from)),
+            (
+                "description",
+                Some(attribute.described())
+                    .filter(|text| !text.is_empty())
+                    .map(Json::from),
+            ),
             (
                 "default",
-                attribute.default.as_ref().filter(|_| !attribute.shape.any(&Shape::is_secret)).and_then(literal),
+                attribute
+                    .default
+                    .as_ref()
+                    .filter(|_| !attribute.shape.any(&Shape::is_secret))
+                    .and_then(literal),
             ),
-            ("deprecated", attribute.deprecation.as_ref().map(|_| true.into())),
+            (
+                "deprecated",
+                attribute.deprecation.as_ref().map(|_| true.into()),
+            ),
         ];
-        notes.into_iter().filter_map(|(key, note)| Some((key, note?))).for_each(|(key, note)| property[key] = note);
+        notes
+            .into_iter()
+            .filter_map(|(key, note)| Some((key, note?)))
+            .for_each(|(key, note)| property[key] = note);
         (attribute.name.to_string(), property)
     };
     // A required block may come from `dynamic`.
-    let required: Vec<_> = arguments.clone().filter(|it| it.is_required() && !it.block).map(|it| &it.name).collect();
+    let required: Vec<_> = arguments
+        .clone()
+        .filter(|it| it.is_required() && !it.block)
+        .map(|it| &it.name)
+        .collect();
     json!({"type": "object", "properties": arguments.map(property).collect::<Map<_, _>>(), "required": required, "additionalProperties": false})
 }
 
@@ -121,18 +180,35 @@ fn value(shape: &Shape, may_be_null: bool) -> Json {
     let element = |element: &Shape| value(element, element.nullable);
     let (mut plain, converted) = match &shape.kind {
         Kind::Dynamic => return json!({}),
-        Kind::Bool => (json!({"type": "boolean"}), Some(json!({"enum": ["true", "false"]}))),
-        Kind::Number => {
-            (json!({"type": "number"}), Some(json!({"type": "string", "pattern": r"^[-+]?[0-9.]+([eE][-+]?[0-9]+)?$"})))
+        Kind::Bool => (
+            json!({"type": "boolean"}),
+            Some(json!({"enum": ["true", "false"]})),
+        ),
+        Kind::Number => (
+            json!({"type": "number"}),
+            Some(json!({"type": "string", "pattern": r"^[-+]?[0-9.]+([eE][-+]?[0-9]+)?$"})),
+        ),
+        Kind::String => (
+            json!({"type": "string"}),
+            Some(json!({"type": ["number", "boolean"]})),
+        ),
+        Kind::List(inner) | Kind::Set(inner) => {
+            (json!({"type": "array", "items": element(inner)}), None)
         }
-        Kind::String => (json!({"type": "string"}), Some(json!({"type": ["number", "boolean"]}))),
-        Kind::List(inner) | Kind::Set(inner) => (json!({"type": "array", "items": element(inner)}), None),
-        Kind::Map(inner) => (json!({"type": "object", "additionalProperties": element(inner)}), None),
+        Kind::Map(inner) => (
+            json!({"type": "object", "additionalProperties": element(inner)}),
+            None,
+        ),
         Kind::Tuple(all) => (
             json!({"type": "array", "prefixItems": all.iter().map(element).collect::<Json>(), "minItems": all.len(), "items": false}),
             None,
         ),
-        Kind::Object(object) => (closed(object, |attribute| value(&attribute.shape, !attribute.is_required())), None),
+        Kind::Object(object) => (
+            closed(object, |attribute| {
+                value(&attribute.shape, !attribute.is_required())
+            }),
+            None,
+        ),
     };
     let counted = match shape.kind {
         Kind::String => "Length",

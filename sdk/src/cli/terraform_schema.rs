@@ -10,8 +10,17 @@ use tfsdk_proto::tfplugin6 as pb;
 
 /// Terraform leaves out whatever is false, empty or zero, apart from a version.
 fn compact(mut object: Json) -> Json {
-    let is_blank =
-        |value: &Json| [json!(null), json!(false), json!(""), json!(0), json!({}), json!([])].contains(value);
+    let is_blank = |value: &Json| {
+        [
+            json!(null),
+            json!(false),
+            json!(""),
+            json!(0),
+            json!({}),
+            json!([]),
+        ]
+        .contains(value)
+    };
     if let Json::Object(entries) = &mut object {
         entries.retain(|key, value| key == "version" || !is_blank(value));
     }
@@ -23,7 +32,9 @@ fn ty(description: &[u8]) -> Json {
 }
 
 fn each<T>(all: &BTreeMap<String, T>, describe: impl Fn(&T) -> Json) -> Json {
-    all.iter().map(|(name, item)| (name, describe(item))).collect()
+    all.iter()
+        .map(|(name, item)| (name, describe(item)))
+        .collect()
 }
 
 fn attributes(all: &[pb::schema::Attribute]) -> Json {
@@ -47,7 +58,9 @@ fn attributes(all: &[pb::schema::Attribute]) -> Json {
             "write_only": it.write_only,
         }))
     };
-    all.iter().map(|attribute| (&attribute.name, describe(attribute))).collect()
+    all.iter()
+        .map(|attribute| (&attribute.name, describe(attribute)))
+        .collect()
 }
 
 fn block(it: &pb::schema::Block) -> Json {
@@ -104,8 +117,7 @@ fn identity(it: &pb::ResourceIdentitySchema) -> Json {
 
 pub(super) fn describe(plugin: Plugin, provider: &ProviderType) -> Result<Json> {
     let all = schema::describe(provider, plugin.protocol.unwrap_or(Protocol::V6))?;
-    let action =
-        |it: &pb::ActionSchema| json!({"block": it.schema.as_ref().and_then(|it| it.block.as_ref()).map(block)});
+    let action = |it: &pb::ActionSchema| json!({"block": it.schema.as_ref().and_then(|it| it.block.as_ref()).map(block)});
     Ok(compact(json!({
         "provider": all.provider.as_ref().map(versioned),
         "resource_schemas": each(&all.resource_schemas, versioned),

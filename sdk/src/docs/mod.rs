@@ -25,7 +25,13 @@ struct Section {
 }
 
 const SECTIONS: [Section; 6] = [
-    Section { role: Role::Resource, title: "Resource", folder: "resources", example: "resource", keyword: "resource" },
+    Section {
+        role: Role::Resource,
+        title: "Resource",
+        folder: "resources",
+        example: "resource",
+        keyword: "resource",
+    },
     Section {
         role: Role::DataSource,
         title: "Data Source",
@@ -40,7 +46,13 @@ const SECTIONS: [Section; 6] = [
         example: "ephemeral-resource",
         keyword: "ephemeral",
     },
-    Section { role: Role::Action, title: "Action", folder: "actions", example: "action", keyword: "action" },
+    Section {
+        role: Role::Action,
+        title: "Action",
+        folder: "actions",
+        example: "action",
+        keyword: "action",
+    },
     Section {
         role: Role::List,
         title: "List Resource",
@@ -48,5 +60,11 @@ const SECTIONS: [Section; 6] = [
         example: "list-resource",
         keyword: "list",
     },
-    Section { role: Role::Function, title: "Function", folder: "functions", example: "function", keyword: "output" },
+    Section {
+        role: Role::Function,
+        title: "Function",
+        folder: "functions",
+        example: "function",
+        keyword: "output",
+    },
 ];

@@ -26,8 +26,16 @@ impl Change {
         // By now the host has supplied its unknowns, so the rest are the provider's.
         planned.replace_unknowns(&Value::UNKNOWN);
         // The private state of a create belongs to the object that it replaces.
-        let private = if prior.is_null() { Private::default() } else { private };
-        Self { prior, planned, private }
+        let private = if prior.is_null() {
+            Private::default()
+        } else {
+            private
+        };
+        Self {
+            prior,
+            planned,
+            private,
+        }
     }
 }
 
@@ -40,24 +48,45 @@ impl Engine {
         meta: Value,
         call: &Arc<Call>,
     ) -> Result<Instance> {
-        let Change { prior, planned, private } = change;
+        let Change {
+            prior,
+            planned,
+            private,
+        } = change;
         let schema = resource.schema();
         let operation = match (prior.is_null(), planned.is_null()) {
             (true, true) => return Ok(Instance::default()),
             (true, false) => Operation::Create,
             (false, true) => Operation::Delete,
             (false, false) if differs(resource, &planned, &prior) => Operation::Update,
-            (false, false) => return Ok(Instance { state: planned, private }),
+            (false, false) => {
+                return Ok(Instance {
+                    state: planned,
+                    private,
+                });
+            }
         };
         let scope = Scope::new(call, Some(self.client()?), Some(&resource.subject));
-        let scope = Arc::new(Scope { config, prior, desired: planned, meta, ..scope });
-        let (prior, planned, private_fields) = (&scope.prior, &scope.desired, private.fields(schema)?);
-        let attributes = |value: Value| Attributes::from_value_of_object(value).map(|it| it.with(&private_fields));
+        let scope = Arc::new(Scope {
+            config,
+            prior,
+            desired: planned,
+            meta,
+            ..scope
+        });
+        let (prior, planned, private_fields) =
+            (&scope.prior, &scope.desired, private.fields(schema)?);
+        let attributes = |value: Value| {
+            Attributes::from_value_of_object(value).map(|it| it.with(&private_fields))
+        };
         let failed = |error: Error| error.or_summary(|| format!("Cannot {operation} the resource"));
 
         if operation == Operation::Delete {
             resource.start_timeout(operation, prior, call);
-            resource.handlers.delete(attributes(prior.clone())?, &scope).map_err(failed)?;
+            resource
+                .handlers
+                .delete(attributes(prior.clone())?, &scope)
+                .map_err(failed)?;
             return Ok(Instance::default());
         }
         resource.start_timeout(operation, planned, call);
@@ -70,12 +99,26 @@ impl Engine {
             if let Err(error) = resource.handlers.create(&mut object, &scope) {
                 return Err(with_clues(failed(error), schema, planned, object, call));
             }
-            return Ok(settle_strictly(schema, (Against::Plan, planned), (object, "create"), private, call));
+            return Ok(settle_strictly(
+                schema,
+                (Against::Plan, planned),
+                (object, "create"),
+                private,
+                call,
+            ));
         }
-        if let Err(error) = resource.handlers.update(&mut object, attributes(prior.clone())?, &scope) {
+        if let Err(error) =
+            resource
+                .handlers
+                .update(&mut object, attributes(prior.clone())?, &scope)
+        {
             call.learn_secrets(schema, &object.into_parts().0);
-            let restated = error.cause::<NoUpdate>().and_then(|_| restated(resource, planned, prior));
-            return restated.map(|state| Instance { state, private }).ok_or_else(|| failed(error));
+            let restated = error
+                .cause::<NoUpdate>()
+                .and_then(|_| restated(resource, planned, prior));
+            return restated
+                .map(|state| Instance { state, private })
+                .ok_or_else(|| failed(error));
         }
         let (instance, breaches) = settle(schema, (Against::Plan, planned), object, private, call);
         breaches
@@ -111,7 +154,9 @@ fn supply_write_only(shape: &Shape, planned: &mut Value, config: &Value) {
             }
         }
         (Kind::Map(element), Value::Map(entries)) => {
-            entries.iter_mut().for_each(|(key, planned)| supply_write_only(element, planned, config.get(key)));
+            entries
+                .iter_mut()
+                .for_each(|(key, planned)| supply_write_only(element, planned, config.get(key)));
         }
         (Kind::List(element), Value::List(items)) => {
             items
@@ -133,25 +178,50 @@ fn predates_field(breach: &Breach<'_>, prior: &Value) -> bool {
             [] => false,
         }
     }
-    breach.fault == Fault::LeftUnset && breach.attribute.keeps_value() && lacks(prior, &breach.path.0)
+    breach.fault == Fault::LeftUnset
+        && breach.attribute.keeps_value()
+        && lacks(prior, &breach.path.0)
 }
 
 /// With no checkpoint nothing is stored, since the object may be someone else's. The user gets what
 /// is known of it instead.
-fn with_clues(error: Error, schema: &Schema, planned: &Value, object: Attributes, call: &Call) -> Error {
-    fn gather(shape: &Shape, planned: &Value, actual: &Value, path: &Path, clues: &mut Vec<String>) {
+fn with_clues(
+    error: Error,
+    schema: &Schema,
+    planned: &Value,
+    object: Attributes,
+    call: &Call,
+) -> Error {
+    fn gather(
+        shape: &Shape,
+        planned: &Value,
+        actual: &Value,
+        path: &Path,
+        clues: &mut Vec<String>,
+    ) {
         if shape.is_secret() || actual.is_null() || planned.is_wholly_known() {
             return;
         }
         if planned.is_unknown() && !shape.any(&Shape::is_secret) {
-            let text = json::plain(actual).map(|text| text.chars().take(QUOTED_CHARACTERS).collect::<String>());
+            let text = json::plain(actual)
+                .map(|text| text.chars().take(QUOTED_CHARACTERS).collect::<String>());
             return clues.extend(text.map(|text| format!("  {path} = {text}")));
         }
         for attribute in shape.attributes() {
             let (step, name) = (Path::root().attribute(&attribute.name), &attribute.name);
-            gather(&attribute.shape, step.find(planned), actual.get(name), &path.attribute(name), clues);
+            gather(
+                &attribute.shape,
+                step.find(planned),
+                actual.get(name),
+                &path.attribute(name),
+                clues,
+            );
         }
-        let elements = shape.elements().iter().cycle().zip(planned.children().zip(actual.children()));
+        let elements = shape
+            .elements()
+            .iter()
+            .cycle()
+            .zip(planned.children().zip(actual.children()));
         for (element, (planned, actual)) in elements {
             gather(element, planned, actual, &path.with(Step::Member), clues);
         }

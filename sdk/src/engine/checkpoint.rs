@@ -11,15 +11,35 @@ use crate::value::Value;
 impl Change {
     pub(crate) fn salvage(self, schema: &Schema, call: &Call) -> Instance {
         let Some(checkpoint) = call.progress().checkpoint.clone() else {
-            return Instance { state: self.prior, private: self.private };
+            return Instance {
+                state: self.prior,
+                private: self.private,
+            };
         };
         // Unset values are expected here, so breaches are not errors.
         if self.prior.is_null() {
-            return settle(schema, (Against::Plan, &self.planned), checkpoint.object, self.private, call).0;
+            return settle(
+                schema,
+                (Against::Plan, &self.planned),
+                checkpoint.object,
+                self.private,
+                call,
+            )
+            .0;
         }
         let saved = checkpoint.object.clone().into_parts().0;
-        let expected = if self.planned.is_null() { &self.prior } else { &self.planned };
-        let (reached, _) = settle(schema, (Against::Plan, expected), checkpoint.object, self.private, call);
+        let expected = if self.planned.is_null() {
+            &self.prior
+        } else {
+            &self.planned
+        };
+        let (reached, _) = settle(
+            schema,
+            (Against::Plan, expected),
+            checkpoint.object,
+            self.private,
+            call,
+        );
         let mut state = self.prior.clone();
         for path in &checkpoint.applied {
             if let Some(slot) = path.find_mut(&mut state) {
@@ -28,7 +48,14 @@ impl Change {
         }
         overlay_computed(&schema.shape, &mut state, &saved, expected);
         let state = Attributes::from_value_of_object(state).unwrap_or_default();
-        settle(schema, (Against::Nothing, &Value::Null), state, reached.private, call).0
+        settle(
+            schema,
+            (Against::Nothing, &Value::Null),
+            state,
+            reached.private,
+            call,
+        )
+        .0
     }
 }
 
@@ -49,16 +76,16 @@ fn overlay_computed(shape: &Shape, state: &mut Value, saved: &Value, planned: &V
             }
         }
         (Kind::Map(element), Value::Map(entries)) => {
-            entries
-                .iter_mut()
-                .for_each(|(key, slot)| overlay_computed(element, slot, saved.get(key), planned.get(key)));
+            entries.iter_mut().for_each(|(key, slot)| {
+                overlay_computed(element, slot, saved.get(key), planned.get(key))
+            });
         }
         (Kind::List(element) | Kind::Set(element), Value::List(items) | Value::Set(items)) => {
             let partners = Pairing::of_same_objects(element, items, saved.items()).into_partners();
             for (slot, partner) in items.iter_mut().zip(partners) {
-                partner
-                    .into_iter()
-                    .for_each(|index| overlay_computed(element, slot, &saved.items()[index], &Value::Null));
+                partner.into_iter().for_each(|index| {
+                    overlay_computed(element, slot, &saved.items()[index], &Value::Null)
+                });
             }
         }
         _ => {}

@@ -31,7 +31,9 @@ impl Engine {
     pub(crate) fn configure(&self, schema: &Schema, config: Value, call: &Call) -> Result<()> {
         let mut config = or_empty(schema, config);
         let mut attributes = schema.object().attributes.iter();
-        let session = match attributes.find(|attribute| !config.get(&attribute.name).is_wholly_known()) {
+        let session = match attributes
+            .find(|attribute| !config.get(&attribute.name).is_wholly_known())
+        {
             Some(unknown) => Session::Waiting(unknown.name.to_string()),
             None => {
                 for_each_fallback(schema, &mut config, &mut |attribute, variable| {
@@ -47,7 +49,10 @@ impl Engine {
                     return Ok(());
                 }
                 let config = Attributes::from_value_of_object(schema.shape.with_defaults(config))?;
-                Session::Ready { client: (self.provider.configure)(config, call)?, _secrets: secrets }
+                Session::Ready {
+                    client: (self.provider.configure)(config, call)?,
+                    _secrets: secrets,
+                }
             }
         };
         *self.session.write().unwrap_or_else(PoisonError::into_inner) = session;
@@ -77,14 +82,25 @@ impl Engine {
     }
 
     pub(super) fn client_if_known(&self) -> Result<Option<Client>> {
-        self.waiting_for().is_none().then(|| self.client()).transpose()
+        self.waiting_for()
+            .is_none()
+            .then(|| self.client())
+            .transpose()
     }
 }
 
-fn for_each_fallback(schema: &Schema, config: &mut Value, supply: &mut dyn FnMut(&Attribute, &str) -> Value) {
+fn for_each_fallback(
+    schema: &Schema,
+    config: &mut Value,
+    supply: &mut dyn FnMut(&Attribute, &str) -> Value,
+) {
     schema.shape.visit_objects(config, &mut |object, value| {
         for attribute in &object.attributes {
-            if let Some(variable) = attribute.env.as_ref().filter(|_| value.get(&attribute.name).is_null()) {
+            if let Some(variable) = attribute
+                .env
+                .as_ref()
+                .filter(|_| value.get(&attribute.name).is_null())
+            {
                 value.put(&attribute.name, supply(attribute, variable));
             }
         }
@@ -93,24 +109,45 @@ fn for_each_fallback(schema: &Schema, config: &mut Value, supply: &mut dyn FnMut
 
 fn from_environment(attribute: &Attribute, variable: &str) -> Result<Value> {
     let name = &attribute.name;
-    let error = |summary: &str, detail: String| Error::new(summary).detail(detail).at(Path::root().attribute(name));
+    let error = |summary: &str, detail: String| {
+        Error::new(summary)
+            .detail(detail)
+            .at(Path::root().attribute(name))
+    };
     let Some(text) = std::env::var_os(variable).filter(|text| !text.is_empty()) else {
         if attribute.required || !(attribute.shape.nullable || attribute.default.is_some()) {
-            let detail = format!("Set `{name}` in the provider block, or the environment variable {variable}.");
+            let detail = format!(
+                "Set `{name}` in the provider block, or the environment variable {variable}."
+            );
             return Err(error("Missing argument", detail));
         }
         return Ok(Value::Null);
     };
-    let text = text.to_str().ok_or_else(|| ValueError::new("expected valid UTF-8"));
-    let value = text.and_then(|text| match (&attribute.shape.kind, &*text.trim().to_ascii_lowercase()) {
-        (Kind::String, _) => Ok(text.into()),
-        (Kind::Number, number) => number.parse().map(Value::Number),
-        (Kind::Bool, "true" | "1") => Ok(true.into()),
-        (Kind::Bool, "false" | "0") => Ok(false.into()),
-        (Kind::Bool, _) => Err(ValueError::new("expected true, false, 1 or 0")),
-        _ => json::decode(text.as_bytes(), &attribute.shape.ty()),
+    let text = text
+        .to_str()
+        .ok_or_else(|| ValueError::new("expected valid UTF-8"));
+    let value =
+        text.and_then(
+            |text| match (&attribute.shape.kind, &*text.trim().to_ascii_lowercase()) {
+                (Kind::String, _) => Ok(text.into()),
+                (Kind::Number, number) => number.parse().map(Value::Number),
+                (Kind::Bool, "true" | "1") => Ok(true.into()),
+                (Kind::Bool, "false" | "0") => Ok(false.into()),
+                (Kind::Bool, _) => Err(ValueError::new("expected true, false, 1 or 0")),
+                _ => json::decode(text.as_bytes(), &attribute.shape.ty()),
+            },
+        );
+    let checked = value.and_then(|value| {
+        attribute
+            .shape
+            .check
+            .map_or(Ok(()), |check| check(&value))
+            .map(|()| value)
     });
-    let checked = value.and_then(|value| attribute.shape.check.map_or(Ok(()), |check| check(&value)).map(|()| value));
-    checked
-        .map_err(|cause| error("Invalid environment variable", format!("{variable} is invalid for `{name}`: {cause}.")))
+    checked.map_err(|cause| {
+        error(
+            "Invalid environment variable",
+            format!("{variable} is invalid for `{name}`: {cause}."),
+        )
+    })
 }

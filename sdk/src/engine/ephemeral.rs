@@ -36,7 +36,12 @@ pub(crate) struct Opened {
 }
 
 impl Engine {
-    pub(crate) fn open(&self, ephemeral: &EphemeralType, config: Value, call: &Arc<Call>) -> Result<Opened> {
+    pub(crate) fn open(
+        &self,
+        ephemeral: &EphemeralType,
+        config: Value,
+        call: &Arc<Call>,
+    ) -> Result<Opened> {
         let schema = &ephemeral.subject.schema;
         let desired = desired(schema, config.clone());
         if let Some(argument) = self.waiting_for() {
@@ -44,33 +49,73 @@ impl Engine {
             let detail = format!("The provider's argument `{argument}` is not known until apply.");
             call.warn(Error::new("Ephemeral resource not opened").detail(detail));
         }
-        let Some(client) = self.client_if_known()?.filter(|_| revalidate(schema, &config, call)) else {
-            return Ok(Opened { result: desired, ..Opened::default() });
+        let Some(client) = self
+            .client_if_known()?
+            .filter(|_| revalidate(schema, &config, call))
+        else {
+            return Ok(Opened {
+                result: desired,
+                ..Opened::default()
+            });
         };
         let mut object = Attributes::from_value_of_object(desired.clone())?;
-        let scope = Arc::new(Scope { config, desired, ..Scope::new(call, Some(client), Some(&ephemeral.subject)) });
+        let scope = Arc::new(Scope {
+            config,
+            desired,
+            ..Scope::new(call, Some(client), Some(&ephemeral.subject))
+        });
         let opened = (ephemeral.handlers.open)(&mut object, &scope);
         call.learn_secrets(schema, &object.clone().into_parts().0);
         let renew_after = opened?;
         let result = (object.clone(), "open");
-        let result = settle_strictly(schema, (Against::Plan, &scope.desired), result, Private::default(), call).state;
+        let result = settle_strictly(
+            schema,
+            (Against::Plan, &scope.desired),
+            result,
+            Private::default(),
+            call,
+        )
+        .state;
         if call.has_failed() {
             // The host does not close what failed to open.
             return (ephemeral.handlers.close)(&mut object, &scope).map(|()| Opened::default());
         }
-        let lease = self.leases.issued.fetch_add(1, Ordering::Relaxed).to_string().into_bytes();
+        let lease = self
+            .leases
+            .issued
+            .fetch_add(1, Ordering::Relaxed)
+            .to_string()
+            .into_bytes();
         self.leases.open().insert(lease.clone(), object);
-        Ok(Opened { result, lease, renew_after })
+        Ok(Opened {
+            result,
+            lease,
+            renew_after,
+        })
     }
 
-    pub(crate) fn renew(&self, ephemeral: &EphemeralType, lease: &[u8], call: &Arc<Call>) -> Result<Option<Duration>> {
-        let (mut object, scope) = self.resume(ephemeral, self.leases.open().get(lease).cloned(), call)?;
+    pub(crate) fn renew(
+        &self,
+        ephemeral: &EphemeralType,
+        lease: &[u8],
+        call: &Arc<Call>,
+    ) -> Result<Option<Duration>> {
+        let (mut object, scope) =
+            self.resume(ephemeral, self.leases.open().get(lease).cloned(), call)?;
         let renew_after = (ephemeral.handlers.renew)(&mut object, &scope);
-        self.leases.open().entry(lease.to_vec()).and_modify(|stored| *stored = object);
+        self.leases
+            .open()
+            .entry(lease.to_vec())
+            .and_modify(|stored| *stored = object);
         renew_after
     }
 
-    pub(crate) fn close(&self, ephemeral: &EphemeralType, lease: &[u8], call: &Arc<Call>) -> Result<()> {
+    pub(crate) fn close(
+        &self,
+        ephemeral: &EphemeralType,
+        lease: &[u8],
+        call: &Arc<Call>,
+    ) -> Result<()> {
         if lease.is_empty() {
             return Ok(());
         }
@@ -84,10 +129,19 @@ impl Engine {
         object: Option<Attributes>,
         call: &Arc<Call>,
     ) -> Result<(Attributes, Arc<Scope>)> {
-        let unknown =
-            || Error::new("The ephemeral resource is not open").detail("Its private bytes are not from this process.");
+        let unknown = || {
+            Error::new("The ephemeral resource is not open")
+                .detail("Its private bytes are not from this process.")
+        };
         let object = object.ok_or_else(unknown)?;
         call.learn_secrets(&ephemeral.subject.schema, &object.clone().into_parts().0);
-        Ok((object, Arc::new(Scope::new(call, Some(self.client()?), Some(&ephemeral.subject)))))
+        Ok((
+            object,
+            Arc::new(Scope::new(
+                call,
+                Some(self.client()?),
+                Some(&ephemeral.subject),
+            )),
+        ))
     }
 }

@@ -17,17 +17,34 @@ impl Engine {
         identity: Value,
         call: &Arc<Call>,
     ) -> Result<Instance> {
-        let scope = Arc::new(Scope::new(call, Some(self.client()?), Some(&resource.subject)));
+        let scope = Arc::new(Scope::new(
+            call,
+            Some(self.client()?),
+            Some(&resource.subject),
+        ));
         resource.start_timeout(Operation::Read, &Value::Null, call);
         let found = match resource.identity.as_ref().filter(|_| !identity.is_null()) {
-            None => resource.options.import.as_ref().ok_or_else(|| no_import("an ID"))?(id, &scope)?,
+            None => resource
+                .options
+                .import
+                .as_ref()
+                .ok_or_else(|| no_import("an ID"))?(id, &scope)?,
             Some(schema) => {
-                let importer = resource.options.import_by_identity.as_ref().ok_or_else(|| no_import("an identity"))?;
-                (importer.import)(Attributes::from_value_of_object(schema.shape.with_defaults(identity))?, &scope)?
+                let importer = resource
+                    .options
+                    .import_by_identity
+                    .as_ref()
+                    .ok_or_else(|| no_import("an identity"))?;
+                (importer.import)(
+                    Attributes::from_value_of_object(schema.shape.with_defaults(identity))?,
+                    &scope,
+                )?
             }
         };
-        let missing =
-            || Error::new("Nothing to import").detail("The provider found no object with this ID or identity.");
+        let missing = || {
+            Error::new("Nothing to import")
+                .detail("The provider found no object with this ID or identity.")
+        };
         Ok(resource.adopt(found.ok_or_else(missing)?, "import", call))
     }
 }
@@ -35,6 +52,12 @@ impl Engine {
 impl ResourceType {
     /// The state for an object that Terraform has not seen before.
     pub(super) fn adopt(&self, found: Attributes, handler: &str, call: &Call) -> Instance {
-        settle_strictly(self.schema(), (Against::State, &Value::Null), (found, handler), Private::default(), call)
+        settle_strictly(
+            self.schema(),
+            (Against::State, &Value::Null),
+            (found, handler),
+            Private::default(),
+            call,
+        )
     }
 }

@@ -46,22 +46,37 @@ pub(crate) struct Instance {
 
 impl Instance {
     fn attributes(&self, schema: &Schema) -> Result<Attributes> {
-        Ok(Attributes::from_value_of_object(self.state.clone())?.with(&self.private.fields(schema)?))
+        Ok(Attributes::from_value_of_object(self.state.clone())?
+            .with(&self.private.fields(schema)?))
     }
 }
 
 impl ResourceType {
     /// The identity is a view of the state, so the two cannot disagree.
     pub(crate) fn identity_of(&self, state: &Value) -> Option<Value> {
-        let names = self.identity.as_ref()?.object().attributes.iter().map(|attribute| &attribute.name);
-        let identity = Value::Map(names.map(|name| (name.to_string(), state.get(name).clone())).collect());
+        let names = self
+            .identity
+            .as_ref()?
+            .object()
+            .attributes
+            .iter()
+            .map(|attribute| &attribute.name);
+        let identity = Value::Map(
+            names
+                .map(|name| (name.to_string(), state.get(name).clone()))
+                .collect(),
+        );
         (identity.is_wholly_known() && !identity.children().all(Value::is_null)).then_some(identity)
     }
 }
 
 impl Engine {
     pub(crate) fn new(provider: ProviderType) -> Self {
-        Self { provider, session: RwLock::default(), leases: ephemeral::Leases::default() }
+        Self {
+            provider,
+            session: RwLock::default(),
+            leases: ephemeral::Leases::default(),
+        }
     }
 }
 
@@ -75,9 +90,20 @@ pub(crate) fn validate(schema: &Schema, config: &Value, write_only_allowed: bool
     }
     call.report(Validation::run(&schema.shape, config, write_only_allowed));
     let is_stored = matches!(schema.role, Role::Resource | Role::DataSource);
-    for attribute in object.attributes.iter().filter(|a| is_stored && config.get(&a.name).any(&settle::is_infinite)) {
-        let detail = format!("`{}` holds an infinite number, which Terraform cannot store.", attribute.name);
-        call.fail(Error::new("Invalid value").detail(detail).at(crate::value::Path::root().attribute(&attribute.name)));
+    for attribute in object
+        .attributes
+        .iter()
+        .filter(|a| is_stored && config.get(&a.name).any(&settle::is_infinite))
+    {
+        let detail = format!(
+            "`{}` holds an infinite number, which Terraform cannot store.",
+            attribute.name
+        );
+        call.fail(
+            Error::new("Invalid value")
+                .detail(detail)
+                .at(crate::value::Path::root().attribute(&attribute.name)),
+        );
     }
 }
 
@@ -85,11 +111,19 @@ pub(crate) fn validate(schema: &Schema, config: &Value, write_only_allowed: bool
 /// unknown. Returns whether it may be used.
 fn revalidate(schema: &Schema, config: &Value, call: &Call) -> bool {
     let found = Validation::run(&schema.shape, config, true);
-    call.report(found.into_iter().filter(|found| found.severity == Severity::Error));
+    call.report(
+        found
+            .into_iter()
+            .filter(|found| found.severity == Severity::Error),
+    );
     !call.has_failed()
 }
 
 /// A block that the user left out altogether arrives as null.
 fn or_empty(schema: &Schema, config: Value) -> Value {
-    if config.is_null() { schema.object().empty() } else { config }
+    if config.is_null() {
+        schema.object().empty()
+    } else {
+        config
+    }
 }

@@ -26,7 +26,10 @@ impl Engine {
         let schema = resource.schema();
         let desired = desired(schema, config.clone());
         let is_update = !prior.state.is_null() && !config.is_null();
-        let mut draft = Draft { private: prior.private.fields(schema)?, ..Draft::default() };
+        let mut draft = Draft {
+            private: prior.private.fields(schema)?,
+            ..Draft::default()
+        };
         let mut is_changed = true;
         draft.planned = desired.clone();
         if is_update {
@@ -40,9 +43,17 @@ impl Engine {
         }
 
         let scope = Scope::new(call, self.client_if_known()?, Some(&resource.subject));
-        let scope = Arc::new(Scope { config, prior: prior.state, desired, meta, ..scope });
+        let scope = Arc::new(Scope {
+            config,
+            prior: prior.state,
+            desired,
+            meta,
+            ..scope
+        });
         let mut draft = resource.handlers.plan(draft, &scope)?;
-        if !is_changed && (differs(resource, &draft.planned, &scope.prior) || !draft.replace.is_empty()) {
+        if !is_changed
+            && (differs(resource, &draft.planned, &scope.prior) || !draft.replace.is_empty())
+        {
             reopen(schema, &mut draft, &scope);
         }
         erase_write_only(schema, &mut draft.planned);
@@ -53,27 +64,43 @@ impl Engine {
         let (notes, errors) = draft.private.into_parts();
         errors.into_iter().next().map_or(Ok(()), Err)?;
         private.absorb(&notes)?;
-        Ok((Instance { state: draft.planned, private }, draft.replace))
+        Ok((
+            Instance {
+                state: draft.planned,
+                private,
+            },
+            draft.replace,
+        ))
     }
 }
 
 /// The configuration with its defaults, and an open unknown wherever the provider decides.
 pub(super) fn desired(schema: &Schema, config: Value) -> Value {
     let mut desired = schema.shape.with_defaults(config);
-    schema.shape.visit_objects(&mut desired, &mut |object, value| {
-        for attribute in object.attributes.iter().filter(|attribute| attribute.shape.computed) {
-            if value.get(&attribute.name).is_null() {
-                value.put(&attribute.name, Value::UNKNOWN);
+    schema
+        .shape
+        .visit_objects(&mut desired, &mut |object, value| {
+            for attribute in object
+                .attributes
+                .iter()
+                .filter(|attribute| attribute.shape.computed)
+            {
+                if value.get(&attribute.name).is_null() {
+                    value.put(&attribute.name, Value::UNKNOWN);
+                }
             }
-        }
-    });
+        });
     desired
 }
 
 pub(super) fn erase_write_only(schema: &Schema, value: &mut Value) {
     if schema.has_secrets {
         schema.shape.visit_objects(value, &mut |object, value| {
-            object.attributes.iter().filter(|a| a.shape.write_only).for_each(|a| value.put(&a.name, Value::Null));
+            object
+                .attributes
+                .iter()
+                .filter(|a| a.shape.write_only)
+                .for_each(|a| value.put(&a.name, Value::Null));
         });
     }
 }
@@ -90,7 +117,12 @@ pub(super) fn differs(resource: &ResourceType, planned: &Value, prior: &Value) -
     }
     let planned = erased.as_ref().unwrap_or(planned);
     let counts = |a: &&Attribute| !resource.is_timeouts(a);
-    schema.object().attributes.iter().filter(counts).any(|a| planned.get(&a.name) != prior.get(&a.name))
+    schema
+        .object()
+        .attributes
+        .iter()
+        .filter(counts)
+        .any(|a| planned.get(&a.name) != prior.get(&a.name))
 }
 
 /// The hook turned no change into an update, which may also change the other computed values.
@@ -108,9 +140,17 @@ fn reopen(schema: &Schema, draft: &mut Draft, scope: &Scope) {
 /// Terraform ignores a reason for replacement unless the value there changes.
 fn make_replacement_visible(schema: &Schema, draft: &mut Draft, scope: &Scope) -> Result<()> {
     let asked = std::mem::take(&mut draft.replace);
-    draft.replace = asked.iter().filter(|path| path.find(&draft.planned) != path.find(&scope.prior)).cloned().collect();
+    draft.replace = asked
+        .iter()
+        .filter(|path| path.find(&draft.planned) != path.find(&scope.prior))
+        .cloned()
+        .collect();
     if let Some(reason) = asked.first().filter(|_| draft.replace.is_empty()) {
-        let others = schema.object().attributes.iter().map(|attribute| Path::root().attribute(&attribute.name));
+        let others = schema
+            .object()
+            .attributes
+            .iter()
+            .map(|attribute| Path::root().attribute(&attribute.name));
         let mut candidates = asked.iter().cloned().chain(others);
         let stand_in = candidates.find(|path| path.find(&scope.desired).is_open()).ok_or_else(|| {
             Error::new("Bug in the provider").detail(format!(
@@ -118,7 +158,10 @@ fn make_replacement_visible(schema: &Schema, draft: &mut Draft, scope: &Scope) -
                  allows that only for a resource with a `Computed` field."
             ))
         })?;
-        stand_in.find_mut(&mut draft.planned).into_iter().for_each(|slot| *slot = Value::UNKNOWN);
+        stand_in
+            .find_mut(&mut draft.planned)
+            .into_iter()
+            .for_each(|slot| *slot = Value::UNKNOWN);
         draft.replace.push(stand_in);
     }
     draft.replace.sort();
@@ -143,19 +186,27 @@ impl Carry {
         }
         match (&shape.kind, planned) {
             (Kind::Object(object), Value::Map(entries)) => {
-                for attribute in object.attributes.iter().filter(|attribute| !attribute.shape.write_only) {
+                for attribute in object
+                    .attributes
+                    .iter()
+                    .filter(|attribute| !attribute.shape.write_only)
+                {
                     if let Some(planned) = entries.get_mut(&*attribute.name) {
                         self.attribute(attribute, planned, prior.get(&attribute.name));
                     }
                 }
             }
             (Kind::Map(element), Value::Map(entries)) => {
-                entries.iter_mut().for_each(|(key, planned)| self.apply(element, planned, prior.get(key)));
+                entries
+                    .iter_mut()
+                    .for_each(|(key, planned)| self.apply(element, planned, prior.get(key)));
             }
             (Kind::List(element) | Kind::Set(element), Value::List(items) | Value::Set(items)) => {
                 let partners = pair(shape, element, items, prior.items());
                 for (planned, partner) in items.iter_mut().zip(partners) {
-                    partner.into_iter().for_each(|index| self.apply(element, planned, &prior.items()[index]));
+                    partner
+                        .into_iter()
+                        .for_each(|index| self.apply(element, planned, &prior.items()[index]));
                 }
             }
             _ => {}
@@ -166,12 +217,19 @@ impl Carry {
         let shape = &attribute.shape;
         if planned.is_open() {
             // A null that the type cannot hold is from a release without this field, so it may be filled.
-            if self == Self::Everything || (attribute.keeps_value() && (shape.nullable || !prior.is_null())) {
+            if self == Self::Everything
+                || (attribute.keeps_value() && (shape.nullable || !prior.is_null()))
+            {
                 *planned = prior.clone();
             }
-        } else if attribute.nested().is_some() && (attribute.block || shape.any_attribute(&Attribute::is_filled_in)) {
+        } else if attribute.nested().is_some()
+            && (attribute.block || shape.any_attribute(&Attribute::is_filled_in))
+        {
             self.apply(shape, planned, prior);
-        } else if !planned.is_null() && planned != prior && Likeness::Strict.holds(shape, planned, prior) {
+        } else if !planned.is_null()
+            && planned != prior
+            && Likeness::Strict.holds(shape, planned, prior)
+        {
             // Terraform takes the configured or the prior value of an attribute, but no mixture.
             *planned = prior.clone();
         }
@@ -179,13 +237,24 @@ impl Carry {
 }
 
 /// Makes only pairs that will still stand once the unknowns are known.
-fn pair(collection: &Shape, element: &Shape, planned: &[Value], prior: &[Value]) -> Vec<Option<usize>> {
+fn pair(
+    collection: &Shape,
+    element: &Shape,
+    planned: &[Value],
+    prior: &[Value],
+) -> Vec<Option<usize>> {
     let pairing = Pairing::new(element, planned, prior);
-    let has_unknown = || planned.iter().any(|item| item.any(&|value| value.is_unknown() && !value.is_open()));
+    let has_unknown = || {
+        planned
+            .iter()
+            .any(|item| item.any(&|value| value.is_unknown() && !value.is_open()))
+    };
     let pairing = match collection.kind {
         _ if element.attributes().iter().any(|attribute| attribute.key) => pairing.by_key(),
         Kind::List(_) if has_unknown() => pairing.in_place(Likeness::Lenient),
-        Kind::List(_) => pairing.in_place(Likeness::Lenient).by_likeness(Likeness::Lenient),
+        Kind::List(_) => pairing
+            .in_place(Likeness::Lenient)
+            .by_likeness(Likeness::Lenient),
         _ if has_unknown() && element.any_attribute(&|attribute| attribute.optional) => pairing,
         _ => pairing.by_likeness(Likeness::Lenient),
     };

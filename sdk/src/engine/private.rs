@@ -14,13 +14,16 @@ use std::collections::BTreeMap;
 pub(crate) struct Private(BTreeMap<String, Box<RawValue>>);
 
 fn invalid(cause: impl std::fmt::Display) -> Error {
-    Error::new("Invalid private state")
-        .detail(format!("The provider's private data for this resource is unusable: {cause}."))
+    Error::new("Invalid private state").detail(format!(
+        "The provider's private data for this resource is unusable: {cause}."
+    ))
 }
 
 fn check_size(size: usize) -> Result<()> {
     if size > MAX_PRIVATE_BYTES {
-        return Err(invalid(format_args!("its {size} bytes are over the limit of {MAX_PRIVATE_BYTES}")));
+        return Err(invalid(format_args!(
+            "its {size} bytes are over the limit of {MAX_PRIVATE_BYTES}"
+        )));
     }
     Ok(())
 }
@@ -32,23 +35,34 @@ impl Private {
         }
         check_size(bytes.len())?;
         // HashiCorp's older SDK stores `null`.
-        let entries =
-            serde_json::from_slice::<Option<_>>(bytes).map_err(|error| invalid(ValueError::from_serde(&error)))?;
+        let entries = serde_json::from_slice::<Option<_>>(bytes)
+            .map_err(|error| invalid(ValueError::from_serde(&error)))?;
         Ok(Self(entries.unwrap_or_default()))
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
-        if self.0.is_empty() { Vec::new() } else { serde_json::to_vec(&self.0).expect("raw JSON under string keys") }
+        if self.0.is_empty() {
+            Vec::new()
+        } else {
+            serde_json::to_vec(&self.0).expect("raw JSON under string keys")
+        }
     }
 
     /// The entries that the schema's private fields claim.
     pub(super) fn fields(&self, schema: &Schema) -> Result<Attributes> {
         let mut fields = Attributes::new();
-        for (name, raw) in schema.object().private.iter().filter_map(|name| self.0.get_key_value(*name)) {
-            let bytes =
-                serde_json::from_str::<String>(raw.get()).ok().and_then(|text| BASE64_STANDARD.decode(text).ok());
+        for (name, raw) in schema
+            .object()
+            .private
+            .iter()
+            .filter_map(|name| self.0.get_key_value(*name))
+        {
+            let bytes = serde_json::from_str::<String>(raw.get())
+                .ok()
+                .and_then(|text| BASE64_STANDARD.decode(text).ok());
             let json = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
-            let json = json.ok_or_else(|| invalid(format_args!("`{name}` is not base64 of JSON")))?;
+            let json =
+                json.ok_or_else(|| invalid(format_args!("`{name}` is not base64 of JSON")))?;
             fields.set_value(&format!("{PRIVATE_PREFIX}{name}"), Value::String(json));
         }
         Ok(fields)
@@ -56,9 +70,12 @@ impl Private {
 
     /// Stores the private fields in `object`. One that is too large keeps its earlier value.
     pub(super) fn absorb(&mut self, object: &Value) -> Result<()> {
-        let Value::Map(entries) = object else { return Ok(()) };
-        for (name, json) in
-            entries.iter().filter_map(|(name, json)| name.strip_prefix(PRIVATE_PREFIX).zip(json.as_str()))
+        let Value::Map(entries) = object else {
+            return Ok(());
+        };
+        for (name, json) in entries
+            .iter()
+            .filter_map(|(name, json)| name.strip_prefix(PRIVATE_PREFIX).zip(json.as_str()))
         {
             if json == "null" {
                 self.0.remove(name);
@@ -67,7 +84,10 @@ impl Private {
             let raw = to_raw_value(&BASE64_STANDARD.encode(json))?;
             let others = self.0.iter().filter(|(other, _)| *other != name);
             check_size(
-                others.chain([(&name.to_owned(), &raw)]).map(|(key, raw)| key.len() + raw.get().len() + 8).sum(),
+                others
+                    .chain([(&name.to_owned(), &raw)])
+                    .map(|(key, raw)| key.len() + raw.get().len() + 8)
+                    .sum(),
             )?;
             self.0.insert(name.to_owned(), raw);
         }
@@ -83,5 +103,7 @@ pub fn reencode_private(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut private = Private::decode(bytes)?;
     let fields = private.fields(&Schema::new(object, crate::schema::Role::Resource))?;
     fields.private::<serde_json::Value>("a")?;
-    private.absorb(&fields.into_parts().0).map(|()| private.encode())
+    private
+        .absorb(&fields.into_parts().0)
+        .map(|()| private.encode())
 }

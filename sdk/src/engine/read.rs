@@ -34,12 +34,25 @@ impl Engine {
             return Ok(prior);
         }
         let schema = resource.schema();
-        let scope = Arc::new(Scope { meta, ..Scope::new(call, Some(self.client()?), Some(&resource.subject)) });
+        let scope = Arc::new(Scope {
+            meta,
+            ..Scope::new(call, Some(self.client()?), Some(&resource.subject))
+        });
         resource.start_timeout(Operation::Read, &prior.state, call);
         let Some(found) = resource.handlers.read(prior.attributes(schema)?, &scope)? else {
             // An error may have been reported without the handler failing.
-            return Ok(if call.has_failed() { prior } else { Instance::default() });
+            return Ok(if call.has_failed() {
+                prior
+            } else {
+                Instance::default()
+            });
         };
-        Ok(settle_strictly(schema, (Against::State, &prior.state), (found, "read"), prior.private, call))
+        Ok(settle_strictly(
+            schema,
+            (Against::State, &prior.state),
+            (found, "read"),
+            prior.private,
+            call,
+        ))
     }
 }

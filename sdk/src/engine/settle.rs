@@ -41,7 +41,11 @@ impl Breach<'_> {
         let detail = match self.fault {
             Fault::LeftUnset => format!(
                 "`{handler}` left `{field}` unset. Set it there; {}or make it a `Computed<Option<_>>` if it may be null.",
-                if handler == "update" { "or mark it `#[tf(stable)]` if updates keep it; " } else { "" }
+                if handler == "update" {
+                    "or mark it `#[tf(stable)]` if updates keep it; "
+                } else {
+                    ""
+                }
             ),
             Fault::Changed if self.attribute.shape.computed => format!(
                 "`{handler}` changed `{field}` from its planned value. Set it only while it is unset; or, if updates \
@@ -55,7 +59,9 @@ impl Breach<'_> {
                 format!("`{handler}` set `{field}` to an infinity, which Terraform cannot store.")
             }
         };
-        Error::new("Bug in the provider").detail(detail).at(self.path.clone())
+        Error::new("Bug in the provider")
+            .detail(detail)
+            .at(self.path.clone())
     }
 }
 
@@ -74,16 +80,32 @@ pub(super) fn settle<'s>(
 ) -> (Instance, Vec<Breach<'s>>) {
     let (mut actual, errors) = result.into_parts();
     call.learn_secrets(schema, &actual);
-    let unconverted: Vec<_> = errors.iter().filter_map(|error| error.path().0.first().cloned()).collect();
-    errors.into_iter().for_each(|error| call.fail(Error::from(error).summary("The provider made an invalid value")));
-    private.absorb(&actual).unwrap_or_else(|error| call.fail(error));
+    let unconverted: Vec<_> = errors
+        .iter()
+        .filter_map(|error| error.path().0.first().cloned())
+        .collect();
+    errors.into_iter().for_each(|error| {
+        call.fail(Error::from(error).summary("The provider made an invalid value"))
+    });
+    private
+        .absorb(&actual)
+        .unwrap_or_else(|error| call.fail(error));
 
     if let Value::Map(entries) = &mut actual {
         entries.retain(|name, _| !name.starts_with(PRIVATE_PREFIX));
     }
-    let mut settler = Settler { against, path: Path::root(), owner: None, breaches: Vec::new() };
+    let mut settler = Settler {
+        against,
+        path: Path::root(),
+        owner: None,
+        breaches: Vec::new(),
+    };
     let state = settler.value(&schema.shape, expected, actual);
-    settler.breaches.retain(|breach| !unconverted.iter().any(|step| breach.path.0.first() == Some(step)));
+    settler.breaches.retain(|breach| {
+        !unconverted
+            .iter()
+            .any(|step| breach.path.0.first() == Some(step))
+    });
     (Instance { state, private }, settler.breaches)
 }
 
@@ -96,7 +118,9 @@ pub(super) fn settle_strictly(
     call: &Call,
 ) -> Instance {
     let (instance, breaches) = settle(schema, against, result, private, call);
-    breaches.iter().for_each(|breach| call.fail(breach.explain(handler)));
+    breaches
+        .iter()
+        .for_each(|breach| call.fail(breach.explain(handler)));
     instance
 }
 
@@ -111,17 +135,32 @@ impl<'s> Settler<'s> {
     fn breach(&mut self, fault: Fault) {
         let counts = self.against == Against::Plan || fault == Fault::Infinite;
         if let Some((object, attribute)) = self.owner.filter(|_| counts) {
-            self.breaches.push(Breach { fault, path: self.path.clone(), attribute, object });
+            self.breaches.push(Breach {
+                fault,
+                path: self.path.clone(),
+                attribute,
+                object,
+            });
         }
     }
 
     /// The expectation for something that has no counterpart.
     fn anything(&self) -> &'static Value {
         static OPEN: Value = Value::UNKNOWN;
-        if self.against == Against::Plan { &OPEN } else { &Value::Null }
+        if self.against == Against::Plan {
+            &OPEN
+        } else {
+            &Value::Null
+        }
     }
 
-    fn child(&mut self, step: Step, shape: &'s Shape, expected: Option<&Value>, actual: Value) -> Value {
+    fn child(
+        &mut self,
+        step: Step,
+        shape: &'s Shape,
+        expected: Option<&Value>,
+        actual: Value,
+    ) -> Value {
         self.path.0.push(step);
         let value = self.value(shape, expected.unwrap_or(self.anything()), actual);
         self.path.0.pop();
@@ -140,11 +179,17 @@ impl<'s> Settler<'s> {
         }
         let is_whole = shape.as_object().is_none() && shape.elements().is_empty();
         if expected.is_wholly_known() {
-            let keeps_null = self.against == Against::Plan || self.owner.is_some_and(|(_, a)| may_be_left_out(a));
+            let keeps_null = self.against == Against::Plan
+                || self.owner.is_some_and(|(_, a)| may_be_left_out(a));
             let is_respelt = match (expected.is_null(), actual.is_null()) {
-                (true, false) => keeps_null && self.against != Against::Nothing && shape.is_empty(&actual),
+                (true, false) => {
+                    keeps_null && self.against != Against::Nothing && shape.is_empty(&actual)
+                }
                 (false, true) => shape.is_empty(expected),
-                _ => (is_whole || shape.equality.is_some()) && Likeness::Lenient.holds(shape, expected, &actual),
+                _ => {
+                    (is_whole || shape.equality.is_some())
+                        && Likeness::Lenient.holds(shape, expected, &actual)
+                }
             };
             if is_respelt {
                 return expected.clone();
@@ -157,14 +202,24 @@ impl<'s> Settler<'s> {
         if expected.is_some_and(|expected| is_whole || expected.is_null() || actual.is_null()) {
             self.breach(Fault::Changed);
         }
-        self.contents(shape, expected.filter(|expected| !expected.is_null()), actual)
+        self.contents(
+            shape,
+            expected.filter(|expected| !expected.is_null()),
+            actual,
+        )
     }
 
     fn contents(&mut self, shape: &'s Shape, expected: Option<&Value>, actual: Value) -> Value {
         match (&shape.kind, actual) {
-            (Kind::Object(object), Value::Map(entries)) => Value::Map(self.object(object, expected, entries)),
-            (Kind::Map(element), Value::Map(entries)) => Value::Map(self.map(element, expected, entries)),
-            (Kind::List(_) | Kind::Tuple(_), Value::List(items)) => Value::List(self.items(shape, expected, items)),
+            (Kind::Object(object), Value::Map(entries)) => {
+                Value::Map(self.object(object, expected, entries))
+            }
+            (Kind::Map(element), Value::Map(entries)) => {
+                Value::Map(self.map(element, expected, entries))
+            }
+            (Kind::List(_) | Kind::Tuple(_), Value::List(items)) => {
+                Value::List(self.items(shape, expected, items))
+            }
             (Kind::Set(_), Value::Set(items)) => Value::Set(self.items(shape, expected, items)),
             (_, actual) if actual.any(&is_infinite) => {
                 self.breach(Fault::Infinite);
@@ -177,28 +232,50 @@ impl<'s> Settler<'s> {
         }
     }
 
-    fn object(&mut self, object: &'s ObjectSchema, expected: Option<&Value>, mut entries: Map) -> Map {
+    fn object(
+        &mut self,
+        object: &'s ObjectSchema,
+        expected: Option<&Value>,
+        mut entries: Map,
+    ) -> Map {
         let outer = self.owner;
         let mut settled = Map::new();
         for attribute in &object.attributes {
-            let (name, actual) =
-                entries.remove_entry(&*attribute.name).unwrap_or_else(|| (attribute.name.to_string(), Value::UNKNOWN));
+            let (name, actual) = entries
+                .remove_entry(&*attribute.name)
+                .unwrap_or_else(|| (attribute.name.to_string(), Value::UNKNOWN));
             self.owner = Some((object, attribute));
             let value = match attribute.shape.write_only {
                 true => Value::Null,
-                false => {
-                    self.child(Step::Attribute(name.clone()), &attribute.shape, expected.map(|e| e.get(&name)), actual)
-                }
+                false => self.child(
+                    Step::Attribute(name.clone()),
+                    &attribute.shape,
+                    expected.map(|e| e.get(&name)),
+                    actual,
+                ),
             };
-            settled.insert(name, if value.is_null() && attribute.block { attribute.absent() } else { value });
+            settled.insert(
+                name,
+                if value.is_null() && attribute.block {
+                    attribute.absent()
+                } else {
+                    value
+                },
+            );
         }
         self.owner = outer;
         settled
     }
 
     fn map(&mut self, element: &'s Shape, expected: Option<&Value>, entries: Map) -> Map {
-        let expected = if let Some(Value::Map(expected)) = expected { Some(expected) } else { None };
-        if expected.is_some_and(|e| e.len() != entries.len() || entries.keys().any(|key| entry(e, key).is_none())) {
+        let expected = if let Some(Value::Map(expected)) = expected {
+            Some(expected)
+        } else {
+            None
+        };
+        if expected.is_some_and(|e| {
+            e.len() != entries.len() || entries.keys().any(|key| entry(e, key).is_none())
+        }) {
             self.breach(Fault::Changed);
         }
         let settle = |(key, actual): (String, Value)| {
@@ -210,23 +287,48 @@ impl<'s> Settler<'s> {
         entries.into_iter().map(settle).collect()
     }
 
-    fn items(&mut self, shape: &'s Shape, expected: Option<&Value>, items: Vec<Value>) -> Vec<Value> {
+    fn items(
+        &mut self,
+        shape: &'s Shape,
+        expected: Option<&Value>,
+        items: Vec<Value>,
+    ) -> Vec<Value> {
         let counterparts = expected.map_or(&[][..], Value::items);
         let partners = match &shape.kind {
             Kind::List(element) if self.against == Against::State => {
                 Pairing::of_same_objects(element, &items, counterparts).into_partners()
             }
-            Kind::Set(element) => Pairing::of_same_objects(element, &items, counterparts).into_partners(),
-            _ => (0..items.len()).map(|index| (index < counterparts.len()).then_some(index)).collect(),
+            Kind::Set(element) => {
+                Pairing::of_same_objects(element, &items, counterparts).into_partners()
+            }
+            _ => (0..items.len())
+                .map(|index| (index < counterparts.len()).then_some(index))
+                .collect(),
         };
         if expected.is_some() && (items.len() != counterparts.len() || partners.contains(&None)) {
             self.breach(Fault::Changed);
         }
         let is_set = matches!(shape.kind, Kind::Set(_));
-        let items = items.into_iter().zip(partners).zip(shape.elements().iter().cycle()).enumerate();
-        let settle = |(index, ((actual, partner), element)): (usize, ((Value, Option<usize>), &'s Shape))| {
-            let step = if is_set { Step::Member } else { Step::Index(index) };
-            self.child(step, element, partner.map(|partner| &counterparts[partner]), actual)
+        let items = items
+            .into_iter()
+            .zip(partners)
+            .zip(shape.elements().iter().cycle())
+            .enumerate();
+        let settle = |(index, ((actual, partner), element)): (
+            usize,
+            ((Value, Option<usize>), &'s Shape),
+        )| {
+            let step = if is_set {
+                Step::Member
+            } else {
+                Step::Index(index)
+            };
+            self.child(
+                step,
+                element,
+                partner.map(|partner| &counterparts[partner]),
+                actual,
+            )
         };
         items.map(settle).collect()
     }

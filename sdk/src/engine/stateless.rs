@@ -17,7 +17,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 /// `None` if the configuration is invalid, which has then been reported.
-fn scope_for(subject: &Subject, config: Value, client: Option<Client>, call: &Arc<Call>) -> Option<Scope> {
+fn scope_for(
+    subject: &Subject,
+    config: Value,
+    client: Option<Client>,
+    call: &Arc<Call>,
+) -> Option<Scope> {
     let config = or_empty(&subject.schema, config);
     revalidate(&subject.schema, &config, call).then(|| Scope {
         desired: desired(&subject.schema, config.clone()),
@@ -41,7 +46,13 @@ impl Engine {
         let mut object = Attributes::from_value_of_object(scope.desired.clone())?;
         let read = (source.handlers)(&mut object, &scope);
         let expected = (Against::Plan, &scope.desired);
-        let (instance, breaches) = settle(&source.subject.schema, expected, object, Private::default(), call);
+        let (instance, breaches) = settle(
+            &source.subject.schema,
+            expected,
+            object,
+            Private::default(),
+            call,
+        );
         read?;
         // Terraform lets a data source answer with other arguments than it was given.
         breaches
@@ -51,7 +62,12 @@ impl Engine {
         Ok(instance.state)
     }
 
-    pub(crate) fn plan_action(&self, action: &ActionType, config: Value, call: &Arc<Call>) -> Result<()> {
+    pub(crate) fn plan_action(
+        &self,
+        action: &ActionType,
+        config: Value,
+        call: &Arc<Call>,
+    ) -> Result<()> {
         if let Some(scope) = scope_for(&action.subject, config, self.client_if_known()?, call) {
             (action.handlers.plan)(&Arc::new(scope));
         }
@@ -69,7 +85,13 @@ impl Engine {
             return Ok(());
         };
         let mut config = Attributes::from_value_of_object(scope.desired.clone())?;
-        (action.handlers.invoke)(&mut config, &Arc::new(Scope { progress: Some(progress), ..scope }))
+        (action.handlers.invoke)(
+            &mut config,
+            &Arc::new(Scope {
+                progress: Some(progress),
+                ..scope
+            }),
+        )
     }
 
     /// Passes each result's name and state to `send`, up to `limit` of them.
@@ -87,7 +109,8 @@ impl Engine {
         let config = Attributes::from_value_of_object(scope.desired.clone())?;
         let (mut sent, mut is_over) = (0, false);
         let mut sink = |name, found| {
-            send(name, resource.adopt(found, "list", call).state).unwrap_or_else(|error| call.fail(error));
+            send(name, resource.adopt(found, "list", call).state)
+                .unwrap_or_else(|error| call.fail(error));
             sent += 1;
             is_over = sent >= limit || call.has_failed() || call.told.is_cancelled();
             if !is_over {
@@ -97,7 +120,11 @@ impl Engine {
             ControlFlow::Break(())
         };
         let listed = (list.handlers)(config, &mut sink, &Arc::new(scope));
-        if is_over && !call.told.is_cancelled() { Ok(()) } else { listed }
+        if is_over && !call.told.is_cancelled() {
+            Ok(())
+        } else {
+            listed
+        }
     }
 }
 
@@ -105,11 +132,22 @@ impl Function {
     /// Null if an argument is invalid, which has then been reported.
     pub(crate) fn evaluate(&self, arguments: Vec<Value>, call: &Call) -> Result<Value> {
         let mut checked = Vec::new();
-        for (index, (parameter, argument)) in self.parameters_for(arguments.len())?.zip(arguments).enumerate() {
+        for (index, (parameter, argument)) in self
+            .parameters_for(arguments.len())?
+            .zip(arguments)
+            .enumerate()
+        {
             let found = Validation::run(&parameter.shape, &argument, true).into_iter();
             let errors = found.filter(|found| found.severity == Severity::Error);
             errors.for_each(|it| {
-                call.fail(Error::new(if it.detail.is_empty() { it.summary } else { it.detail }).at_argument(index))
+                call.fail(
+                    Error::new(if it.detail.is_empty() {
+                        it.summary
+                    } else {
+                        it.detail
+                    })
+                    .at_argument(index),
+                )
             });
             checked.push(parameter.shape.with_defaults(argument));
         }

@@ -27,13 +27,30 @@ fn open_current(schema: &Schema, json: &[u8]) -> Result<Value> {
              been changed.",
         )
     };
-    let mut state = schema.shape.with_defaults(schema.decode_json(json).map_err(unreadable)?);
+    let mut state = schema
+        .shape
+        .with_defaults(schema.decode_json(json).map_err(unreadable)?);
     erase_write_only(schema, &mut state);
-    if state.is_null() { Err(Error::new("Cannot read the stored state").detail("It is null.")) } else { Ok(state) }
+    if state.is_null() {
+        Err(Error::new("Cannot read the stored state").detail("It is null."))
+    } else {
+        Ok(state)
+    }
 }
 
-fn settle_converted(schema: &Schema, converted: Attributes, conversion: &str, call: &Call) -> Instance {
-    settle_strictly(schema, (Against::Nothing, &Value::Null), (converted, conversion), Private::default(), call)
+fn settle_converted(
+    schema: &Schema,
+    converted: Attributes,
+    conversion: &str,
+    call: &Call,
+) -> Instance {
+    settle_strictly(
+        schema,
+        (Against::Nothing, &Value::Null),
+        (converted, conversion),
+        Private::default(),
+        call,
+    )
 }
 
 impl ResourceType {
@@ -46,7 +63,13 @@ impl ResourceType {
         Ok(self.with_stored_timeouts(state, json))
     }
 
-    pub(crate) fn upgrade_identity(&self, schema: &Schema, version: i64, json: &[u8], call: &Call) -> Result<Value> {
+    pub(crate) fn upgrade_identity(
+        &self,
+        schema: &Schema,
+        version: i64,
+        json: &[u8],
+        call: &Call,
+    ) -> Result<Value> {
         let Some(upgrade) = self.options.identity.upgrade_from(version)? else {
             return Ok(schema.decode_json(json)?);
         };
@@ -55,8 +78,14 @@ impl ResourceType {
 
     /// The author's structs know nothing of `timeouts`.
     fn with_stored_timeouts(&self, mut state: Value, json: &[u8]) -> Value {
-        if let Some(block) = self.options.timeouts.as_ref().and(self.schema().object().get(timeouts::BLOCK)) {
-            let only_timeouts = Type::Object([(timeouts::BLOCK.to_owned(), block.shape.ty())].into());
+        if let Some(block) = self
+            .options
+            .timeouts
+            .as_ref()
+            .and(self.schema().object().get(timeouts::BLOCK))
+        {
+            let only_timeouts =
+                Type::Object([(timeouts::BLOCK.to_owned(), block.shape.ty())].into());
             let stored = json::decode(json, &only_timeouts).unwrap_or_default();
             state.put(timeouts::BLOCK, stored.get(timeouts::BLOCK).clone());
         }
@@ -65,39 +94,72 @@ impl ResourceType {
 }
 
 impl Engine {
-    pub(crate) fn move_state(&self, target: &ResourceType, from: MoveRequest<'_>, call: &Call) -> Result<Instance> {
+    pub(crate) fn move_state(
+        &self,
+        target: &ResourceType,
+        from: MoveRequest<'_>,
+        call: &Call,
+    ) -> Result<Instance> {
         let comes_from = |provider: Option<&str>| {
             // By the segments that both have: OpenTofu sends only the name, and a mirror has another host.
-            let mut segments =
-                provider.unwrap_or(self.provider.name).rsplit('/').zip(from.provider_address.rsplit('/'));
+            let mut segments = provider
+                .unwrap_or(self.provider.name)
+                .rsplit('/')
+                .zip(from.provider_address.rsplit('/'));
             segments.all(|(wanted, given)| wanted.eq_ignore_ascii_case(given))
         };
         let source = target.options.moves.iter().find(|source| match source {
-            MoveSource::Sibling { type_name, .. } => *type_name == from.type_name && comes_from(None),
-            MoveSource::Stored { provider, type_name, version, .. } => {
-                type_name == from.type_name && *version == from.version && comes_from(provider.as_deref())
+            MoveSource::Sibling { type_name, .. } => {
+                *type_name == from.type_name && comes_from(None)
+            }
+            MoveSource::Stored {
+                provider,
+                type_name,
+                version,
+                ..
+            } => {
+                type_name == from.type_name
+                    && *version == from.version
+                    && comes_from(provider.as_deref())
             }
         });
         let moved = match source.ok_or_else(|| unsupported_move(target, &from))? {
-            MoveSource::Stored { convert, .. } => convert(from.json)?.with(&from.private.fields(target.schema())?),
+            MoveSource::Stored { convert, .. } => {
+                convert(from.json)?.with(&from.private.fields(target.schema())?)
+            }
             MoveSource::Sibling { type_name, convert } => {
                 let sibling = self.provider.resources.get(type_name)?;
                 let state = sibling.upgrade(from.version, from.json, call)?;
                 call.learn_secrets(sibling.schema(), &state);
-                convert(Instance { state, private: from.private }.attributes(sibling.schema())?)?
+                convert(
+                    Instance {
+                        state,
+                        private: from.private,
+                    }
+                    .attributes(sibling.schema())?,
+                )?
             }
         };
         let moved = settle_converted(target.schema(), moved, "the move", call);
-        Ok(Instance { state: target.with_stored_timeouts(moved.state, from.json), ..moved })
+        Ok(Instance {
+            state: target.with_stored_timeouts(moved.state, from.json),
+            ..moved
+        })
     }
 }
 
 fn unsupported_move(target: &ResourceType, from: &MoveRequest<'_>) -> Error {
     let sources = target.options.moves.iter().map(|source| match source {
         MoveSource::Sibling { type_name, .. } => type_name.to_string(),
-        MoveSource::Stored { type_name, version, .. } => format!("{type_name} (version {version})"),
+        MoveSource::Stored {
+            type_name, version, ..
+        } => format!("{type_name} (version {version})"),
     });
-    let accepted = if sources.len() == 0 { "no other type".into() } else { list_names(sources, "or") };
+    let accepted = if sources.len() == 0 {
+        "no other type".into()
+    } else {
+        list_names(sources, "or")
+    };
     Error::new("Unsupported move").detail(format!(
         "The source is `{}` (version {}) of {}, but this type can be moved from {accepted}.",
         from.type_name, from.version, from.provider_address

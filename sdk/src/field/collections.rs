@@ -4,19 +4,27 @@ use crate::value::{Step, Value, ValueError};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
-fn elements<T: FieldType, C: FromIterator<T>>(value: Value, step: fn(usize) -> Step) -> Result<C, ValueError> {
+fn elements<T: FieldType, C: FromIterator<T>>(
+    value: Value,
+    step: fn(usize) -> Step,
+) -> Result<C, ValueError> {
     let (Value::List(items) | Value::Set(items)) = value else {
         return Err(ValueError::expected("a list or set", &value));
     };
     let items = items.into_iter().enumerate();
-    items.map(|(index, item)| T::from_value(item).map_err(|error| error.within(step(index)))).collect()
+    items
+        .map(|(index, item)| T::from_value(item).map_err(|error| error.within(step(index))))
+        .collect()
 }
 
 fn values<'a, T: FieldType + 'a>(
     items: impl Iterator<Item = &'a T>,
     step: fn(usize) -> Step,
 ) -> Result<Vec<Value>, ValueError> {
-    items.enumerate().map(|(index, item)| item.to_value().map_err(|error| error.within(step(index)))).collect()
+    items
+        .enumerate()
+        .map(|(index, item)| item.to_value().map_err(|error| error.within(step(index))))
+        .collect()
 }
 
 macro_rules! sequences {

@@ -26,7 +26,8 @@ impl<T> Known<T> {
 
     /// Converts the value, if it is known.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Known<U> {
-        self.known().map_or(Known::Unknown, |value| Known::Value(convert(value)))
+        self.known()
+            .map_or(Known::Unknown, |value| Known::Value(convert(value)))
     }
 }
 
@@ -55,8 +56,16 @@ impl<O, T> Field<O, T> {
         Self::decoded_by(name, T::from_value)
     }
 
-    pub(crate) const fn decoded_by(name: &'static str, decode: fn(Value) -> Result<T, ValueError>) -> Self {
-        Self { name, inline: None, decode, owner: PhantomData }
+    pub(crate) const fn decoded_by(
+        name: &'static str,
+        decode: fn(Value) -> Result<T, ValueError>,
+    ) -> Self {
+        Self {
+            name,
+            inline: None,
+            decode,
+            owner: PhantomData,
+        }
     }
 
     /// The handle of a flattened field, which stands for all its attributes.
@@ -65,7 +74,12 @@ impl<O, T> Field<O, T> {
         T: Flatten,
     {
         let decode = |value| T::from_inline(&mut Attributes::from_value_of_object(value)?);
-        Self { name: "", inline: Some(T::inline_schema), decode, owner: PhantomData }
+        Self {
+            name: "",
+            inline: Some(T::inline_schema),
+            decode,
+            owner: PhantomData,
+        }
     }
 
     /// A field inside this one: `Server::fields().disk.then(Disk::fields().size)`.
@@ -103,8 +117,20 @@ pub struct FieldPath<O, T> {
 
 impl<O, T> FieldPath<O, T> {
     fn below<P>(parent: &Path, field: Field<P, T>) -> Self {
-        let path = if field.inline.is_some() { parent.clone() } else { parent.attribute(field.name) };
-        Self { path, field: Field { name: field.name, inline: field.inline, decode: field.decode, owner: PhantomData } }
+        let path = if field.inline.is_some() {
+            parent.clone()
+        } else {
+            parent.attribute(field.name)
+        };
+        Self {
+            path,
+            field: Field {
+                name: field.name,
+                inline: field.inline,
+                decode: field.decode,
+                owner: PhantomData,
+            },
+        }
     }
 
     /// A field inside this one.
@@ -120,7 +146,10 @@ impl<O, T> FieldPath<O, T> {
     where
         T: FieldType<Inner = Vec<E>>,
     {
-        FieldPath { path: self.path.index(index), field: Field::named("") }
+        FieldPath {
+            path: self.path.index(index),
+            field: Field::named(""),
+        }
     }
 
     /// An entry of this map.
@@ -128,13 +157,20 @@ impl<O, T> FieldPath<O, T> {
     where
         T: FieldType<Inner = BTreeMap<String, E>>,
     {
-        FieldPath { path: self.path.key(key), field: Field::named("") }
+        FieldPath {
+            path: self.path.key(key),
+            field: Field::named(""),
+        }
     }
 
     /// The attributes that this stands for: one, or all of a flattened field's.
     pub(crate) fn attribute_paths(&self) -> Vec<Path> {
         match self.field.inline {
-            Some(schema) => schema().attributes.iter().map(|attribute| self.path.attribute(&attribute.name)).collect(),
+            Some(schema) => schema()
+                .attributes
+                .iter()
+                .map(|attribute| self.path.attribute(&attribute.name))
+                .collect(),
             None => vec![self.path.clone()],
         }
     }
@@ -151,7 +187,10 @@ impl<O, T> FieldPath<O, T> {
 
 impl<O, T> Clone for FieldPath<O, T> {
     fn clone(&self) -> Self {
-        Self { path: self.path.clone(), field: self.field }
+        Self {
+            path: self.path.clone(),
+            field: self.field,
+        }
     }
 }
 
@@ -182,7 +221,10 @@ pub struct PrivateField<O, T> {
 impl<O, T> PrivateField<O, T> {
     /// The handle of the private field `name`.
     pub const fn named(name: &'static str) -> Self {
-        Self { name, types: PhantomData }
+        Self {
+            name,
+            types: PhantomData,
+        }
     }
 }
 

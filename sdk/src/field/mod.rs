@@ -83,8 +83,16 @@ pub struct Traits {
 }
 
 impl Traits {
-    const ANY: Self = Self { nullable: false, computed: false, write_only: false, reads_text: true };
-    const NOT_TEXT: Self = Self { reads_text: false, ..Self::ANY };
+    const ANY: Self = Self {
+        nullable: false,
+        computed: false,
+        write_only: false,
+        reads_text: true,
+    };
+    const NOT_TEXT: Self = Self {
+        reads_text: false,
+        ..Self::ANY
+    };
 }
 
 pub(crate) fn decodes<T: FieldType>(value: &Value) -> Result<(), ValueError> {
@@ -93,7 +101,11 @@ pub(crate) fn decodes<T: FieldType>(value: &Value) -> Result<(), ValueError> {
 
 /// Whether two values become the same `T`, so that no handler could tell them apart.
 fn decode_alike<T: FieldType>(a: &Value, b: &Value) -> bool {
-    equal_as::<T>(a, b, |a, b| matches!((a.to_value(), b.to_value()), (Ok(a), Ok(b)) if a == b))
+    equal_as::<T>(
+        a,
+        b,
+        |a, b| matches!((a.to_value(), b.to_value()), (Ok(a), Ok(b)) if a == b),
+    )
 }
 
 pub(crate) fn equal_as<T: FieldType>(a: &Value, b: &Value, equal: fn(&T, &T) -> bool) -> bool {

@@ -37,7 +37,9 @@ thread_local! {
 
 fn describe_once(id: TypeId, name: &str, describe: fn() -> ObjectSchema) -> Shape {
     if BEING_DESCRIBED.with_borrow(|stack| stack.contains(&id)) {
-        return Shape::string().flawed(format!("`{name}` contains itself, which Terraform cannot express; use `Json`"));
+        return Shape::string().flawed(format!(
+            "`{name}` contains itself, which Terraform cannot express; use `Json`"
+        ));
     }
     BEING_DESCRIBED.with_borrow_mut(|stack| stack.push(id));
     let schema = describe();
@@ -51,7 +53,11 @@ impl<T: Object> FieldType for T {
     const TRAITS: Traits = Traits::NOT_TEXT;
 
     fn shape() -> Shape {
-        describe_once(TypeId::of::<T>(), std::any::type_name::<T>(), T::object_schema)
+        describe_once(
+            TypeId::of::<T>(),
+            std::any::type_name::<T>(),
+            T::object_schema,
+        )
     }
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
@@ -104,20 +110,30 @@ impl<T: Object> Flatten for Option<T> {
         let mut schema = T::object_schema();
         match schema.rules.first_mut() {
             Some(Rule::OneOf(quantity, _)) if schema.is_choice => *quantity = Quantity::AtMost,
-            _ => schema.flaws.push(format!("only an enum can be flattened in an `Option`, not `{}`", schema.rust_name)),
+            _ => schema.flaws.push(format!(
+                "only an enum can be flattened in an `Option`, not `{}`",
+                schema.rust_name
+            )),
         }
         schema
     }
 
     fn from_inline(attributes: &mut Attributes) -> Result<Self, ValueError> {
         let result = T::from_attributes(attributes);
-        if std::mem::take(&mut attributes.lacked_variant) { Ok(None) } else { result.map(Some) }
+        if std::mem::take(&mut attributes.lacked_variant) {
+            Ok(None)
+        } else {
+            result.map(Some)
+        }
     }
 
     fn to_inline(&self, attributes: &mut Attributes) {
         match self {
             Some(choice) => choice.to_attributes(attributes),
-            None => T::object_schema().attributes.iter().for_each(|a| attributes.set_value(&a.name, Value::Null)),
+            None => T::object_schema()
+                .attributes
+                .iter()
+                .for_each(|a| attributes.set_value(&a.name, Value::Null)),
         }
     }
 }
@@ -153,7 +169,8 @@ impl Attributes {
         name: &str,
         decode: fn(Value) -> Result<T, ValueError>,
     ) -> Result<T, ValueError> {
-        decode(self.entries.remove(name).unwrap_or_default()).map_err(|error| error.in_attribute(name))
+        decode(self.entries.remove(name).unwrap_or_default())
+            .map_err(|error| error.in_attribute(name))
     }
 
     /// Sets an attribute. If the value cannot be converted, the call that returns these fails.
@@ -177,7 +194,10 @@ impl Attributes {
             return Ok(T::default());
         };
         serde_json::from_str(json).map_err(|error| {
-            ValueError::new(format!("the private field `{name}` is invalid: {}", ValueError::from_serde(&error)))
+            ValueError::new(format!(
+                "the private field `{name}` is invalid: {}",
+                ValueError::from_serde(&error)
+            ))
         })
     }
 
@@ -213,7 +233,10 @@ impl Attributes {
 
     pub(crate) fn from_value_of_object(value: Value) -> Result<Self, ValueError> {
         match value {
-            Value::Map(entries) => Ok(Self { entries, ..Self::default() }),
+            Value::Map(entries) => Ok(Self {
+                entries,
+                ..Self::default()
+            }),
             other => Err(ValueError::expected("an object", &other)),
         }
     }
@@ -236,7 +259,9 @@ impl Object for Attributes {
 
     fn object_schema() -> ObjectSchema {
         let mut schema = ObjectSchema::new("Attributes");
-        schema.flaws.push("this has no schema of its own; for a value of any type use `Dynamic`".into());
+        schema
+            .flaws
+            .push("this has no schema of its own; for a value of any type use `Dynamic`".into());
         schema
     }
 

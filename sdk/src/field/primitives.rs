@@ -105,7 +105,9 @@ impl FieldType for Dynamic {
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
         match value {
-            _ if !value.is_wholly_known() => Err(ValueError::expected("a known value", &Value::UNKNOWN)),
+            _ if !value.is_wholly_known() => {
+                Err(ValueError::expected("a known value", &Value::UNKNOWN))
+            }
             Value::Dynamic(dynamic) => Ok(*dynamic),
             Value::Null => Ok(Self::default()),
             other => Err(ValueError::expected("a value with its type", &other)),

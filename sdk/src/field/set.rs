@@ -30,7 +30,8 @@ impl<T> Default for Set<T> {
 
 impl<T: PartialEq> PartialEq for Set<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().all(|element| other.contains(element)) && other.iter().all(|element| self.contains(element))
+        self.iter().all(|element| other.contains(element))
+            && other.iter().all(|element| self.contains(element))
     }
 }
 

@@ -46,7 +46,9 @@ impl FieldType for PathBuf {
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
-        self.to_str().map(Value::from).ok_or_else(|| ValueError::new("the path is not valid UTF-8"))
+        self.to_str()
+            .map(Value::from)
+            .ok_or_else(|| ValueError::new("the path is not valid UTF-8"))
     }
 }
 
@@ -104,13 +106,22 @@ impl fmt::Debug for ByteString {
 pub struct Parsed<T>(pub T);
 
 pub(crate) fn parsed_shape<T: FieldType>() -> Shape {
-    Shape::string().checked_by(decodes::<T>).compared_by(decode_alike::<T>)
+    Shape::string()
+        .checked_by(decodes::<T>)
+        .compared_by(decode_alike::<T>)
 }
 
 pub(crate) fn parse<T: FromStr<Err: Display>>(value: Value) -> Result<T, ValueError> {
     String::from_value(value)?.parse().map_err(|error| {
-        let path = std::any::type_name::<T>().split('<').next().unwrap_or_default();
-        ValueError::new(format!("not a valid {}", path.rsplit("::").next().unwrap_or(path))).because(error)
+        let path = std::any::type_name::<T>()
+            .split('<')
+            .next()
+            .unwrap_or_default();
+        ValueError::new(format!(
+            "not a valid {}",
+            path.rsplit("::").next().unwrap_or(path)
+        ))
+        .because(error)
     })
 }
 
@@ -162,7 +173,9 @@ impl<T: Serialize + DeserializeOwned> FieldType for Json<T> {
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
-        serde_json::to_string(&self.0).map(Value::String).map_err(|error| ValueError::from_serde(&error))
+        serde_json::to_string(&self.0)
+            .map(Value::String)
+            .map_err(|error| ValueError::from_serde(&error))
     }
 }
 
@@ -203,9 +216,16 @@ pub(crate) fn format_duration(duration: Duration) -> String {
         (nanos / 1_000_000, "ms"),
         (nanos % 1_000_000, "ns"),
     ];
-    let parts: Vec<_> =
-        parts.iter().filter(|(count, _)| *count > 0).map(|(count, unit)| format!("{count}{unit}")).collect();
-    if parts.is_empty() { "0s".into() } else { parts.concat() }
+    let parts: Vec<_> = parts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, unit)| format!("{count}{unit}"))
+        .collect();
+    if parts.is_empty() {
+        "0s".into()
+    } else {
+        parts.concat()
+    }
 }
 
 impl FieldType for Duration {
@@ -235,7 +255,9 @@ impl FieldType for SystemTime {
     fn from_value(value: Value) -> Result<Self, ValueError> {
         OffsetDateTime::parse(&String::from_value(value)?, &Rfc3339)
             .map(Self::from)
-            .map_err(|_| ValueError::new("expected an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\""))
+            .map_err(|_| {
+                ValueError::new("expected an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\"")
+            })
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
@@ -243,7 +265,10 @@ impl FieldType for SystemTime {
             Ok(after) => after.as_nanos() as i128,
             Err(before) => -(before.duration().as_nanos() as i128),
         };
-        let text = OffsetDateTime::from_unix_timestamp_nanos(nanos).ok().and_then(|time| time.format(&Rfc3339).ok());
-        text.map(Value::String).ok_or_else(|| ValueError::new("the time is outside the years 0 to 9999"))
+        let text = OffsetDateTime::from_unix_timestamp_nanos(nanos)
+            .ok()
+            .and_then(|time| time.format(&Rfc3339).ok());
+        text.map(Value::String)
+            .ok_or_else(|| ValueError::new("the time is outside the years 0 to 9999"))
     }
 }

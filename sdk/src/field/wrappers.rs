@@ -7,14 +7,21 @@ use std::fmt;
 
 impl<T: FieldType> FieldType for Option<T> {
     type Inner = T::Inner;
-    const TRAITS: Traits = Traits { nullable: true, ..T::TRAITS };
+    const TRAITS: Traits = Traits {
+        nullable: true,
+        ..T::TRAITS
+    };
 
     fn shape() -> Shape {
         T::shape().nullable()
     }
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
-        if value.is_null() { Ok(None) } else { T::from_value(value).map(Some) }
+        if value.is_null() {
+            Ok(None)
+        } else {
+            T::from_value(value).map(Some)
+        }
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
@@ -108,19 +115,30 @@ impl<T: fmt::Debug> fmt::Debug for Computed<T> {
 }
 
 fn unless_absent<T: FieldType>(value: Value) -> Result<Option<T>, ValueError> {
-    if value.is_null() { Ok(T::from_value(value).ok()) } else { T::from_value(value).map(Some) }
+    if value.is_null() {
+        Ok(T::from_value(value).ok())
+    } else {
+        T::from_value(value).map(Some)
+    }
 }
 
 impl<T: FieldType> FieldType for Computed<T> {
     type Inner = T::Inner;
-    const TRAITS: Traits = Traits { computed: true, ..T::TRAITS };
+    const TRAITS: Traits = Traits {
+        computed: true,
+        ..T::TRAITS
+    };
 
     fn shape() -> Shape {
         T::shape().computed()
     }
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
-        if value.is_unknown() { Ok(Self(None)) } else { unless_absent(value).map(Self) }
+        if value.is_unknown() {
+            Ok(Self(None))
+        } else {
+            unless_absent(value).map(Self)
+        }
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
@@ -211,9 +229,9 @@ impl<T> WriteOnly<T> {
 
     /// The value, or an error where there is none.
     pub fn get(&self) -> Result<&T, Unset> {
-        self.0
-            .as_ref()
-            .ok_or(Unset("a write-only field was read where it has no value: only create and update get one"))
+        self.0.as_ref().ok_or(Unset(
+            "a write-only field was read where it has no value: only create and update get one",
+        ))
     }
 }
 
@@ -237,7 +255,10 @@ impl<T> fmt::Debug for WriteOnly<T> {
 
 impl<T: FieldType> FieldType for WriteOnly<T> {
     type Inner = T::Inner;
-    const TRAITS: Traits = Traits { write_only: true, ..T::TRAITS };
+    const TRAITS: Traits = Traits {
+        write_only: true,
+        ..T::TRAITS
+    };
 
     fn shape() -> Shape {
         T::shape().write_only()

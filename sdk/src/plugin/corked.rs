@@ -21,12 +21,19 @@ enum State {
 
 impl<T: AsyncWrite> Corked<T> {
     pub(super) fn new(stream: T) -> Self {
-        Self { stream: BufWriter::new(stream), state: State::Flushed }
+        Self {
+            stream: BufWriter::new(stream),
+            state: State::Flushed,
+        }
     }
 }
 
 impl<T: AsyncRead + AsyncWrite + Unpin> AsyncRead for Corked<T> {
-    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
         if self.state != State::Flushed && Pin::new(&mut self.stream).poll_flush(cx)?.is_ready() {
             self.state = State::Flushed;
         }
@@ -35,7 +42,11 @@ impl<T: AsyncRead + AsyncWrite + Unpin> AsyncRead for Corked<T> {
 }
 
 impl<T: AsyncWrite + Unpin> AsyncWrite for Corked<T> {
-    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
         let written = ready!(Pin::new(&mut self.stream).poll_write(cx, bytes));
         self.state = State::Written;
         Poll::Ready(written)

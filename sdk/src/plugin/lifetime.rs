@@ -12,7 +12,10 @@ pub(super) fn watch(launch: Launch) -> io::Result<impl Future<Output = ()>> {
     use std::os::unix::process::parent_id;
     use tokio::signal::unix::{SignalKind, signal};
 
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let (mut interrupt, mut terminate) = (
+        signal(SignalKind::interrupt())?,
+        signal(SignalKind::terminate())?,
+    );
     let host = parent_id();
     // A closed connection is no sign of a dead host: gRPC hangs up when idle, and dials again.
     let orphaned = async move {

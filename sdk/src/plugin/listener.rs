@@ -28,7 +28,11 @@ impl Listener {
     }
 
     fn bind_tcp() -> io::Result<Self> {
-        let port = |name| variable(name).and_then(|port| port.parse::<u16>().ok()).unwrap_or(0);
+        let port = |name| {
+            variable(name)
+                .and_then(|port| port.parse::<u16>().ok())
+                .unwrap_or(0)
+        };
         let addresses: Vec<_> = (port("PLUGIN_MIN_PORT")..=port("PLUGIN_MAX_PORT"))
             .map(|port| (Ipv4Addr::LOCALHOST, port).into())
             .collect();
@@ -39,7 +43,11 @@ impl Listener {
     }
 
     pub(super) fn network(&self) -> &'static str {
-        if matches!(self, Self::Tcp(..)) { "tcp" } else { "unix" }
+        if matches!(self, Self::Tcp(..)) {
+            "tcp"
+        } else {
+            "unix"
+        }
     }
 
     pub(super) fn address(&self) -> &str {
@@ -55,9 +63,14 @@ impl Listener {
         loop {
             let accepted: io::Result<Connection> = match self {
                 #[cfg(unix)]
-                Self::Unix(socket) => socket.listener.accept().await.map(|(stream, _)| Box::new(stream) as _),
-                Self::Tcp(listener, _) => (listener.accept().await)
-                    .and_then(|(stream, _)| stream.set_nodelay(true).map(|()| Box::new(stream) as _)),
+                Self::Unix(socket) => socket
+                    .listener
+                    .accept()
+                    .await
+                    .map(|(stream, _)| Box::new(stream) as _),
+                Self::Tcp(listener, _) => (listener.accept().await).and_then(|(stream, _)| {
+                    stream.set_nodelay(true).map(|()| Box::new(stream) as _)
+                }),
             };
             match accepted {
                 Ok(connection) => return connection,
@@ -95,8 +108,11 @@ mod unix {
     impl Socket {
         /// Takes the first parent that works: a socket's path may have only about 100 bytes.
         pub(super) fn bind() -> Result<Self> {
-            let chosen = ["PLUGIN_UNIX_SOCKET_DIR", "TMPDIR"].into_iter().filter_map(variable);
-            let mut failure = Error::new("Cannot make a socket; set TMPDIR to a short, writable directory");
+            let chosen = ["PLUGIN_UNIX_SOCKET_DIR", "TMPDIR"]
+                .into_iter()
+                .filter_map(variable);
+            let mut failure =
+                Error::new("Cannot make a socket; set TMPDIR to a short, writable directory");
             for parent in chosen.chain(["/tmp", "/var/tmp", "/dev/shm"].map(String::from)) {
                 match Self::bind_under(Path::new(&parent)) {
                     Ok(socket) => return Ok(socket),
@@ -107,12 +123,22 @@ mod unix {
         }
 
         fn bind_under(parent: &Path) -> io::Result<Self> {
-            let directory = std::path::absolute(parent)?.join(format!("tfsdk-{:016x}", RandomState::new().hash_one(0)));
-            let path = directory.join("socket").to_str().filter(|path| !path.contains(['|', '\n'])).map(str::to_owned);
-            let path = path.ok_or_else(|| io::Error::other("the handshake line cannot carry this path"))?;
+            let directory = std::path::absolute(parent)?
+                .join(format!("tfsdk-{:016x}", RandomState::new().hash_one(0)));
+            let path = directory
+                .join("socket")
+                .to_str()
+                .filter(|path| !path.contains(['|', '\n']))
+                .map(str::to_owned);
+            let path =
+                path.ok_or_else(|| io::Error::other("the handshake line cannot carry this path"))?;
             fs::DirBuilder::new().mode(0o700).create(&directory)?;
             let directory = Directory(directory);
-            Ok(Self { listener: UnixListener::bind(&path)?, path, _directory: directory })
+            Ok(Self {
+                listener: UnixListener::bind(&path)?,
+                path,
+                _directory: directory,
+            })
         }
     }
 }

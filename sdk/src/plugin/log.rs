@@ -26,7 +26,9 @@ pub(super) fn install(launch: Launch) {
     };
     if level != LevelFilter::OFF {
         // An author's own subscriber, installed earlier, stays.
-        let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(HostLog(level)));
+        let _ = tracing::subscriber::set_global_default(
+            tracing_subscriber::registry().with(HostLog(level)),
+        );
     }
 }
 
@@ -40,7 +42,11 @@ impl Visit for Fields {
         if let Some(end) = (MAX_FIELD_BYTES..text.len()).find(|end| text.is_char_boundary(*end)) {
             text.replace_range(end.., "… (cut)");
         }
-        let name = if field.name() == "message" { "@message" } else { field.name().trim_start_matches('@') };
+        let name = if field.name() == "message" {
+            "@message"
+        } else {
+            field.name().trim_start_matches('@')
+        };
         if !text.is_empty() {
             self.0.insert(name.to_owned(), text.into());
         }
@@ -85,16 +91,39 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for HostLog {
 
     fn on_event(&self, event: &Event<'_>, context: Context<'_, S>) {
         let mut line = Fields::default();
-        for span in context.event_scope(event).into_iter().flat_map(|scope| scope.from_root()) {
-            line.0.extend(span.extensions().get::<Fields>().cloned().unwrap_or_default().0);
+        for span in context
+            .event_scope(event)
+            .into_iter()
+            .flat_map(|scope| scope.from_root())
+        {
+            line.0.extend(
+                span.extensions()
+                    .get::<Fields>()
+                    .cloned()
+                    .unwrap_or_default()
+                    .0,
+            );
         }
         event.record(&mut line);
         let Fields(mut line) = line;
         line.entry("@message").or_insert("".into());
-        line.insert("@level".into(), event.metadata().level().as_str().to_ascii_lowercase().into());
+        line.insert(
+            "@level".into(),
+            event
+                .metadata()
+                .level()
+                .as_str()
+                .to_ascii_lowercase()
+                .into(),
+        );
         line.insert("@module".into(), event.metadata().target().into());
         // The host takes any other number of digits for plain text.
-        line.insert("@timestamp".into(), humantime::format_rfc3339_micros(SystemTime::now()).to_string().into());
+        line.insert(
+            "@timestamp".into(),
+            humantime::format_rfc3339_micros(SystemTime::now())
+                .to_string()
+                .into(),
+        );
         let _ = std::io::stderr().write_all(format!("{}\n", Value::Object(line)).as_bytes());
     }
 }

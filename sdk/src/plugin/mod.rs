@@ -67,9 +67,15 @@ impl Plugin {
 
     fn negotiate(self, launch: Launch) -> Result<Protocol> {
         let offered = variable("PLUGIN_PROTOCOL_VERSIONS").filter(|_| launch == Launch::ByHost);
-        let wanted = self.protocol.map(|pinned| (pinned as u8).to_string()).or_else(|| variable("TFSDK_PROTOCOL"));
+        let wanted = self
+            .protocol
+            .map(|pinned| (pinned as u8).to_string())
+            .or_else(|| variable("TFSDK_PROTOCOL"));
         let is_in = |list: &Option<String>, protocol: Protocol| {
-            list.as_ref().is_none_or(|list| list.split(',').any(|version| version.trim().parse() == Ok(protocol as u8)))
+            list.as_ref().is_none_or(|list| {
+                list.split(',')
+                    .any(|version| version.trim().parse() == Ok(protocol as u8))
+            })
         };
         [Protocol::V6, Protocol::V5].into_iter().find(|it| is_in(&offered, *it) && is_in(&wanted, *it)).ok_or_else(
             || {
@@ -86,14 +92,23 @@ impl Plugin {
     async fn listen(self, launch: Launch) -> Result<()> {
         let protocol = self.negotiate(launch)?;
         let host_certificate = variable("PLUGIN_CLIENT_CERT").filter(|_| launch == Launch::ByHost);
-        let tls = host_certificate.map(|pem| tls::Identity::trusting(&pem)).transpose().summary("Cannot set up TLS")?;
+        let tls = host_certificate
+            .map(|pem| tls::Identity::trusting(&pem))
+            .transpose()
+            .summary("Cannot set up TLS")?;
         let ended = lifetime::watch(launch).summary("Cannot handle signals")?;
         let listener = Listener::bind()?;
         let (network, address) = (listener.network(), listener.address());
         let announcement = match launch {
             Launch::ByHost => {
-                let certificate = tls.as_ref().map(|tls| BASE64_STANDARD_NO_PAD.encode(&tls.certificate));
-                format!("1|{}|{network}|{address}|grpc|{}", protocol as u8, certificate.unwrap_or_default())
+                let certificate = tls
+                    .as_ref()
+                    .map(|tls| BASE64_STANDARD_NO_PAD.encode(&tls.certificate));
+                format!(
+                    "1|{}|{network}|{address}|grpc|{}",
+                    protocol as u8,
+                    certificate.unwrap_or_default()
+                )
             }
             Launch::ForDebugging => self.reattach_instructions(protocol, network, address),
         };
@@ -112,7 +127,11 @@ impl Plugin {
         let accept = async {
             loop {
                 let (connection, counted) = (listener.accept().await, connections.subscribe());
-                let served = serve_connection(connection, tls.as_ref().map(|tls| tls.acceptor.clone()), server.clone());
+                let served = serve_connection(
+                    connection,
+                    tls.as_ref().map(|tls| tls.acceptor.clone()),
+                    server.clone(),
+                );
                 tokio::spawn(async move { (served.await, drop(counted)) });
             }
         };
@@ -138,11 +157,17 @@ impl Plugin {
         }});
         // Escaped in JSON, so that it needs no further quoting in any shell.
         let config = config.to_string().replace('\'', "\\u0027");
-        format!("Serving until interrupted. Run Terraform or OpenTofu with:\n\nTF_REATTACH_PROVIDERS='{config}'\n")
+        format!(
+            "Serving until interrupted. Run Terraform or OpenTofu with:\n\nTF_REATTACH_PROVIDERS='{config}'\n"
+        )
     }
 }
 
-async fn serve_connection(mut connection: Connection, tls: Option<TlsAcceptor>, server: Arc<Server>) {
+async fn serve_connection(
+    mut connection: Connection,
+    tls: Option<TlsAcceptor>,
+    server: Arc<Server>,
+) {
     if let Some(tls) = tls {
         connection = match timeout(TLS_HANDSHAKE_LIMIT, tls.accept(connection)).await {
             Ok(Ok(secured)) => Box::new(secured),
@@ -155,8 +180,13 @@ async fn serve_connection(mut connection: Connection, tls: Option<TlsAcceptor>, 
         async move { Ok::<_, Infallible>(server.handle(request).await) }
     });
     let mut builder = http2::Builder::new(TokioExecutor::new());
-    builder.auto_date_header(false).max_concurrent_streams(MAX_CONCURRENT_CALLS as u32);
-    if let Err(error) = builder.serve_connection(TokioIo::new(corked::Corked::new(connection)), service).await {
+    builder
+        .auto_date_header(false)
+        .max_concurrent_streams(MAX_CONCURRENT_CALLS as u32);
+    if let Err(error) = builder
+        .serve_connection(TokioIo::new(corked::Corked::new(connection)), service)
+        .await
+    {
         tracing::trace!("connection ended: {error}");
     }
 }

@@ -8,16 +8,19 @@ use p521::ecdsa::signature::Verifier;
 use std::sync::Arc;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::client::danger::HandshakeSignatureValid;
-use tokio_rustls::rustls::crypto::{WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature};
+use tokio_rustls::rustls::crypto::{
+    WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature,
+};
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{
-    AlgorithmIdentifier, CertificateDer, InvalidSignature, PrivateKeyDer, SignatureVerificationAlgorithm, UnixTime,
-    alg_id,
+    AlgorithmIdentifier, CertificateDer, InvalidSignature, PrivateKeyDer,
+    SignatureVerificationAlgorithm, UnixTime, alg_id,
 };
 use tokio_rustls::rustls::server::NoServerSessionStorage;
 use tokio_rustls::rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use tokio_rustls::rustls::{
-    CertificateError, DigitallySignedStruct, DistinguishedName, Error, ServerConfig, SignatureScheme,
+    CertificateError, DigitallySignedStruct, DistinguishedName, Error, ServerConfig,
+    SignatureScheme,
 };
 
 pub(super) struct Identity {
@@ -32,21 +35,36 @@ impl Identity {
             .map_err(|error| format!("PLUGIN_CLIENT_CERT is not a PEM certificate: {error}"))?;
         // The default, P-384, is much slower in ring, and every launch pays for it.
         let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
-        let certificate = rcgen::CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?.der().clone();
+        let certificate = rcgen::CertificateParams::new(["localhost".to_owned()])?
+            .self_signed(&key)?
+            .der()
+            .clone();
 
-        #[allow(deprecated, reason = "post-quantum key exchange adds nothing on a local socket")]
+        #[allow(
+            deprecated,
+            reason = "post-quantum key exchange adds nothing on a local socket"
+        )]
         let mut provider = ring::default_provider();
         // Likewise; and the host sends its X25519 share unasked, which saves a round trip.
         provider.kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1];
-        let host = PinnedHost { pinned, others: provider.signature_verification_algorithms };
+        let host = PinnedHost {
+            pinned,
+            others: provider.signature_verification_algorithms,
+        };
         let mut config = ServerConfig::builder_with_provider(Arc::new(provider))
             .with_safe_default_protocol_versions()?
             .with_client_cert_verifier(Arc::new(host))
-            .with_single_cert(vec![certificate.clone()], PrivateKeyDer::Pkcs8(key.serialize_der().into()))?;
+            .with_single_cert(
+                vec![certificate.clone()],
+                PrivateKeyDer::Pkcs8(key.serialize_der().into()),
+            )?;
         config.alpn_protocols = vec![b"h2".to_vec()];
         config.session_storage = Arc::new(NoServerSessionStorage {});
         config.send_tls13_tickets = 0;
-        Ok(Self { certificate, acceptor: Arc::new(config).into() })
+        Ok(Self {
+            certificate,
+            acceptor: Arc::new(config).into(),
+        })
     }
 }
 
@@ -64,7 +82,11 @@ static P521: WebPkiSupportedAlgorithms = WebPkiSupportedAlgorithms {
 
 impl PinnedHost {
     fn algorithms(&self, signed: &DigitallySignedStruct) -> &WebPkiSupportedAlgorithms {
-        if signed.scheme == SignatureScheme::ECDSA_NISTP521_SHA512 { &P521 } else { &self.others }
+        if signed.scheme == SignatureScheme::ECDSA_NISTP521_SHA512 {
+            &P521
+        } else {
+            &self.others
+        }
     }
 }
 
@@ -114,10 +136,18 @@ impl ClientCertVerifier for PinnedHost {
 struct EcdsaP521;
 
 impl SignatureVerificationAlgorithm for EcdsaP521 {
-    fn verify_signature(&self, public_key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), InvalidSignature> {
-        let key = p521::ecdsa::VerifyingKey::from_sec1_bytes(public_key).map_err(|_| InvalidSignature)?;
-        let signature = p521::ecdsa::Signature::from_der(signature).map_err(|_| InvalidSignature)?;
-        key.verify(message, &signature).map_err(|_| InvalidSignature)
+    fn verify_signature(
+        &self,
+        public_key: &[u8],
+        message: &[u8],
+        signature: &[u8],
+    ) -> Result<(), InvalidSignature> {
+        let key =
+            p521::ecdsa::VerifyingKey::from_sec1_bytes(public_key).map_err(|_| InvalidSignature)?;
+        let signature =
+            p521::ecdsa::Signature::from_der(signature).map_err(|_| InvalidSignature)?;
+        key.verify(message, &signature)
+            .map_err(|_| InvalidSignature)
     }
 
     fn public_key_alg_id(&self) -> AlgorithmIdentifier {

@@ -35,8 +35,11 @@ impl Exchange {
 
     /// Asks for a later round, if the provider's configuration is unknown and the host allows it.
     pub(super) fn deferral(&self, host: Option<pb::ClientCapabilities>) -> Option<pb::Deferred> {
-        let defers = host.is_some_and(|host| host.deferral_allowed) && self.engine().waiting_for().is_some();
-        defers.then_some(pb::Deferred { reason: pb::deferred::Reason::ProviderConfigUnknown.into() })
+        let defers =
+            host.is_some_and(|host| host.deferral_allowed) && self.engine().waiting_for().is_some();
+        defers.then_some(pb::Deferred {
+            reason: pb::deferred::Reason::ProviderConfigUnknown.into(),
+        })
     }
 }
 
@@ -68,12 +71,21 @@ pub(super) trait Rpc: Message + Default {
 
 pub(super) fn serve<R: Rpc>(exchange: &Exchange, failure: Option<Error>) -> Vec<u8> {
     let (stopwatch, call) = (Stopwatch::start(), &exchange.call);
-    let decode = || R::decode(exchange.request.clone()).map_err(|error| Error::from(error).summary("Invalid request"));
+    let decode = || {
+        R::decode(exchange.request.clone())
+            .map_err(|error| Error::from(error).summary("Invalid request"))
+    };
     let request = failure.map_or_else(decode, Err);
     let _span = enter(exchange, request.as_ref().map_or("", R::subject));
 
     let answered = request.and_then(|request| panic::catch(|| request.answer(exchange)));
-    let answered = answered.and_then(|reply| if R::IS_IRREPLACEABLE { Ok(reply) } else { fitting(reply) });
+    let answered = answered.and_then(|reply| {
+        if R::IS_IRREPLACEABLE {
+            Ok(reply)
+        } else {
+            fitting(reply)
+        }
+    });
     let mut reply = answered.unwrap_or_else(|error| {
         call.fail(error.or_summary(|| format!("Cannot {}", R::PURPOSE)));
         panic::catch(|| Ok(decode()?.rescue(exchange))).unwrap_or_default()
@@ -84,9 +96,10 @@ pub(super) fn serve<R: Rpc>(exchange: &Exchange, failure: Option<Error>) -> Vec<
 
 pub(super) fn fitting<M: Message>(message: M) -> Result<M> {
     match message.encoded_len() {
-        size if size > MAX_MESSAGE_BYTES => {
-            Err(grpc::too_large("reply", &format!("It is {} MiB.", size.div_ceil(1 << 20))))
-        }
+        size if size > MAX_MESSAGE_BYTES => Err(grpc::too_large(
+            "reply",
+            &format!("It is {} MiB.", size.div_ceil(1 << 20)),
+        )),
         _ => Ok(message),
     }
 }
@@ -98,14 +111,20 @@ fn method(exchange: &Exchange) -> &str {
 fn enter(exchange: &Exchange, subject: &str) -> tracing::span::EnteredSpan {
     // At the top level of severity, so that the author's events carry it at any `TF_LOG`.
     let span = tracing::error_span!("rpc", tf_rpc = method(exchange), tf_type = subject).entered();
-    tracing::debug!(tf_protocol = exchange.server.protocol as u8, "{} received", method(exchange));
+    tracing::debug!(
+        tf_protocol = exchange.server.protocol as u8,
+        "{} received",
+        method(exchange)
+    );
     span
 }
 
 fn conclude(exchange: &Exchange, stopwatch: Stopwatch) -> Vec<Diagnostic> {
     let (ok, duration_ms) = (!exchange.call.has_failed(), stopwatch.milliseconds());
     tracing::debug!(duration_ms, ok, "{} answered", method(exchange));
-    panic::take_stray().into_iter().for_each(|stray| exchange.call.warn(stray));
+    panic::take_stray()
+        .into_iter()
+        .for_each(|stray| exchange.call.warn(stray));
     exchange.call.take_diagnostics()
 }
 

@@ -54,7 +54,9 @@ pub(super) async fn receive(body: Incoming) -> Result<Bytes, Error> {
             Ok(message)
         }
         Ok(None) => Err(Error::new("Invalid request").detail("It has no message.")),
-        Err(status) if status.code() == Code::OutOfRange => Err(too_large("request", status.message())),
+        Err(status) if status.code() == Code::OutOfRange => {
+            Err(too_large("request", status.message()))
+        }
         Err(status) => Err(Error::new("Invalid request").detail(status.message())),
     }
 }
@@ -68,9 +70,17 @@ pub(super) fn too_large(what: &str, size: &str) -> Error {
 }
 
 pub(super) fn respond(messages: impl Stream<Item = Vec<u8>> + Send + 'static) -> Response {
-    let body = EncodeBody::new_server(Passthrough, messages.map(Ok), None, Default::default(), Some(i32::MAX as usize));
+    let body = EncodeBody::new_server(
+        Passthrough,
+        messages.map(Ok),
+        None,
+        Default::default(),
+        Some(i32::MAX as usize),
+    );
     let mut response = Response::new(Body::new(body));
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
+    response
+        .headers_mut()
+        .insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
     response
 }
 

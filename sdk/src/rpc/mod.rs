@@ -38,9 +38,13 @@ fn route(path: &str) -> Option<Route> {
             "GetMetadata" => serve::<pb::get_metadata::Request>,
             "GetFunctions" => serve::<pb::get_functions::Request>,
             "GetResourceIdentitySchemas" => serve::<pb::get_resource_identity_schemas::Request>,
-            "PrepareProviderConfig" | "ValidateProviderConfig" => serve::<pb::validate_provider_config::Request>,
+            "PrepareProviderConfig" | "ValidateProviderConfig" => {
+                serve::<pb::validate_provider_config::Request>
+            }
             "Configure" | "ConfigureProvider" => serve::<pb::configure_provider::Request>,
-            "ValidateResourceTypeConfig" | "ValidateResourceConfig" => serve::<pb::validate_resource_config::Request>,
+            "ValidateResourceTypeConfig" | "ValidateResourceConfig" => {
+                serve::<pb::validate_resource_config::Request>
+            }
             "UpgradeResourceState" => {
                 return Some(Route::UnaryOrTrivial(
                     serve::<pb::upgrade_resource_state::Request>,
@@ -58,7 +62,9 @@ fn route(path: &str) -> Option<Route> {
                 serve::<pb::validate_data_resource_config::Request>
             }
             "ReadDataSource" => serve::<pb::read_data_source::Request>,
-            "ValidateEphemeralResourceConfig" => serve::<pb::validate_ephemeral_resource_config::Request>,
+            "ValidateEphemeralResourceConfig" => {
+                serve::<pb::validate_ephemeral_resource_config::Request>
+            }
             "OpenEphemeralResource" => serve::<pb::open_ephemeral_resource::Request>,
             "RenewEphemeralResource" => serve::<pb::renew_ephemeral_resource::Request>,
             "CloseEphemeralResource" => serve::<pb::close_ephemeral_resource::Request>,

@@ -27,7 +27,10 @@ impl Rpc for pb::get_resource_identity_schemas::Request {
     const PURPOSE: &'static str = "describe the identities";
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        Ok(Self::Reply { identity_schemas: schema::identities(&exchange.engine().provider), ..Default::default() })
+        Ok(Self::Reply {
+            identity_schemas: schema::identities(&exchange.engine().provider),
+            ..Default::default()
+        })
     }
 }
 
@@ -36,7 +39,10 @@ impl Rpc for pb::get_functions::Request {
     const PURPOSE: &'static str = "describe the functions";
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        Ok(Self::Reply { functions: schema::functions(&exchange.engine().provider), ..Default::default() })
+        Ok(Self::Reply {
+            functions: schema::functions(&exchange.engine().provider),
+            ..Default::default()
+        })
     }
 }
 
@@ -48,7 +54,13 @@ impl Rpc for pb::get_metadata::Request {
         let provider = &exchange.engine().provider;
         macro_rules! names {
             ($catalog:ident, $message:ident { $field:ident }) => {
-                provider.$catalog.names().map(|name| pb::get_metadata::$message { $field: name.to_owned() }).collect()
+                provider
+                    .$catalog
+                    .names()
+                    .map(|name| pb::get_metadata::$message {
+                        $field: name.to_owned(),
+                    })
+                    .collect()
             };
         }
         Ok(Self::Reply {
@@ -85,7 +97,11 @@ impl Rpc for pb::configure_provider::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let schema = &exchange.engine().provider.config.get()?.schema;
-        exchange.engine().configure(schema, exchange.decode(schema, self.config, "configuration")?, &exchange.call)?;
+        exchange.engine().configure(
+            schema,
+            exchange.decode(schema, self.config, "configuration")?,
+            &exchange.call,
+        )?;
         Ok(Self::Reply::default())
     }
 }

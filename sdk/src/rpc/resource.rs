@@ -24,7 +24,9 @@ impl Rpc for pb::validate_resource_config::Request {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
         let schema = resource.schema();
         let config = exchange.decode(schema, self.config, "configuration")?;
-        let write_only_allowed = self.client_capabilities.is_some_and(|host| host.write_only_attributes_allowed);
+        let write_only_allowed = self
+            .client_capabilities
+            .is_some_and(|host| host.write_only_attributes_allowed);
         engine::validate(schema, &config, write_only_allowed, &exchange.call);
         Ok(Self::Reply::default())
     }
@@ -40,8 +42,15 @@ impl Rpc for pb::upgrade_resource_state::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
-        let state = resource.upgrade(self.version, wire::stored_json(&self.raw_state)?, &exchange.call)?;
-        Ok(Self::Reply { upgraded_state: exchange.encode(resource.schema(), state)?, ..Default::default() })
+        let state = resource.upgrade(
+            self.version,
+            wire::stored_json(&self.raw_state)?,
+            &exchange.call,
+        )?;
+        Ok(Self::Reply {
+            upgraded_state: exchange.encode(resource.schema(), state)?,
+            ..Default::default()
+        })
     }
 }
 
@@ -49,10 +58,20 @@ impl Rpc for pb::upgrade_resource_state::Request {
 /// current version. With the schema built, that runs none of the author's code.
 pub(super) fn is_trivial_upgrade(exchange: &Exchange) -> bool {
     let is_current = |request: pb::upgrade_resource_state::Request| {
-        let resource = exchange.server.engine.get()?.provider.resources.get_if_built(&request.type_name)?;
+        let resource = exchange
+            .server
+            .engine
+            .get()?
+            .provider
+            .resources
+            .get_if_built(&request.type_name)?;
         Some(resource.options.state.version() == request.version)
     };
-    exchange.request.len() <= 4096 && Message::decode(exchange.request.clone()).ok().and_then(is_current) == Some(true)
+    exchange.request.len() <= 4096
+        && Message::decode(exchange.request.clone())
+            .ok()
+            .and_then(is_current)
+            == Some(true)
 }
 
 impl Rpc for pb::upgrade_resource_identity::Request {
@@ -66,10 +85,19 @@ impl Rpc for pb::upgrade_resource_identity::Request {
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
         let schema = resource.identity.as_ref().ok_or_else(no_identity)?;
-        let identity =
-            resource.upgrade_identity(schema, self.version, wire::stored_json(&self.raw_identity)?, &exchange.call)?;
-        let identity = pb::ResourceIdentityData { identity_data: exchange.encode(schema, identity)? };
-        Ok(Self::Reply { upgraded_identity: Some(identity), ..Default::default() })
+        let identity = resource.upgrade_identity(
+            schema,
+            self.version,
+            wire::stored_json(&self.raw_identity)?,
+            &exchange.call,
+        )?;
+        let identity = pb::ResourceIdentityData {
+            identity_data: exchange.encode(schema, identity)?,
+        };
+        Ok(Self::Reply {
+            upgraded_identity: Some(identity),
+            ..Default::default()
+        })
     }
 }
 
@@ -84,16 +112,25 @@ impl Rpc for pb::read_resource::Request {
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
         if let deferred @ Some(_) = exchange.deferral(self.client_capabilities) {
-            return Ok(Self::Reply { deferred, ..self.rescue(exchange) });
+            return Ok(Self::Reply {
+                deferred,
+                ..self.rescue(exchange)
+            });
         }
         let prior = Instance {
             state: exchange.decode(resource.schema(), self.current_state, "state")?,
             private: Private::decode(&self.private)?,
         };
-        let found =
-            exchange.engine().read(resource, prior, exchange.decode_meta(self.provider_meta)?, &exchange.call)?;
+        let found = exchange.engine().read(
+            resource,
+            prior,
+            exchange.decode_meta(self.provider_meta)?,
+            &exchange.call,
+        )?;
         Ok(Self::Reply {
-            new_identity: exchange.encode_identity(resource, &found.state).or(self.current_identity),
+            new_identity: exchange
+                .encode_identity(resource, &found.state)
+                .or(self.current_identity),
             new_state: exchange.encode(resource.schema(), found.state)?,
             private: found.private.encode().into(),
             ..Default::default()
@@ -129,9 +166,14 @@ impl Rpc for pb::plan_resource_change::Request {
         let prior_identity = self.prior_identity.filter(|_| !prior.state.is_null());
         let config = exchange.decode(schema, self.config, "configuration")?;
         let meta = exchange.decode_meta(self.provider_meta)?;
-        let (planned, replace) = exchange.engine().plan(resource, prior, config, meta, &exchange.call)?;
+        let (planned, replace) =
+            exchange
+                .engine()
+                .plan(resource, prior, config, meta, &exchange.call)?;
         Ok(Self::Reply {
-            planned_identity: exchange.encode_identity(resource, &planned.state).or(prior_identity),
+            planned_identity: exchange
+                .encode_identity(resource, &planned.state)
+                .or(prior_identity),
             planned_state: exchange.encode(schema, planned.state)?,
             planned_private: planned.private.encode().into(),
             requires_replace: replace.into_iter().map(wire::path).collect(),
@@ -148,7 +190,11 @@ fn change(
 ) -> Result<Change> {
     let prior = exchange.decode(resource.schema(), request.prior_state.clone(), "state")?;
     let planned = exchange.decode(resource.schema(), request.planned_state.clone(), "plan")?;
-    Ok(Change::new(prior, planned, Private::decode(&request.planned_private)?))
+    Ok(Change::new(
+        prior,
+        planned,
+        Private::decode(&request.planned_private)?,
+    ))
 }
 
 fn applied(
@@ -178,13 +224,23 @@ impl Rpc for pb::apply_resource_change::Request {
         let change = change(&self, resource, exchange)?;
         let config = exchange.decode(resource.schema(), self.config, "configuration")?;
         let meta = exchange.decode_meta(self.provider_meta)?;
-        applied(exchange.engine().apply(resource, change, config, meta, &exchange.call)?, resource, exchange)
+        applied(
+            exchange
+                .engine()
+                .apply(resource, change, config, meta, &exchange.call)?,
+            resource,
+            exchange,
+        )
     }
 
     fn rescue(self, exchange: &Exchange) -> Self::Reply {
         let salvage = || {
             let resource = exchange.engine().provider.resources.get(&self.type_name)?;
-            applied(change(&self, resource, exchange)?.salvage(resource.schema(), &exchange.call), resource, exchange)
+            applied(
+                change(&self, resource, exchange)?.salvage(resource.schema(), &exchange.call),
+                resource,
+                exchange,
+            )
         };
         salvage().unwrap_or_else(|_| Self::Reply {
             new_state: self.prior_state,
@@ -206,20 +262,30 @@ impl Rpc for pb::import_resource_state::Request {
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
         if let deferred @ Some(_) = exchange.deferral(self.client_capabilities) {
-            return Ok(Self::Reply { deferred, ..Default::default() });
+            return Ok(Self::Reply {
+                deferred,
+                ..Default::default()
+            });
         }
         let identity = match (&resource.identity, self.identity) {
-            (Some(schema), Some(identity)) => exchange.decode(schema, identity.identity_data, "identity")?,
+            (Some(schema), Some(identity)) => {
+                exchange.decode(schema, identity.identity_data, "identity")?
+            }
             _ => Value::Null,
         };
-        let found = exchange.engine().import(resource, &self.id, identity, &exchange.call)?;
+        let found = exchange
+            .engine()
+            .import(resource, &self.id, identity, &exchange.call)?;
         let imported = pb::import_resource_state::ImportedResource {
             type_name: self.type_name,
             identity: exchange.encode_identity(resource, &found.state),
             state: exchange.encode(resource.schema(), found.state)?,
             private: found.private.encode().into(),
         };
-        Ok(Self::Reply { imported_resources: vec![imported], ..Default::default() })
+        Ok(Self::Reply {
+            imported_resources: vec![imported],
+            ..Default::default()
+        })
     }
 }
 
@@ -232,7 +298,11 @@ impl Rpc for pb::move_resource_state::Request {
     }
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        let resource = exchange.engine().provider.resources.get(&self.target_type_name)?;
+        let resource = exchange
+            .engine()
+            .provider
+            .resources
+            .get(&self.target_type_name)?;
         let from = MoveRequest {
             provider_address: &self.source_provider_address,
             type_name: &self.source_type_name,
@@ -241,7 +311,9 @@ impl Rpc for pb::move_resource_state::Request {
             // Another provider's private bytes may be in any format.
             private: Private::decode(&self.source_private).unwrap_or_default(),
         };
-        let moved = exchange.engine().move_state(resource, from, &exchange.call)?;
+        let moved = exchange
+            .engine()
+            .move_state(resource, from, &exchange.call)?;
         Ok(Self::Reply {
             target_identity: exchange.encode_identity(resource, &moved.state),
             target_state: exchange.encode(resource.schema(), moved.state)?,
@@ -262,7 +334,13 @@ impl Rpc for pb::generate_resource_config::Request {
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let resource = exchange.engine().provider.resources.get(&self.type_name)?;
         let schema = resource.schema();
-        let config = resource.generate_config(exchange.decode(schema, self.state, "state")?, &exchange.call)?;
-        Ok(Self::Reply { config: exchange.encode(schema, config)?, ..Default::default() })
+        let config = resource.generate_config(
+            exchange.decode(schema, self.state, "state")?,
+            &exchange.call,
+        )?;
+        Ok(Self::Reply {
+            config: exchange.encode(schema, config)?,
+            ..Default::default()
+        })
     }
 }

@@ -48,11 +48,24 @@ impl Describer {
             self.flaws.extend(check::protocol_5_flaws(schema));
         }
         let object = schema.object();
-        pb::Schema { version, block: Some(self.block(object, schema.role, &object.description, &object.deprecation)) }
+        pb::Schema {
+            version,
+            block: Some(self.block(
+                object,
+                schema.role,
+                &object.description,
+                &object.deprecation,
+            )),
+        }
     }
 
-    fn all<'a>(&mut self, schemas: impl Iterator<Item = (&'a str, &'a Schema)>) -> BTreeMap<String, pb::Schema> {
-        schemas.map(|(name, schema)| (name.to_owned(), self.schema(schema, 0))).collect()
+    fn all<'a>(
+        &mut self,
+        schemas: impl Iterator<Item = (&'a str, &'a Schema)>,
+    ) -> BTreeMap<String, pb::Schema> {
+        schemas
+            .map(|(name, schema)| (name.to_owned(), self.schema(schema, 0)))
+            .collect()
     }
 
     fn block(
@@ -62,12 +75,19 @@ impl Describer {
         description: &str,
         deprecation: &Option<Text>,
     ) -> pb::schema::Block {
-        let attributes = object.attributes.iter().filter(|attribute| !attribute.block);
+        let attributes = object
+            .attributes
+            .iter()
+            .filter(|attribute| !attribute.block);
         let blocks = object.attributes.iter().filter(|attribute| attribute.block);
         pb::schema::Block {
             version: 0,
-            attributes: attributes.map(|attribute| self.attribute(attribute, role, Inherited::default())).collect(),
-            block_types: blocks.filter_map(|block| self.nested_block(block, role)).collect(),
+            attributes: attributes
+                .map(|attribute| self.attribute(attribute, role, Inherited::default()))
+                .collect(),
+            block_types: blocks
+                .filter_map(|block| self.nested_block(block, role))
+                .collect(),
             description: description.to_owned(),
             description_kind: MARKDOWN,
             deprecated: deprecation.is_some(),
@@ -95,7 +115,12 @@ impl Describer {
         })
     }
 
-    fn attribute(&self, attribute: &Attribute, role: Role, from_parent: Inherited) -> pb::schema::Attribute {
+    fn attribute(
+        &self,
+        attribute: &Attribute,
+        role: Role,
+        from_parent: Inherited,
+    ) -> pb::schema::Attribute {
         use pb::schema::object::NestingMode as Mode;
         let shape = &attribute.shape;
         let read_only = from_parent.read_only || attribute.is_read_only();
@@ -106,7 +131,16 @@ impl Describer {
             attributes: object
                 .attributes
                 .iter()
-                .map(|a| self.attribute(a, role, Inherited { read_only, write_only }))
+                .map(|a| {
+                    self.attribute(
+                        a,
+                        role,
+                        Inherited {
+                            read_only,
+                            write_only,
+                        },
+                    )
+                })
                 .collect(),
             nesting: match nesting {
                 Nesting::Single | Nesting::Group => Mode::Single.into(),
@@ -119,7 +153,11 @@ impl Describer {
         let has_default = attribute.default.is_some() && role.has_result() && !write_only;
         pb::schema::Attribute {
             name: attribute.name.to_string(),
-            r#type: if nested.is_some() { Bytes::new() } else { type_of(shape) },
+            r#type: if nested.is_some() {
+                Bytes::new()
+            } else {
+                type_of(shape)
+            },
             description: attribute.described().to_owned(),
             description_kind: MARKDOWN,
             required,
@@ -138,27 +176,53 @@ impl Describer {
     }
 }
 
-pub(crate) fn describe(provider: &ProviderType, protocol: Protocol) -> Result<pb::get_provider_schema::Response> {
+pub(crate) fn describe(
+    provider: &ProviderType,
+    protocol: Protocol,
+) -> Result<pb::get_provider_schema::Response> {
     provider.check()?;
-    let mut describer = Describer { protocol, flaws: Vec::new() };
+    let mut describer = Describer {
+        protocol,
+        flaws: Vec::new(),
+    };
     let resources = provider.resources.iter();
-    let resources =
-        resources.map(|(name, it)| (name.to_owned(), describer.schema(it.schema(), it.options.state.version())));
+    let resources = resources.map(|(name, it)| {
+        (
+            name.to_owned(),
+            describer.schema(it.schema(), it.options.state.version()),
+        )
+    });
     let described = pb::get_provider_schema::Response {
         resource_schemas: resources.collect(),
         provider: Some(describer.schema(&provider.config.get()?.schema, 0)),
-        provider_meta: provider.meta.as_ref().map(|it| it.get()).transpose()?.map(|it| describer.schema(&it.schema, 0)),
+        provider_meta: provider
+            .meta
+            .as_ref()
+            .map(|it| it.get())
+            .transpose()?
+            .map(|it| describer.schema(&it.schema, 0)),
         data_source_schemas: describer.all(provider.data_sources.schemas()),
         ephemeral_resource_schemas: describer.all(provider.ephemerals.schemas()),
         list_resource_schemas: describer.all(provider.lists.schemas()),
         action_schemas: (describer.all(provider.actions.schemas()).into_iter())
-            .map(|(name, schema)| (name, pb::ActionSchema { schema: Some(schema) }))
+            .map(|(name, schema)| {
+                (
+                    name,
+                    pb::ActionSchema {
+                        schema: Some(schema),
+                    },
+                )
+            })
             .collect(),
         functions: functions(provider),
         server_capabilities: Some(CAPABILITIES),
         diagnostics: Vec::new(),
     };
-    if describer.flaws.is_empty() { Ok(described) } else { Err(flawed(&describer.flaws)) }
+    if describer.flaws.is_empty() {
+        Ok(described)
+    } else {
+        Err(flawed(&describer.flaws))
+    }
 }
 
 pub(super) fn functions(provider: &ProviderType) -> BTreeMap<String, pb::Function> {
@@ -171,15 +235,30 @@ pub(super) fn functions(provider: &ProviderType) -> BTreeMap<String, pb::Functio
         description_kind: MARKDOWN,
     };
     let describe = |function: &Function| pb::Function {
-        parameters: function.parameters.iter().filter(|it| !it.is_variadic).map(parameter).collect(),
-        variadic_parameter: function.parameters.iter().find(|it| it.is_variadic).map(parameter),
-        r#return: Some(pb::function::Return { r#type: type_of(&function.returns) }),
+        parameters: function
+            .parameters
+            .iter()
+            .filter(|it| !it.is_variadic)
+            .map(parameter)
+            .collect(),
+        variadic_parameter: function
+            .parameters
+            .iter()
+            .find(|it| it.is_variadic)
+            .map(parameter),
+        r#return: Some(pb::function::Return {
+            r#type: type_of(&function.returns),
+        }),
         summary: function.summary(),
         description: function.description.to_string(),
         description_kind: MARKDOWN,
         deprecation_message: advice(&function.deprecation),
     };
-    provider.functions.iter().map(|(name, function)| (name.to_owned(), describe(function))).collect()
+    provider
+        .functions
+        .iter()
+        .map(|(name, function)| (name.to_owned(), describe(function)))
+        .collect()
 }
 
 pub(crate) fn identities(provider: &ProviderType) -> BTreeMap<String, pb::ResourceIdentitySchema> {
@@ -191,16 +270,28 @@ pub(crate) fn identities(provider: &ProviderType) -> BTreeMap<String, pb::Resour
         description: attribute.description.to_string(),
     };
     let described = provider.resources.iter().filter_map(|(name, resource)| {
-        let identity_attributes = resource.identity.as_ref()?.object().attributes.iter().map(describe).collect();
+        let identity_attributes = resource
+            .identity
+            .as_ref()?
+            .object()
+            .attributes
+            .iter()
+            .map(describe)
+            .collect();
         Some((
             name.to_owned(),
-            pb::ResourceIdentitySchema { version: resource.options.identity.version(), identity_attributes },
+            pb::ResourceIdentitySchema {
+                version: resource.options.identity.version(),
+                identity_attributes,
+            },
         ))
     });
     described.collect()
 }
 
-pub(super) fn for_protocol_5(six: pb::get_provider_schema::Response) -> v5::get_provider_schema::Response {
+pub(super) fn for_protocol_5(
+    six: pb::get_provider_schema::Response,
+) -> v5::get_provider_schema::Response {
     fn block(six: pb::schema::Block) -> v5::schema::Block {
         let attribute = |six: pb::schema::Attribute| v5::schema::Attribute {
             name: six.name,
@@ -232,8 +323,15 @@ pub(super) fn for_protocol_5(six: pb::get_provider_schema::Response) -> v5::get_
             deprecation_message: six.deprecation_message,
         }
     }
-    let schema = |six: pb::Schema| v5::Schema { version: six.version, block: six.block.map(block) };
-    let all = |six: BTreeMap<String, pb::Schema>| six.into_iter().map(|(name, it)| (name, schema(it))).collect();
+    let schema = |six: pb::Schema| v5::Schema {
+        version: six.version,
+        block: six.block.map(block),
+    };
+    let all = |six: BTreeMap<String, pb::Schema>| {
+        six.into_iter()
+            .map(|(name, it)| (name, schema(it)))
+            .collect()
+    };
     v5::get_provider_schema::Response {
         provider: six.provider.map(schema),
         provider_meta: six.provider_meta.map(schema),
@@ -242,7 +340,14 @@ pub(super) fn for_protocol_5(six: pb::get_provider_schema::Response) -> v5::get_
         ephemeral_resource_schemas: all(six.ephemeral_resource_schemas),
         list_resource_schemas: all(six.list_resource_schemas),
         action_schemas: (six.action_schemas.into_iter())
-            .map(|(name, action)| (name, v5::ActionSchema { schema: action.schema.map(schema) }))
+            .map(|(name, action)| {
+                (
+                    name,
+                    v5::ActionSchema {
+                        schema: action.schema.map(schema),
+                    },
+                )
+            })
             .collect(),
         functions: six.functions,
         server_capabilities: six.server_capabilities,

@@ -80,13 +80,28 @@ impl Server {
 
         let told = lock(&self.running).child_token();
         let interrupt_if_host_hangs_up = told.clone().drop_guard();
-        let call = Arc::new(Call::new(told, self.closing.child_token(), Handle::current()));
+        let call = Arc::new(Call::new(
+            told,
+            self.closing.child_token(),
+            Handle::current(),
+        ));
         let (events, stream) = is_streaming.then(mpsc::unbounded_channel).unzip();
-        let (request, refusal) = request.map_or_else(|error| (Bytes::new(), Some(error)), |request| (request, None));
-        let exchange = Arc::new(Exchange { server: self, uri: head.uri, request, call, events });
+        let (request, refusal) = request.map_or_else(
+            |error| (Bytes::new(), Some(error)),
+            |request| (request, None),
+        );
+        let exchange = Arc::new(Exchange {
+            server: self,
+            uri: head.uri,
+            request,
+            call,
+            events,
+        });
         let Some(stream) = stream else {
             let reply = match route {
-                Route::UnaryOrTrivial(_, is_trivial) if is_trivial(&exchange) => handler(&exchange, refusal),
+                Route::UnaryOrTrivial(_, is_trivial) if is_trivial(&exchange) => {
+                    handler(&exchange, refusal)
+                }
                 _ => supervise(exchange, handler, refusal).await,
             };
             interrupt_if_host_hangs_up.disarm();
@@ -98,10 +113,12 @@ impl Server {
             exchange.send(Vec::new());
         });
         // An empty event ends the stream, since a blocked handler never drops its sender.
-        grpc::respond(UnboundedReceiverStream::new(stream).take_while(move |event| {
-            let _held_with_the_stream = &interrupt_if_host_hangs_up;
-            !event.is_empty()
-        }))
+        grpc::respond(
+            UnboundedReceiverStream::new(stream).take_while(move |event| {
+                let _held_with_the_stream = &interrupt_if_host_hangs_up;
+                !event.is_empty()
+            }),
+        )
     }
 }
 

@@ -44,21 +44,39 @@ impl Rpc for pb::read_data_source::Request {
     }
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        let source = exchange.engine().provider.data_sources.get(&self.type_name)?;
+        let source = exchange
+            .engine()
+            .provider
+            .data_sources
+            .get(&self.type_name)?;
         if let deferred @ Some(_) = exchange.deferral(self.client_capabilities) {
-            return Ok(Self::Reply { state: self.config, deferred, ..Default::default() });
+            return Ok(Self::Reply {
+                state: self.config,
+                deferred,
+                ..Default::default()
+            });
         }
         let schema = &source.subject.schema;
         let config = exchange.decode(schema, self.config, "configuration")?;
-        let state =
-            exchange.engine().read_data(source, config, exchange.decode_meta(self.provider_meta)?, &exchange.call)?;
-        Ok(Self::Reply { state: exchange.encode(schema, state)?, ..Default::default() })
+        let state = exchange.engine().read_data(
+            source,
+            config,
+            exchange.decode_meta(self.provider_meta)?,
+            &exchange.call,
+        )?;
+        Ok(Self::Reply {
+            state: exchange.encode(schema, state)?,
+            ..Default::default()
+        })
     }
 }
 
 fn renewal_time(after: Option<Duration>) -> Option<pb::Timestamp> {
     let at = SystemTime::UNIX_EPOCH.elapsed().ok()?.checked_add(after?)?;
-    Some(pb::Timestamp { seconds: at.as_secs().try_into().ok()?, nanos: at.subsec_nanos() as i32 })
+    Some(pb::Timestamp {
+        seconds: at.as_secs().try_into().ok()?,
+        nanos: at.subsec_nanos() as i32,
+    })
 }
 
 impl Rpc for pb::open_ephemeral_resource::Request {
@@ -97,12 +115,20 @@ impl Rpc for pb::renew_ephemeral_resource::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let ephemeral = exchange.engine().provider.ephemerals.get(&self.type_name)?;
-        let renew_after = exchange.engine().renew(ephemeral, self.private(), &exchange.call)?;
-        Ok(Self::Reply { renew_at: renewal_time(renew_after), ..self.rescue(exchange) })
+        let renew_after = exchange
+            .engine()
+            .renew(ephemeral, self.private(), &exchange.call)?;
+        Ok(Self::Reply {
+            renew_at: renewal_time(renew_after),
+            ..self.rescue(exchange)
+        })
     }
 
     fn rescue(self, _: &Exchange) -> Self::Reply {
-        Self::Reply { private: self.private, ..Default::default() }
+        Self::Reply {
+            private: self.private,
+            ..Default::default()
+        }
     }
 }
 
@@ -116,7 +142,9 @@ impl Rpc for pb::close_ephemeral_resource::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let ephemeral = exchange.engine().provider.ephemerals.get(&self.type_name)?;
-        exchange.engine().close(ephemeral, self.private(), &exchange.call)?;
+        exchange
+            .engine()
+            .close(ephemeral, self.private(), &exchange.call)?;
         Ok(Self::Reply::default())
     }
 }
@@ -132,8 +160,13 @@ impl Rpc for pb::plan_action::Request {
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let action = exchange.engine().provider.actions.get(&self.action_type)?;
         let config = exchange.decode(&action.subject.schema, self.config, "configuration")?;
-        exchange.engine().plan_action(action, config, &exchange.call)?;
-        Ok(Self::Reply { deferred: exchange.deferral(self.client_capabilities), ..Default::default() })
+        exchange
+            .engine()
+            .plan_action(action, config, &exchange.call)?;
+        Ok(Self::Reply {
+            deferred: exchange.deferral(self.client_capabilities),
+            ..Default::default()
+        })
     }
 }
 
@@ -151,17 +184,25 @@ impl Rpc for pb::invoke_action::Request {
         let events = exchange.events.clone();
         let progress = move |mut message: String| {
             secrets::strike(&mut message);
-            let event = Self::Reply { r#type: Some(ActionEvent::Progress(Progress { message })) };
-            let _ = events.as_ref().map(|events| events.send(event.encode_to_vec()));
+            let event = Self::Reply {
+                r#type: Some(ActionEvent::Progress(Progress { message })),
+            };
+            let _ = events
+                .as_ref()
+                .map(|events| events.send(event.encode_to_vec()));
         };
-        exchange.engine().invoke(action, config, Box::new(progress), &exchange.call)?;
+        exchange
+            .engine()
+            .invoke(action, config, Box::new(progress), &exchange.call)?;
         Ok(Self::Reply::default())
     }
 }
 
 impl Reply for pb::invoke_action::Event {
     fn attach(&mut self, diagnostics: Vec<Diagnostic>) {
-        self.r#type = Some(ActionEvent::Completed(Completed { diagnostics: wire::diagnostics(diagnostics) }));
+        self.r#type = Some(ActionEvent::Completed(Completed {
+            diagnostics: wire::diagnostics(diagnostics),
+        }));
     }
 }
 
@@ -175,21 +216,44 @@ impl Rpc for pb::list_resource::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let provider = &exchange.engine().provider;
-        let (list, resource) = (provider.lists.get(&self.type_name)?, provider.resources.get(&self.type_name)?);
+        let (list, resource) = (
+            provider.lists.get(&self.type_name)?,
+            provider.resources.get(&self.type_name)?,
+        );
         let config = exchange.decode(&list.subject.schema, self.config, "configuration")?;
         let mut send = |display_name, state: Value| {
-            let unset = || Error::new("Bug in the provider").detail("`list` added a result whose identity is unset.");
-            let identity = Some(exchange.encode_identity(resource, &state).ok_or_else(unset)?);
-            let resource_object =
-                if self.include_resource_object { exchange.encode(resource.schema(), state)? } else { None };
+            let unset = || {
+                Error::new("Bug in the provider")
+                    .detail("`list` added a result whose identity is unset.")
+            };
+            let identity = Some(
+                exchange
+                    .encode_identity(resource, &state)
+                    .ok_or_else(unset)?,
+            );
+            let resource_object = if self.include_resource_object {
+                exchange.encode(resource.schema(), state)?
+            } else {
+                None
+            };
             exchange.send(
-                fitting(Self::Reply { identity, display_name, resource_object, diagnostic: Vec::new() })?
-                    .encode_to_vec(),
+                fitting(Self::Reply {
+                    identity,
+                    display_name,
+                    resource_object,
+                    diagnostic: Vec::new(),
+                })?
+                .encode_to_vec(),
             );
             Ok(())
         };
-        let limit = usize::try_from(self.limit).ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
-        exchange.engine().list((list, resource), config, limit, &mut send, &exchange.call)?;
+        let limit = usize::try_from(self.limit)
+            .ok()
+            .filter(|limit| *limit > 0)
+            .unwrap_or(usize::MAX);
+        exchange
+            .engine()
+            .list((list, resource), config, limit, &mut send, &exchange.call)?;
         Ok(Self::Reply::default())
     }
 }
@@ -211,32 +275,49 @@ impl Rpc for pb::call_function::Request {
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let function = exchange.engine().provider.functions.get(&self.name)?;
         let mut arguments = Vec::new();
-        for (index, (parameter, sent)) in
-            function.parameters_for(self.arguments.len())?.zip(&self.arguments).enumerate()
+        for (index, (parameter, sent)) in function
+            .parameters_for(self.arguments.len())?
+            .zip(&self.arguments)
+            .enumerate()
         {
             let ty = parameter.shape.ty();
-            let argument =
-                if sent.json.is_empty() { msgpack::decode(&sent.msgpack, &ty) } else { json::decode(&sent.json, &ty) };
-            let argument = argument.map_err(|error| wire::undecodable(error, "argument").at_argument(index))?;
+            let argument = if sent.json.is_empty() {
+                msgpack::decode(&sent.msgpack, &ty)
+            } else {
+                json::decode(&sent.json, &ty)
+            };
+            let argument = argument
+                .map_err(|error| wire::undecodable(error, "argument").at_argument(index))?;
             exchange.call.secrets.learn(&parameter.shape, &argument);
             arguments.push(argument);
         }
         // Terraform puts the function's name before the text, so a stock summary would only be noise.
-        let result = function.evaluate(arguments, &exchange.call).unwrap_or_else(|error| {
-            exchange.call.fail(error);
-            Value::Null
-        });
-        Ok(Self::Reply { result: wire::packed(msgpack::encode(&result, &function.returns.ty())?), error: None })
+        let result = function
+            .evaluate(arguments, &exchange.call)
+            .unwrap_or_else(|error| {
+                exchange.call.fail(error);
+                Value::Null
+            });
+        Ok(Self::Reply {
+            result: wire::packed(msgpack::encode(&result, &function.returns.ty())?),
+            error: None,
+        })
     }
 }
 
 impl Reply for pb::call_function::Response {
     fn attach(&mut self, diagnostics: Vec<Diagnostic>) {
-        if let Some(error) = diagnostics.into_iter().find(|found| found.severity == Severity::Error) {
+        if let Some(error) = diagnostics
+            .into_iter()
+            .find(|found| found.severity == Severity::Error)
+        {
             self.result = None;
             // Terraform adds a full stop.
             let text = error.to_string().trim_end_matches('.').to_owned();
-            self.error = Some(pb::FunctionError { text, function_argument: error.argument.map(|index| index as i64) });
+            self.error = Some(pb::FunctionError {
+                text,
+                function_argument: error.argument.map(|index| index as i64),
+            });
         }
     }
 }

@@ -14,45 +14,76 @@ pub(super) fn undecodable(error: ValueError, what: &str) -> Error {
 }
 
 pub(super) fn packed(msgpack: Vec<u8>) -> Option<pb::DynamicValue> {
-    Some(pb::DynamicValue { msgpack: msgpack.into(), ..Default::default() })
+    Some(pb::DynamicValue {
+        msgpack: msgpack.into(),
+        ..Default::default()
+    })
 }
 
 impl Exchange {
-    pub(super) fn decode(&self, schema: &Schema, value: Option<pb::DynamicValue>, what: &str) -> Result<Value> {
+    pub(super) fn decode(
+        &self,
+        schema: &Schema,
+        value: Option<pb::DynamicValue>,
+        what: &str,
+    ) -> Result<Value> {
         let value = value.unwrap_or_default();
         let is_json = value.msgpack.is_empty() && !value.json.is_empty();
-        let decoded = if is_json { schema.decode_json(&value.json) } else { schema.decode_msgpack(&value.msgpack) };
+        let decoded = if is_json {
+            schema.decode_json(&value.json)
+        } else {
+            schema.decode_msgpack(&value.msgpack)
+        };
         let decoded = decoded.map_err(|error| undecodable(error, what))?;
         self.call.learn_secrets(schema, &decoded);
         Ok(decoded)
     }
 
     pub(super) fn decode_meta(&self, meta: Option<pb::DynamicValue>) -> Result<Value> {
-        let Some(declared) = &self.engine().provider.meta else { return Ok(Value::Null) };
+        let Some(declared) = &self.engine().provider.meta else {
+            return Ok(Value::Null);
+        };
         let schema = &declared.get()?.schema;
-        Ok(schema.shape.with_defaults(self.decode(schema, meta, "provider_meta")?))
+        Ok(schema
+            .shape
+            .with_defaults(self.decode(schema, meta, "provider_meta")?))
     }
 
     /// An attribute that does not fit its type is reported and sent as null, so the rest is kept.
-    pub(super) fn encode(&self, schema: &Schema, mut value: Value) -> Result<Option<pb::DynamicValue>> {
+    pub(super) fn encode(
+        &self,
+        schema: &Schema,
+        mut value: Value,
+    ) -> Result<Option<pb::DynamicValue>> {
         loop {
             let error = match schema.encode(&value) {
                 Ok(msgpack) => return Ok(packed(msgpack)),
                 Err(error) => error,
             };
             let culprit = match error.path().0.first() {
-                Some(Step::Attribute(name)) => schema.object().get(name).filter(|a| !a.is_absent(value.get(name))),
+                Some(Step::Attribute(name)) => schema
+                    .object()
+                    .get(name)
+                    .filter(|a| !a.is_absent(value.get(name))),
                 _ => None,
             };
             let error = Error::from(error).summary("The provider made an invalid value");
-            let Some(culprit) = culprit else { return Err(error) };
+            let Some(culprit) = culprit else {
+                return Err(error);
+            };
             self.call.fail(error);
             value.put(&culprit.name, culprit.absent());
         }
     }
 
-    pub(super) fn encode_identity(&self, resource: &ResourceType, state: &Value) -> Option<pb::ResourceIdentityData> {
-        let identity_data = self.encode(resource.identity.as_ref()?, resource.identity_of(state)?).ok()?;
+    pub(super) fn encode_identity(
+        &self,
+        resource: &ResourceType,
+        state: &Value,
+    ) -> Option<pb::ResourceIdentityData> {
+        let identity_data = self
+            .encode(resource.identity.as_ref()?, resource.identity_of(state)?)
+            .ok()?;
         Some(pb::ResourceIdentityData { identity_data })
     }
 }
@@ -76,7 +107,11 @@ pub(super) fn path(path: Path) -> pb::AttributePath {
         Step::Member => None,
     });
     pb::AttributePath {
-        steps: selectors.map(|selector| pb::attribute_path::Step { selector: Some(selector) }).collect(),
+        steps: selectors
+            .map(|selector| pb::attribute_path::Step {
+                selector: Some(selector),
+            })
+            .collect(),
     }
 }
 

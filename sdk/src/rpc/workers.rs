@@ -10,7 +10,10 @@ use tokio::sync::oneshot;
 /// As much as a main thread has, since handlers are written as if they were on one.
 const STACK_BYTES: usize = 8 << 20;
 
-type Job = (Box<dyn FnOnce() -> Vec<u8> + Send>, oneshot::Sender<Vec<u8>>);
+type Job = (
+    Box<dyn FnOnce() -> Vec<u8> + Send>,
+    oneshot::Sender<Vec<u8>>,
+);
 type Inbox = Arc<Mutex<Option<Job>>>;
 
 static IDLE: Mutex<Vec<(Thread, Inbox)>> = Mutex::new(Vec::new());
@@ -24,9 +27,15 @@ pub(super) async fn run(work: impl FnOnce() -> Vec<u8> + Send + 'static) -> io::
             *lock(&inbox) = Some(job);
             thread.unpark();
         }
-        None => drop(thread::Builder::new().stack_size(STACK_BYTES).spawn(|| serve(Arc::new(Mutex::new(Some(job)))))?),
+        None => drop(
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn(|| serve(Arc::new(Mutex::new(Some(job)))))?,
+        ),
     }
-    finished.await.map_err(|_| io::Error::other("the call's thread panicked"))
+    finished
+        .await
+        .map_err(|_| io::Error::other("the call's thread panicked"))
 }
 
 fn serve(inbox: Inbox) {

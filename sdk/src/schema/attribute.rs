@@ -81,7 +81,11 @@ impl Attribute {
     pub fn default_text(&mut self, text: &str) -> &mut Self {
         self.default = Some(match self.shape.kind {
             Kind::Number => text.parse().map_or_else(|_| text.into(), Value::Number),
-            Kind::Dynamic => Dynamic { ty: Type::String, value: text.into() }.into(),
+            Kind::Dynamic => Dynamic {
+                ty: Type::String,
+                value: text.into(),
+            }
+            .into(),
             _ => text.into(),
         });
         self
@@ -165,19 +169,31 @@ impl Attribute {
 
     /// A regular expression that the string, or each element, must contain a match of.
     pub fn pattern(&mut self, pattern: impl Into<Text>) -> &mut Self {
-        self.shape.innermost_mut().validators.push(Validator::Pattern(pattern.into(), Arc::default()));
+        self.shape
+            .innermost_mut()
+            .validators
+            .push(Validator::Pattern(pattern.into(), Arc::default()));
         self
     }
 
     /// The only values allowed, here or in each element.
     pub fn one_of<T: FieldType>(&mut self, choices: impl IntoIterator<Item = T>) -> &mut Self {
-        let choices = choices.into_iter().map(|choice| self.literal(&choice)).collect();
-        self.shape.innermost_mut().validators.push(Validator::OneOf(choices));
+        let choices = choices
+            .into_iter()
+            .map(|choice| self.literal(&choice))
+            .collect();
+        self.shape
+            .innermost_mut()
+            .validators
+            .push(Validator::OneOf(choices));
         self
     }
 
     /// Runs `validate` on the configured value once it is wholly known.
-    pub fn validate<T: FieldType + 'static>(&mut self, validate: fn(&T) -> Result<()>) -> &mut Self {
+    pub fn validate<T: FieldType + 'static>(
+        &mut self,
+        validate: fn(&T) -> Result<()>,
+    ) -> &mut Self {
         let run = move |value: &Value| validate(&T::from_value(value.clone())?);
         self.shape.validators.push(Validator::Custom(Arc::new(run)));
         self
@@ -207,10 +223,15 @@ impl Attribute {
     }
 
     pub(crate) fn is_required(&self) -> bool {
-        let has_fallback = self.shape.nullable || self.shape.computed || self.default.is_some() || self.env.is_some();
+        let has_fallback = self.shape.nullable
+            || self.shape.computed
+            || self.default.is_some()
+            || self.env.is_some();
         match self.nested() {
             Some((Nesting::Group, _)) => false,
-            Some((Nesting::List | Nesting::Set | Nesting::Map, _)) if self.block => self.item_limits().0 > 0,
+            Some((Nesting::List | Nesting::Set | Nesting::Map, _)) if self.block => {
+                self.item_limits().0 > 0
+            }
             _ => self.required || !has_fallback,
         }
     }
@@ -251,11 +272,14 @@ impl Attribute {
 
     /// The fewest and most elements allowed, where a most of zero is no limit.
     pub(crate) fn item_limits(&self) -> (usize, usize) {
-        self.shape.validators.iter().fold((0, 0), |(min, max), validator| match validator {
-            Validator::MinLength(min) => (*min, max),
-            Validator::MaxLength(max) => (min, *max),
-            _ => (min, max),
-        })
+        self.shape
+            .validators
+            .iter()
+            .fold((0, 0), |(min, max), validator| match validator {
+                Validator::MinLength(min) => (*min, max),
+                Validator::MaxLength(max) => (min, *max),
+                _ => (min, max),
+            })
     }
 
     /// The value when the configuration leaves this out.

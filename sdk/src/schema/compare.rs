@@ -19,13 +19,19 @@ pub(crate) enum Likeness {
 
 /// Terraform normalises all text, in replies too.
 fn nfc(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+    if text.is_ascii() {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
 }
 
 pub(crate) fn entry<'m>(entries: &'m Map, key: &str) -> Option<(&'m String, &'m Value)> {
     entries.get_key_value(key).or_else(|| {
         let key = (!key.is_ascii()).then(|| nfc(key))?;
-        entries.get_key_value(&*key).or_else(|| entries.iter().find(|(other, _)| nfc(other) == key))
+        entries
+            .get_key_value(&*key)
+            .or_else(|| entries.iter().find(|(other, _)| nfc(other) == key))
     })
 }
 
@@ -50,7 +56,8 @@ impl Likeness {
             return false;
         }
         if a.is_null() || b.is_null() {
-            let is_nothing = |value: &Value| value.is_null() || (self != Self::Strict && shape.is_empty(value));
+            let is_nothing =
+                |value: &Value| value.is_null() || (self != Self::Strict && shape.is_empty(value));
             return is_nothing(a) && is_nothing(b);
         }
         if let Some(equal) = shape.equality
@@ -68,7 +75,9 @@ impl Likeness {
                 .all(|Attribute { name, shape, .. }| self.holds(shape, a.get(name), b.get(name))),
             (Kind::Map(element), Value::Map(a), Value::Map(b)) => {
                 a.len() == b.len()
-                    && a.iter().all(|(key, a)| entry(b, key).is_some_and(|(_, b)| self.holds(element, a, b)))
+                    && a.iter().all(|(key, a)| {
+                        entry(b, key).is_some_and(|(_, b)| self.holds(element, a, b))
+                    })
             }
             (Kind::Set(element), Value::Set(a), Value::Set(b)) => {
                 a.len() == b.len() && Pairing::new(element, a, b).by_likeness(self).is_complete()
@@ -78,7 +87,9 @@ impl Likeness {
                 a.len() == b.len() && items.all(|(element, (a, b))| self.holds(element, a, b))
             }
             (_, Value::String(a), Value::String(b)) => a == b || nfc(a) == nfc(b),
-            (Kind::Dynamic, ..) => a.is_wholly_known() && (a == b || normalised(a) == normalised(b)),
+            (Kind::Dynamic, ..) => {
+                a.is_wholly_known() && (a == b || normalised(a) == normalised(b))
+            }
             _ => a == b,
         }
     }
@@ -103,25 +114,38 @@ impl Shape {
     /// A hash that values alike in any way share, provided that they are spelt alike or spelling is
     /// ignored. It leaves out computed attributes.
     pub(crate) fn digest(&self, value: &Value, spelling: Spelling) -> u64 {
-        if value.is_null() || self.is_empty(value) || (self.equality.is_some() && spelling == Spelling::Ignored) {
+        if value.is_null()
+            || self.is_empty(value)
+            || (self.equality.is_some() && spelling == Spelling::Ignored)
+        {
             return 0;
         }
         let chain = |sum: u64, next: u64| hash_of((sum, next));
         match (&self.kind, value) {
             (Kind::Object(object), _) => {
-                let arguments = object.attributes.iter().filter(|attribute| Likeness::Arguments.sees(attribute));
-                arguments.map(|a| a.shape.digest(value.get(&a.name), spelling)).fold(1, chain)
+                let arguments = object
+                    .attributes
+                    .iter()
+                    .filter(|attribute| Likeness::Arguments.sees(attribute));
+                arguments
+                    .map(|a| a.shape.digest(value.get(&a.name), spelling))
+                    .fold(1, chain)
             }
             (Kind::Map(element), Value::Map(entries)) => {
-                let entries = entries.iter().map(|(key, item)| hash_of((nfc(key), element.digest(item, spelling))));
+                let entries = entries
+                    .iter()
+                    .map(|(key, item)| hash_of((nfc(key), element.digest(item, spelling))));
                 entries.fold(1, u64::wrapping_add)
             }
-            (Kind::Set(element), Value::Set(items)) => {
-                items.iter().map(|item| element.digest(item, spelling)).fold(1, u64::wrapping_add)
-            }
+            (Kind::Set(element), Value::Set(items)) => items
+                .iter()
+                .map(|item| element.digest(item, spelling))
+                .fold(1, u64::wrapping_add),
             (_, Value::List(items)) => {
                 let items = self.elements().iter().cycle().zip(items);
-                items.map(|(element, item)| element.digest(item, spelling)).fold(1, chain)
+                items
+                    .map(|(element, item)| element.digest(item, spelling))
+                    .fold(1, chain)
             }
             (_, Value::String(text)) => hash_of(nfc(text)),
             (Kind::Dynamic, _) => 1,

@@ -13,7 +13,11 @@ pub(super) fn is_dynamic_block(attribute: &Attribute) -> bool {
 
 pub(super) fn wire_type(shape: &Shape) -> Type {
     shape.type_with(&|attribute| {
-        if is_dynamic_block(attribute) { Type::Dynamic } else { wire_type(&attribute.shape) }
+        if is_dynamic_block(attribute) {
+            Type::Dynamic
+        } else {
+            wire_type(&attribute.shape)
+        }
     })
 }
 
@@ -25,13 +29,19 @@ pub(super) fn from_wire(shape: &Shape, value: &mut Value) {
 }
 
 pub(super) fn to_wire(shape: &Shape, value: &mut Value) {
-    convert(shape, value, |attribute, block| concrete_block(attribute, block).into());
+    convert(shape, value, |attribute, block| {
+        concrete_block(attribute, block).into()
+    });
 }
 
 fn convert(shape: &Shape, value: &mut Value, convert: fn(&Attribute, Value) -> Value) {
     shape.visit_objects(value, &mut |object, value| {
         let Value::Map(entries) = value else { return };
-        for attribute in object.attributes.iter().filter(|attribute| is_dynamic_block(attribute)) {
+        for attribute in object
+            .attributes
+            .iter()
+            .filter(|attribute| is_dynamic_block(attribute))
+        {
             if let Some(block) = entries.get_mut(&*attribute.name) {
                 *block = convert(attribute, take(block));
             }
@@ -42,11 +52,22 @@ fn convert(shape: &Shape, value: &mut Value, convert: fn(&Attribute, Value) -> V
 fn concrete_block(attribute: &Attribute, block: Value) -> Dynamic {
     let element = attribute.shape.innermost();
     match block {
-        Value::List(items) => Dynamic::tuple(items.into_iter().map(|item| concrete(element, item)).collect()),
-        Value::Map(entries) => {
-            Dynamic::object(entries.into_iter().map(|(key, item)| (key, concrete(element, item))).collect())
-        }
-        value => Dynamic { ty: Type::Dynamic, value },
+        Value::List(items) => Dynamic::tuple(
+            items
+                .into_iter()
+                .map(|item| concrete(element, item))
+                .collect(),
+        ),
+        Value::Map(entries) => Dynamic::object(
+            entries
+                .into_iter()
+                .map(|(key, item)| (key, concrete(element, item)))
+                .collect(),
+        ),
+        value => Dynamic {
+            ty: Type::Dynamic,
+            value,
+        },
     }
 }
 

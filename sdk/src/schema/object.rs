@@ -81,20 +81,37 @@ impl ObjectSchema {
 
     pub(crate) fn absorb(&mut self, name: &'static str, inner: Self) -> Flattened<'_> {
         let (first_attribute, first_rule) = (self.attributes.len(), self.rules.len());
-        self.groups.push((name, inner.attributes.iter().map(|attribute| attribute.name.clone()).collect()));
+        self.groups.push((
+            name,
+            inner
+                .attributes
+                .iter()
+                .map(|attribute| attribute.name.clone())
+                .collect(),
+        ));
         self.attributes.extend(inner.attributes);
         self.rules.extend(inner.rules);
         self.hooks.extend(inner.hooks);
         self.private.extend(inner.private);
         self.flaws.extend(inner.flaws);
         let choice = inner.is_choice.then_some(first_rule);
-        Flattened { schema: self, first_attribute, choice }
+        Flattened {
+            schema: self,
+            first_attribute,
+            choice,
+        }
     }
 
     /// Makes the attributes so far the variants of an enum: exactly one must be set.
     pub fn choice(&mut self) -> &mut Self {
-        self.attributes.iter_mut().for_each(|attribute| attribute.shape.nullable = true);
-        let names = self.attributes.iter().map(|attribute| attribute.name.clone()).collect();
+        self.attributes
+            .iter_mut()
+            .for_each(|attribute| attribute.shape.nullable = true);
+        let names = self
+            .attributes
+            .iter()
+            .map(|attribute| attribute.name.clone())
+            .collect();
         self.rules.insert(0, Rule::OneOf(Quantity::Exactly, names));
         self.is_choice = true;
         self
@@ -161,7 +178,9 @@ impl ObjectSchema {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| attribute.name == name)
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name == name)
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &Attribute> + Clone {
@@ -170,12 +189,18 @@ impl ObjectSchema {
 
     /// Whether leaving everything out is valid.
     pub(super) fn may_be_empty(&self) -> bool {
-        !self.attributes.iter().any(Attribute::is_required) && !self.rules.iter().any(Rule::demands_one)
+        !self.attributes.iter().any(Attribute::is_required)
+            && !self.rules.iter().any(Rule::demands_one)
     }
 
     /// The object with everything left out.
     pub(crate) fn empty(&self) -> Value {
-        Value::Map(self.attributes.iter().map(|attribute| (attribute.name.to_string(), attribute.absent())).collect())
+        Value::Map(
+            self.attributes
+                .iter()
+                .map(|attribute| (attribute.name.to_string(), attribute.absent()))
+                .collect(),
+        )
     }
 
     /// How the provider's author knows an attribute: `Record::ttl`.
@@ -193,7 +218,9 @@ pub struct Flattened<'a> {
 
 impl Flattened<'_> {
     fn each(&mut self, change: fn(&mut Attribute)) -> &mut Self {
-        self.schema.attributes[self.first_attribute..].iter_mut().for_each(change);
+        self.schema.attributes[self.first_attribute..]
+            .iter_mut()
+            .for_each(change);
         self
     }
 
@@ -216,7 +243,10 @@ impl Flattened<'_> {
     pub fn required(&mut self) -> &mut Self {
         match self.choice.map(|index| &mut self.schema.rules[index]) {
             Some(Rule::OneOf(quantity, _)) => *quantity = Quantity::Exactly,
-            _ => self.schema.flaws.push("`flatten` with `required` is for an `Option` of an enum".into()),
+            _ => self
+                .schema
+                .flaws
+                .push("`flatten` with `required` is for an `Option` of an enum".into()),
         }
         self
     }

@@ -21,13 +21,26 @@ pub(crate) struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     pub(crate) fn new(element: &'a Shape, left: &'a [Value], right: &'a [Value]) -> Self {
-        Self { element, left, right, right_of: vec![None; left.len()], left_of: vec![None; right.len()] }
+        Self {
+            element,
+            left,
+            right,
+            right_of: vec![None; left.len()],
+            left_of: vec![None; right.len()],
+        }
     }
 
     /// Pairs the objects of a collection before and after a handler may have changed them.
-    pub(crate) fn of_same_objects(element: &'a Shape, left: &'a [Value], right: &'a [Value]) -> Self {
+    pub(crate) fn of_same_objects(
+        element: &'a Shape,
+        left: &'a [Value],
+        right: &'a [Value],
+    ) -> Self {
         let pairing = Self::new(element, left, right).by_key();
-        pairing.by_likeness(Likeness::Lenient).in_place(Likeness::Arguments).by_likeness(Likeness::Arguments)
+        pairing
+            .by_likeness(Likeness::Lenient)
+            .in_place(Likeness::Arguments)
+            .by_likeness(Likeness::Arguments)
     }
 
     /// For each element on the left, the index of its partner.
@@ -37,13 +50,24 @@ impl<'a> Pairing<'a> {
 
     /// Each element with its partner, or with null: those on the left, then the rest on the right.
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (&'a Value, &'a Value)> {
-        let partner = |right: &Option<usize>| right.map_or(&Value::Null, |right| &self.right[right]);
-        let unpaired = self.right.iter().zip(&self.left_of).filter(|(_, left)| left.is_none());
-        self.left.iter().zip(self.right_of.iter().map(partner)).chain(unpaired.map(|(right, _)| (&Value::Null, right)))
+        let partner =
+            |right: &Option<usize>| right.map_or(&Value::Null, |right| &self.right[right]);
+        let unpaired = self
+            .right
+            .iter()
+            .zip(&self.left_of)
+            .filter(|(_, left)| left.is_none());
+        self.left
+            .iter()
+            .zip(self.right_of.iter().map(partner))
+            .chain(unpaired.map(|(right, _)| (&Value::Null, right)))
     }
 
     pub(crate) fn is_complete(&self) -> bool {
-        self.right_of.iter().chain(&self.left_of).all(Option::is_some)
+        self.right_of
+            .iter()
+            .chain(&self.left_of)
+            .all(Option::is_some)
     }
 
     /// Pairs elements that are alike and at the same index.
@@ -59,13 +83,20 @@ impl<'a> Pairing<'a> {
 
     /// Pairs elements whose `key` attributes agree.
     pub(crate) fn by_key(self) -> Self {
-        let keys: Vec<_> = self.element.attributes().iter().filter(|attribute| attribute.key).collect();
+        let keys: Vec<_> = self
+            .element
+            .attributes()
+            .iter()
+            .filter(|attribute| attribute.key)
+            .collect();
         if keys.is_empty() {
             return self;
         }
         let agree = |a: &Value, b: &Value| {
             let is_object = |value| matches!(value, &Value::Map(_));
-            let holds = |key: &&Attribute| Likeness::Lenient.holds(&key.shape, a.get(&key.name), b.get(&key.name));
+            let holds = |key: &&Attribute| {
+                Likeness::Lenient.holds(&key.shape, a.get(&key.name), b.get(&key.name))
+            };
             is_object(a) && is_object(b) && keys.iter().all(holds)
         };
         self.by_attributes(&keys, &agree)
@@ -76,9 +107,16 @@ impl<'a> Pairing<'a> {
         let element = self.element;
         let alike = |a: &Value, b: &Value| likeness.holds(element, a, b);
         if element.as_object().is_none() || element.equality.is_some() {
-            return self.by_digest(&|value, spelling| Some(element.digest(value, spelling)), &alike);
+            return self.by_digest(
+                &|value, spelling| Some(element.digest(value, spelling)),
+                &alike,
+            );
         }
-        let seen: Vec<_> = element.attributes().iter().filter(|attribute| likeness.sees(attribute)).collect();
+        let seen: Vec<_> = element
+            .attributes()
+            .iter()
+            .filter(|attribute| likeness.sees(attribute))
+            .collect();
         self.by_attributes(&seen, &alike)
     }
 
@@ -87,16 +125,28 @@ impl<'a> Pairing<'a> {
         let sides = [self.left, self.right];
         let is_open = |attribute: &Attribute, value: &Value| value.get(&attribute.name).is_open();
         let mut telling = attributes.to_vec();
-        telling.retain(|it| !sides.iter().any(|side| side.iter().all(|value| is_open(it, value))));
+        telling.retain(|it| {
+            !sides
+                .iter()
+                .any(|side| side.iter().all(|value| is_open(it, value)))
+        });
         // First the elements that leave none of these open, then the rest by what none leaves open.
         loop {
             let digest = |value: &Value, spelling| {
-                let add = |sum, it: &&Attribute| hash_of((sum, it.shape.digest(value.get(&it.name), spelling)));
+                let add = |sum, it: &&Attribute| {
+                    hash_of((sum, it.shape.digest(value.get(&it.name), spelling)))
+                };
                 (!telling.iter().any(|it| is_open(it, value))).then(|| telling.iter().fold(0, add))
             };
             self = self.by_digest(&digest, test);
             let count = telling.len();
-            telling.retain(|it| !sides.iter().copied().flatten().any(|value| is_open(it, value)));
+            telling.retain(|it| {
+                !sides
+                    .iter()
+                    .copied()
+                    .flatten()
+                    .any(|value| is_open(it, value))
+            });
             if telling.len() == count {
                 return self;
             }
@@ -104,7 +154,11 @@ impl<'a> Pairing<'a> {
     }
 
     /// Passes over elements that have no digest.
-    fn by_digest(mut self, digest: &dyn Fn(&Value, Spelling) -> Option<u64>, test: Test<'_>) -> Self {
+    fn by_digest(
+        mut self,
+        digest: &dyn Fn(&Value, Spelling) -> Option<u64>,
+        test: Test<'_>,
+    ) -> Self {
         for spelling in [Spelling::Counts, Spelling::Ignored] {
             // For each digest, the elements that have it, and how many at the front are taken.
             let mut buckets = HashMap::<u64, (Vec<usize>, usize)>::new();
@@ -117,10 +171,20 @@ impl<'a> Pairing<'a> {
             let mut tried = HashSet::new();
             for left in 0..self.left.len() {
                 if self.right_of[left].is_none()
-                    && let Some((all, taken)) = digest(&self.left[left], spelling).and_then(|it| buckets.get_mut(&it))
-                    && self.seat(left, (all, &all[*taken..]), test, &mut tried, MAX_REARRANGEMENTS)
+                    && let Some((all, taken)) =
+                        digest(&self.left[left], spelling).and_then(|it| buckets.get_mut(&it))
+                    && self.seat(
+                        left,
+                        (all, &all[*taken..]),
+                        test,
+                        &mut tried,
+                        MAX_REARRANGEMENTS,
+                    )
                 {
-                    *taken += all[*taken..].iter().take_while(|right| self.left_of[**right].is_some()).count();
+                    *taken += all[*taken..]
+                        .iter()
+                        .take_while(|right| self.left_of[**right].is_some())
+                        .count();
                     tried.clear();
                 }
             }
@@ -138,7 +202,9 @@ impl<'a> Pairing<'a> {
         moves: usize,
     ) -> bool {
         let (value, rights) = (&self.left[left], self.right);
-        let free = maybe_free.iter().find(|right| self.left_of[**right].is_none() && test(value, &rights[**right]));
+        let free = maybe_free
+            .iter()
+            .find(|right| self.left_of[**right].is_none() && test(value, &rights[**right]));
         if let Some(&right) = free {
             self.link(left, right);
             return true;

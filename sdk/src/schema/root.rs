@@ -59,7 +59,9 @@ impl Schema {
     }
 
     pub(crate) fn object(&self) -> &ObjectSchema {
-        self.shape.as_object().expect("a schema is made from an object")
+        self.shape
+            .as_object()
+            .expect("a schema is made from an object")
     }
 
     pub(crate) fn decode_msgpack(&self, bytes: &[u8]) -> Result<Value, ValueError> {
@@ -88,10 +90,16 @@ impl Schema {
 
     /// The shape at `path`, and the last attribute on the way there.
     pub(crate) fn locate(&self, path: &Path) -> Option<(&Attribute, &Shape)> {
-        let (attribute, shape) = path.0.iter().try_fold((None, &self.shape), |(last, shape), step| match step {
-            Step::Attribute(name) => shape.as_object()?.get(name).map(|found| (Some(found), &found.shape)),
-            _ => shape.element().map(|element| (last, element)),
-        })?;
+        let (attribute, shape) =
+            path.0
+                .iter()
+                .try_fold((None, &self.shape), |(last, shape), step| match step {
+                    Step::Attribute(name) => shape
+                        .as_object()?
+                        .get(name)
+                        .map(|found| (Some(found), &found.shape)),
+                    _ => shape.element().map(|element| (last, element)),
+                })?;
         Some((attribute?, shape))
     }
 }

@@ -19,10 +19,17 @@ pub(crate) enum Quantity {
 }
 
 /// "`a`, `b` or `c`"
-pub(crate) fn list_names(names: impl IntoIterator<Item = impl std::fmt::Display>, conjunction: &str) -> String {
+pub(crate) fn list_names(
+    names: impl IntoIterator<Item = impl std::fmt::Display>,
+    conjunction: &str,
+) -> String {
     let mut names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
     let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} {conjunction} {last}", names.join(", ")) }
+    if names.is_empty() {
+        last
+    } else {
+        format!("{} {conjunction} {last}", names.join(", "))
+    }
 }
 
 impl Rule {
@@ -51,8 +58,15 @@ impl Rule {
     }
 
     pub(super) fn implies(&self, other: &Self) -> bool {
-        let covers = || other.names().all(|name| self.names().any(|own| own == name));
-        self == other || (self.is_exclusive() && matches!(other, Self::OneOf(Quantity::AtMost, _)) && covers())
+        let covers = || {
+            other
+                .names()
+                .all(|name| self.names().any(|own| own == name))
+        };
+        self == other
+            || (self.is_exclusive()
+                && matches!(other, Self::OneOf(Quantity::AtMost, _))
+                && covers())
     }
 
     pub(crate) fn describe(&self) -> String {
@@ -74,16 +88,30 @@ impl Rule {
 
     /// An unknown may turn out to be null, so it counts neither as set nor as unset.
     pub(super) fn judge(&self, schema: &ObjectSchema, object: &Value) -> Option<Error> {
-        let is_absent = |name: &Text| schema.get(name).is_none_or(|attribute| attribute.is_absent(object.get(name)));
+        let is_absent = |name: &Text| {
+            schema
+                .get(name)
+                .is_none_or(|attribute| attribute.is_absent(object.get(name)))
+        };
         let is_set = |name: &&Text| !is_absent(name) && !object.get(name).is_unknown();
         let missing = || Error::new("Missing argument").detail(self.describe());
         match self {
-            Self::OneOf(_, names) if self.demands_one() && names.iter().all(is_absent) => Some(missing()),
+            Self::OneOf(_, names) if self.demands_one() && names.iter().all(is_absent) => {
+                Some(missing())
+            }
             Self::OneOf(_, names) if self.is_exclusive() => {
                 let set: Vec<_> = names.iter().filter(is_set).collect();
                 let second = Path::root().attribute(set.get(1)?);
-                let detail = format!("{} are set together. {}", list_names(set, "and"), self.describe());
-                Some(Error::new("Conflicting arguments").detail(detail).at(second))
+                let detail = format!(
+                    "{} are set together. {}",
+                    list_names(set, "and"),
+                    self.describe()
+                );
+                Some(
+                    Error::new("Conflicting arguments")
+                        .detail(detail)
+                        .at(second),
+                )
             }
             Self::Requires(name, others) if is_set(&name) && others.iter().all(is_absent) => {
                 Some(missing().at(Path::root().attribute(name)))

@@ -100,7 +100,8 @@ impl Shape {
     #[must_use]
     pub fn nullable(mut self) -> Self {
         if self.computed || self.write_only {
-            return self.flawed("put the `Option` inside: `Computed<Option<T>>`, `WriteOnly<Option<T>>`");
+            return self
+                .flawed("put the `Option` inside: `Computed<Option<T>>`, `WriteOnly<Option<T>>`");
         }
         self.nullable = true;
         self
@@ -144,7 +145,8 @@ impl Shape {
     /// Allows only these values.
     #[must_use]
     pub fn one_of(mut self, choices: impl IntoIterator<Item = Value>) -> Self {
-        self.validators.push(Validator::OneOf(choices.into_iter().collect()));
+        self.validators
+            .push(Validator::OneOf(choices.into_iter().collect()));
         self
     }
 
@@ -174,9 +176,18 @@ impl Shape {
             Kind::List(element) => Type::List(Box::new(element.type_with(type_of))),
             Kind::Set(element) => Type::Set(Box::new(element.type_with(type_of))),
             Kind::Map(element) => Type::Map(Box::new(element.type_with(type_of))),
-            Kind::Tuple(elements) => Type::Tuple(elements.iter().map(|shape| shape.type_with(type_of)).collect()),
+            Kind::Tuple(elements) => Type::Tuple(
+                elements
+                    .iter()
+                    .map(|shape| shape.type_with(type_of))
+                    .collect(),
+            ),
             Kind::Object(object) => Type::Object(
-                object.attributes.iter().map(|attribute| (attribute.name.to_string(), type_of(attribute))).collect(),
+                object
+                    .attributes
+                    .iter()
+                    .map(|attribute| (attribute.name.to_string(), type_of(attribute)))
+                    .collect(),
             ),
         }
     }
@@ -206,7 +217,9 @@ impl Shape {
             return self;
         }
         match &mut self.kind {
-            Kind::List(element) | Kind::Set(element) | Kind::Map(element) => element.innermost_mut(),
+            Kind::List(element) | Kind::Set(element) | Kind::Map(element) => {
+                element.innermost_mut()
+            }
             _ => unreachable!("only collections have an element"),
         }
     }
@@ -230,7 +243,10 @@ impl Shape {
     pub(crate) fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         test(self)
             || self.elements().iter().any(|element| element.any(test))
-            || self.attributes().iter().any(|attribute| attribute.shape.any(test))
+            || self
+                .attributes()
+                .iter()
+                .any(|attribute| attribute.shape.any(test))
     }
 
     pub(crate) fn any_attribute(&self, test: &dyn Fn(&Attribute) -> bool) -> bool {
@@ -246,12 +262,20 @@ impl Shape {
     }
 
     /// Calls `visit` on every object in `value`, outermost first.
-    pub(crate) fn visit_objects(&self, value: &mut Value, visit: &mut dyn FnMut(&ObjectSchema, &mut Value)) {
+    pub(crate) fn visit_objects(
+        &self,
+        value: &mut Value,
+        visit: &mut dyn FnMut(&ObjectSchema, &mut Value),
+    ) {
         match (&self.kind, &mut *value) {
             (Kind::Object(object), Value::Map(_)) => {
                 visit(object, value);
                 let Value::Map(entries) = value else { return };
-                for attribute in object.attributes.iter().filter(|attribute| !attribute.shape.is_primitive()) {
+                for attribute in object
+                    .attributes
+                    .iter()
+                    .filter(|attribute| !attribute.shape.is_primitive())
+                {
                     if let Some(child) = entries.get_mut(&*attribute.name) {
                         attribute.shape.visit_objects(child, visit);
                     }

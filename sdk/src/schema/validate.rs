@@ -16,18 +16,31 @@ pub(crate) struct Validation {
 
 impl Validation {
     pub(crate) fn run(shape: &Shape, value: &Value, write_only_allowed: bool) -> Vec<Diagnostic> {
-        let mut validation = Self { write_only_allowed, path: Path::root(), secret: false, found: Vec::new() };
+        let mut validation = Self {
+            write_only_allowed,
+            path: Path::root(),
+            secret: false,
+            found: Vec::new(),
+        };
         validation.value(shape, value);
         validation.found
     }
 
     fn report(&mut self, severity: Severity, problem: Error) {
-        self.found.push(problem.under(&self.path).into_diagnostic(severity));
+        self.found
+            .push(problem.under(&self.path).into_diagnostic(severity));
     }
 
     fn fail(&mut self, summary: &str, predicate: impl std::fmt::Display) {
-        let subject = if self.path.is_root() { "The value".into() } else { format!("`{}`", self.path) };
-        self.report(Severity::Error, Error::new(summary).detail(format!("{subject} {predicate}.")));
+        let subject = if self.path.is_root() {
+            "The value".into()
+        } else {
+            format!("`{}`", self.path)
+        };
+        self.report(
+            Severity::Error,
+            Error::new(summary).detail(format!("{subject} {predicate}.")),
+        );
     }
 
     fn inside(&mut self, step: Step, judge: impl FnOnce(&mut Self)) {
@@ -37,7 +50,10 @@ impl Validation {
     }
 
     fn error_count(&self, since: usize) -> usize {
-        self.found[since..].iter().filter(|found| found.severity == Severity::Error).count()
+        self.found[since..]
+            .iter()
+            .filter(|found| found.severity == Severity::Error)
+            .count()
     }
 
     fn value(&mut self, shape: &Shape, value: &Value) {
@@ -54,20 +70,28 @@ impl Validation {
         self.secret |= shape.is_secret();
         self.contents(shape, value);
         let may_decode = |this: &Self| this.error_count(start) == 0 && value.is_wholly_known();
-        match shape.check.filter(|_| may_decode(self)).map(|check| check(value)) {
+        match shape
+            .check
+            .filter(|_| may_decode(self))
+            .map(|check| check(value))
+        {
             Some(Err(error)) => self.undecodable(&error, value),
             _ => {
                 for validator in &shape.validators {
                     match validator {
                         Validator::Custom(validate) if may_decode(self) => {
                             if let Err(error) = validate(value) {
-                                self.report(Severity::Error, error.or_summary(|| "Invalid value".into()));
+                                self.report(
+                                    Severity::Error,
+                                    error.or_summary(|| "Invalid value".into()),
+                                );
                             }
                         }
                         _ if validator.allows(value) => {}
-                        _ => {
-                            self.fail("Invalid value", format!("must {}", validator.demand(shape).unwrap_or_default()))
-                        }
+                        _ => self.fail(
+                            "Invalid value",
+                            format!("must {}", validator.demand(shape).unwrap_or_default()),
+                        ),
                     }
                 }
             }
@@ -77,9 +101,19 @@ impl Validation {
 
     fn undecodable(&mut self, error: &ValueError, value: &Value) {
         // Any argument may be marked sensitive without the provider knowing.
-        let quotes_value = |cause: &&str| value.as_str().is_some_and(|text| text.len() > 3 && cause.contains(text));
-        match error.cause().filter(|cause| !self.secret && !quotes_value(cause)) {
-            Some(cause) => self.fail("Invalid value", format_args!("is invalid: {error}: {cause}")),
+        let quotes_value = |cause: &&str| {
+            value
+                .as_str()
+                .is_some_and(|text| text.len() > 3 && cause.contains(text))
+        };
+        match error
+            .cause()
+            .filter(|cause| !self.secret && !quotes_value(cause))
+        {
+            Some(cause) => self.fail(
+                "Invalid value",
+                format_args!("is invalid: {error}: {cause}"),
+            ),
             None => self.fail("Invalid value", format_args!("is invalid: {error}")),
         }
     }
@@ -93,8 +127,18 @@ impl Validation {
                 }
             }
             _ => {
-                for (index, (element, item)) in shape.elements().iter().cycle().zip(value.items()).enumerate() {
-                    let step = if matches!(value, Value::Set(_)) { Step::Member } else { Step::Index(index) };
+                for (index, (element, item)) in shape
+                    .elements()
+                    .iter()
+                    .cycle()
+                    .zip(value.items())
+                    .enumerate()
+                {
+                    let step = if matches!(value, Value::Set(_)) {
+                        Step::Member
+                    } else {
+                        Step::Index(index)
+                    };
                     self.inside(step, |this| this.value(element, item));
                 }
                 self.distinct_elements(shape, value);
@@ -103,9 +147,16 @@ impl Validation {
     }
 
     fn distinct_elements(&mut self, shape: &Shape, value: &Value) {
-        let Some(element) = shape.element() else { return };
-        let keys: Vec<_> = element.as_object().into_iter().flat_map(ObjectSchema::keys).collect();
-        let merges = matches!(value, Value::Set(_)) && element.any_attribute(&|a| a.default.is_some());
+        let Some(element) = shape.element() else {
+            return;
+        };
+        let keys: Vec<_> = element
+            .as_object()
+            .into_iter()
+            .flat_map(ObjectSchema::keys)
+            .collect();
+        let merges =
+            matches!(value, Value::Set(_)) && element.any_attribute(&|a| a.default.is_some());
         if keys.is_empty() && !merges {
             return;
         }
@@ -120,10 +171,16 @@ impl Validation {
             identity.is_wholly_known() && !seen.insert(identity)
         });
         if repeats && keys.is_empty() {
-            self.fail("Duplicate element", "has two elements that are the same once defaults are filled in");
+            self.fail(
+                "Duplicate element",
+                "has two elements that are the same once defaults are filled in",
+            );
         } else if repeats {
             let names = super::list_names(keys.iter().map(|key| &key.name), "and");
-            self.fail("Duplicate element", format_args!("has two elements with the same {names}"));
+            self.fail(
+                "Duplicate element",
+                format_args!("has two elements with the same {names}"),
+            );
         }
     }
 
@@ -131,10 +188,16 @@ impl Validation {
         for attribute in &object.attributes {
             let child = value.get(&attribute.name);
             if !child.is_null() || attribute.is_required() {
-                self.inside(Step::Attribute(attribute.name.to_string()), |this| this.attribute(attribute, child));
+                self.inside(Step::Attribute(attribute.name.to_string()), |this| {
+                    this.attribute(attribute, child)
+                });
             }
         }
-        for error in object.rules.iter().filter_map(|rule| rule.judge(object, value)) {
+        for error in object
+            .rules
+            .iter()
+            .filter_map(|rule| rule.judge(object, value))
+        {
             self.report(Severity::Error, error);
         }
         for hook in &object.hooks {
@@ -151,14 +214,23 @@ impl Validation {
         }
         let is_set = !value.is_unknown() && !attribute.is_absent(value);
         if is_set && attribute.is_read_only() {
-            return self.fail("Read-only attribute", "is set by the provider, and cannot be configured");
+            return self.fail(
+                "Read-only attribute",
+                "is set by the provider, and cannot be configured",
+            );
         }
         if is_set && attribute.shape.write_only && !self.write_only_allowed {
-            return self.fail("Unsupported argument", "is write-only, which needs Terraform or OpenTofu 1.11 or later");
+            return self.fail(
+                "Unsupported argument",
+                "is write-only, which needs Terraform or OpenTofu 1.11 or later",
+            );
         }
         if let Some(advice) = attribute.deprecation.as_ref().filter(|_| is_set) {
             let detail = format!("`{}` is deprecated. {advice}", self.path);
-            self.report(Severity::Warning, Error::new("Deprecated argument").detail(detail.trim_end()));
+            self.report(
+                Severity::Warning,
+                Error::new("Deprecated argument").detail(detail.trim_end()),
+            );
         }
         self.value(&attribute.shape, value);
     }
@@ -168,9 +240,19 @@ impl Shape {
     /// Fills in what was left out: defaults, and the empty form of blocks.
     pub(crate) fn with_defaults(&self, mut value: Value) -> Value {
         self.visit_objects(&mut value, &mut |object, value| {
-            for attribute in object.attributes.iter().filter(|a| a.default.is_some() || a.block) {
+            for attribute in object
+                .attributes
+                .iter()
+                .filter(|a| a.default.is_some() || a.block)
+            {
                 if value.get(&attribute.name).is_null() {
-                    value.put(&attribute.name, attribute.default.clone().unwrap_or_else(|| attribute.absent()));
+                    value.put(
+                        &attribute.name,
+                        attribute
+                            .default
+                            .clone()
+                            .unwrap_or_else(|| attribute.absent()),
+                    );
                 }
             }
         });

@@ -52,7 +52,11 @@ impl Validator {
     /// What is demanded, to follow the word "must".
     pub(crate) fn demand(&self, shape: &Shape) -> Option<String> {
         let unit = |count: &usize| {
-            let unit = if matches!(shape.kind, Kind::String) { "character" } else { "element" };
+            let unit = if matches!(shape.kind, Kind::String) {
+                "character"
+            } else {
+                "element"
+            };
             format!("{count} {unit}{}", if *count == 1 { "" } else { "s" })
         };
         Some(match self {
@@ -62,7 +66,13 @@ impl Validator {
             Self::MaxLength(max) => format!("have at most {}", unit(max)),
             Self::Pattern(pattern, _) => format!("match `{pattern}`"),
             Self::OneOf(choices) => {
-                format!("be {}", list_names(choices.iter().filter_map(|choice| json::plain(choice).ok()), "or"))
+                format!(
+                    "be {}",
+                    list_names(
+                        choices.iter().filter_map(|choice| json::plain(choice).ok()),
+                        "or"
+                    )
+                )
             }
             Self::Custom(_) => return None,
         })
@@ -72,25 +82,43 @@ impl Validator {
     pub(super) fn flaw(&self, shape: &Shape) -> Option<String> {
         let has = |test: &dyn Fn(&Self) -> bool| shape.validators.iter().any(test);
         let flaw = match (self, &shape.kind) {
-            (Self::Min(min), Kind::Number) if has(&|other| matches!(other, Self::Max(max) if max < min)) => {
+            (Self::Min(min), Kind::Number)
+                if has(&|other| matches!(other, Self::Max(max) if max < min)) =>
+            {
                 "the `min` of `range` is above its `max`"
             }
-            (Self::MinLength(min), _) if has(&|other| matches!(other, Self::MaxLength(max) if max < min)) => {
+            (Self::MinLength(min), _)
+                if has(&|other| matches!(other, Self::MaxLength(max) if max < min)) =>
+            {
                 "the `min` of `length` is above its `max`"
             }
             (Self::Min(_) | Self::Max(_), Kind::Number) | (Self::Custom(_), _) => return None,
-            (Self::Min(_) | Self::Max(_), _) => "`range` is for numbers; for strings and collections use `length`",
-            (Self::MinLength(_) | Self::MaxLength(_), Kind::String | Kind::List(_) | Kind::Set(_) | Kind::Map(_)) => {
+            (Self::Min(_) | Self::Max(_), _) => {
+                "`range` is for numbers; for strings and collections use `length`"
+            }
+            (
+                Self::MinLength(_) | Self::MaxLength(_),
+                Kind::String | Kind::List(_) | Kind::Set(_) | Kind::Map(_),
+            ) => {
                 return None;
             }
-            (Self::MinLength(_) | Self::MaxLength(_), _) => "`length` is for strings and collections",
+            (Self::MinLength(_) | Self::MaxLength(_), _) => {
+                "`length` is for strings and collections"
+            }
             (Self::Pattern(..), Kind::String) => {
-                return self.regex()?.as_ref().err().map(|error| format!("`pattern` is invalid: {error}"));
+                return self
+                    .regex()?
+                    .as_ref()
+                    .err()
+                    .map(|error| format!("`pattern` is invalid: {error}"));
             }
             (Self::Pattern(..), _) => "`pattern` is for strings",
             (Self::OneOf(choices), _) => {
                 let ty = shape.ty();
-                if choices.iter().all(|choice| crate::value::msgpack::encode(choice, &ty).is_ok()) {
+                if choices
+                    .iter()
+                    .all(|choice| crate::value::msgpack::encode(choice, &ty).is_ok())
+                {
                     return None;
                 }
                 "the choices of `one_of` are not of the field's type"

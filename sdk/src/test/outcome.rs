@@ -49,13 +49,25 @@ fn text(value: &Value) -> &str {
 
 fn message(diagnostic: &Value) -> Message {
     let code = text(&diagnostic["snippet"]["code"]);
-    let before = code.get(..diagnostic["snippet"]["highlight_start_offset"].as_u64().unwrap_or(0) as usize);
-    let source =
-        code.lines().nth(before.unwrap_or_default().matches('\n').count()).unwrap_or_default().trim().to_owned();
+    let before = code.get(
+        ..diagnostic["snippet"]["highlight_start_offset"]
+            .as_u64()
+            .unwrap_or(0) as usize,
+    );
+    let source = code
+        .lines()
+        .nth(before.unwrap_or_default().matches('\n').count())
+        .unwrap_or_default()
+        .trim()
+        .to_owned();
     Message {
-        text: format!("{}: {}", text(&diagnostic["summary"]), text(&diagnostic["detail"]))
-            .trim_end_matches(": ")
-            .into(),
+        text: format!(
+            "{}: {}",
+            text(&diagnostic["summary"]),
+            text(&diagnostic["detail"])
+        )
+        .trim_end_matches(": ")
+        .into(),
         source,
     }
 }
@@ -65,13 +77,31 @@ impl Outcome {
     pub(super) fn of(runner: &Runner, arguments: &[&str]) -> Self {
         let output = runner.output(arguments);
         let stdout = String::from_utf8_lossy(&output.stdout);
-        let lines = || stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let mut events: Vec<Value> = serde_json::from_str(&stdout).map_or_else(|_| lines(), |whole| vec![whole]);
+        let lines = || {
+            stdout
+                .lines()
+                .filter_map(|line| serde_json::from_str(line).ok())
+                .collect()
+        };
+        let mut events: Vec<Value> =
+            serde_json::from_str(&stdout).map_or_else(|_| lines(), |whole| vec![whole]);
         // `validate` prints one document instead of a stream.
-        let listed = events.iter().flat_map(|event| elements(&event["diagnostics"]));
-        events.extend(listed.map(|diagnostic| serde_json::json!({"diagnostic": diagnostic})).collect::<Vec<_>>());
+        let listed = events
+            .iter()
+            .flat_map(|event| elements(&event["diagnostics"]));
+        events.extend(
+            listed
+                .map(|diagnostic| serde_json::json!({"diagnostic": diagnostic}))
+                .collect::<Vec<_>>(),
+        );
         events.retain(|event| event["@message"].is_string() || event["diagnostic"].is_object());
-        Self { output, events, runner: runner.clone(), file: None, shown: OnceCell::new() }
+        Self {
+            output,
+            events,
+            runner: runner.clone(),
+            file: None,
+            shown: OnceCell::new(),
+        }
     }
 
     /// Whether the CLI exited with 0.
@@ -86,17 +116,27 @@ impl Outcome {
 
     /// The events of the CLI's machine-readable output that have this `type`.
     pub fn events(&self, kind: &str) -> impl Iterator<Item = &Value> {
-        self.events.iter().filter(move |event| event["type"] == kind)
+        self.events
+            .iter()
+            .filter(move |event| event["type"] == kind)
     }
 
     /// What a query found: objects with `display_name`, `identity` and perhaps `resource_object`.
     pub fn listed(&self) -> Vec<&Value> {
-        self.events("list_resource_found").map(|event| &event["list_resource_found"]).collect()
+        self.events("list_resource_found")
+            .map(|event| &event["list_resource_found"])
+            .collect()
     }
 
     fn messages(&self, severity: &str) -> Vec<Message> {
-        let all = self.events.iter().map(|event| &event["diagnostic"]).filter(|it| it["severity"] == severity);
-        all.map(message).filter(|it| !it.text.starts_with("Provider development overrides")).collect()
+        let all = self
+            .events
+            .iter()
+            .map(|event| &event["diagnostic"])
+            .filter(|it| it["severity"] == severity);
+        all.map(message)
+            .filter(|it| !it.text.starts_with("Provider development overrides"))
+            .collect()
     }
 
     /// The errors shown.
@@ -111,26 +151,32 @@ impl Outcome {
 
     /// What was planned for the resource at this address.
     pub fn change(&self, address: &str) -> Change {
-        self.changes().find(|(changed, _)| *changed == address).map_or(Change::None, |(_, change)| change)
+        self.changes()
+            .find(|(changed, _)| *changed == address)
+            .map_or(Change::None, |(_, change)| change)
     }
 
     fn changes(&self) -> impl Iterator<Item = (&str, Change)> {
-        self.events("planned_change").map(|event| &event["change"]).filter_map(|planned| {
-            let change = match text(&planned["action"]) {
-                "create" => Change::Create,
-                "update" => Change::Update,
-                "replace" => Change::Replace,
-                "delete" => Change::Delete,
-                "read" => Change::Read,
-                _ => return None,
-            };
-            Some((text(&planned["resource"]["addr"]), change))
-        })
+        self.events("planned_change")
+            .map(|event| &event["change"])
+            .filter_map(|planned| {
+                let change = match text(&planned["action"]) {
+                    "create" => Change::Create,
+                    "update" => Change::Update,
+                    "replace" => Change::Replace,
+                    "delete" => Change::Delete,
+                    "read" => Change::Read,
+                    _ => return None,
+                };
+                Some((text(&planned["resource"]["addr"]), change))
+            })
     }
 
     #[track_caller]
     fn shown(&self) -> &Value {
-        let Some(file) = &self.file else { panic!("this step left no plan or state:\n{self}") };
+        let Some(file) = &self.file else {
+            panic!("this step left no plan or state:\n{self}")
+        };
         self.shown.get_or_init(|| self.runner.show(file))
     }
 
@@ -139,20 +185,32 @@ impl Outcome {
     pub fn value(&self, address: &str, path: &str) -> Value {
         let shown = self.shown();
         let root = &shown.get("planned_values").unwrap_or(&shown["values"])["root_module"];
-        let found =
-            find_resource(root, address).or(find_resource(&shown["prior_state"]["values"]["root_module"], address));
-        let Some(resource) = found else { panic!("there is no {address}:\n{self}") };
+        let found = find_resource(root, address).or(find_resource(
+            &shown["prior_state"]["values"]["root_module"],
+            address,
+        ));
+        let Some(resource) = found else {
+            panic!("there is no {address}:\n{self}")
+        };
         match follow(&resource["values"], path) {
             Some(value) => value.clone(),
-            None => panic!("`{path}` of {address} is missing or not yet known; there is {:#}", resource["values"]),
+            None => panic!(
+                "`{path}` of {address} is missing or not yet known; there is {:#}",
+                resource["values"]
+            ),
         }
     }
 
     /// A root output after an apply, unless it is sensitive.
     #[track_caller]
     pub fn output(&self, name: &str) -> Value {
-        let found = self.events("outputs").filter_map(|event| event["outputs"][name].get("value")).last();
-        let Some(value) = found else { panic!("there is no value for the output `{name}`:\n{self}") };
+        let found = self
+            .events("outputs")
+            .filter_map(|event| event["outputs"][name].get("value"))
+            .last();
+        let Some(value) = found else {
+            panic!("there is no value for the output `{name}`:\n{self}")
+        };
         value.clone()
     }
 
@@ -179,7 +237,10 @@ impl Outcome {
     pub fn assert_change(&self, address: &str, expected: Change) -> &Self {
         let planned = self.change(address);
         self.check(planned == expected, || {
-            format!("{expected:?} for {address}, not {planned:?}{}", self.planned_differences())
+            format!(
+                "{expected:?} for {address}, not {planned:?}{}",
+                self.planned_differences()
+            )
         })
     }
 
@@ -187,22 +248,37 @@ impl Outcome {
     #[track_caller]
     pub fn assert_no_changes(&self) -> &Self {
         self.assert_success()
-            .check(self.changes().next().is_none(), || format!("an empty plan{}", self.planned_differences()))
+            .check(self.changes().next().is_none(), || {
+                format!("an empty plan{}", self.planned_differences())
+            })
     }
 
     fn planned_differences(&self) -> String {
-        let planned = self.file.as_ref().map_or(&[][..], |_| elements(&self.shown()["resource_changes"]));
-        let lines = planned.iter().filter(|it| it["change"]["actions"][0] != "no-op").flat_map(|resource| {
-            let change = &resource["change"];
-            differences(&change["before"], &change["after"], &change["after_unknown"], text(&resource["address"]))
-        });
+        let planned = self
+            .file
+            .as_ref()
+            .map_or(&[][..], |_| elements(&self.shown()["resource_changes"]));
+        let lines = planned
+            .iter()
+            .filter(|it| it["change"]["actions"][0] != "no-op")
+            .flat_map(|resource| {
+                let change = &resource["change"];
+                differences(
+                    &change["before"],
+                    &change["after"],
+                    &change["after_unknown"],
+                    text(&resource["address"]),
+                )
+            });
         lines.map(|line| format!("\n  {line}")).collect()
     }
 
     /// Asserts that a plan's refresh found the resource changed or gone.
     #[track_caller]
     pub fn assert_drift(&self, address: &str) -> &Self {
-        let drifted = elements(&self.shown()["resource_drift"]).iter().any(|drift| drift["address"] == address);
+        let drifted = elements(&self.shown()["resource_drift"])
+            .iter()
+            .any(|drift| drift["address"] == address);
         self.check(drifted, || format!("drift in {address}"))
     }
 
@@ -210,36 +286,59 @@ impl Outcome {
     #[track_caller]
     pub fn assert_value(&self, address: &str, path: &str, expected: impl Into<Value>) -> &Self {
         let (expected, actual) = (expected.into(), self.value(address, path));
-        let lines = differences(&expected, &actual, &Value::Null, format!("{address}.{path}").trim_end_matches('.'));
-        self.check(lines.is_empty(), || format!("other values (expected -> actual):\n  {}", lines.join("\n  ")))
+        let lines = differences(
+            &expected,
+            &actual,
+            &Value::Null,
+            format!("{address}.{path}").trim_end_matches('.'),
+        );
+        self.check(lines.is_empty(), || {
+            format!(
+                "other values (expected -> actual):\n  {}",
+                lines.join("\n  ")
+            )
+        })
     }
 
     /// Asserts that a plan has an attribute as "known after apply".
     #[track_caller]
     pub fn assert_unknown(&self, address: &str, path: &str) -> &Self {
-        let planned = elements(&self.shown()["resource_changes"]).iter().find(|it| it["address"] == address);
+        let planned = elements(&self.shown()["resource_changes"])
+            .iter()
+            .find(|it| it["address"] == address);
         let marker = planned.and_then(|planned| follow(&planned["change"]["after_unknown"], path));
-        self.check(marker == Some(&Value::Bool(true)), || format!("`{path}` of {address} to be unknown"))
+        self.check(marker == Some(&Value::Bool(true)), || {
+            format!("`{path}` of {address} to be unknown")
+        })
     }
 
     /// Asserts a root output after an apply.
     #[track_caller]
     pub fn assert_output(&self, name: &str, expected: impl Into<Value>) -> &Self {
         let (expected, actual) = (expected.into(), self.output(name));
-        self.check(expected == actual, || format!("the output `{name}` to be {expected}, not {actual}"))
+        self.check(expected == actual, || {
+            format!("the output `{name}` to be {expected}, not {actual}")
+        })
     }
 
     #[track_caller]
     fn assert_message(&self, severity: &str, part: &str, argument: Option<&str>) -> &Self {
         let underlines = |message: &Message, argument: &str| {
-            message.source.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == argument)
+            message
+                .source
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|word| word == argument)
         };
         let found = self
             .messages(severity)
             .iter()
             .any(|it| it.text.contains(part) && argument.is_none_or(|a| underlines(it, a)));
-        let place = argument.map(|argument| format!(" on the line of `{argument}`")).unwrap_or_default();
-        self.check(found, || format!("a message of severity {severity} with {part:?}{place}"))
+        let place = argument
+            .map(|argument| format!(" on the line of `{argument}`"))
+            .unwrap_or_default();
+        self.check(found, || {
+            format!("a message of severity {severity} with {part:?}{place}")
+        })
     }
 
     /// Asserts an error whose summary or detail contains `part`.
@@ -276,7 +375,10 @@ impl fmt::Display for Outcome {
             match &event["diagnostic"] {
                 Value::Null => writeln!(f, "{}", text(&event["@message"]))?,
                 found => {
-                    let Message { text: words, source } = message(found);
+                    let Message {
+                        text: words,
+                        source,
+                    } = message(found);
                     writeln!(f, "{}: {words}\n    {source}", text(&found["severity"]))?;
                 }
             }

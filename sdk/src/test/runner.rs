@@ -5,7 +5,13 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 /// Settings of the developer's own that would redirect a test.
-const IGNORED_VARIABLES: [&str; 5] = ["TF_CLI_ARGS", "TF_DATA_DIR", "TF_PLUGIN_CACHE", "TF_REATTACH", "TF_WORKSPACE"];
+const IGNORED_VARIABLES: [&str; 5] = [
+    "TF_CLI_ARGS",
+    "TF_DATA_DIR",
+    "TF_PLUGIN_CACHE",
+    "TF_REATTACH",
+    "TF_WORKSPACE",
+];
 
 /// How to start the CLI in one scratch folder, offline.
 #[derive(Clone)]
@@ -21,13 +27,23 @@ impl Runner {
     pub(super) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.cli);
         for (name, _) in std::env::vars_os() {
-            if IGNORED_VARIABLES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            if IGNORED_VARIABLES
+                .iter()
+                .any(|prefix| name.to_string_lossy().starts_with(prefix))
+            {
                 command.env_remove(name);
             }
         }
-        command.args(arguments).current_dir(&self.directory).stdin(Stdio::null());
         command
-            .envs([("CHECKPOINT_DISABLE", "1"), ("TF_IN_AUTOMATION", "1"), ("TF_INPUT", "0")])
+            .args(arguments)
+            .current_dir(&self.directory)
+            .stdin(Stdio::null());
+        command
+            .envs([
+                ("CHECKPOINT_DISABLE", "1"),
+                ("TF_IN_AUTOMATION", "1"),
+                ("TF_INPUT", "0"),
+            ])
             .envs(self.env.clone());
         command
     }
@@ -36,7 +52,11 @@ impl Runner {
     pub(super) fn output(&self, arguments: &[&str]) -> Output {
         match self.command(arguments).output() {
             Ok(output) => output,
-            Err(error) => panic!("cannot run {}: {error}. {}", self.cli.display(), crate::host::HOW_TO_INSTALL),
+            Err(error) => panic!(
+                "cannot run {}: {error}. {}",
+                self.cli.display(),
+                crate::host::HOW_TO_INSTALL
+            ),
         }
     }
 
@@ -44,7 +64,11 @@ impl Runner {
     #[track_caller]
     pub(super) fn show(&self, file: &str) -> serde_json::Value {
         let output = self.output(&["show", "-json", file]);
-        assert!(output.status.success(), "cannot show {file}:\n{}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "cannot show {file}:\n{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         serde_json::from_slice(&output.stdout).expect("`show -json` prints JSON")
     }
 }

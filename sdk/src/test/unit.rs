@@ -10,7 +10,9 @@ use tokio_util::sync::CancellationToken;
 /// Runs a handler to its end, on the runtime that it would have under Terraform.
 #[track_caller]
 pub fn block_on<T>(handler: impl Future<Output = T>) -> T {
-    handler_runtime().expect("cannot start the async runtime").block_on(handler)
+    handler_runtime()
+        .expect("cannot start the async runtime")
+        .block_on(handler)
 }
 
 /// A [`Context`] for calling handlers directly, with no CLI.
@@ -64,13 +66,23 @@ impl<P: Configure> TestContext<P> {
     }
 
     fn build(client: P::Client, finish: impl FnOnce(Scope) -> Scope) -> Self {
-        let clock = handler_runtime().expect("cannot start the async runtime").handle().clone();
-        let call = Arc::new(Call::new(CancellationToken::new(), CancellationToken::new(), clock));
+        let clock = handler_runtime()
+            .expect("cannot start the async runtime")
+            .handle()
+            .clone();
+        let call = Arc::new(Call::new(
+            CancellationToken::new(),
+            CancellationToken::new(),
+            clock,
+        ));
         let progress = Arc::<Mutex<Vec<String>>>::default();
         let mut scope = finish(Scope::new(&call, Some(Arc::new(client)), None));
         let lines = progress.clone();
         scope.progress = Some(Box::new(move |line| lock(&lines).push(line)));
-        Self { context: Context::new(&Arc::new(scope)), progress }
+        Self {
+            context: Context::new(&Arc::new(scope)),
+            progress,
+        }
     }
 
     /// Acts as if the user had pressed Ctrl-C.
@@ -80,12 +92,28 @@ impl<P: Configure> TestContext<P> {
 
     /// The object as it was last passed to a checkpoint.
     pub fn checkpointed<R: Object>(&self) -> Option<R> {
-        R::from_attributes(&mut self.context.scope.call.progress().checkpoint.clone()?.object).ok()
+        R::from_attributes(
+            &mut self
+                .context
+                .scope
+                .call
+                .progress()
+                .checkpoint
+                .clone()?
+                .object,
+        )
+        .ok()
     }
 
     /// Takes the warnings so far.
     pub fn take_warnings(&self) -> Vec<String> {
-        self.context.scope.call.take_diagnostics().iter().map(ToString::to_string).collect()
+        self.context
+            .scope
+            .call
+            .take_diagnostics()
+            .iter()
+            .map(ToString::to_string)
+            .collect()
     }
 
     /// Takes the lines of progress so far.

@@ -31,8 +31,14 @@ impl Workspace {
     /// The CLI is the one that `TFSDK_TEST_CLI` names, or else `terraform` or `tofu` from `PATH`.
     #[track_caller]
     pub fn new(binary: impl AsRef<Path>, source: &str) -> Self {
-        let Some(cli) = std::env::var_os("TFSDK_TEST_CLI").map(PathBuf::from).or_else(host::find_cli) else {
-            panic!("neither `terraform` nor `tofu` is in PATH. {}, or set TFSDK_TEST_CLI to one.", host::HOW_TO_INSTALL)
+        let Some(cli) = std::env::var_os("TFSDK_TEST_CLI")
+            .map(PathBuf::from)
+            .or_else(host::find_cli)
+        else {
+            panic!(
+                "neither `terraform` nor `tofu` is in PATH. {}, or set TFSDK_TEST_CLI to one.",
+                host::HOW_TO_INSTALL
+            )
         };
         Self::with_cli(cli, binary, source)
     }
@@ -43,8 +49,11 @@ impl Workspace {
         let root = TempDir::with_prefix("tfsdk-test-").expect("cannot make a scratch folder");
         let (directory, settings) = (root.path().join("work"), root.path().join("cli.tfrc"));
         let overrides = host::dev_overrides(source, &root.path().join("plugin"));
-        fs::write(&settings, format!("provider_installation {{\n{overrides}}}\n"))
-            .expect("cannot write the CLI's settings");
+        fs::write(
+            &settings,
+            format!("provider_installation {{\n{overrides}}}\n"),
+        )
+        .expect("cannot write the CLI's settings");
         fs::create_dir(&directory).expect("cannot make a scratch folder");
         let runner = Runner {
             root: root.into(),
@@ -52,7 +61,12 @@ impl Workspace {
             directory,
             env: vec![("TF_CLI_CONFIG_FILE".into(), settings.into())],
         };
-        let mut workspace = Self { runner, source: source.to_owned(), saved_files: 0, applied: Vec::new() };
+        let mut workspace = Self {
+            runner,
+            source: source.to_owned(),
+            saved_files: 0,
+            applied: Vec::new(),
+        };
         workspace.use_binary(binary).configure("");
         workspace
     }
@@ -60,15 +74,24 @@ impl Workspace {
     /// Runs later steps with another build, such as an earlier release.
     #[track_caller]
     pub fn use_binary(&mut self, binary: impl AsRef<Path>) -> &mut Self {
-        if let Err(error) = host::stage(binary.as_ref(), &self.source, &self.runner.root.path().join("plugin")) {
-            panic!("cannot use the provider at {}: {error}", binary.as_ref().display());
+        if let Err(error) = host::stage(
+            binary.as_ref(),
+            &self.source,
+            &self.runner.root.path().join("plugin"),
+        ) {
+            panic!(
+                "cannot use the provider at {}: {error}",
+                binary.as_ref().display()
+            );
         }
         self
     }
 
     /// Sets an environment variable for the CLI and the provider.
     pub fn env(&mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> &mut Self {
-        self.runner.env.push((name.as_ref().into(), value.as_ref().into()));
+        self.runner
+            .env
+            .push((name.as_ref().into(), value.as_ref().into()));
         self
     }
 
@@ -81,16 +104,31 @@ impl Workspace {
     #[track_caller]
     pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.path(relative);
-        let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, content));
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&path, content));
         written.expect("cannot write in the scratch folder");
     }
 
     /// Sets the configuration without running anything.
     #[track_caller]
     pub fn configure(&mut self, hcl: &str) -> &mut Self {
-        let (name, source) = (host::provider_name(&self.source), Value::from(&*self.source));
-        let header = format!("terraform {{\n  required_providers {{\n    {name} = {{ source = {source} }}\n  }}\n}}\n");
-        self.write("providers.tf", if hcl.contains("required_providers") { "" } else { &header });
+        let (name, source) = (
+            host::provider_name(&self.source),
+            Value::from(&*self.source),
+        );
+        let header = format!(
+            "terraform {{\n  required_providers {{\n    {name} = {{ source = {source} }}\n  }}\n}}\n"
+        );
+        self.write(
+            "providers.tf",
+            if hcl.contains("required_providers") {
+                ""
+            } else {
+                &header
+            },
+        );
         self.write("main.tf", hcl);
         self
     }
@@ -116,7 +154,9 @@ impl Workspace {
     #[track_caller]
     pub fn try_plan(&mut self, hcl: &str) -> Outcome {
         let file = self.next_file("tfplan");
-        let mut outcome = self.configure(hcl).run(&["plan", "-json", &format!("-out={file}")]);
+        let mut outcome = self
+            .configure(hcl)
+            .run(&["plan", "-json", &format!("-out={file}")]);
         outcome.file = outcome.succeeded().then_some(file);
         outcome
     }
@@ -131,7 +171,9 @@ impl Workspace {
     #[track_caller]
     pub fn try_apply(&mut self, hcl: &str) -> Outcome {
         self.applied.push(hcl.to_owned());
-        let outcome = self.configure(hcl).run(&["apply", "-json", "-auto-approve"]);
+        let outcome = self
+            .configure(hcl)
+            .run(&["apply", "-json", "-auto-approve"]);
         if outcome.succeeded() {
             self.applied = vec![hcl.to_owned()];
         }
@@ -180,10 +222,18 @@ impl Workspace {
         let mut state: Value = serde_json::from_slice(&stored).expect("the state is JSON");
         let is_it = |it: &&mut Value| {
             it["mode"] == "managed"
-                && address.split_once('.').is_some_and(|(kind, name)| it["type"] == kind && it["name"] == name)
+                && address
+                    .split_once('.')
+                    .is_some_and(|(kind, name)| it["type"] == kind && it["name"] == name)
         };
-        let found = state["resources"].as_array_mut().into_iter().flatten().find(is_it);
-        let Some(resource) = found else { panic!("there is no {address} in the state") };
+        let found = state["resources"]
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .find(is_it);
+        let Some(resource) = found else {
+            panic!("there is no {address} in the state")
+        };
         let instance = &mut resource["instances"][0];
         (instance["schema_version"], instance["attributes"]) = (version.into(), attributes);
         self.write(STATE, state.to_string());
@@ -195,17 +245,30 @@ impl Workspace {
     pub fn assert_import(&mut self, address: &str, id: &str, ignored: &[&str]) {
         let copy = self.saved_state().expect("there is no state: apply first");
         let state = format!("-state={copy}");
-        self.run(&["state", "rm", "-no-color", &state, address]).assert_success();
-        self.run(&["import", "-no-color", &state, address, id]).assert_success();
+        self.run(&["state", "rm", "-no-color", &state, address])
+            .assert_success();
+        self.run(&["import", "-no-color", &state, address, id])
+            .assert_success();
         let [original, imported] = [STATE, &copy].map(|file| {
             let shown = self.runner.show(file);
-            let values =
-                find_resource(&shown["values"]["root_module"], address).and_then(|it| it["values"].as_object());
-            let compared = values.into_iter().flatten().filter(|(name, _)| !ignored.contains(&name.as_str()));
-            Value::Object(compared.map(|(name, value)| (name.clone(), value.clone())).collect())
+            let values = find_resource(&shown["values"]["root_module"], address)
+                .and_then(|it| it["values"].as_object());
+            let compared = values
+                .into_iter()
+                .flatten()
+                .filter(|(name, _)| !ignored.contains(&name.as_str()));
+            Value::Object(
+                compared
+                    .map(|(name, value)| (name.clone(), value.clone()))
+                    .collect(),
+            )
         });
         let lines = differences(&original, &imported, &Value::Null, address);
-        assert!(lines.is_empty(), "the import differs (stored -> imported):\n  {}", lines.join("\n  "));
+        assert!(
+            lines.is_empty(),
+            "the import differs (stored -> imported):\n  {}",
+            lines.join("\n  ")
+        );
     }
 
     /// Ends the test without destroying anything.
@@ -220,7 +283,9 @@ impl Workspace {
 
     fn saved_state(&mut self) -> Option<String> {
         let file = self.next_file("tfstate");
-        fs::copy(self.path(STATE), self.path(&file)).ok().map(|_| file)
+        fs::copy(self.path(STATE), self.path(&file))
+            .ok()
+            .map(|_| file)
     }
 
     fn with_state(&mut self, mut outcome: Outcome) -> Outcome {
@@ -230,7 +295,9 @@ impl Workspace {
 
     fn has_managed_resources(&self) -> bool {
         let state = fs::read(self.path(STATE)).unwrap_or_default();
-        String::from_utf8_lossy(&state).replace(' ', "").contains("\"mode\":\"managed\"")
+        String::from_utf8_lossy(&state)
+            .replace(' ', "")
+            .contains("\"mode\":\"managed\"")
     }
 }
 
@@ -238,12 +305,15 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         let mut failure = None;
         while let Some(hcl) = self.applied.pop().filter(|_| self.has_managed_resources()) {
-            failure = Some(self.configure(&hcl).try_destroy()).filter(|outcome| !outcome.succeeded());
+            failure =
+                Some(self.configure(&hcl).try_destroy()).filter(|outcome| !outcome.succeeded());
         }
         if let Some(outcome) = failure {
             std::mem::forget(self.runner.root.clone());
-            let report =
-                format!("the final destroy failed; the state is kept in {}\n{outcome}", self.path("").display());
+            let report = format!(
+                "the final destroy failed; the state is kept in {}\n{outcome}",
+                self.path("").display()
+            );
             assert!(std::thread::panicking(), "{report}");
             eprintln!("{report}");
         }

@@ -35,10 +35,16 @@ impl Dynamic {
             Json::Number(number) => (Type::Number, Value::Number(number.to_string().parse()?)),
             Json::String(text) => (Type::String, Value::String(text.clone())),
             Json::Array(items) => {
-                return items.iter().map(Self::from_json).collect::<Result<_, _>>().map(Self::tuple);
+                return items
+                    .iter()
+                    .map(Self::from_json)
+                    .collect::<Result<_, _>>()
+                    .map(Self::tuple);
             }
             Json::Object(entries) => {
-                let entries = entries.iter().map(|(name, item)| Ok((name.clone(), Self::from_json(item)?)));
+                let entries = entries
+                    .iter()
+                    .map(|(name, item)| Ok((name.clone(), Self::from_json(item)?)));
                 return entries.collect::<Result<_, _>>().map(Self::object);
             }
         };
@@ -47,7 +53,8 @@ impl Dynamic {
 
     /// Converts to JSON as `jsonencode` does. Numbers are rounded to what `serde_json` can hold.
     pub fn to_json(&self) -> Result<serde_json::Value, ValueError> {
-        serde_json::from_str(&json::plain(&self.value)?).map_err(|error| ValueError::from_serde(&error))
+        serde_json::from_str(&json::plain(&self.value)?)
+            .map_err(|error| ValueError::from_serde(&error))
     }
 
     /// The type.
@@ -62,13 +69,19 @@ impl Dynamic {
 
     pub(crate) fn tuple(items: Vec<Self>) -> Self {
         let (types, values) = items.into_iter().map(|item| (item.ty, item.value)).unzip();
-        Self { ty: Type::Tuple(types), value: Value::List(values) }
+        Self {
+            ty: Type::Tuple(types),
+            value: Value::List(values),
+        }
     }
 
     pub(crate) fn object(entries: Vec<(String, Self)>) -> Self {
         let split = |(name, item): (String, Self)| ((name.clone(), item.ty), (name, item.value));
         let (types, values) = entries.into_iter().map(split).unzip();
-        Self { ty: Type::Object(types), value: Value::Map(values) }
+        Self {
+            ty: Type::Object(types),
+            value: Value::Map(values),
+        }
     }
 
     /// Moves the types of all dynamic values inside `value` out into one concrete type.
@@ -78,11 +91,24 @@ impl Dynamic {
             (Type::Dynamic, Value::Dynamic(dynamic)) => return *dynamic,
             (_, value) if !declared.has_dynamic() => value,
             (Type::Tuple(types), Value::List(items)) => {
-                return Self::tuple(types.iter().zip(items).map(|(ty, item)| Self::from_declared(ty, item)).collect());
+                return Self::tuple(
+                    types
+                        .iter()
+                        .zip(items)
+                        .map(|(ty, item)| Self::from_declared(ty, item))
+                        .collect(),
+                );
             }
             (Type::Object(types), Value::Map(mut entries)) => {
-                let mut take = |name: &str, ty| Self::from_declared(ty, entries.remove(name).unwrap_or_default());
-                return Self::object(types.iter().map(|(name, ty)| (name.clone(), take(name, ty))).collect());
+                let mut take = |name: &str, ty| {
+                    Self::from_declared(ty, entries.remove(name).unwrap_or_default())
+                };
+                return Self::object(
+                    types
+                        .iter()
+                        .map(|(name, ty)| (name.clone(), take(name, ty)))
+                        .collect(),
+                );
             }
             (Type::List(element) | Type::Set(element) | Type::Map(element), mut value) => {
                 let declared = element.clone();
@@ -115,16 +141,26 @@ impl Dynamic {
             _ => None,
         };
         let convert = |index, name: &str, value| match declared_type(index, name) {
-            Some(declared) => Self { ty: element_type(index, name), value }.into_declared(declared),
+            Some(declared) => Self {
+                ty: element_type(index, name),
+                value,
+            }
+            .into_declared(declared),
             None => value,
         };
         match self.value {
             value if *declared == Type::Dynamic => Self { ty: self.ty, value }.into(),
-            Value::List(items) => {
-                Value::List(items.into_iter().enumerate().map(|(index, item)| convert(index, "", item)).collect())
-            }
+            Value::List(items) => Value::List(
+                items
+                    .into_iter()
+                    .enumerate()
+                    .map(|(index, item)| convert(index, "", item))
+                    .collect(),
+            ),
             Value::Map(entries) => {
-                let entries = entries.into_iter().map(|(name, item)| (convert(0, &name, item), name));
+                let entries = entries
+                    .into_iter()
+                    .map(|(name, item)| (convert(0, &name, item), name));
                 Value::Map(entries.map(|(item, name)| (name, item)).collect::<Map>())
             }
             value => value,
@@ -135,6 +171,9 @@ impl Dynamic {
 /// A null of no particular type.
 impl Default for Dynamic {
     fn default() -> Self {
-        Self { ty: Type::Dynamic, value: Value::Null }
+        Self {
+            ty: Type::Dynamic,
+            value: Value::Null,
+        }
     }
 }

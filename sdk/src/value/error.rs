@@ -15,7 +15,11 @@ struct Inner {
 impl ValueError {
     /// An error with this message. Do not quote the value in it, since it may be secret.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Inner { path: Path::root(), message: message.into(), cause: None }))
+        Self(Box::new(Inner {
+            path: Path::root(),
+            message: message.into(),
+            cause: None,
+        }))
     }
 
     /// An error for a value of the wrong kind, where `wanted` reads like "a string".
@@ -56,7 +60,9 @@ impl ValueError {
     /// Keeps the part of a serde error that describes the type; the rest quotes the input.
     pub(crate) fn from_serde(error: &serde_json::Error) -> Self {
         let text = error.to_string();
-        let text = text.rsplit_once(" at line ").map_or(&*text, |(text, _)| text);
+        let text = text
+            .rsplit_once(" at line ")
+            .map_or(&*text, |(text, _)| text);
         if error.is_syntax() || error.is_eof() {
             Self::new(format!("invalid JSON: {error}"))
         } else if text.starts_with("missing field") || text.starts_with("duplicate field") {

@@ -10,8 +10,14 @@ use std::fmt::{self, Write};
 
 /// Decodes a value of type `ty`. Attributes that `ty` lacks are dropped, and missing ones are null.
 pub fn decode(json: &[u8], ty: &Type) -> Result<Value, ValueError> {
-    let mut progress = Progress { budget: Budget::new(), failure: Failure::default(), path: Path::root() };
-    progress.read(json, ty).map_err(|error| error.under(&progress.path))
+    let mut progress = Progress {
+        budget: Budget::new(),
+        failure: Failure::default(),
+        path: Path::root(),
+    };
+    progress
+        .read(json, ty)
+        .map_err(|error| error.under(&progress.path))
 }
 
 /// Encodes a value as state holds it. Fails on unknowns and infinities, which JSON cannot hold.
@@ -38,20 +44,27 @@ fn write_value(out: &mut String, value: &Value, typed: bool) -> Result<(), Value
         Value::Number(_) => return Err(ValueError::new("JSON cannot hold an infinity")),
         Value::String(text) => push(out, quoted(text)),
         Value::Unknown(_) | Value::Bytes(_) => {
-            return Err(ValueError::new(format!("JSON cannot hold {}", value.kind_name())));
+            return Err(ValueError::new(format!(
+                "JSON cannot hold {}",
+                value.kind_name()
+            )));
         }
         Value::List(items) | Value::Set(items) => {
             out.push('[');
             for (index, item) in items.iter().enumerate() {
                 out.push_str(if index == 0 { "" } else { "," });
-                write_value(out, item, typed).map_err(|error| error.under(&Path::root().element(value, index)))?;
+                write_value(out, item, typed)
+                    .map_err(|error| error.under(&Path::root().element(value, index)))?;
             }
             out.push(']');
         }
         Value::Map(entries) => {
             out.push('{');
             for (index, (key, item)) in entries.iter().enumerate() {
-                push(out, format_args!("{}{}:", if index == 0 { "" } else { "," }, quoted(key)));
+                push(
+                    out,
+                    format_args!("{}{}:", if index == 0 { "" } else { "," }, quoted(key)),
+                );
                 write_value(out, item, typed).map_err(|error| error.in_attribute(key))?;
             }
             out.push('}');
@@ -84,7 +97,10 @@ impl Failure {
 }
 
 /// Reads one whole document. The seed must bound its own depth.
-pub(super) fn read_all<'de, S: DeserializeSeed<'de>>(json: &'de [u8], seed: S) -> serde_json::Result<S::Value> {
+pub(super) fn read_all<'de, S: DeserializeSeed<'de>>(
+    json: &'de [u8],
+    seed: S,
+) -> serde_json::Result<S::Value> {
     let mut input = serde_json::Deserializer::from_slice(json);
     input.disable_recursion_limit();
     let value = seed.deserialize(&mut input)?;
@@ -104,9 +120,14 @@ impl Progress {
             .map_err(|error| self.failure.or(|| ValueError::from_serde(&error)))
     }
 
-    fn dynamic(&mut self, description: Option<&RawValue>, value: Option<&RawValue>) -> Result<Value, ValueError> {
-        let (description, value) =
-            description.zip(value).ok_or_else(|| ValueError::new("expected both `type` and `value`"))?;
+    fn dynamic(
+        &mut self,
+        description: Option<&RawValue>,
+        value: Option<&RawValue>,
+    ) -> Result<Value, ValueError> {
+        let (description, value) = description
+            .zip(value)
+            .ok_or_else(|| ValueError::new("expected both `type` and `value`"))?;
         let ty = Type::from_json_within(description.get().as_bytes(), &mut self.budget)?;
         let value = self.read(value.get().as_bytes(), &ty)?;
         Ok(Dynamic { ty, value }.into())
@@ -119,13 +140,19 @@ fn primitive(json: &str, ty: &Type) -> Result<Value, ValueError> {
         Some(b'n') => return Ok(Value::Null),
         Some(b'"') => serde_json::from_str(json).map_err(|error| ValueError::from_serde(&error))?,
         Some(b'[' | b'{') => {
-            return Err(ValueError::new(format!("expected {}, found a collection", ty.kind_name())));
+            return Err(ValueError::new(format!(
+                "expected {}, found a collection",
+                ty.kind_name()
+            )));
         }
         _ => json.to_owned(),
     };
     match ty {
         Type::Number => text.parse().map(Value::Number),
-        Type::Bool => text.parse().map(Value::Bool).map_err(|_| ValueError::new("expected a bool")),
+        Type::Bool => text
+            .parse()
+            .map(Value::Bool)
+            .map_err(|_| ValueError::new("expected a bool")),
         _ => Ok(Value::String(text)),
     }
 }
@@ -136,9 +163,17 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn child<T, E>(&mut self, step: Step, ty: &Type, read: impl FnOnce(Reader<'_>) -> Result<T, E>) -> Result<T, E> {
+    fn child<T, E>(
+        &mut self,
+        step: Step,
+        ty: &Type,
+        read: impl FnOnce(Reader<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
         self.progress.path.0.push(step);
-        let child = read(Reader { ty, progress: self.progress })?;
+        let child = read(Reader {
+            ty,
+            progress: self.progress,
+        })?;
         self.progress.path.0.pop();
         Ok(child)
     }
@@ -156,7 +191,9 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
         progress.failure.check(progress.budget.spend(1))?;
         if let Type::Bool | Type::Number | Type::String = ty {
             // Raw text, because serde would round numbers to 64 bits.
-            return progress.failure.check(primitive(<&RawValue>::deserialize(input)?.get(), ty));
+            return progress
+                .failure
+                .check(primitive(<&RawValue>::deserialize(input)?.get(), ty));
         }
         progress.failure.check(progress.budget.enter())?;
         let value = input.deserialize_any(Reader { ty, progress })?;
@@ -182,9 +219,14 @@ impl<'de> Visitor<'de> for Reader<'_> {
             let (step, ty) = match self.ty {
                 Type::List(element) => (Step::Index(items.len()), &**element),
                 Type::Set(element) => (Step::Member, &**element),
-                Type::Tuple(types) if items.len() < types.len() => (Step::Index(items.len()), &types[items.len()]),
+                Type::Tuple(types) if items.len() < types.len() => {
+                    (Step::Index(items.len()), &types[items.len()])
+                }
                 Type::Tuple(types) if input.next_element::<IgnoredAny>()?.is_some() => {
-                    return self.fail(ValueError::new(format!("expected only {} elements", types.len())));
+                    return self.fail(ValueError::new(format!(
+                        "expected only {} elements",
+                        types.len()
+                    )));
                 }
                 Type::Tuple(_) => break,
                 _ => return Err(de::Error::invalid_type(de::Unexpected::Seq, &self)),
@@ -195,7 +237,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
             }
         }
         match self.ty {
-            Type::Tuple(types) if types.len() != items.len() => self.fail(wrong_length(types.len(), items.len())),
+            Type::Tuple(types) if types.len() != items.len() => {
+                self.fail(wrong_length(types.len(), items.len()))
+            }
             Type::Set(_) => Ok(Value::Set(items)),
             _ => Ok(Value::List(items)),
         }
@@ -221,11 +265,15 @@ impl<'de> Visitor<'de> for Reader<'_> {
         };
         // Attributes that are left out take memory too.
         let cost = ELEMENTS_PER_MAP + attributes.map_or(0, |types| types.len());
-        self.progress.failure.check(self.progress.budget.spend(cost))?;
+        self.progress
+            .failure
+            .check(self.progress.budget.spend(cost))?;
         let mut entries = Map::new();
         while let Some(key) = input.next_key::<String>()? {
             if let Ok(ty) = entry_type(self.ty, &key) {
-                let value = self.child(entry_step(self.ty, &key), ty, |reader| input.next_value_seed(reader))?;
+                let value = self.child(entry_step(self.ty, &key), ty, |reader| {
+                    input.next_value_seed(reader)
+                })?;
                 entries.insert(key, value);
             } else {
                 input.next_value::<IgnoredAny>()?;

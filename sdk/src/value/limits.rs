@@ -19,14 +19,18 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(crate) fn new() -> Self {
-        Self { elements: MAX_ELEMENTS, depth: 0 }
+        Self {
+            elements: MAX_ELEMENTS,
+            depth: 0,
+        }
     }
 
     pub(crate) fn spend(&mut self, elements: usize) -> Result<(), ValueError> {
-        self.elements = self
-            .elements
-            .checked_sub(elements)
-            .ok_or_else(|| ValueError::new(format!("the value has more than the limit of {MAX_ELEMENTS} elements")))?;
+        self.elements = self.elements.checked_sub(elements).ok_or_else(|| {
+            ValueError::new(format!(
+                "the value has more than the limit of {MAX_ELEMENTS} elements"
+            ))
+        })?;
         Ok(())
     }
 
@@ -42,7 +46,9 @@ impl Budget {
 
 pub(crate) fn check_depth(depth: usize) -> Result<(), ValueError> {
     if depth > MAX_DEPTH {
-        return Err(ValueError::new(format!("the value is nested deeper than the limit of {MAX_DEPTH} levels")));
+        return Err(ValueError::new(format!(
+            "the value is nested deeper than the limit of {MAX_DEPTH} levels"
+        )));
     }
     Ok(())
 }

@@ -140,7 +140,10 @@ impl Value {
             Self::Dynamic(dynamic) => (None, Some(dynamic.value())),
             _ => (None, None),
         };
-        self.items().iter().chain(entries.into_iter().flatten()).chain(inner)
+        self.items()
+            .iter()
+            .chain(entries.into_iter().flatten())
+            .chain(inner)
     }
 
     pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
@@ -161,7 +164,8 @@ impl Value {
         if self.is_unknown() {
             *self = with.clone();
         } else {
-            self.children_mut().for_each(|child| child.replace_unknowns(with));
+            self.children_mut()
+                .for_each(|child| child.replace_unknowns(with));
         }
     }
 
@@ -201,8 +205,12 @@ pub(crate) fn hash_of(item: impl Hash) -> u64 {
 fn same_members(a: &[Value], b: &[Value]) -> bool {
     let in_step = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let mut balance = HashMap::<&Value, isize>::new();
-    a[in_step..].iter().for_each(|item| *balance.entry(item).or_default() += 1);
-    b[in_step..].iter().for_each(|item| *balance.entry(item).or_default() -= 1);
+    a[in_step..]
+        .iter()
+        .for_each(|item| *balance.entry(item).or_default() += 1);
+    b[in_step..]
+        .iter()
+        .for_each(|item| *balance.entry(item).or_default() -= 1);
     balance.values().all(|count| *count == 0)
 }
 
@@ -235,7 +243,11 @@ impl Hash for Value {
             Self::String(text) => text.hash(state),
             Self::Bytes(bytes) => bytes.hash(state),
             Self::List(items) => items.hash(state),
-            Self::Set(items) => items.iter().map(hash_of).fold(0, u64::wrapping_add).hash(state),
+            Self::Set(items) => items
+                .iter()
+                .map(hash_of)
+                .fold(0, u64::wrapping_add)
+                .hash(state),
             Self::Map(entries) => entries.hash(state),
             Self::Dynamic(dynamic) => dynamic.value().hash(state),
         }

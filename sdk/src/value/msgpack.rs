@@ -14,11 +14,16 @@ pub fn decode(bytes: &[u8], ty: &Type) -> Result<Value, ValueError> {
     if bytes.is_empty() {
         return Ok(Value::Null);
     }
-    let mut decoder = Decoder { rest: bytes, budget: Budget::new() };
+    let mut decoder = Decoder {
+        rest: bytes,
+        budget: Budget::new(),
+    };
     let value = decoder.value(ty)?;
     match decoder.rest.len() {
         0 => Ok(value),
-        extra => Err(ValueError::new(format!("{extra} bytes follow the end of the msgpack value"))),
+        extra => Err(ValueError::new(format!(
+            "{extra} bytes follow the end of the msgpack value"
+        ))),
     }
 }
 
@@ -54,7 +59,10 @@ impl<'a> Decoder<'a> {
     }
 
     fn unsigned(&mut self, width: usize) -> Result<u64, ValueError> {
-        Ok(self.take(width)?.iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte)))
+        Ok(self
+            .take(width)?
+            .iter()
+            .fold(0, |sum, byte| sum << 8 | u64::from(*byte)))
     }
 
     fn length(&mut self, width: usize) -> Result<usize, ValueError> {
@@ -67,7 +75,10 @@ impl<'a> Decoder<'a> {
     }
 
     fn extension(&mut self, length: usize) -> Result<Token<'a>, ValueError> {
-        Ok(Token::Extension(self.unsigned(1)? as i8, self.take(length)?))
+        Ok(Token::Extension(
+            self.unsigned(1)? as i8,
+            self.take(length)?,
+        ))
     }
 
     fn token(&mut self) -> Result<Token<'a>, ValueError> {
@@ -85,7 +96,9 @@ impl<'a> Decoder<'a> {
             Marker::I16 => Token::Number((self.unsigned(2)? as i16).into()),
             Marker::I32 => Token::Number((self.unsigned(4)? as i32).into()),
             Marker::I64 => Token::Number((self.unsigned(8)? as i64).into()),
-            Marker::F32 => Token::Number(Number::from_wire(f32::from_bits(self.unsigned(4)? as u32).into())?),
+            Marker::F32 => Token::Number(Number::from_wire(
+                f32::from_bits(self.unsigned(4)? as u32).into(),
+            )?),
             Marker::F64 => Token::Number(Number::from_wire(f64::from_bits(self.unsigned(8)?))?),
             Marker::FixStr(length) => Token::Text(self.take(length.into())?),
             Marker::Str8 | Marker::Bin8 => self.text(1)?,
@@ -106,7 +119,9 @@ impl<'a> Decoder<'a> {
             Marker::Ext16 => self.length(2).and_then(|length| self.extension(length))?,
             Marker::Ext32 => self.length(4).and_then(|length| self.extension(length))?,
             Marker::Reserved => {
-                return Err(ValueError::new("the data is not msgpack: it has the byte 0xc1"));
+                return Err(ValueError::new(
+                    "the data is not msgpack: it has the byte 0xc1",
+                ));
             }
         })
     }
@@ -120,11 +135,14 @@ impl<'a> Decoder<'a> {
             (Token::Extension(..), _) => Value::host_unknown(&[]),
             (Token::Bool(flag), Type::Bool) => Value::Bool(flag),
             (Token::Number(number), Type::Number) => Value::Number(number),
-            (Token::Text(text), Type::Number) => Value::Number(str::from_utf8(text).unwrap_or("").parse()?),
-            (Token::Text(text), Type::String) => Value::from_bytes(text.to_vec()),
-            (Token::Array(length), Type::List(_) | Type::Set(_) | Type::Tuple(_) | Type::Dynamic) => {
-                self.nested(length, |decoder| decoder.array(length, ty))?
+            (Token::Text(text), Type::Number) => {
+                Value::Number(str::from_utf8(text).unwrap_or("").parse()?)
             }
+            (Token::Text(text), Type::String) => Value::from_bytes(text.to_vec()),
+            (
+                Token::Array(length),
+                Type::List(_) | Type::Set(_) | Type::Tuple(_) | Type::Dynamic,
+            ) => self.nested(length, |decoder| decoder.array(length, ty))?,
             (Token::Map(length), Type::Map(_) | Type::Object(_)) => {
                 self.budget.spend(ELEMENTS_PER_MAP)?;
                 self.nested(length, |decoder| decoder.map(length, ty))?
@@ -137,7 +155,10 @@ impl<'a> Decoder<'a> {
                     Token::Array(_) => "an array",
                     _ => "a map",
                 };
-                return Err(ValueError::new(format!("expected {}, found {found}", ty.kind_name())));
+                return Err(ValueError::new(format!(
+                    "expected {}, found {found}",
+                    ty.kind_name()
+                )));
             }
         })
     }
@@ -161,16 +182,24 @@ impl<'a> Decoder<'a> {
     fn array(&mut self, length: usize, ty: &Type) -> Result<Value, ValueError> {
         let mut element = |ty, step| self.value(ty).map_err(|error| error.within(step));
         Ok(match ty {
-            Type::List(ty) => {
-                Value::List((0..length).map(|at| element(ty, Step::Index(at))).collect::<Result<_, _>>()?)
-            }
-            Type::Set(ty) => Value::Set((0..length).map(|_| element(ty, Step::Member)).collect::<Result<_, _>>()?),
+            Type::List(ty) => Value::List(
+                (0..length)
+                    .map(|at| element(ty, Step::Index(at)))
+                    .collect::<Result<_, _>>()?,
+            ),
+            Type::Set(ty) => Value::Set(
+                (0..length)
+                    .map(|_| element(ty, Step::Member))
+                    .collect::<Result<_, _>>()?,
+            ),
             Type::Tuple(types) if types.len() != length => {
                 return Err(wrong_length(types.len(), length));
             }
-            Type::Tuple(types) => {
-                Value::List((0..length).map(|at| element(&types[at], Step::Index(at))).collect::<Result<_, _>>()?)
-            }
+            Type::Tuple(types) => Value::List(
+                (0..length)
+                    .map(|at| element(&types[at], Step::Index(at)))
+                    .collect::<Result<_, _>>()?,
+            ),
             _ => {
                 let (2, Token::Text(description)) = (length, self.token()?) else {
                     return Err(ValueError::new("expected a type description and a value"));
@@ -185,16 +214,28 @@ impl<'a> Decoder<'a> {
     fn map(&mut self, length: usize, ty: &Type) -> Result<Value, ValueError> {
         let mut entries = Vec::with_capacity(length.min(64));
         // Hosts send attributes in order of name, which saves looking each one up.
-        let mut expected = if let Type::Object(types) = ty { Some(types.iter()) } else { None };
+        let mut expected = if let Type::Object(types) = ty {
+            Some(types.iter())
+        } else {
+            None
+        };
         for _ in 0..length {
             let key = match self.token()? {
                 Token::Text(key) => str::from_utf8(key).ok(),
                 _ => None,
             };
             let key = key.ok_or_else(|| ValueError::new("expected a key of valid UTF-8 text"))?;
-            let in_order = expected.as_mut().and_then(Iterator::next).filter(|(name, _)| *name == key);
-            let element = in_order.map_or_else(|| entry_type(ty, key), |(_, element)| Ok(element))?;
-            entries.push((key.to_owned(), self.value(element).map_err(|error| error.within(entry_step(ty, key)))?));
+            let in_order = expected
+                .as_mut()
+                .and_then(Iterator::next)
+                .filter(|(name, _)| *name == key);
+            let element =
+                in_order.map_or_else(|| entry_type(ty, key), |(_, element)| Ok(element))?;
+            entries.push((
+                key.to_owned(),
+                self.value(element)
+                    .map_err(|error| error.within(entry_step(ty, key)))?,
+            ));
         }
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
@@ -212,7 +253,9 @@ impl<'a> Decoder<'a> {
 }
 
 pub(super) fn wrong_length(wanted: usize, found: usize) -> ValueError {
-    ValueError::new(format!("expected a tuple of {wanted} elements, found {found}"))
+    ValueError::new(format!(
+        "expected a tuple of {wanted} elements, found {found}"
+    ))
 }
 
 pub(super) fn entry_type<'t>(ty: &'t Type, key: &str) -> Result<&'t Type, ValueError> {
@@ -226,11 +269,17 @@ pub(super) fn entry_type<'t>(ty: &'t Type, key: &str) -> Result<&'t Type, ValueE
 }
 
 pub(super) fn entry_step(ty: &Type, key: &str) -> Step {
-    if matches!(ty, Type::Map(_)) { Step::Key(key.to_owned()) } else { Step::Attribute(key.to_owned()) }
+    if matches!(ty, Type::Map(_)) {
+        Step::Key(key.to_owned())
+    } else {
+        Step::Attribute(key.to_owned())
+    }
 }
 
 fn length_of(length: usize) -> Result<u32, ValueError> {
-    length.try_into().map_err(|_| ValueError::new(format!("a length of {length} is too great for msgpack")))
+    length
+        .try_into()
+        .map_err(|_| ValueError::new(format!("a length of {length} is too great for msgpack")))
 }
 
 fn write_text(out: &mut ByteBuf, text: &[u8]) -> Result<(), ValueError> {
@@ -239,7 +288,12 @@ fn write_text(out: &mut ByteBuf, text: &[u8]) -> Result<(), ValueError> {
     Ok(())
 }
 
-fn write_value(out: &mut ByteBuf, value: &Value, ty: &Type, depth: usize) -> Result<(), ValueError> {
+fn write_value(
+    out: &mut ByteBuf,
+    value: &Value,
+    ty: &Type,
+    depth: usize,
+) -> Result<(), ValueError> {
     check_depth(depth)?;
     match (value, ty) {
         (Value::Null, _) => out.as_mut_vec().push(Marker::Null.to_u8()),
@@ -274,7 +328,8 @@ fn write_value(out: &mut ByteBuf, value: &Value, ty: &Type, depth: usize) -> Res
             }
             let Ok(_) = write::write_array_len(out, length_of(items.len())?);
             for (index, (item, ty)) in items.iter().zip(types).enumerate() {
-                write_value(out, item, ty, depth + 1).map_err(|error| error.within(Step::Index(index)))?;
+                write_value(out, item, ty, depth + 1)
+                    .map_err(|error| error.within(Step::Index(index)))?;
             }
         }
         (Value::Map(entries), Type::Map(element)) => {
@@ -282,7 +337,8 @@ fn write_value(out: &mut ByteBuf, value: &Value, ty: &Type, depth: usize) -> Res
             let Ok(_) = write::write_map_len(out, length_of(entries.len())?);
             for (key, item) in entries {
                 write_text(out, key.as_bytes())?;
-                write_value(out, item, element, depth + 1).map_err(|error| error.within(entry_step(ty, key)))?;
+                write_value(out, item, element, depth + 1)
+                    .map_err(|error| error.within(entry_step(ty, key)))?;
             }
         }
         (Value::Map(entries), Type::Object(types)) => {
@@ -290,7 +346,9 @@ fn write_value(out: &mut ByteBuf, value: &Value, ty: &Type, depth: usize) -> Res
             // Both are in order of name, so no lookups are needed.
             let mut given = entries.iter().peekable();
             for (name, ty) in types {
-                let item = given.next_if(|(key, _)| *key == name).map_or(&Value::Null, |(_, item)| item);
+                let item = given
+                    .next_if(|(key, _)| *key == name)
+                    .map_or(&Value::Null, |(_, item)| item);
                 write_text(out, name.as_bytes())?;
                 write_value(out, item, ty, depth + 1).map_err(|error| error.in_attribute(name))?;
             }
@@ -313,11 +371,17 @@ fn check_uniform(collection: &Value, element: &Type) -> Result<(), ValueError> {
     if !element.has_dynamic() {
         return Ok(());
     }
-    let types = collection.children().map(|item| Dynamic::from_declared(element, item.clone()).ty);
+    let types = collection
+        .children()
+        .map(|item| Dynamic::from_declared(element, item.clone()).ty);
     let mut types = types.filter(|ty| *ty != Type::Dynamic);
-    let Some(first) = types.next() else { return Ok(()) };
+    let Some(first) = types.next() else {
+        return Ok(());
+    };
     match types.find(|ty| *ty != first) {
-        Some(other) => Err(ValueError::new(format!("the elements must have one type, not both {first} and {other}"))),
+        Some(other) => Err(ValueError::new(format!(
+            "the elements must have one type, not both {first} and {other}"
+        ))),
         None => Ok(()),
     }
 }

@@ -55,7 +55,11 @@ impl Decimal {
         }
         let digits = all.trim_matches('0');
         if digits.is_empty() {
-            return Ok(Self { negative: false, digits: String::new(), point: 0 });
+            return Ok(Self {
+                negative: false,
+                digits: String::new(),
+                point: 0,
+            });
         }
         let exponent: i32 = exponent.parse().map_err(|_| too_large())?;
         let leading_zeros = all.len() - all.trim_start_matches('0').len();
@@ -63,7 +67,11 @@ impl Decimal {
         if digits.len() > MAX_DIGITS || (point - 1).abs() > MAX_EXPONENT {
             return Err(too_large());
         }
-        Ok(Self { negative: text.starts_with('-'), digits: digits.to_owned(), point })
+        Ok(Self {
+            negative: text.starts_with('-'),
+            digits: digits.to_owned(),
+            point,
+        })
     }
 
     fn is_whole(&self) -> bool {
@@ -71,7 +79,11 @@ impl Decimal {
     }
 
     fn sign(&self) -> i8 {
-        if self.negative { -1 } else { i8::from(!self.digits.is_empty()) }
+        if self.negative {
+            -1
+        } else {
+            i8::from(!self.digits.is_empty())
+        }
     }
 }
 
@@ -114,18 +126,25 @@ impl Number {
 
     /// A float as the host means it: a whole one is exact, not its shortest spelling.
     pub(super) fn from_wire(float: f64) -> Result<Self, ValueError> {
-        if float.fract() == 0.0 { format!("{float:.0}").parse() } else { Self::try_from(float) }
+        if float.fract() == 0.0 {
+            format!("{float:.0}").parse()
+        } else {
+            Self::try_from(float)
+        }
     }
 
     fn decimal(&self) -> Cow<'_, Decimal> {
-        let parse = |text: String| Cow::Owned(Decimal::parse(&text).expect("primitives print as decimals"));
+        let parse =
+            |text: String| Cow::Owned(Decimal::parse(&text).expect("primitives print as decimals"));
         match &self.0 {
             Repr::Decimal(decimal) => Cow::Borrowed(decimal),
             Repr::Int(int) => parse(int.to_string()),
             Repr::Float(float) if float.is_finite() => parse(format!("{float:e}")),
-            Repr::Float(infinity) => {
-                Cow::Owned(Decimal { negative: *infinity < 0.0, digits: "1".into(), point: i64::MAX })
-            }
+            Repr::Float(infinity) => Cow::Owned(Decimal {
+                negative: *infinity < 0.0,
+                digits: "1".into(),
+                point: i64::MAX,
+            }),
         }
     }
 }
@@ -138,8 +157,12 @@ impl FromStr for Number {
             return Ok(Self(Repr::Int(int)));
         }
         let decimal = Decimal::parse(text)?;
-        let int = (decimal.is_whole() && decimal.point < 20).then(|| decimal.to_string().parse().ok());
-        Ok(Self(int.flatten().map_or_else(|| Repr::Decimal(Box::new(decimal)), Repr::Int)))
+        let int =
+            (decimal.is_whole() && decimal.point < 20).then(|| decimal.to_string().parse().ok());
+        Ok(Self(int.flatten().map_or_else(
+            || Repr::Decimal(Box::new(decimal)),
+            Repr::Int,
+        )))
     }
 }
 
@@ -198,7 +221,11 @@ impl Ord for Number {
         }
         let (a, b) = (self.decimal(), other.decimal());
         let magnitude = (a.point, &a.digits).cmp(&(b.point, &b.digits));
-        a.sign().cmp(&b.sign()).then(if a.negative { magnitude.reverse() } else { magnitude })
+        a.sign().cmp(&b.sign()).then(if a.negative {
+            magnitude.reverse()
+        } else {
+            magnitude
+        })
     }
 }
 

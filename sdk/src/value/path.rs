@@ -44,7 +44,11 @@ impl Path {
 
     /// This path, continued into an element of `collection`.
     pub(crate) fn element(&self, collection: &Value, index: usize) -> Self {
-        self.with(if matches!(collection, Value::Set(_)) { Step::Member } else { Step::Index(index) })
+        self.with(if matches!(collection, Value::Set(_)) {
+            Step::Member
+        } else {
+            Step::Index(index)
+        })
     }
 
     pub(crate) fn join(&self, rest: &Self) -> Self {
@@ -66,22 +70,29 @@ impl Path {
     }
 
     pub(crate) fn find_mut<'v>(&self, root: &'v mut Value) -> Option<&'v mut Value> {
-        self.0.iter().try_fold(root, |value, step| match (step, value) {
-            (Step::Attribute(name) | Step::Key(name), Value::Map(entries)) => entries.get_mut(name),
-            (Step::Index(index), Value::List(items)) => items.get_mut(*index),
-            _ => None,
-        })
+        self.0
+            .iter()
+            .try_fold(root, |value, step| match (step, value) {
+                (Step::Attribute(name) | Step::Key(name), Value::Map(entries)) => {
+                    entries.get_mut(name)
+                }
+                (Step::Index(index), Value::List(items)) => items.get_mut(*index),
+                _ => None,
+            })
     }
 }
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(position, step)| match step {
-            Step::Attribute(name) if position == 0 => f.write_str(name),
-            Step::Attribute(name) => write!(f, ".{name}"),
-            Step::Key(key) => write!(f, "[{key:?}]"),
-            Step::Index(index) => write!(f, "[{index}]"),
-            Step::Member => f.write_str("[*]"),
-        })
+        self.0
+            .iter()
+            .enumerate()
+            .try_for_each(|(position, step)| match step {
+                Step::Attribute(name) if position == 0 => f.write_str(name),
+                Step::Attribute(name) => write!(f, ".{name}"),
+                Step::Key(key) => write!(f, "[{key:?}]"),
+                Step::Index(index) => write!(f, "[{index}]"),
+                Step::Member => f.write_str("[*]"),
+            })
     }
 }

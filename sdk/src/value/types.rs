@@ -38,9 +38,21 @@ impl Type {
 
     pub(super) fn from_json_within(json: &[u8], budget: &mut Budget) -> Result<Self, ValueError> {
         let mut failure = Failure::default();
-        read_all(json, Parser { part: Part::Type, budget, failure: &mut failure }).map_err(|error| {
+        read_all(
+            json,
+            Parser {
+                part: Part::Type,
+                budget,
+                failure: &mut failure,
+            },
+        )
+        .map_err(|error| {
             failure.or(|| {
-                let cause = if error.is_data() { "it names no Terraform type".into() } else { error.to_string() };
+                let cause = if error.is_data() {
+                    "it names no Terraform type".into()
+                } else {
+                    error.to_string()
+                };
                 ValueError::new(format!("invalid type description: {cause}"))
             })
         })
@@ -57,10 +69,15 @@ impl Type {
             Self::Set(element) => json!(["set", element.to_json()]),
             Self::Map(element) => json!(["map", element.to_json()]),
             Self::Tuple(elements) => {
-                json!(["tuple", elements.iter().map(Self::to_json).collect::<Vec<_>>()])
+                json!([
+                    "tuple",
+                    elements.iter().map(Self::to_json).collect::<Vec<_>>()
+                ])
             }
             Self::Object(attributes) => {
-                let attributes = attributes.iter().map(|(name, ty)| (name.clone(), ty.to_json()));
+                let attributes = attributes
+                    .iter()
+                    .map(|(name, ty)| (name.clone(), ty.to_json()));
                 json!(["object", attributes.collect::<serde_json::Map<_, _>>()])
             }
         }
@@ -102,10 +119,21 @@ impl fmt::Display for Type {
             Self::Set(element) => write!(f, "set({element})"),
             Self::Map(element) => write!(f, "map({element})"),
             Self::Tuple(elements) => {
-                write!(f, "tuple([{}])", elements.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+                write!(
+                    f,
+                    "tuple([{}])",
+                    elements
+                        .iter()
+                        .map(Self::to_string)
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             }
             Self::Object(attributes) => {
-                let attributes: Vec<_> = attributes.iter().map(|(name, ty)| format!("{name} = {ty}")).collect();
+                let attributes: Vec<_> = attributes
+                    .iter()
+                    .map(|(name, ty)| format!("{name} = {ty}"))
+                    .collect();
                 write!(f, "object({{{}}})", attributes.join(", "))
             }
         }
@@ -127,7 +155,11 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn part(&mut self, part: Part) -> Parser<'_> {
-        Parser { part, budget: self.budget, failure: self.failure }
+        Parser {
+            part,
+            budget: self.budget,
+            failure: self.failure,
+        }
     }
 }
 
@@ -182,7 +214,9 @@ impl<'de> Visitor<'de> for Parser<'_> {
             Some("object") => (Part::ObjectAttributes, |object| object),
             _ => return Err(no_type()),
         };
-        let inner = items.next_element_seed(self.part(part))?.ok_or_else(no_type)?;
+        let inner = items
+            .next_element_seed(self.part(part))?
+            .ok_or_else(no_type)?;
         if part == Part::ObjectAttributes {
             // The names of optional attributes, which do not change how values are encoded.
             items.next_element::<IgnoredAny>()?;

@@ -11,7 +11,11 @@ pub struct Live {
 
 impl Api {
     pub async fn connect(token: &str) -> io::Result<Self> {
-        if token.is_empty() { Err(ErrorKind::PermissionDenied.into()) } else { Ok(Self) }
+        if token.is_empty() {
+            Err(ErrorKind::PermissionDenied.into())
+        } else {
+            Ok(Self)
+        }
     }
 
     pub async fn create(&self, name: &str, ttl: u32) -> io::Result<String> {
@@ -27,7 +31,9 @@ impl Api {
         if !fs::exists(id)? {
             return Ok(None);
         }
-        Ok(Some(Live { ttl: fs::read_to_string(id)?.parse().map_err(io::Error::other)? }))
+        Ok(Some(Live {
+            ttl: fs::read_to_string(id)?.parse().map_err(io::Error::other)?,
+        }))
     }
 
     pub async fn set_ttl(&self, id: &str, ttl: u32) -> io::Result<()> {

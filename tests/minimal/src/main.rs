@@ -48,7 +48,10 @@ impl Lifecycle for Record {
 
     async fn read(self, cx: &Context<Acme>) -> Result<Option<Self>> {
         let found = cx.client().find(self.id.get()?).await?;
-        Ok(found.map(|live| Self { ttl: live.ttl, ..self }))
+        Ok(found.map(|live| Self {
+            ttl: live.ttl,
+            ..self
+        }))
     }
 
     async fn update(&mut self, _prior: &Self, cx: &Context<Acme>) -> Result<()> {

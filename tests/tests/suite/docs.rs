@@ -29,7 +29,9 @@ fn pages_say_what_the_schema_knows() {
         ),
         (
             "resources/types",
-            &["\\---\n\\# Not a heading\nA &lt;script>alert(1)&lt;/script> | pipe, and `<kept>` in code."],
+            &[
+                "\\---\n\\# Not a heading\nA &lt;script>alert(1)&lt;/script> | pipe, and `<kept>` in code.",
+            ],
         ),
         (
             "resources/zone",
@@ -39,14 +41,43 @@ fn pages_say_what_the_schema_knows() {
                 "- `region` (String, Optional)",
             ],
         ),
-        ("resources/faulty", &["(String, Write-only)", "How long to allow for create; `\"10m\"` if left out."]),
-        ("data-sources/info", &["page_title: \"fx_info Data Source - terraform-provider-fx\"", "### Read-Only"]),
-        ("ephemeral-resources/lease", &["# fx_lease (Ephemeral Resource)"]),
-        ("actions/steps", &["action \"fx_steps\" \"example\" {\n  config {\n    steps = [\"example\"]"]),
-        ("list-resources/zone", &["list \"fx_zone\" \"example\" {\n  provider = fx"]),
-        ("functions/sum", &["sum(first number, rest ...number) number", "- `first` (Number) The first term."]),
+        (
+            "resources/faulty",
+            &[
+                "(String, Write-only)",
+                "How long to allow for create; `\"10m\"` if left out.",
+            ],
+        ),
+        (
+            "data-sources/info",
+            &[
+                "page_title: \"fx_info Data Source - terraform-provider-fx\"",
+                "### Read-Only",
+            ],
+        ),
+        (
+            "ephemeral-resources/lease",
+            &["# fx_lease (Ephemeral Resource)"],
+        ),
+        (
+            "actions/steps",
+            &["action \"fx_steps\" \"example\" {\n  config {\n    steps = [\"example\"]"],
+        ),
+        (
+            "list-resources/zone",
+            &["list \"fx_zone\" \"example\" {\n  provider = fx"],
+        ),
+        (
+            "functions/sum",
+            &[
+                "sum(first number, rest ...number) number",
+                "- `first` (Number) The first term.",
+            ],
+        ),
     ] {
-        parts.iter().for_each(|part| assert_contains(read(&tf, &format!("docs/{page}.md")), part));
+        parts
+            .iter()
+            .for_each(|part| assert_contains(read(&tf, &format!("docs/{page}.md")), part));
     }
     assert_lacks(read(&tf, "docs/resources/echo.md"), "## Import");
 }
@@ -62,17 +93,36 @@ fn generated_examples_validate() {
 #[test]
 fn only_generated_pages_are_touched_and_stale_ones_are_named() {
     let tf = fixture(Host::TERRAFORM);
-    let docs = |more: &[&str]| finish(&mut by_hand(&tf, &[&["docs", "--out", "site"], more].concat()));
-    ["site/guides/intro.md", "site/resources/notes.md"].iter().for_each(|page| tf.write(page, "mine"));
+    let docs = |more: &[&str]| {
+        finish(&mut by_hand(
+            &tf,
+            &[&["docs", "--out", "site"], more].concat(),
+        ))
+    };
+    ["site/guides/intro.md", "site/resources/notes.md"]
+        .iter()
+        .for_each(|page| tf.write(page, "mine"));
     assert_eq!(docs(&[]).0, 0);
-    tf.write("site/index.md", read(&tf, "site/index.md").replace('\n', "\r\n"));
+    tf.write(
+        "site/index.md",
+        read(&tf, "site/index.md").replace('\n', "\r\n"),
+    );
     assert_eq!(docs(&["--check"]).0, 0);
 
-    tf.write("site/resources/retired.md", read(&tf, "site/resources/echo.md"));
-    tf.write("examples/resources/fx_echo/resource.tf", "\u{feff}# ```\r\nresource \"fx_echo\" \"mine\" {}\r\n");
+    tf.write(
+        "site/resources/retired.md",
+        read(&tf, "site/resources/echo.md"),
+    );
+    tf.write(
+        "examples/resources/fx_echo/resource.tf",
+        "\u{feff}# ```\r\nresource \"fx_echo\" \"mine\" {}\r\n",
+    );
     let (code, said) = docs(&["--check"]);
     assert_eq!(code, 1);
-    assert!(said.ends_with(":\n  site/resources/echo.md\n  site/resources/retired.md\n"), "{said}");
+    assert!(
+        said.ends_with(":\n  site/resources/echo.md\n  site/resources/retired.md\n"),
+        "{said}"
+    );
     assert_eq!(docs(&[]).0, 0);
     assert_contains(
         read(&tf, "site/resources/echo.md"),
@@ -83,7 +133,8 @@ fn only_generated_pages_are_touched_and_stale_ones_are_named() {
     tf.write("site/resources/table.md", "mine");
     assert_contains(docs(&[]).1, "site/resources/table.md is written by hand");
     assert_eq!(
-        ["guides/intro", "resources/notes", "resources/table"].map(|page| read(&tf, &format!("site/{page}.md"))),
+        ["guides/intro", "resources/notes", "resources/table"]
+            .map(|page| read(&tf, &format!("site/{page}.md"))),
         ["mine"; 3]
     );
 }

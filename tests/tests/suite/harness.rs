@@ -9,21 +9,40 @@ use tfsdk_tests::host::Host;
 
 #[track_caller]
 fn failure<T>(test: impl FnOnce() -> T) -> String {
-    *catch_unwind(AssertUnwindSafe(test)).err().expect("it should have failed").downcast::<String>().unwrap()
+    *catch_unwind(AssertUnwindSafe(test))
+        .err()
+        .expect("it should have failed")
+        .downcast::<String>()
+        .unwrap()
 }
 
 #[test]
 fn each_assertion_can_fail() {
     let (mut tf, it) = (fixture(Host::TERRAFORM), "fx_faulty.it");
     let planned = tf.plan(&resource("fx_faulty", "first = \"a\""));
-    assert_contains(failure(|| planned.assert_value(it, "first", "b")), "fx_faulty.it.first: \"b\" -> \"a\"");
-    assert_contains(failure(|| planned.assert_change(it, Change::Update)), "Update for fx_faulty.it, not Create");
-    assert_contains(failure(|| planned.assert_unknown(it, "first")), "to be unknown");
+    assert_contains(
+        failure(|| planned.assert_value(it, "first", "b")),
+        "fx_faulty.it.first: \"b\" -> \"a\"",
+    );
+    assert_contains(
+        failure(|| planned.assert_change(it, Change::Update)),
+        "Update for fx_faulty.it, not Create",
+    );
+    assert_contains(
+        failure(|| planned.assert_unknown(it, "first")),
+        "to be unknown",
+    );
     assert_contains(failure(|| planned.assert_drift(it)), "drift in");
     assert_contains(failure(|| planned.assert_no_changes()), "an empty plan");
-    assert_contains(failure(|| planned.assert_warning("development overrides")), "Plan: 1 to add");
+    assert_contains(
+        failure(|| planned.assert_warning("development overrides")),
+        "Plan: 1 to add",
+    );
     let refused = tf.try_validate(&resource("fx_table", "name = \"t\"\nleft = 11"));
-    assert_contains(failure(|| refused.assert_error_at("at most 10", "name")), "left = 11");
+    assert_contains(
+        failure(|| refused.assert_error_at("at most 10", "name")),
+        "left = 11",
+    );
     assert_contains(failure(|| refused.assert_success()), "must be at most 10");
 }
 
@@ -41,7 +60,10 @@ fn a_plan_that_is_not_empty_after_apply_shows_the_attribute() {
 fn an_import_that_differs_shows_the_attribute() {
     let mut tf = fixture(Host::TERRAFORM);
     tf.apply(&resource("fx_remote", "text = \"mine\""));
-    assert_contains(failure(|| tf.assert_import("fx_remote.it", "1", &[])), "fx_remote.it.text: \"mine\" -> null");
+    assert_contains(
+        failure(|| tf.assert_import("fx_remote.it", "1", &[])),
+        "fx_remote.it.text: \"mine\" -> null",
+    );
     tf.assert_import("fx_remote.it", "1", &["text"]);
 }
 
@@ -84,19 +106,41 @@ struct Pair {
 
 #[test]
 fn a_context_for_unit_tests_answers_like_a_real_one() {
-    let (prior, planned, field) = (Pair { left: 1, right: None }, Pair { left: 2, right: None }, Pair::fields());
+    let (prior, planned, field) = (
+        Pair {
+            left: 1,
+            right: None,
+        },
+        Pair {
+            left: 2,
+            right: None,
+        },
+        Pair::fields(),
+    );
     let cx = TestContext::<Unit>::for_update(7, &prior, &planned);
     assert_eq!(
-        (*cx.client(), cx.changed(field.left), cx.changed(field.right), cx.is_configured(field.right)),
+        (
+            *cx.client(),
+            cx.changed(field.left),
+            cx.changed(field.right),
+            cx.is_configured(field.right)
+        ),
         (7, true, false, false)
     );
     cx.checkpoint(&planned);
     cx.warn("careful");
     cx.progress("halfway");
     assert_eq!(
-        (cx.checkpointed::<Pair>().unwrap().left, cx.take_warnings(), cx.take_progress()),
+        (
+            cx.checkpointed::<Pair>().unwrap().left,
+            cx.take_warnings(),
+            cx.take_progress()
+        ),
         (2, vec!["careful".into()], vec!["halfway".into()])
     );
     cx.interrupt();
-    assert_contains(block_on(cx.poll(async || Ok(None::<()>))).unwrap_err(), "Interrupted");
+    assert_contains(
+        block_on(cx.poll(async || Ok(None::<()>))).unwrap_err(),
+        "Interrupted",
+    );
 }

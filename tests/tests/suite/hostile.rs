@@ -21,40 +21,99 @@ fn echo(input: &[u8]) -> Vec<u8> {
 }
 
 fn typed(description: &str, value: &[u8]) -> Vec<u8> {
-    echo(&[b"\x92\xc6", &(description.len() as u32).to_be_bytes()[..], description.as_bytes(), value].concat())
+    echo(
+        &[
+            b"\x92\xc6",
+            &(description.len() as u32).to_be_bytes()[..],
+            description.as_bytes(),
+            value,
+        ]
+        .concat(),
+    )
 }
 
 fn array_of(count: u32, element: &[u8]) -> Vec<u8> {
-    [b"\xdd", &count.to_be_bytes()[..], &element.repeat(count as usize)].concat()
+    [
+        b"\xdd",
+        &count.to_be_bytes()[..],
+        &element.repeat(count as usize),
+    ]
+    .concat()
 }
 
 #[tokio::test]
 async fn bad_msgpack_is_named_and_drops_nothing_from_state() {
     let (_process, client) = capped().await;
     let resource = Resource::of(&client.configured().await, "fx_echo").await;
-    let deep_type = format!("{}\"bool\"{}", "[\"list\",".repeat(100_000), "]".repeat(100_000));
+    let deep_type = format!(
+        "{}\"bool\"{}",
+        "[\"list\",".repeat(100_000),
+        "]".repeat(100_000)
+    );
     let cases = [
         (echo(b""), "`input`: the msgpack data is truncated"),
         (echo(b"\xc0\xc0"), "1 bytes follow the end"),
         (echo(b"\xc1"), "not msgpack"),
-        (b"\x81\xa5input\xc0".to_vec(), "`output`: the attribute is missing"),
-        (b"\x81\xa5other\xc0".to_vec(), "`other`: there is no such attribute"),
+        (
+            b"\x81\xa5input\xc0".to_vec(),
+            "`output`: the attribute is missing",
+        ),
+        (
+            b"\x81\xa5other\xc0".to_vec(),
+            "`other`: there is no such attribute",
+        ),
         (b"\x82\xa5input\xc0\xa5input\xc0".to_vec(), "appears twice"),
         (b"\x81\x01\xc0".to_vec(), "expected a key"),
         (b"\x90".to_vec(), "expected an object, found an array"),
-        (typed(r#"["list","bool"]"#, b"\x92\xc3\xa7hunter2"), "`input[1]`: expected a bool, found a string"),
-        (typed(r#"["list","bool"]"#, b"\xdd\xff\xff\xff\xff\xc3"), "a length in it is wrong"),
-        (typed(r#""string""#, b"\xdb\xff\xff\xff\xffabc"), "a length in it is wrong"),
-        (typed(r#"["tuple",["bool"]]"#, b"\x90"), "a tuple of 1 elements, found 0"),
+        (
+            typed(r#"["list","bool"]"#, b"\x92\xc3\xa7hunter2"),
+            "`input[1]`: expected a bool, found a string",
+        ),
+        (
+            typed(r#"["list","bool"]"#, b"\xdd\xff\xff\xff\xff\xc3"),
+            "a length in it is wrong",
+        ),
+        (
+            typed(r#""string""#, b"\xdb\xff\xff\xff\xffabc"),
+            "a length in it is wrong",
+        ),
+        (
+            typed(r#"["tuple",["bool"]]"#, b"\x90"),
+            "a tuple of 1 elements, found 0",
+        ),
         (typed(r#""number""#, b"\xcb\x7f\xf8\0\0\0\0\0\0"), "NaN"),
-        (typed(r#""number""#, b"\xa7hunter2"), "expected a decimal number"),
-        (typed(r#""number""#, b"\xab1e999999999"), "past the limit of 4096 digits"),
-        (typed(r#"["lisp","bool"]"#, b"\xc0"), "invalid type description"),
-        (typed(r#"["list""#, b"\xc0"), "invalid type description: EOF"),
+        (
+            typed(r#""number""#, b"\xa7hunter2"),
+            "expected a decimal number",
+        ),
+        (
+            typed(r#""number""#, b"\xab1e999999999"),
+            "past the limit of 4096 digits",
+        ),
+        (
+            typed(r#"["lisp","bool"]"#, b"\xc0"),
+            "invalid type description",
+        ),
+        (
+            typed(r#"["list""#, b"\xc0"),
+            "invalid type description: EOF",
+        ),
         (typed(&deep_type, b"\xc0"), "the limit of 128 levels"),
-        (echo(&b"\x92\xc4\x09\"dynamic\"".repeat(100_000)), "the limit of 128 levels"),
-        (typed(r#"["list","bool"]"#, &array_of(4_000_001, b"\xc0")), "the limit of 4000000 elements"),
-        (typed(r#"["list",["map","bool"]]"#, &array_of(2_000_000, b"\x81\xa1k\xc0")), "the limit of 4000000 elements"),
+        (
+            echo(&b"\x92\xc4\x09\"dynamic\"".repeat(100_000)),
+            "the limit of 128 levels",
+        ),
+        (
+            typed(r#"["list","bool"]"#, &array_of(4_000_001, b"\xc0")),
+            "the limit of 4000000 elements",
+        ),
+        (
+            typed(
+                r#"["list",["map","bool"]]"#,
+                &array_of(2_000_000, b"\x81\xa1k\xc0"),
+            ),
+            "the limit of 4000000 elements",
+        ),
     ];
     for (bytes, message) in cases {
         let state = packed(bytes);
@@ -65,37 +124,87 @@ async fn bad_msgpack_is_named_and_drops_nothing_from_state() {
         let deleted = call!(
             resource.client,
             "ApplyResourceChange",
-            apply_resource_change { type_name: "fx_echo".into(), prior_state: state.clone() }
+            apply_resource_change {
+                type_name: "fx_echo".into(),
+                prior_state: state.clone()
+            }
         )
         .await;
         assert_contains(text(&deleted.diagnostics), message);
         assert!(deleted.new_state == state);
     }
-    assert_eq!(text(&resource.read(&packed(typed(r#""bool""#, b"\xc3"))).await.diagnostics), "");
+    assert_eq!(
+        text(
+            &resource
+                .read(&packed(typed(r#""bool""#, b"\xc3")))
+                .await
+                .diagnostics
+        ),
+        ""
+    );
 }
 
 #[tokio::test]
 async fn bad_stored_json_is_named() {
     let (_process, client) = capped().await;
-    let input = |ty: &str, value: &str| format!(r#"{{"input": {{"type": {ty}, "value": {value}}}}}"#);
+    let input =
+        |ty: &str, value: &str| format!(r#"{{"input": {{"type": {ty}, "value": {value}}}}}"#);
     let cases = [
         (r#"{"input": "#.to_owned(), "invalid JSON"),
         ("null".to_owned(), "It is null"),
         (r#""hunter2""#.to_owned(), "expected an object"),
-        (r#"{"input": {"value": 1}}"#.to_owned(), "`input`: expected both `type` and `value`"),
-        (input(r#"["map","number"]"#, r#"{"k": "hunter2"}"#), r#"`input["k"]`: expected a decimal number"#),
-        (input(r#"["list","bool"]"#, r#""hunter2""#), "`input`: expected a list"),
-        (input(r#""number""#, &"9".repeat(1_000_000)), "past the limit"),
-        (input(r#"["list","bool"]"#, &"[".repeat(1_000_000)), "invalid JSON"),
-        (input(r#"["list","number"]"#, &format!("[{}0]", "0,".repeat(4_000_000))), "the limit of 4000000 elements"),
+        (
+            r#"{"input": {"value": 1}}"#.to_owned(),
+            "`input`: expected both `type` and `value`",
+        ),
+        (
+            input(r#"["map","number"]"#, r#"{"k": "hunter2"}"#),
+            r#"`input["k"]`: expected a decimal number"#,
+        ),
+        (
+            input(r#"["list","bool"]"#, r#""hunter2""#),
+            "`input`: expected a list",
+        ),
+        (
+            input(r#""number""#, &"9".repeat(1_000_000)),
+            "past the limit",
+        ),
+        (
+            input(r#"["list","bool"]"#, &"[".repeat(1_000_000)),
+            "invalid JSON",
+        ),
+        (
+            input(
+                r#"["list","number"]"#,
+                &format!("[{}0]", "0,".repeat(4_000_000)),
+            ),
+            "the limit of 4000000 elements",
+        ),
     ];
-    let flat = pb::RawState { flatmap: [("id".into(), "1".into())].into(), ..Default::default() };
-    let cases = cases.map(|(json, message)| (pb::RawState { json: json.into(), ..Default::default() }, message));
-    for (raw, message) in cases.into_iter().chain([(flat, "flat format of Terraform 0.11")]) {
+    let flat = pb::RawState {
+        flatmap: [("id".into(), "1".into())].into(),
+        ..Default::default()
+    };
+    let cases = cases.map(|(json, message)| {
+        (
+            pb::RawState {
+                json: json.into(),
+                ..Default::default()
+            },
+            message,
+        )
+    });
+    for (raw, message) in cases
+        .into_iter()
+        .chain([(flat, "flat format of Terraform 0.11")])
+    {
         let reply = call!(
             client,
             "UpgradeResourceState",
-            upgrade_resource_state { type_name: "fx_echo".into(), raw_state: Some(raw) }
+            upgrade_resource_state {
+                type_name: "fx_echo".into(),
+                raw_state: Some(raw)
+            }
         )
         .await;
         assert_contains(text(&reply.diagnostics), message);
@@ -111,8 +220,14 @@ async fn bad_private_bytes_are_named_and_kept() {
     for (private, message) in [
         (b"\xff\x00".to_vec(), "invalid JSON"),
         (b"[1]".to_vec(), "expected a map"),
-        (br#"{"attempts": "!"}"#.to_vec(), "`attempts` is not base64 of JSON"),
-        (br#"{"attempts": "Imh1bnRlcjIi"}"#.to_vec(), "the private field `attempts` is invalid: expected u32"),
+        (
+            br#"{"attempts": "!"}"#.to_vec(),
+            "`attempts` is not base64 of JSON",
+        ),
+        (
+            br#"{"attempts": "Imh1bnRlcjIi"}"#.to_vec(),
+            "the private field `attempts` is invalid: expected u32",
+        ),
         (vec![b' '; 17 << 20], "over the limit"),
     ] {
         let read = call!(
@@ -140,23 +255,51 @@ async fn calls_out_of_order_or_about_nothing_are_named() {
     assert_eq!(early.new_state, state);
 
     let client = client.configured().await;
-    let unknown = Resource { name: "fx_nothing".into(), ..resource }.read(&state).await;
-    assert_contains(text(&unknown.diagnostics), "This provider has no resource \"fx_nothing\"");
+    let unknown = Resource {
+        name: "fx_nothing".into(),
+        ..resource
+    }
+    .read(&state)
+    .await;
+    assert_contains(
+        text(&unknown.diagnostics),
+        "This provider has no resource \"fx_nothing\"",
+    );
     assert_eq!(unknown.new_state, state);
     let close = call!(
         client,
         "CloseEphemeralResource",
-        close_ephemeral_resource { type_name: "fx_lease".into(), private: Some("7".into()) }
+        close_ephemeral_resource {
+            type_name: "fx_lease".into(),
+            private: Some("7".into())
+        }
     )
     .await;
     assert_contains(text(&close.diagnostics), "is not open");
-    let call = call!(client, "CallFunction", call_function { name: "echo".into() }).await;
-    assert_contains(call.error.unwrap().text, "takes 1 arguments, but was given 0");
-    let raw_state = Some(pb::RawState { json: "{}".into(), ..Default::default() });
+    let call = call!(
+        client,
+        "CallFunction",
+        call_function {
+            name: "echo".into()
+        }
+    )
+    .await;
+    assert_contains(
+        call.error.unwrap().text,
+        "takes 1 arguments, but was given 0",
+    );
+    let raw_state = Some(pb::RawState {
+        json: "{}".into(),
+        ..Default::default()
+    });
     let future = call!(
         client,
         "UpgradeResourceState",
-        upgrade_resource_state { type_name: "fx_echo".into(), version: 9, raw_state }
+        upgrade_resource_state {
+            type_name: "fx_echo".into(),
+            version: 9,
+            raw_state
+        }
     )
     .await;
     assert_contains(text(&future.diagnostics), "upgrade the provider");
@@ -171,8 +314,10 @@ async fn bad_framing_is_named() {
         (b"\0\x7f\xff\xff\xff".to_vec(), "A message may hold 256 MiB"),
         (Vec::new(), "It has no message"),
     ] {
-        let reply =
-            pb::read_resource::Response::decode(client.send("ReadResource", body).await.unwrap().remove(0)).unwrap();
+        let reply = pb::read_resource::Response::decode(
+            client.send("ReadResource", body).await.unwrap().remove(0),
+        )
+        .unwrap();
         assert_contains(text(&reply.diagnostics), message);
     }
 }
@@ -182,6 +327,11 @@ async fn values_may_come_as_json() {
     let (_process, client) = capped().await;
     let resource = Resource::of(&client.configured().await, "fx_echo").await;
     let json = json!({"input": {"type": ["set", "string"], "value": ["a"]}});
-    let read = resource.read(&Some(pb::DynamicValue { json: json.to_string().into(), ..Default::default() })).await;
+    let read = resource
+        .read(&Some(pb::DynamicValue {
+            json: json.to_string().into(),
+            ..Default::default()
+        }))
+        .await;
     assert_eq!(read.new_state, resource.encode(&json));
 }

@@ -56,7 +56,10 @@ fn setting(name: &str, default: u64) -> u64 {
 /// Runs a command, and returns its exit code and all that it printed.
 fn finish(command: &mut std::process::Command) -> (i32, String) {
     let output = command.output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
 }
 
 #[track_caller]
@@ -69,7 +72,14 @@ fn succeed(command: &mut std::process::Command) -> String {
 /// The fixture, run by hand in the workspace.
 fn by_hand(tf: &Workspace, arguments: &[&str]) -> std::process::Command {
     let mut command = std::process::Command::new(FIXTURE);
-    command.args(arguments).current_dir(tf.path("")).env("CHECKPOINT_DISABLE", "1").env("HOME", tf.path("../my höme"));
-    command.env_remove("TF_CLI_CONFIG_FILE").env_remove("XDG_CONFIG_HOME").env_remove("XDG_DATA_HOME");
+    command
+        .args(arguments)
+        .current_dir(tf.path(""))
+        .env("CHECKPOINT_DISABLE", "1")
+        .env("HOME", tf.path("../my höme"));
+    command
+        .env_remove("TF_CLI_CONFIG_FILE")
+        .env_remove("XDG_CONFIG_HOME")
+        .env_remove("XDG_DATA_HOME");
     command
 }

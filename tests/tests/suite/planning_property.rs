@@ -28,7 +28,8 @@ enum Syntax {
 impl Level {
     fn collections(self) -> Vec<(&'static str, Self, Syntax)> {
         let leaves = |syntax| {
-            ["keyed_list", "keyed_set", "plain_list", "plain_set", "map"].map(|name| (name, Self::Leaf, syntax))
+            ["keyed_list", "keyed_set", "plain_list", "plain_set", "map"]
+                .map(|name| (name, Self::Leaf, syntax))
         };
         match self {
             Self::Root => vec![
@@ -36,17 +37,32 @@ impl Level {
                 ("branch_list", Self::Branch, Syntax::Block),
                 ("twig_map", Self::Twig, Syntax::Attribute),
             ],
-            Self::Branch => [&leaves(Syntax::Block)[..], &[("twig_set", Self::Twig, Syntax::Attribute)]].concat(),
-            Self::Twig => [&leaves(Syntax::Attribute)[..], &[("single", Self::Leaf, Syntax::Attribute)]].concat(),
+            Self::Branch => [
+                &leaves(Syntax::Block)[..],
+                &[("twig_set", Self::Twig, Syntax::Attribute)],
+            ]
+            .concat(),
+            Self::Twig => [
+                &leaves(Syntax::Attribute)[..],
+                &[("single", Self::Leaf, Syntax::Attribute)],
+            ]
+            .concat(),
             Self::Leaf => Vec::new(),
         }
     }
 
     fn arguments(self) -> Vec<(&'static str, &'static [&'static str])> {
-        let mut arguments: Vec<(_, &[_])> = vec![("a", &["true", "false"]), ("b", &["true", "null"])];
+        let mut arguments: Vec<(_, &[_])> =
+            vec![("a", &["true", "false"]), ("b", &["true", "null"])];
         match self {
-            Self::Root => arguments.extend([("description", &["\"d\"", "\"e\""][..]), ("members", &["[]", "[\"m\"]"])]),
-            Self::Twig => arguments.extend([("weight", &["0.1", "1 / 3"][..]), ("tags", &["[]", "[\"t\", \"u\"]"])]),
+            Self::Root => arguments.extend([
+                ("description", &["\"d\"", "\"e\""][..]),
+                ("members", &["[]", "[\"m\"]"]),
+            ]),
+            Self::Twig => arguments.extend([
+                ("weight", &["0.1", "1 / 3"][..]),
+                ("tags", &["[]", "[\"t\", \"u\"]"]),
+            ]),
             _ => {}
         }
         arguments
@@ -65,8 +81,13 @@ impl Node {
         let collection = rng.choice(level.collections()).filter(|_| rng.u8(..10) < 8);
         let Some((collection, inner, _)) = collection else {
             // These force replacement, which would hide updates if it were common.
-            let replacing: Vec<(_, &[_])> = vec![("kind", &["\"k\"", "\"l\""]), ("zone", &["\"y\"", "\"z\""])];
-            let choices = if rng.u8(..25) == 0 { replacing } else { level.arguments() };
+            let replacing: Vec<(_, &[_])> =
+                vec![("kind", &["\"k\"", "\"l\""]), ("zone", &["\"y\"", "\"z\""])];
+            let choices = if rng.u8(..25) == 0 {
+                replacing
+            } else {
+                level.arguments()
+            };
             let (name, values) = rng.choice(choices).unwrap();
             if self.arguments.remove(name).is_none() || rng.bool() {
                 self.arguments.insert(name, rng.choice(values).unwrap());
@@ -75,11 +96,18 @@ impl Node {
         };
         let children = self.children.entry(collection).or_default();
         // Only a list without a key may repeat a name.
-        let free =
-            NAMES.into_iter().filter(|name| collection == "plain_list" || children.iter().all(|it| it.name != *name));
+        let free = NAMES.into_iter().filter(|name| {
+            collection == "plain_list" || children.iter().all(|it| it.name != *name)
+        });
         match (rng.u8(..12), rng.choice(free.collect::<Vec<_>>())) {
             (roll, Some(name)) if children.is_empty() || (roll < 3 && collection != "single") => {
-                children.insert(rng.usize(..=children.len()), Node { name, ..Node::default() });
+                children.insert(
+                    rng.usize(..=children.len()),
+                    Node {
+                        name,
+                        ..Node::default()
+                    },
+                );
             }
             (3, _) => drop(children.remove(rng.usize(..children.len()))),
             (4, _) => rng.shuffle(children),
@@ -91,11 +119,18 @@ impl Node {
     }
 
     fn body(&self, level: Level, hide: &mut dyn FnMut(String) -> String) -> String {
-        let mut lines =
-            Vec::from_iter((level != Level::Root).then(|| format!("name = {}", hide(format!("{:?}", self.name)))));
-        lines.extend(self.arguments.iter().map(|(name, value)| format!("{name} = {}", hide(value.to_string()))));
+        let mut lines = Vec::from_iter(
+            (level != Level::Root).then(|| format!("name = {}", hide(format!("{:?}", self.name)))),
+        );
+        lines.extend(
+            self.arguments
+                .iter()
+                .map(|(name, value)| format!("{name} = {}", hide(value.to_string()))),
+        );
         for (name, inner, syntax) in level.collections() {
-            let Some(children) = self.children.get(name) else { continue };
+            let Some(children) = self.children.get(name) else {
+                continue;
+            };
             let is_map = name.ends_with("map");
             let mut items = Vec::new();
             for child in children {
@@ -126,7 +161,10 @@ impl Node {
 }
 
 fn random_sequences_plan_and_apply_cleanly(host: Host) {
-    let first = setting("TFSDK_FIRST_SEED", if host == Host::TOFU { 1000 } else { 0 });
+    let first = setting(
+        "TFSDK_FIRST_SEED",
+        if host == Host::TOFU { 1000 } else { 0 },
+    );
     for seed in first..first + setting("TFSDK_SEEDS", 4) {
         let (mut tf, mut rng, mut root) = (fixture(host), Rng::with_seed(seed), Node::default());
         for step in 0..STEPS {
@@ -143,11 +181,19 @@ fn random_sequences_plan_and_apply_cleanly(host: Host) {
                 _ => format!("(terraform_data.clock.id == \"\" ? null : {value})"),
             };
             let hcl = resource("fx_deep", &root.body(Level::Root, &mut hide));
-            let hcl = format!("resource \"terraform_data\" \"clock\" {{ triggers_replace = {step} }}\n{hcl}");
+            let hcl = format!(
+                "resource \"terraform_data\" \"clock\" {{ triggers_replace = {step} }}\n{hcl}"
+            );
             let applied = tf.try_apply(&hcl);
-            assert!(applied.succeeded(), "seed {seed}, step {step}:\n{applied}\n{hcl}");
+            assert!(
+                applied.succeeded(),
+                "seed {seed}, step {step}:\n{applied}\n{hcl}"
+            );
             let planned = tf.plan(&hcl);
-            assert!(planned.events("planned_change").next().is_none(), "seed {seed}, step {step}:\n{planned}\n{hcl}");
+            assert!(
+                planned.events("planned_change").next().is_none(),
+                "seed {seed}, step {step}:\n{planned}\n{hcl}"
+            );
         }
         tf.abandon();
     }

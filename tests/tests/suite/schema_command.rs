@@ -8,14 +8,20 @@ use tfsdk_tests::host::Host;
 
 fn schema(tf: &Workspace, arguments: &[&str]) -> Value {
     // The fixture prints a line of its own first.
-    succeed(&mut by_hand(tf, &[&["schema"], arguments].concat())).split_once('\n').unwrap().1.parse().unwrap()
+    succeed(&mut by_hand(tf, &[&["schema"], arguments].concat()))
+        .split_once('\n')
+        .unwrap()
+        .1
+        .parse()
+        .unwrap()
 }
 
 fn assert_same(ours: &Value, theirs: &Value, path: &str) {
     match (ours, theirs) {
-        (Value::Object(a), Value::Object(b)) => {
-            a.keys().chain(b.keys()).for_each(|key| assert_same(&ours[key], &theirs[key], &format!("{path}.{key}")))
-        }
+        (Value::Object(a), Value::Object(b)) => a
+            .keys()
+            .chain(b.keys())
+            .for_each(|key| assert_same(&ours[key], &theirs[key], &format!("{path}.{key}"))),
         _ => assert_eq!(ours, theirs, "{path}"),
     }
 }
@@ -23,7 +29,13 @@ fn assert_same(ours: &Value, theirs: &Value, path: &str) {
 #[test]
 fn is_what_terraform_prints() {
     let mut tf = fixture(Host::TERRAFORM);
-    let theirs = tf.configure("").run(&["providers", "schema", "-json"]).assert_success().stdout().parse().unwrap();
+    let theirs = tf
+        .configure("")
+        .run(&["providers", "schema", "-json"])
+        .assert_success()
+        .stdout()
+        .parse()
+        .unwrap();
     assert_same(&schema(&tf, &[]), &theirs, "");
 }
 
@@ -34,7 +46,10 @@ fn the_json_schema_agrees_with_terraform() {
     let table = |body: Value| json!({"resource": {"fx_table": {"it": body}}});
     let blocks = |name: &str, body: Value| json!({"resource": {"fx_blocks": {"it": {"needed": {"name": "n"}, "list": [{"name": "l"}], name: body}}}});
     let cases = [
-        (true, table(json!({"name": "t", "left": 3, "right": "4", "//": "a comment"}))),
+        (
+            true,
+            table(json!({"name": "t", "left": 3, "right": "4", "//": "a comment"})),
+        ),
         (
             true,
             table(
@@ -45,36 +60,76 @@ fn the_json_schema_agrees_with_terraform() {
             true,
             json!({"resource": [{"terraform_data": {"it": {"input": 1}}}, {"fx_echo": [{"it": [{"input": {"any": []}}]}]}]}),
         ),
-        (true, json!({"provider": {"fx": [{"region": "south"}, {"alias": "b"}]}, "data": {"fx_info": {"it": {}}}})),
-        (true, json!({"action": {"fx_steps": {"it": {"config": {"steps": ["a"]}}}}})),
+        (
+            true,
+            json!({"provider": {"fx": [{"region": "south"}, {"alias": "b"}]}, "data": {"fx_info": {"it": {}}}}),
+        ),
+        (
+            true,
+            json!({"action": {"fx_steps": {"it": {"config": {"steps": ["a"]}}}}}),
+        ),
         (true, blocks("map", json!({"label": {"name": "m"}}))),
-        (true, blocks("dynamic", json!({"set": {"for_each": "${[1]}", "content": {"name": "${set.value}"}}}))),
+        (
+            true,
+            blocks(
+                "dynamic",
+                json!({"set": {"for_each": "${[1]}", "content": {"name": "${set.value}"}}}),
+            ),
+        ),
         (false, table(json!({"name": "t", "lefft": 3}))),
         (false, table(json!({"left": 3}))),
         (false, table(json!({"name": "t", "left": 11}))),
         (false, table(json!({"name": "t", "left": "many"}))),
         (false, table(json!({"name": "t", "total": 1}))),
         (false, json!({"resource": {"fx_tabel": {"it": {}}}})),
-        (false, json!({"provider": {"fx": {"region": "west"}}, "data": {"fx_info": {"it": {}}}})),
-        (false, json!({"ephemeral": {"fx_lease": {"it": {"nmae": "n"}}}})),
-        (false, blocks("map", json!({"label": {"name": "m", "nmae": "m"}}))),
-        (false, blocks("dynamic", json!({"set": {"for_each": "${[1]}", "content": {"nmae": "x"}}}))),
+        (
+            false,
+            json!({"provider": {"fx": {"region": "west"}}, "data": {"fx_info": {"it": {}}}}),
+        ),
+        (
+            false,
+            json!({"ephemeral": {"fx_lease": {"it": {"nmae": "n"}}}}),
+        ),
+        (
+            false,
+            blocks("map", json!({"label": {"name": "m", "nmae": "m"}})),
+        ),
+        (
+            false,
+            blocks(
+                "dynamic",
+                json!({"set": {"for_each": "${[1]}", "content": {"nmae": "x"}}}),
+            ),
+        ),
     ];
     for (is_valid, file) in cases {
         tf.write("main.tf.json", file.to_string());
-        assert_eq!((validator.is_valid(&file), tf.try_validate("").succeeded()), (is_valid, is_valid), "{file}");
+        assert_eq!(
+            (validator.is_valid(&file), tf.try_validate("").succeeded()),
+            (is_valid, is_valid),
+            "{file}"
+        );
     }
 }
 
 #[test]
 fn breaking_changes_are_listed() {
     let mut tf = fixture(Host::TERRAFORM);
-    let own = tf.configure("").run(&["providers", "schema", "-json"]).stdout();
+    let own = tf
+        .configure("")
+        .run(&["providers", "schema", "-json"])
+        .stdout();
     let compare = |saved: Vec<u8>| {
         tf.write("saved.json", saved);
-        finish(&mut by_hand(&tf, &["schema", "--breaking-since", "saved.json"]))
+        finish(&mut by_hand(
+            &tf,
+            &["schema", "--breaking-since", "saved.json"],
+        ))
     };
-    let as_powershell_saves_it = format!("\u{feff}{own}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let as_powershell_saves_it = format!("\u{feff}{own}\r\n")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     assert_eq!(compare(as_powershell_saves_it).0, 0);
     assert_contains(compare(b"{}".into()).1, "it has no provider `fx`");
 
@@ -84,15 +139,19 @@ fn breaking_changes_are_listed() {
     old["data_source_schemas"]["fx_gone"] = json!({"block": {}});
     old["functions"]["sum"]["return_type"] = json!("string");
     let resources = &mut old["resource_schemas"];
-    resources["fx_table"]["block"]["attributes"] =
-        json!({"left": optional("string"), "total": optional("number"), "colour": optional("bool")});
-    resources["fx_blocks"]["block"]["block_types"]["list"]["block"]["attributes"]["name"] = optional("string");
+    resources["fx_table"]["block"]["attributes"] = json!({"left": optional("string"), "total": optional("number"), "colour": optional("bool")});
+    resources["fx_blocks"]["block"]["block_types"]["list"]["block"]["attributes"]["name"] =
+        optional("string");
     resources["fx_blocks"]["block"]["block_types"]["set"]["max_items"] = json!(5);
     resources["fx_types"]["block"]["attributes"]["pin"] = optional("number");
-    resources["fx_account"]["block"]["attributes"]["hosts"] = json!({"type": "string", "required": true});
+    resources["fx_account"]["block"]["attributes"]["hosts"] =
+        json!({"type": "string", "required": true});
     resources["fx_account"]["version"] = json!(1);
     let (code, said) = compare(saved.to_string().into());
-    let listed: Vec<_> = said.lines().filter_map(|line| line.strip_prefix("  ")).collect();
+    let listed: Vec<_> = said
+        .lines()
+        .filter_map(|line| line.strip_prefix("  "))
+        .collect();
     assert_eq!(code, 1);
     assert_eq!(
         listed,

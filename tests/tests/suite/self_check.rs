@@ -5,7 +5,13 @@ use serde::{Deserialize, Serialize};
 use tfsdk::prelude::*;
 use tfsdk_tests::assert_contains;
 
-#[provider("bad", source = "tests/bad", resources(Flawed, Flawed), lists(Everything), functions(misplaced))]
+#[provider(
+    "bad",
+    source = "tests/bad",
+    resources(Flawed, Flawed),
+    lists(Everything),
+    functions(misplaced)
+)]
 struct Bad {
     nobody_sets: Computed<String>,
 }

@@ -38,7 +38,11 @@ fn every_type_reaches_the_handler(host: Host) {
     "#;
     let mut tf = fixture(host);
     let applied = tf.apply(&resource("fx_types", &format!("{LEAST}{body}")));
-    let seen = applied.value("fx_types.it", "seen").as_str().unwrap().to_owned();
+    let seen = applied
+        .value("fx_types.it", "seen")
+        .as_str()
+        .unwrap()
+        .to_owned();
     for part in [
         r#"text: "t", aliased: Some("a"), demanded: Some("d"), flag: false, access: ReadWrite, share: Percent(7)"#,
         r#"list: [1, 2], kind: Some("renamed"), small: Some(255)"#,
@@ -52,7 +56,9 @@ fn every_type_reaches_the_handler(host: Host) {
     ] {
         assert_contains(&seen, part);
     }
-    applied.assert_value("fx_types.it", "address", "0:0:0:0:0:0:0:1").assert_value("fx_types.it", "share", "007%");
+    applied
+        .assert_value("fx_types.it", "address", "0:0:0:0:0:0:0:1")
+        .assert_value("fx_types.it", "share", "007%");
     let shown = tf.run(&["show", "-no-color"]);
     assert_contains(&shown, "pin         = (sensitive value)");
     assert_lacks(&shown, "hunter2");
@@ -60,29 +66,47 @@ fn every_type_reaches_the_handler(host: Host) {
 
 fn defaults_and_computed_values_fill_what_is_left_out(host: Host) {
     let (mut tf, hcl, it) = (fixture(host), resource("fx_types", LEAST), "fx_types.it");
-    tf.plan(&hcl).assert_value(it, "access", "read-only").assert_value(it, "share", "5%").assert_unknown(it, "chosen");
-    tf.apply(&hcl).assert_value(it, "chosen", "by the provider").assert_value(it, "absent", json!(null)).assert_value(
-        it,
-        "points",
-        json!([{"x": 7, "label": null}]),
-    );
-    tf.try_validate(&resource("fx_types", "text = \"t\"")).assert_error(r#""demanded" is required"#);
+    tf.plan(&hcl)
+        .assert_value(it, "access", "read-only")
+        .assert_value(it, "share", "5%")
+        .assert_unknown(it, "chosen");
+    tf.apply(&hcl)
+        .assert_value(it, "chosen", "by the provider")
+        .assert_value(it, "absent", json!(null))
+        .assert_value(it, "points", json!([{"x": 7, "label": null}]));
+    tf.try_validate(&resource("fx_types", "text = \"t\""))
+        .assert_error(r#""demanded" is required"#);
 }
 
 fn values_that_do_not_fit_the_rust_type_fail_at_validate(host: Host) {
     let cases = [
-        ("access", "\"read_only\"", r#"must be `"read-only"` or `"rw"`"#),
+        (
+            "access",
+            "\"read_only\"",
+            r#"must be `"read-only"` or `"rw"`"#,
+        ),
         ("share", "\"5\"", "not a valid Percent: it needs a % sign"),
-        ("address", "\"nowhere\"", "not a valid IpAddr: invalid IP address syntax"),
+        (
+            "address",
+            "\"nowhere\"",
+            "not a valid IpAddr: invalid IP address syntax",
+        ),
         ("json", "\"[1,\"", "invalid JSON"),
         ("wait", "\"soon\"", "expected a duration"),
         ("moment", "\"2030-01-31\"", "expected an RFC 3339 timestamp"),
         ("single", "1e39", "expected a number within"),
         ("list", "[1, null]", "`list[1]` must not be null"),
         ("exact", "1 / 0", "infinite number"),
-        ("hashed_map", "{ port = -1 }", r#"`hashed_map["port"]` is invalid: expected a whole number from 0 to 65535"#),
+        (
+            "hashed_map",
+            "{ port = -1 }",
+            r#"`hashed_map["port"]` is invalid: expected a whole number from 0 to 65535"#,
+        ),
     ];
-    let body: String = cases.iter().map(|(name, value, _)| format!("{name} = {value}\n")).collect();
+    let body: String = cases
+        .iter()
+        .map(|(name, value, _)| format!("{name} = {value}\n"))
+        .collect();
     let refused = fixture(host).try_validate(&resource("fx_types", &format!("{LEAST}{body}")));
     for (name, _, message) in cases {
         refused.assert_error_at(message, name);
@@ -101,14 +125,31 @@ fn all_five_block_modes(host: Host) {
         .assert_value(it, "map", json!({}));
     let more = "single { name = \"s\" }\ngroup { level = 9 }\nset { name = \"e\" }\nmap \"label\" { name = \"m\" }";
     let applied = tf.apply(&resource("fx_blocks", &format!("{BLOCKS}{more}")));
-    applied.assert_change(it, Change::Update).assert_value(it, "group.level", 9);
-    for (path, owner) in [("needed", "n"), ("single", "s"), ("list.0", "l"), ("set.0", "e"), ("map.label", "m")] {
-        assert!(applied.value(it, &format!("{path}.id")).as_str().unwrap().starts_with(owner));
+    applied
+        .assert_change(it, Change::Update)
+        .assert_value(it, "group.level", 9);
+    for (path, owner) in [
+        ("needed", "n"),
+        ("single", "s"),
+        ("list.0", "l"),
+        ("set.0", "e"),
+        ("map.label", "m"),
+    ] {
+        assert!(
+            applied
+                .value(it, &format!("{path}.id"))
+                .as_str()
+                .unwrap()
+                .starts_with(owner)
+        );
     }
-    tf.try_validate(&resource("fx_blocks", "list { name = \"l\" }")).assert_error("needed");
-    tf.try_validate(&resource("fx_blocks", "needed { name = \"n\" }")).assert_error("At least 1");
+    tf.try_validate(&resource("fx_blocks", "list { name = \"l\" }"))
+        .assert_error("needed");
+    tf.try_validate(&resource("fx_blocks", "needed { name = \"n\" }"))
+        .assert_error("At least 1");
     let three = "set { name = \"1\" }\nset { name = \"2\" }\nset { name = \"3\" }";
-    tf.try_validate(&resource("fx_blocks", &format!("{BLOCKS}{three}"))).assert_error("No more than 2");
+    tf.try_validate(&resource("fx_blocks", &format!("{BLOCKS}{three}")))
+        .assert_error("No more than 2");
 }
 
 fn blocks_may_hold_values_of_any_type(host: Host) {
@@ -126,43 +167,73 @@ fn blocks_may_hold_values_of_any_type(host: Host) {
     let (mut tf, it) = (fixture(host), "fx_blocks.it");
     let hcl = late("2.5") + &resource("fx_blocks", &format!("{BLOCKS}{loose}"));
     let applied = tf.apply(&hcl);
-    applied.assert_value(it, "loose.1.value", 2.5).assert_value(it, "loose.1.inner.1.value.x", "y");
-    applied.assert_value(it, "loose_map", json!({"one": {"value": 1}, "two": {"value": "2"}}));
-    tf.apply(&hcl.replace("\"2\"", "[2]")).assert_value(it, "loose.0.id", applied.value(it, "loose.0.id"));
+    applied
+        .assert_value(it, "loose.1.value", 2.5)
+        .assert_value(it, "loose.1.inner.1.value.x", "y");
+    applied.assert_value(
+        it,
+        "loose_map",
+        json!({"one": {"value": 1}, "two": {"value": "2"}}),
+    );
+    tf.apply(&hcl.replace("\"2\"", "[2]")).assert_value(
+        it,
+        "loose.0.id",
+        applied.value(it, "loose.0.id"),
+    );
 }
 
 fn foreign_serde_types_need_no_mirror(host: Host) {
     let (mut tf, it) = (fixture(host), "fx_foreign.it");
     let spec = |spec: &str| resource("fx_foreign", &format!("spec = {spec}"));
-    tf.apply(&spec(r#"{ type = "FREE_TIER" }"#)).assert_value(it, "spec.replica_count", 3).assert_value(
-        it,
-        "request",
-        r#"{"replicaCount":3,"type":"FREE_TIER","labels":{},"healthCheck":null}"#,
-    );
+    tf.apply(&spec(r#"{ type = "FREE_TIER" }"#))
+        .assert_value(it, "spec.replica_count", 3)
+        .assert_value(
+            it,
+            "request",
+            r#"{"replicaCount":3,"type":"FREE_TIER","labels":{},"healthCheck":null}"#,
+        );
     let full = r#"{ type = "PAID", labels = { keepCase = "v" }, ports = [[80, 0.1]], health_check = { http_get = { path = "/" } } }"#;
     let request = r#"{"replicaCount":3,"type":"PAID","labels":{"keepCase":"v"},"healthCheck":{"HttpGet":{"path":"/"}},"ports":[[80,0.1]]}"#;
-    tf.apply(&spec(full)).assert_value(it, "request", request).assert_value(it, "copy.health_check.http_get.path", "/");
-    tf.try_validate(&spec(r#"{ type = "Paid", replica_count = 10, health_check = {} }"#))
-        .assert_error(r#"`spec.type` must be `"PAID"` or `"FREE_TIER"`"#)
-        .assert_error("`spec.replica_count` must be at most 9")
-        .assert_error("Set exactly one of `http_get` or `port`");
-    assert_contains(tf.run(&["providers", "schema", "-json"]).stdout(), "How many to run.");
+    tf.apply(&spec(full))
+        .assert_value(it, "request", request)
+        .assert_value(it, "copy.health_check.http_get.path", "/");
+    tf.try_validate(&spec(
+        r#"{ type = "Paid", replica_count = 10, health_check = {} }"#,
+    ))
+    .assert_error(r#"`spec.type` must be `"PAID"` or `"FREE_TIER"`"#)
+    .assert_error("`spec.replica_count` must be at most 9")
+    .assert_error("Set exactly one of `http_get` or `port`");
+    assert_contains(
+        tf.run(&["providers", "schema", "-json"]).stdout(),
+        "How many to run.",
+    );
 }
 
 fn protocol_5_refuses_by_name_what_it_cannot_express(host: Host) {
     let mut tf = fixture(host.over_protocol_5());
-    let refused = tf.env("FX_RELEASE", "nested").try_validate(&resource("fx_echo", ""));
-    let said = refused.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_contains(said, "Foreign::spec: `spec` is a nested attribute with computed, defaulted or write-only fields");
+    let refused = tf
+        .env("FX_RELEASE", "nested")
+        .try_validate(&resource("fx_echo", ""));
+    let said = refused
+        .to_string()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    assert_contains(
+        said,
+        "Foreign::spec: `spec` is a nested attribute with computed, defaulted or write-only fields",
+    );
 }
 
 fn a_resource_can_be_assembled_at_run_time(host: Host) {
     let (mut tf, it) = (fixture(host), "fx_table.it");
-    tf.apply(&resource("fx_table", "name = \"t\"\nleft = 4")).assert_value(it, "total", 5);
+    tf.apply(&resource("fx_table", "name = \"t\"\nleft = 4"))
+        .assert_value(it, "total", 5);
     tf.apply(&resource("fx_table", "name = \"t\"\nright = 9"))
         .assert_change(it, Change::Update)
         .assert_value(it, "total", 10);
-    tf.try_validate(&resource("fx_table", "name = \"t\"\nright = 11")).assert_error_at("at most 10", "right");
+    tf.try_validate(&resource("fx_table", "name = \"t\"\nright = 11"))
+        .assert_error_at("at most 10", "right");
     tf.try_apply(&resource("fx_table", "name = \"mistyped\""))
         .assert_change(it, Change::Replace)
         .assert_error("`total`: expected a number, found a string")

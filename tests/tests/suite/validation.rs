@@ -30,7 +30,10 @@ fn all_errors_come_in_one_pass_each_on_its_line(host: Host) {
         "#,
     ));
     let expected = [
-        ("`host` and `socket` are set together. Set exactly one of `host` or `socket`.", "socket"),
+        (
+            "`host` and `socket` are set together. Set exactly one of `host` or `socket`.",
+            "socket",
+        ),
         ("`low` must be at most 5000000000", "low"),
         ("Upside down", "high"),
         ("`ratio` must be at most 0.5", "ratio"),
@@ -47,11 +50,14 @@ fn all_errors_come_in_one_pass_each_on_its_line(host: Host) {
         refused.assert_error_at(message, line);
     }
     assert_eq!(refused.errors().len(), expected.len(), "{refused}");
-    refused.assert_warning_at("`word` is deprecated. Use `words`.", "word").assert_warning_at("Telnet is unsafe", "23");
+    refused
+        .assert_warning_at("`word` is deprecated. Use `words`.", "word")
+        .assert_warning_at("Telnet is unsafe", "23");
 }
 
 fn what_is_missing_is_named(host: Host) {
-    let twice = "listener {\n name = \"a\"\n port = 1\n}\nlistener {\n name = \"a\"\n port = null\n}";
+    let twice =
+        "listener {\n name = \"a\"\n port = 1\n}\nlistener {\n name = \"a\"\n port = null\n}";
     fixture(host)
         .try_validate(&rules(&format!("pairs = 2\nwords = []\n{twice}")))
         .assert_error("Set exactly one of `host` or `socket`")
@@ -64,9 +70,21 @@ fn what_is_missing_is_named(host: Host) {
 
 fn a_check_on_an_unknown_waits_and_is_not_forgotten(host: Host) {
     for (value, body, message) in [
-        ("-6", "host = \"h\"\nlow = terraform_data.late.output", "`low` must be at least -5"),
-        ("\"s\"", "host = \"h\"\nlow = 1\nsocket = terraform_data.late.output", "are set together"),
-        ("0", "host = \"h\"\nlow = 1\nhigh = terraform_data.late.output", "Upside down"),
+        (
+            "-6",
+            "host = \"h\"\nlow = terraform_data.late.output",
+            "`low` must be at least -5",
+        ),
+        (
+            "\"s\"",
+            "host = \"h\"\nlow = 1\nsocket = terraform_data.late.output",
+            "are set together",
+        ),
+        (
+            "0",
+            "host = \"h\"\nlow = 1\nhigh = terraform_data.late.output",
+            "Upside down",
+        ),
     ] {
         let (mut tf, hcl) = (fixture(host), late(value) + &rules(body));
         tf.plan(&hcl);
@@ -74,12 +92,19 @@ fn a_check_on_an_unknown_waits_and_is_not_forgotten(host: Host) {
         tf.abandon();
     }
     let turns_out_null = "host = \"h\"\nlow = 1\nsocket = terraform_data.late.output.socket";
-    fixture(host).apply(&(late("{ socket = null }") + &rules(turns_out_null))).assert_value("fx_rules.it", "host", "h");
+    fixture(host)
+        .apply(&(late("{ socket = null }") + &rules(turns_out_null)))
+        .assert_value("fx_rules.it", "host", "h");
 }
 
 fn set_elements_that_defaults_would_merge_are_refused(host: Host) {
-    let hcl = resource("fx_in_blocks", "plain_set { name = \"x\" }\nplain_set {\n name = \"x\"\n a = false\n}");
-    fixture(host).try_validate(&hcl).assert_error("the same once defaults are filled in");
+    let hcl = resource(
+        "fx_in_blocks",
+        "plain_set { name = \"x\" }\nplain_set {\n name = \"x\"\n a = false\n}",
+    );
+    fixture(host)
+        .try_validate(&hcl)
+        .assert_error("the same once defaults are filled in");
 }
 
 run_under!(both_clis_and_protocols: all_errors_come_in_one_pass_each_on_its_line);

@@ -25,10 +25,18 @@ impl Service {
 
     /// Fills in defaults and ids. A rule keeps its id for as long as it keeps its name.
     fn store(&mut self, id: &str, mut firewall: Value) -> Value {
-        let (old, created) = self.firewalls.remove(id).unwrap_or((json!({"region": "north"}), Instant::now()));
+        let (old, created) = self
+            .firewalls
+            .remove(id)
+            .unwrap_or((json!({"region": "north"}), Instant::now()));
         for rule in firewall["rules"].as_array_mut().into_iter().flatten() {
-            let same = old["rules"].as_array().into_iter().flatten().find(|it| it["name"] == rule["name"]);
-            rule["id"] = same.map_or_else(|| self.next_id("rule").into(), |same| same["id"].clone());
+            let same = old["rules"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .find(|it| it["name"] == rule["name"]);
+            rule["id"] =
+                same.map_or_else(|| self.next_id("rule").into(), |same| same["id"].clone());
         }
         if firewall["region"].is_null() {
             firewall["region"] = old["region"].clone();
@@ -47,13 +55,25 @@ impl Service {
 
     fn answer(&mut self, request: &Parts, body: Value) -> (u16, Value) {
         self.requests += 1;
-        let is_let_in = request.headers.get("authorization").is_some_and(|it| it == "Bearer open-sesame");
-        let path = request.uri.path_and_query().and_then(|it| it.as_str().strip_prefix("/firewalls")).unwrap_or("/");
-        match (request.method.as_str(), path.split_at_checked(1).unwrap_or_default()) {
+        let is_let_in = request
+            .headers
+            .get("authorization")
+            .is_some_and(|it| it == "Bearer open-sesame");
+        let path = request
+            .uri
+            .path_and_query()
+            .and_then(|it| it.as_str().strip_prefix("/firewalls"))
+            .unwrap_or("/");
+        match (
+            request.method.as_str(),
+            path.split_at_checked(1).unwrap_or_default(),
+        ) {
             _ if !is_let_in => (401, json!("the token is wrong")),
             _ if self.requests.is_multiple_of(7) => (429, json!("slow down")),
             ("GET", _) if self.requests.is_multiple_of(5) => (500, json!("something broke")),
-            ("POST" | "PUT", _) if !body["name"].is_string() => (400, json!("a firewall needs a name")),
+            ("POST" | "PUT", _) if !body["name"].is_string() => {
+                (400, json!("a firewall needs a name"))
+            }
             ("POST", ("", _)) => {
                 let id = self.next_id("fw");
                 (201, self.store(&id, body))
@@ -79,9 +99,16 @@ impl Service {
 async fn main() -> std::io::Result<()> {
     let service = Arc::new(Mutex::new(Service::default()));
     let answer = move |request: Parts, body: String| async move {
-        let (status, body) = service.lock().unwrap().answer(&request, body.parse().unwrap_or_default());
+        let (status, body) = service
+            .lock()
+            .unwrap()
+            .answer(&request, body.parse().unwrap_or_default());
         let wait = (status == 429).then_some([("retry-after", "0")]);
-        (StatusCode::from_u16(status).unwrap(), wait, body.to_string())
+        (
+            StatusCode::from_u16(status).unwrap(),
+            wait,
+            body.to_string(),
+        )
     };
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
     println!("http://{}", listener.local_addr()?);

@@ -34,7 +34,10 @@ impl Lifecycle for Note {
         if !fs::exists(&self.path)? {
             return Ok(None);
         }
-        Ok(Some(Self { text: fs::read_to_string(&self.path)?, ..self }))
+        Ok(Some(Self {
+            text: fs::read_to_string(&self.path)?,
+            ..self
+        }))
     }
 
     async fn update(&mut self, _prior: &Self, cx: &Context<Notes>) -> Result<()> {
