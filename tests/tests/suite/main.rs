@@ -14,6 +14,7 @@ mod manual;
 mod planning;
 mod planning_property;
 mod plugin;
+mod release;
 mod schema_command;
 mod scripts;
 mod secrets;
