@@ -1,4 +1,5 @@
-//! Compile errors, one file for each. After changing a message, run with `TRYBUILD=overwrite`.
+//! Compile errors, one file for each topic. After changing a message, run with
+//! `TRYBUILD=overwrite`.
 
 #[test]
 fn mistakes_are_explained_at_the_authors_token() {
