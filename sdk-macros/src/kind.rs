@@ -1,14 +1,36 @@
 //! The derives on structs: an `Object` impl, and the impl that names the kind.
 
-use crate::errors::{self, Errors};
+use crate::errors::Errors;
+use crate::names::{self, Separators};
 use crate::object::Object;
 use crate::options::Options;
-use crate::{names, provider, resource};
-use proc_macro2::TokenStream;
+use crate::private::PRIVATE;
+use crate::provider::ProviderOptions;
+use crate::resource::ResourceOptions;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::{DeriveInput, LitStr};
+use syn::{Attribute, DeriveInput, LitStr, parse_quote};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+const RESERVED_IN_PROVIDERS: &[&str] = &[
+    "alias",
+    "version",
+    "count",
+    "depends_on",
+    "for_each",
+    "source",
+];
+
+const RESERVED_IN_RESOURCES: &[&str] = &[
+    "connection",
+    "count",
+    "depends_on",
+    "for_each",
+    "lifecycle",
+    "provider",
+    "provisioner",
+];
+
+#[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Provider,
     Resource,
@@ -18,62 +40,92 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    fn attribute(self) -> String {
-        names::snake_case(&format!("{self:?}"))
+    /// The name of its trait, and of its derive.
+    fn trait_name(self) -> &'static str {
+        match self {
+            Self::Provider => "Provider",
+            Self::Resource => "Resource",
+            Self::DataSource => "DataSource",
+            Self::Ephemeral => "Ephemeral",
+            Self::Action => "Action",
+        }
+    }
+
+    fn attribute_name(self) -> String {
+        names::snake_case(self.trait_name())
     }
 
     fn reserved_names(self) -> &'static [&'static str] {
         match self {
-            Self::Provider => &[
-                "alias",
-                "version",
-                "count",
-                "depends_on",
-                "for_each",
-                "source",
-            ],
+            Self::Provider => RESERVED_IN_PROVIDERS,
+            Self::Resource | Self::DataSource | Self::Ephemeral => RESERVED_IN_RESOURCES,
             Self::Action => &[],
-            _ => &[
-                "connection",
-                "count",
-                "depends_on",
-                "for_each",
-                "lifecycle",
-                "provider",
-                "provisioner",
-            ],
         }
     }
 
-    fn expand(self, input: &DeriveInput, errors: &Errors) -> TokenStream {
-        let (ident, attribute, is_provider) =
-            (&input.ident, self.attribute(), self == Self::Provider);
-        let mut options = Options::of(&input.attrs, &attribute, errors);
-        let name = options.name().unwrap_or_else(|| {
-            let example = if is_provider {
-                "\"acme\", source = \"acme/acme\""
-            } else {
-                "\"acme_thing\""
-            };
-            errors.at(
-                ident,
-                format!("give it a name: `#[{attribute}({example})]`"),
-            );
-            LitStr::new("unnamed", ident.span())
-        });
-        names::check(
-            &name.value(),
-            if is_provider { "-" } else { "_-" },
-            &name,
-            errors,
-        );
-        let items = match self {
-            Self::Provider => provider::items(&name, &mut options),
-            Self::Resource => resource::items(&mut options),
-            _ => TokenStream::new(),
+    fn separators(self) -> Separators {
+        match self {
+            Self::Provider => Separators::Hyphen,
+            _ => Separators::UnderscoreOrHyphen,
+        }
+    }
+
+    fn example_arguments(self) -> &'static str {
+        match self {
+            Self::Provider => r#""acme", source = "acme/acme""#,
+            _ => r#""acme_thing""#,
+        }
+    }
+}
+
+/// `#[resource(…)]`, or its like.
+struct KindAttribute {
+    kind: Kind,
+    name: LitStr,
+    options: KindOptions,
+}
+
+enum KindOptions {
+    Provider(Box<ProviderOptions>),
+    Resource(Box<ResourceOptions>),
+    NameOnly,
+}
+
+impl KindAttribute {
+    fn parse(kind: Kind, input: &DeriveInput, errors: &Errors) -> Self {
+        let mut given = Options::of(&input.attrs, &kind.attribute_name(), errors);
+        let name = match given.name() {
+            Some(name) => name,
+            None => report_missing_name(kind, &input.ident, errors),
         };
-        options.finish();
-        let kind = format_ident!("{self:?}");
+        let options = match kind {
+            Kind::Provider => KindOptions::Provider(ProviderOptions::parse(&mut given).into()),
+            Kind::Resource => KindOptions::Resource(ResourceOptions::parse(&mut given).into()),
+            Kind::DataSource | Kind::Ephemeral | Kind::Action => KindOptions::NameOnly,
+        };
+        given.finish();
+        Self {
+            kind,
+            name,
+            options,
+        }
+    }
+
+    fn check(&self, errors: &Errors) {
+        names::check(&self.name, self.kind.separators(), errors);
+        if let KindOptions::Provider(provider) = &self.options {
+            provider.check(&self.name, errors);
+        }
+    }
+
+    fn expand(&self, ident: &Ident) -> TokenStream {
+        let name = &self.name;
+        let kind = format_ident!("{}", self.kind.trait_name());
+        let items = match &self.options {
+            KindOptions::Provider(provider) => provider.expand(name),
+            KindOptions::Resource(resource) => resource.expand(),
+            KindOptions::NameOnly => TokenStream::new(),
+        };
         quote! {
             #[automatically_derived]
             impl __tfsdk::#kind for #ident {
@@ -84,55 +136,75 @@ impl Kind {
     }
 }
 
-pub(crate) fn derive(kind: Option<Kind>, input: TokenStream) -> TokenStream {
-    errors::collecting(input, |input: DeriveInput, errors| {
-        let mut options = Options::of(&input.attrs, "tf", errors);
-        let sdk = options.sdk();
-        let Some(object) = Object::parse(&input, options, kind.map_or(&[], Kind::reserved_names))
-        else {
-            return TokenStream::new();
+/// Returns a stand-in, so that the impl can still be written.
+fn report_missing_name(kind: Kind, ident: &Ident, errors: &Errors) -> LitStr {
+    let attribute = kind.attribute_name();
+    let example = kind.example_arguments();
+    let message = format!("give it a name: `#[{attribute}({example})]`");
+    errors.at(ident, message);
+    LitStr::new("unnamed", ident.span())
+}
+
+/// `#[derive(Object)]`.
+pub(crate) fn derive_object(input: DeriveInput, errors: &Errors) -> TokenStream {
+    let Some(object) = Object::parse(&input, errors) else {
+        return TokenStream::new();
+    };
+    object.check(&[], errors);
+    expand(&object, None)
+}
+
+/// `#[derive(Resource)]` and its like.
+pub(crate) fn derive(kind: Kind, input: DeriveInput, errors: &Errors) -> TokenStream {
+    let Some(object) = Object::parse(&input, errors) else {
+        return TokenStream::new();
+    };
+    let attribute = KindAttribute::parse(kind, &input, errors);
+    object.check(kind.reserved_names(), errors);
+    attribute.check(errors);
+    expand(&object, Some(&attribute))
+}
+
+fn expand(object: &Object<'_>, attribute: Option<&KindAttribute>) -> TokenStream {
+    let sdk = &object.sdk;
+    let object_impl = object.expand();
+    let kind_impl = attribute.map(|attribute| attribute.expand(object.ident));
+    quote! {
+        const _: () = {
+            use #sdk as __tfsdk;
+            #[allow(unused_imports)]
+            use #PRIVATE::Absent as _;
+
+            #object_impl
+            #kind_impl
         };
-        let (object, kind) = (
-            object.expand(),
-            kind.map(|kind| kind.expand(&input, errors)),
-        );
-        quote! {
-            const _: () = {
-                use #sdk as __tfsdk;
-                #[allow(unused_imports)]
-                use __tfsdk::__private::Absent as _;
-                #object
-                #kind
-            };
-        }
-    })
+    }
 }
 
 /// Makes `#[resource(…)]` and its like work without the derive.
-pub(crate) fn add_derive(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStream {
-    errors::collecting(item, |mut input: DeriveInput, _| {
-        let (derive, attribute) = (
-            format_ident!("{kind:?}"),
-            format_ident!("{}", kind.attribute()),
-        );
-        let derives = input
-            .attrs
-            .iter()
-            .filter(|it| it.path().is_ident("derive"))
-            .filter_map(|it| it.meta.require_list().ok());
-        let is_derived = derives
-            .flat_map(|list| list.tokens.clone())
-            .any(|token| derive == token.to_string());
+pub(crate) fn add_derive(
+    kind: Kind,
+    arguments: TokenStream,
+    mut input: DeriveInput,
+) -> TokenStream {
+    if !is_derived(kind, &input.attrs) {
         // The derive reports any mistake in these options.
         let sdk = Options::of(&input.attrs, "tf", &Errors::default()).sdk();
-        if !is_derived {
-            input
-                .attrs
-                .insert(0, syn::parse_quote!(#[derive(#sdk::#derive)]));
-        }
+        let derive = format_ident!("{}", kind.trait_name());
         input
             .attrs
-            .push(syn::parse_quote!(#[#attribute(#arguments)]));
-        quote!(#input)
-    })
+            .insert(0, parse_quote!(#[derive(#sdk::#derive)]));
+    }
+    let attribute = format_ident!("{}", kind.attribute_name());
+    input.attrs.push(parse_quote!(#[#attribute(#arguments)]));
+    quote!(#input)
+}
+
+fn is_derived(kind: Kind, attributes: &[Attribute]) -> bool {
+    attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("derive"))
+        .filter_map(|attribute| attribute.meta.require_list().ok())
+        .flat_map(|list| list.tokens.clone())
+        .any(|token| token.to_string() == kind.trait_name())
 }

@@ -4,6 +4,8 @@
 //! collected and reported together, beside an expansion without them, so that none cascades.
 #![allow(missing_docs)]
 
+mod builder;
+mod docs;
 mod errors;
 mod field;
 mod field_type;
@@ -12,6 +14,7 @@ mod kind;
 mod names;
 mod object;
 mod options;
+mod private;
 mod provider;
 mod resource;
 mod validators;
@@ -21,39 +24,76 @@ use proc_macro::TokenStream;
 
 #[proc_macro_derive(Object, attributes(tf))]
 pub fn derive_object(input: TokenStream) -> TokenStream {
-    kind::derive(None, input.into()).into()
+    errors::collecting(input.into(), kind::derive_object).into()
 }
 
 #[proc_macro_derive(FieldType, attributes(tf))]
 pub fn derive_field_type(input: TokenStream) -> TokenStream {
-    errors::collecting(input.into(), field_type::expand).into()
+    errors::collecting(input.into(), field_type::derive).into()
 }
 
 #[proc_macro_attribute]
 pub fn function(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    errors::collecting(item.into(), |item, errors| {
-        function::expand(arguments.into(), item, errors)
-    })
-    .into()
+    let expand = |item, errors: &_| function::expand(arguments.into(), item, errors);
+    errors::collecting(item.into(), expand).into()
 }
 
-macro_rules! kinds {
-    ($($kind:ident $derive:ident $attribute:ident;)*) => {$(
-        #[proc_macro_derive($kind, attributes($attribute, tf))]
-        pub fn $derive(input: TokenStream) -> TokenStream {
-            kind::derive(Some(Kind::$kind), input.into()).into()
-        }
-
-        #[proc_macro_attribute]
-        pub fn $attribute(arguments: TokenStream, item: TokenStream) -> TokenStream {
-            kind::add_derive(Kind::$kind, arguments.into(), item.into()).into()
-        }
-    )*};
+#[proc_macro_derive(Provider, attributes(provider, tf))]
+pub fn derive_provider(input: TokenStream) -> TokenStream {
+    derive_kind(Kind::Provider, input)
 }
-kinds! {
-    Provider derive_provider provider;
-    Resource derive_resource resource;
-    DataSource derive_data_source data_source;
-    Ephemeral derive_ephemeral ephemeral;
-    Action derive_action action;
+
+#[proc_macro_attribute]
+pub fn provider(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    add_derive(Kind::Provider, arguments, item)
+}
+
+#[proc_macro_derive(Resource, attributes(resource, tf))]
+pub fn derive_resource(input: TokenStream) -> TokenStream {
+    derive_kind(Kind::Resource, input)
+}
+
+#[proc_macro_attribute]
+pub fn resource(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    add_derive(Kind::Resource, arguments, item)
+}
+
+#[proc_macro_derive(DataSource, attributes(data_source, tf))]
+pub fn derive_data_source(input: TokenStream) -> TokenStream {
+    derive_kind(Kind::DataSource, input)
+}
+
+#[proc_macro_attribute]
+pub fn data_source(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    add_derive(Kind::DataSource, arguments, item)
+}
+
+#[proc_macro_derive(Ephemeral, attributes(ephemeral, tf))]
+pub fn derive_ephemeral(input: TokenStream) -> TokenStream {
+    derive_kind(Kind::Ephemeral, input)
+}
+
+#[proc_macro_attribute]
+pub fn ephemeral(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    add_derive(Kind::Ephemeral, arguments, item)
+}
+
+#[proc_macro_derive(Action, attributes(action, tf))]
+pub fn derive_action(input: TokenStream) -> TokenStream {
+    derive_kind(Kind::Action, input)
+}
+
+#[proc_macro_attribute]
+pub fn action(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    add_derive(Kind::Action, arguments, item)
+}
+
+fn derive_kind(kind: Kind, input: TokenStream) -> TokenStream {
+    let expand = |input, errors: &_| kind::derive(kind, input, errors);
+    errors::collecting(input.into(), expand).into()
+}
+
+fn add_derive(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let expand = |item, _: &_| kind::add_derive(kind, arguments.into(), item);
+    errors::collecting(item.into(), expand).into()
 }

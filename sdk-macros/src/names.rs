@@ -1,24 +1,23 @@
-//! Names and doc comments.
+//! Deriving, checking and suggesting names.
 
 use crate::errors::Errors;
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use syn::{Attribute, Expr, ExprLit, Lit};
+use proc_macro2::Ident;
+use syn::LitStr;
+use syn::ext::IdentExt;
+
+/// The Jaro-Winkler similarity above which a name is taken for a misspelling.
+const LOOKS_ALIKE: f64 = 0.8;
+
+/// The identifier without any `r#`.
+pub(crate) fn unraw(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
 
 pub(crate) fn snake_case(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
     let mut snake = String::new();
     for (index, letter) in letters.iter().enumerate() {
-        let follows_word = index > 0 && letters[index - 1] != '_';
-        let ends_acronym = || {
-            letters
-                .get(index + 1)
-                .is_some_and(|next| next.is_lowercase())
-        };
-        if letter.is_uppercase()
-            && follows_word
-            && (!letters[index - 1].is_uppercase() || ends_acronym())
-        {
+        if needs_underscore_before(&letters, index) {
             snake.push('_');
         }
         snake.extend(letter.to_lowercase());
@@ -26,74 +25,68 @@ pub(crate) fn snake_case(name: &str) -> String {
     snake
 }
 
-/// `also` lists the characters allowed besides `a-z` and `0-9`.
-pub(crate) fn check(name: &str, also: &str, tokens: impl ToTokens, errors: &Errors) {
-    let is_allowed = |letter: char| {
-        letter.is_ascii_lowercase() || letter.is_ascii_digit() || also.contains(letter)
+fn needs_underscore_before(letters: &[char], index: usize) -> bool {
+    let Some(previous) = letters[..index].last() else {
+        return false;
     };
-    if !name.chars().all(is_allowed)
-        || name
-            .chars()
-            .next()
-            .is_none_or(|first| first.is_ascii_digit())
-    {
-        errors.at(
-            tokens,
-            format!("`{name}` is not a valid name: use only `a-z`, `0-9` and `{also}`, and start with a letter"),
-        );
+    if *previous == '_' || !letters[index].is_uppercase() {
+        return false;
     }
+    // In `HTTPServer`, only the lowercase `e` shows that `S` starts a word.
+    let next = letters.get(index + 1);
+    !previous.is_uppercase() || next.is_some_and(|next| next.is_lowercase())
+}
+
+/// What a name may contain besides `a-z` and `0-9`.
+#[derive(Clone, Copy)]
+pub(crate) enum Separators {
+    Underscore,
+    Hyphen,
+    UnderscoreOrHyphen,
+}
+
+impl Separators {
+    fn characters(self) -> &'static str {
+        match self {
+            Self::Underscore => "_",
+            Self::Hyphen => "-",
+            Self::UnderscoreOrHyphen => "_-",
+        }
+    }
+}
+
+pub(crate) fn check(literal: &LitStr, separators: Separators, errors: &Errors) {
+    let name = literal.value();
+    if is_valid(&name, separators) {
+        return;
+    }
+    let separators = separators.characters();
+    let message = format!(
+        "`{name}` is not a valid name: use only `a-z`, `0-9` and `{separators}`, \
+         and start with a letter"
+    );
+    errors.at(literal, message);
+}
+
+fn is_valid(name: &str, separators: Separators) -> bool {
+    let is_allowed = |letter: char| {
+        matches!(letter, 'a'..='z' | '0'..='9') || separators.characters().contains(letter)
+    };
+    let starts_with_digit = name.starts_with(|first: char| first.is_ascii_digit());
+    !name.is_empty() && !starts_with_digit && name.chars().all(is_allowed)
 }
 
 /// Completes a message about a name that is not among `known`.
-pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    let scored = known
+pub(crate) fn suggestion(name: &str, known: &[impl AsRef<str>]) -> String {
+    let known = known.iter().map(AsRef::as_ref);
+    let similarity = |candidate: &str| strsim::jaro_winkler(name, candidate);
+    let closest = known
         .clone()
-        .map(|candidate| (strsim::jaro_winkler(name, candidate), candidate));
-    match scored
-        .filter(|(score, _)| *score > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-    {
-        Some((_, closest)) => format!("did you mean `{closest}`?"),
-        None => format!(
-            "expected one of {}",
-            known
-                .map(|name| format!("`{name}`"))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
+        .filter(|candidate| similarity(candidate) > LOOKS_ALIKE)
+        .max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
+    if let Some(closest) = closest {
+        return format!("did you mean `{closest}`?");
     }
-}
-
-/// The doc comment as a string expression, if there is one.
-pub(crate) fn doc(attributes: &[Attribute]) -> Option<TokenStream> {
-    let docs = attributes
-        .iter()
-        .filter(|attribute| attribute.path().is_ident("doc"));
-    let lines: Vec<_> = docs
-        .filter_map(|doc| Some(&doc.meta.require_name_value().ok()?.value))
-        .collect();
-    let literal = |line: &Expr| match line {
-        Expr::Lit(ExprLit {
-            lit: Lit::Str(text),
-            ..
-        }) => {
-            let text = text.value();
-            Some(
-                text.strip_prefix(' ')
-                    .unwrap_or(&text)
-                    .trim_end()
-                    .to_owned(),
-            )
-        }
-        _ => None,
-    };
-    match lines
-        .iter()
-        .map(|line| literal(line))
-        .collect::<Option<Vec<_>>>()
-    {
-        _ if lines.is_empty() => None,
-        Some(literals) => Some(literals.join("\n").trim().to_token_stream()),
-        None => Some(quote!(::core::concat!(#(#lines, "\n"),*).trim())),
-    }
+    let quoted: Vec<_> = known.map(|name| format!("`{name}`")).collect();
+    format!("expected one of {}", quoted.join(", "))
 }

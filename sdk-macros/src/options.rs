@@ -2,194 +2,259 @@
 //! is left at the end is a mistake, and the names asked for are the suggestions.
 
 use crate::errors::Errors;
-use crate::names::suggestion;
+use crate::names;
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
+use std::mem;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, LitStr, Meta, Token, token};
+use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Meta, Path, Token, token};
 
-pub(crate) enum Given {
+/// One option, as the author wrote it.
+pub(crate) struct Entry {
+    pub(crate) key: Ident,
+    pub(crate) form: Form,
+}
+
+pub(crate) enum Form {
+    /// `key`
     Flag,
+    /// `key = value`
     Value(Box<Expr>),
+    /// `key(…)`
     List(TokenStream),
+}
+
+impl Entry {
+    /// What follows the key in `key(…)` or `key = …`.
+    pub(crate) fn contents(self, errors: &Errors) -> TokenStream {
+        match self.form {
+            Form::List(list) => list,
+            Form::Value(value) => value.into_token_stream(),
+            Form::Flag => {
+                errors.at(&self.key, format!("write `{}(…)`", self.key));
+                TokenStream::new()
+            }
+        }
+    }
+}
+
+impl Parse for Entry {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let key = Ident::parse_any(input)?;
+        let form = if input.parse::<Option<Token![=]>>()?.is_some() {
+            Form::Value(input.parse()?)
+        } else if input.peek(token::Paren) {
+            let list;
+            syn::parenthesized!(list in input);
+            Form::List(list.parse()?)
+        } else {
+            Form::Flag
+        };
+        Ok(Self { key, form })
+    }
 }
 
 enum Item {
     Name(LitStr),
-    Option(Ident, Given),
+    Entry(Entry),
 }
 
 impl Parse for Item {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         if input.peek(LitStr) {
-            return input.parse().map(Self::Name);
-        }
-        let name = Ident::parse_any(input)?;
-        let given = if input.parse::<Option<Token![=]>>()?.is_some() {
-            Given::Value(input.parse()?)
-        } else if input.peek(token::Paren) {
-            let list;
-            syn::parenthesized!(list in input);
-            Given::List(list.parse()?)
+            input.parse().map(Self::Name)
         } else {
-            Given::Flag
-        };
-        Ok(Self::Option(name, given))
+            input.parse().map(Self::Entry)
+        }
     }
+}
+
+/// An option that holds options, as in `range(min = 1)`.
+pub(crate) struct Group<'e> {
+    pub(crate) key: Ident,
+    pub(crate) options: Options<'e>,
 }
 
 pub(crate) struct Options<'e> {
     pub(crate) errors: &'e Errors,
-    items: Vec<Item>,
+    unread: Vec<Item>,
+    /// The names that have been asked for.
     known: Vec<&'static str>,
-    /// The options that were given and have been asked for.
-    seen: Vec<Ident>,
+    /// The keys of those that were given.
+    found: Vec<Ident>,
 }
 
 impl<'e> Options<'e> {
     pub(crate) fn parse(lists: impl IntoIterator<Item = TokenStream>, errors: &'e Errors) -> Self {
-        let parse = |list| errors.ok(Punctuated::<Item, Token![,]>::parse_terminated.parse2(list));
+        let unread = lists
+            .into_iter()
+            .filter_map(|list| errors.ok(comma_separated(list)))
+            .flatten()
+            .collect();
         Self {
             errors,
-            items: lists.into_iter().filter_map(parse).flatten().collect(),
+            unread,
             known: Vec::new(),
-            seen: Vec::new(),
+            found: Vec::new(),
         }
     }
 
     /// The options in all attributes of that name.
     pub(crate) fn of(attributes: &[Attribute], name: &str, errors: &'e Errors) -> Self {
-        let named = attributes
+        let lists = attributes
             .iter()
-            .filter(|it| it.path().is_ident(name) && !matches!(it.meta, Meta::Path(_)));
-        Self::parse(
-            named.filter_map(|it| Some(errors.ok(it.meta.require_list())?.tokens.clone())),
-            errors,
-        )
+            .filter(|attribute| attribute.path().is_ident(name))
+            .filter(|attribute| !matches!(attribute.meta, Meta::Path(_)))
+            .filter_map(|attribute| errors.ok(attribute.meta.require_list()))
+            .map(|list| list.tokens.clone());
+        Self::parse(lists, errors)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.items.is_empty()
+        self.unread.is_empty()
     }
 
     /// The leading string.
     pub(crate) fn name(&mut self) -> Option<LitStr> {
-        let Some(Item::Name(name)) = self.items.first() else {
+        let Some(Item::Name(name)) = self.unread.first() else {
             return None;
         };
         let name = name.clone();
-        self.items.remove(0);
+        self.unread.remove(0);
         Some(name)
     }
 
-    pub(crate) fn all(&mut self, name: &'static str) -> Vec<(Ident, Given)> {
+    /// Every use of an option that may be repeated.
+    pub(crate) fn all(&mut self, name: &'static str) -> Vec<Entry> {
         self.known.push(name);
-        let taken = self.items.extract_if(
-            ..,
-            |item| matches!(item, Item::Option(key, _) if key == name),
-        );
-        let taken = taken.filter_map(|item| {
-            if let Item::Option(key, given) = item {
-                Some((key, given))
-            } else {
-                None
+        let mut entries = Vec::new();
+        for item in mem::take(&mut self.unread) {
+            match item {
+                Item::Entry(entry) if entry.key == name => entries.push(entry),
+                other => self.unread.push(other),
             }
-        });
-        let taken: Vec<_> = taken.collect();
-        self.seen.extend(taken.first().map(|(key, _)| key.clone()));
-        taken
+        }
+        if let Some(first) = entries.first() {
+            self.found.push(first.key.clone());
+        }
+        entries
     }
 
-    pub(crate) fn one(&mut self, name: &'static str) -> Option<(Ident, Given)> {
-        let mut all = self.all(name).into_iter();
-        let first = all.next();
-        all.for_each(|(again, _)| self.errors.at(again, format!("`{name}` is given twice")));
+    /// An option that may be given once, in any form.
+    pub(crate) fn one(&mut self, name: &'static str) -> Option<Entry> {
+        let mut entries = self.all(name).into_iter();
+        let first = entries.next();
+        for again in entries {
+            let message = format!("`{name}` is given twice");
+            self.errors.at(again.key, message);
+        }
         first
     }
 
+    /// The key of a bare `name`.
     pub(crate) fn flag(&mut self, name: &'static str) -> Option<Ident> {
-        let (key, given) = self.one(name)?;
-        if !matches!(given, Given::Flag) {
-            self.errors.at(&key, format!("`{name}` takes no value"));
+        let entry = self.one(name)?;
+        if !matches!(entry.form, Form::Flag) {
+            let message = format!("`{name}` takes no value");
+            self.errors.at(&entry.key, message);
         }
-        Some(key)
+        Some(entry.key)
     }
 
+    /// The value in `name = value`.
     pub(crate) fn value<T: Parse>(&mut self, name: &'static str) -> Option<T> {
-        match self.one(name)? {
-            (_, Given::Value(value)) => self.errors.ok(syn::parse2(value.into_token_stream())),
-            (key, _) => {
-                self.errors.at(key, format!("write `{name} = …`"));
-                None
-            }
-        }
+        let entry = self.one(name)?;
+        let Form::Value(value) = entry.form else {
+            self.errors.at(entry.key, format!("write `{name} = …`"));
+            return None;
+        };
+        self.errors.ok(syn::parse2(value.into_token_stream()))
     }
 
     /// Each `name(a, b)`, or `name = a`, as its list.
     pub(crate) fn lists<T: Parse>(&mut self, name: &'static str) -> Vec<Vec<T>> {
         let errors = self.errors;
-        let parse = |(key, given): (Ident, Given)| {
-            let list =
-                Punctuated::<T, Token![,]>::parse_terminated.parse2(contents(&key, given, errors));
-            Some(errors.ok(list)?.into_iter().collect())
-        };
-        self.all(name).into_iter().filter_map(parse).collect()
+        self.all(name)
+            .into_iter()
+            .map(|entry| entry.contents(errors))
+            .filter_map(|contents| errors.ok(comma_separated(contents)))
+            .collect()
     }
 
+    /// The elements of all those lists together.
     pub(crate) fn list<T: Parse>(&mut self, name: &'static str) -> Vec<T> {
         self.lists(name).into_iter().flatten().collect()
     }
 
     /// The options inside `name(…)`.
-    pub(crate) fn group(&mut self, name: &'static str) -> Option<(Ident, Self)> {
-        let (key, given) = self.one(name)?;
-        let inner = match given {
-            Given::List(inner) => inner,
-            Given::Flag => TokenStream::new(),
-            Given::Value(_) => {
+    pub(crate) fn group(&mut self, name: &'static str) -> Option<Group<'e>> {
+        let Entry { key, form } = self.one(name)?;
+        let contents = match form {
+            Form::List(contents) => contents,
+            Form::Flag => TokenStream::new(),
+            Form::Value(_) => {
                 self.errors.at(key, format!("write `{name}(option = …)`"));
                 return None;
             }
         };
-        Some((key, Self::parse([inner], self.errors)))
+        let options = Self::parse([contents], self.errors);
+        Some(Group { key, options })
     }
 
     /// The path of the `tfsdk` crate.
-    pub(crate) fn sdk(&mut self) -> TokenStream {
-        self.value::<syn::Path>("crate")
-            .map_or(quote!(::tfsdk), ToTokens::into_token_stream)
+    pub(crate) fn sdk(&mut self) -> Path {
+        let renamed = self.value("crate");
+        renamed.unwrap_or_else(|| syn::parse_quote!(::tfsdk))
     }
 
-    /// Reports what nobody asked for, and returns the options that were given.
-    pub(crate) fn finish(self) -> Vec<Ident> {
-        for item in &self.items {
+    /// The keys of the options that have been read since the last call.
+    pub(crate) fn take_found(&mut self) -> Vec<Ident> {
+        mem::take(&mut self.found)
+    }
+
+    /// Reports what nobody asked for.
+    pub(crate) fn finish(self) {
+        for item in &self.unread {
             match item {
                 Item::Name(text) => self.errors.at(text, "expected an option, not a string"),
-                Item::Option(key, _) => {
-                    let hint = match &*key.to_string() {
-                        _ if self.known.is_empty() => "this takes only a name".into(),
-                        "computed" => "the type says that: write `Computed<T>`".into(),
-                        "write_only" => "the type says that: write `WriteOnly<T>`".into(),
-                        key => suggestion(key, self.known.iter().copied()),
-                    };
-                    self.errors
-                        .at(key, format!("unknown option `{key}`; {hint}"));
+                Item::Entry(Entry { key, .. }) => {
+                    let hint = self.hint(&key.to_string());
+                    let message = format!("unknown option `{key}`; {hint}");
+                    self.errors.at(key, message);
                 }
             }
         }
-        self.seen
+    }
+
+    fn hint(&self, unknown: &str) -> String {
+        if self.known.is_empty() {
+            return "this takes only a name".into();
+        }
+        match unknown {
+            "computed" => "the type says that: write `Computed<T>`".into(),
+            "write_only" => "the type says that: write `WriteOnly<T>`".into(),
+            _ => names::suggestion(unknown, &self.known),
+        }
     }
 }
 
-pub(crate) fn contents(key: &Ident, given: Given, errors: &Errors) -> TokenStream {
-    match given {
-        Given::List(list) => list,
-        Given::Value(value) => value.into_token_stream(),
-        Given::Flag => {
-            errors.at(key, format!("write `{key}(…)`"));
-            TokenStream::new()
-        }
+fn comma_separated<T: Parse>(list: TokenStream) -> syn::Result<Vec<T>> {
+    let elements = Punctuated::<T, Token![,]>::parse_terminated.parse2(list)?;
+    Ok(elements.into_iter().collect())
+}
+
+pub(crate) fn literal(expression: &Expr) -> Option<&Lit> {
+    match expression {
+        Expr::Lit(ExprLit { lit, .. }) => Some(lit),
+        _ => None,
+    }
+}
+
+pub(crate) fn string_literal(expression: &Expr) -> Option<&LitStr> {
+    match literal(expression)? {
+        Lit::Str(text) => Some(text),
+        _ => None,
     }
 }

@@ -1,81 +1,158 @@
 //! The options of `#[provider(…)]`.
 
+use crate::errors::Errors;
 use crate::function::describer;
 use crate::options::Options;
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, LitInt, LitStr, Path};
 
-pub(crate) fn items(name: &LitStr, options: &mut Options<'_>) -> TokenStream {
-    let source = source(name, options);
-    let version = options
-        .value::<Expr>("version")
-        .map_or(quote!(::core::env!("CARGO_PKG_VERSION")), |it| quote!(#it));
-    let protocol = options.value::<LitInt>("protocol").and_then(|version| {
-        if !matches!(version.base10_digits(), "5" | "6") {
-            options.errors.at(version, "the protocol is 5 or 6");
-            return None;
-        }
-        let variant = format_ident!("V{}", version.base10_digits());
-        Some(quote!(const PROTOCOL: ::core::option::Option<__tfsdk::Protocol> = ::core::option::Option::Some(__tfsdk::Protocol::#variant);))
-    });
+pub(crate) struct ProviderOptions {
+    source: Option<LitStr>,
+    version: Option<Expr>,
+    protocol: Option<Protocol>,
+    resources: Vec<Path>,
+    data_sources: Vec<Path>,
+    ephemerals: Vec<Path>,
+    actions: Vec<Path>,
+    lists: Vec<Path>,
+    meta: Vec<Path>,
+    functions: Vec<Path>,
+    register: Option<Path>,
+}
 
-    let (mut calls, registry) = (Vec::new(), quote!(registry));
-    let kinds = [
-        ("resources", "resource"),
-        ("data_sources", "data_source"),
-        ("ephemerals", "ephemeral"),
-        ("actions", "action"),
-        ("lists", "list"),
-        ("meta", "meta"),
-    ];
-    for (option, method) in kinds {
-        calls.extend(options.list::<Path>(option).iter().map(|ty| {
-            let method = format_ident!("{method}", span = ty.span());
-            quote_spanned!(ty.span()=> #registry.#method::<#ty>();)
-        }));
-    }
-    for mut path in options.list::<Path>("functions") {
-        path.segments
-            .last_mut()
-            .into_iter()
-            .for_each(|last| last.ident = describer(&last.ident));
-        calls.push(quote!(registry.function(#path());));
-    }
-    calls.extend(
-        options
-            .value::<Path>("register")
-            .map(|path| quote_spanned!(path.span()=> #path(#registry);)),
-    );
-    quote! {
-        const SOURCE: &'static str = #source;
-        const VERSION: &'static str = #version;
-        #protocol
-
-        #[allow(unused_variables)]
-        fn register(registry: &mut __tfsdk::Registry<Self>) {
-            #(#calls)*
+impl ProviderOptions {
+    pub(crate) fn parse(options: &mut Options<'_>) -> Self {
+        Self {
+            source: options.value("source"),
+            version: options.value("version"),
+            protocol: Protocol::parse(options),
+            resources: options.list("resources"),
+            data_sources: options.list("data_sources"),
+            ephemerals: options.list("ephemerals"),
+            actions: options.list("actions"),
+            lists: options.list("lists"),
+            meta: options.list("meta"),
+            functions: options.list("functions"),
+            register: options.value("register"),
         }
+    }
+
+    pub(crate) fn check(&self, name: &LitStr, errors: &Errors) {
+        check_source(self.source.as_ref(), name, errors);
+    }
+
+    /// The items of the `Provider` impl.
+    pub(crate) fn expand(&self, name: &LitStr) -> TokenStream {
+        let source = self.source.as_ref().unwrap_or(name);
+        let version = match &self.version {
+            Some(version) => quote!(#version),
+            None => quote!(::core::env!("CARGO_PKG_VERSION")),
+        };
+        let protocol = self.protocol.map(Protocol::expand);
+        let registry = quote!(registry);
+        let registrations = self.registrations(&registry);
+        quote! {
+            const SOURCE: &'static str = #source;
+            const VERSION: &'static str = #version;
+            #protocol
+
+            #[allow(unused_variables)]
+            fn register(#registry: &mut __tfsdk::Registry<Self>) {
+                #(#registrations)*
+            }
+        }
+    }
+
+    fn registrations(&self, registry: &TokenStream) -> Vec<TokenStream> {
+        let mut statements = vec![
+            register_types(registry, "resource", &self.resources),
+            register_types(registry, "data_source", &self.data_sources),
+            register_types(registry, "ephemeral", &self.ephemerals),
+            register_types(registry, "action", &self.actions),
+            register_types(registry, "list", &self.lists),
+            register_types(registry, "meta", &self.meta),
+        ];
+        for function in &self.functions {
+            let describer = describer_path(function);
+            statements.push(quote!(#registry.function(#describer());));
+        }
+        if let Some(register) = &self.register {
+            statements.push(quote_spanned!(register.span()=> #register(#registry);));
+        }
+        statements
     }
 }
 
-fn source(name: &LitStr, options: &mut Options<'_>) -> LitStr {
+/// Each call has the span of its type, so that a missing impl is reported there.
+fn register_types(registry: &TokenStream, method: &str, types: &[Path]) -> TokenStream {
+    let mut statements = TokenStream::new();
+    for ty in types {
+        let method = Ident::new(method, ty.span());
+        statements.extend(quote_spanned!(ty.span()=> #registry.#method::<#ty>();));
+    }
+    statements
+}
+
+fn describer_path(function: &Path) -> Path {
+    let mut path = function.clone();
+    if let Some(last) = path.segments.last_mut() {
+        last.ident = describer(&last.ident);
+    }
+    path
+}
+
+/// Terraform finds a provider by its address, whose last part is the provider's name.
+fn check_source(source: Option<&LitStr>, name: &LitStr, errors: &Errors) {
     let advice = format!(
         "`source = \"namespace/{0}\"` or `source = \"host/namespace/{0}\"`",
         name.value()
     );
-    let Some(source) = options.value::<LitStr>("source") else {
-        options
-            .errors
-            .at(name, format!("add the provider's address: {advice}"));
-        return name.clone();
+    let Some(source) = source else {
+        errors.at(name, format!("add the provider's address: {advice}"));
+        return;
     };
-    let address = source.value();
-    let parts: Vec<_> = address.split('/').collect();
-    if !matches!(parts.len(), 2 | 3) || parts.contains(&"") || parts.last() != Some(&&*name.value())
-    {
-        options.errors.at(&source, format!("write {advice}"));
+    if !is_address_of(&source.value(), &name.value()) {
+        errors.at(source, format!("write {advice}"));
     }
-    source
+}
+
+fn is_address_of(address: &str, name: &str) -> bool {
+    let parts: Vec<_> = address.split('/').collect();
+    match parts[..] {
+        [_, last] | [_, _, last] => last == name && !parts.contains(&""),
+        _ => false,
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Protocol {
+    V5,
+    V6,
+}
+
+impl Protocol {
+    fn parse(options: &mut Options<'_>) -> Option<Self> {
+        let version: LitInt = options.value("protocol")?;
+        match version.base10_digits() {
+            "5" => Some(Self::V5),
+            "6" => Some(Self::V6),
+            _ => {
+                options.errors.at(version, "the protocol is 5 or 6");
+                None
+            }
+        }
+    }
+
+    fn expand(self) -> TokenStream {
+        let protocol = match self {
+            Self::V5 => quote!(__tfsdk::Protocol::V5),
+            Self::V6 => quote!(__tfsdk::Protocol::V6),
+        };
+        quote! {
+            const PROTOCOL: ::core::option::Option<__tfsdk::Protocol> =
+                ::core::option::Option::Some(#protocol);
+        }
+    }
 }

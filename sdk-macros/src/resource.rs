@@ -1,82 +1,201 @@
 //! The options of `#[resource(…)]`.
 
-use crate::options::{Options, contents};
-use proc_macro2::TokenStream;
+use crate::errors::Errors;
+use crate::options::Options;
+use crate::private::PRIVATE;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, LitStr, Path};
 
-pub(crate) fn items(options: &mut Options<'_>) -> TokenStream {
-    let mut calls = history(options, "");
-    if let Some((_, mut identity)) = options.group("identity") {
-        calls.extend(history(&mut identity, "identity_"));
-        identity.finish();
-    }
-    if let Some((_, mut defaults)) = options.group("timeouts") {
-        calls.push(quote!(timeouts()));
-        for (name, variant) in [
-            ("create", "Create"),
-            ("read", "Read"),
-            ("update", "Update"),
-            ("delete", "Delete"),
-        ] {
-            let variant = format_ident!("{variant}");
-            calls.extend(
-                defaults
-                    .value::<Expr>(name)
-                    .map(|limit| quote!(timeout(__tfsdk::Operation::#variant, #limit))),
-            );
+pub(crate) struct ResourceOptions {
+    state: History,
+    identity: History,
+    timeouts: Option<Timeouts>,
+    moved_from: Vec<MovedFrom>,
+}
+
+impl ResourceOptions {
+    pub(crate) fn parse(options: &mut Options<'_>) -> Self {
+        Self {
+            state: History::parse(options),
+            identity: History::parse_identity(options),
+            timeouts: Timeouts::parse(options),
+            moved_from: MovedFrom::parse_all(options),
         }
-        defaults.finish();
     }
-    for (key, given) in options.all("moved_from") {
-        calls.extend(moved_from(contents(&key, given, options.errors), options));
-    }
-    quote! {
-        fn options(options: &mut __tfsdk::ResourceOptions<Self>) {
-            #(options.#calls;)*
-            __tfsdk::__private::Probe::<Self>::import(options);
-            __tfsdk::__private::Probe::<Self>::import_by_identity(options);
+
+    /// The items of the `Resource` impl.
+    pub(crate) fn expand(&self) -> TokenStream {
+        let mut calls = Vec::new();
+        calls.extend(self.state.version_call("version"));
+        calls.extend(self.state.upgrades_call("upgrades"));
+        calls.extend(self.identity.version_call("identity_version"));
+        calls.extend(self.identity.upgrades_call("identity_upgrades"));
+        if let Some(timeouts) = &self.timeouts {
+            calls.extend(timeouts.calls());
+        }
+        calls.extend(self.moved_from.iter().map(MovedFrom::call));
+        quote! {
+            fn options(options: &mut __tfsdk::ResourceOptions<Self>) {
+                #(options.#calls;)*
+                #PRIVATE::Probe::<Self>::import(options);
+                #PRIVATE::Probe::<Self>::import_by_identity(options);
+            }
         }
     }
 }
 
-fn history(options: &mut Options<'_>, prefix: &str) -> Vec<TokenStream> {
-    let version = format_ident!("{prefix}version");
-    let mut calls = Vec::from_iter(
+/// The version of a resource's state or identity, and its earlier forms.
+#[derive(Default)]
+struct History {
+    version: Option<Expr>,
+    /// Oldest first.
+    upgrades: Vec<Path>,
+}
+
+impl History {
+    fn parse(options: &mut Options<'_>) -> Self {
+        Self {
+            version: options.value("version"),
+            upgrades: options.list("upgrades"),
+        }
+    }
+
+    fn parse_identity(options: &mut Options<'_>) -> Self {
+        let Some(mut group) = options.group("identity") else {
+            return Self::default();
+        };
+        let history = Self::parse(&mut group.options);
+        group.options.finish();
+        history
+    }
+
+    fn version_call(&self, method: &str) -> Option<TokenStream> {
+        let version = self.version.as_ref()?;
+        let method = format_ident!("{method}");
+        Some(quote!(#method(#version)))
+    }
+
+    fn upgrades_call(&self, method: &str) -> Option<TokenStream> {
+        let oldest = self.upgrades.first()?;
+        let later = &self.upgrades[1..];
+        // The newest form is the one that must convert to the resource.
+        let method = Ident::new(method, self.upgrades.last()?.span());
+        let start = quote_spanned!(oldest.span()=> __tfsdk::Upgrades::<#oldest>::starting_with());
+        Some(quote!(#method(#start #(.then::<#later>())*)))
+    }
+}
+
+/// The default time limits.
+struct Timeouts {
+    create: Option<Expr>,
+    read: Option<Expr>,
+    update: Option<Expr>,
+    delete: Option<Expr>,
+}
+
+impl Timeouts {
+    fn parse(options: &mut Options<'_>) -> Option<Self> {
+        let mut limits = options.group("timeouts")?.options;
+        let timeouts = Self {
+            create: limits.value("create"),
+            read: limits.value("read"),
+            update: limits.value("update"),
+            delete: limits.value("delete"),
+        };
+        limits.finish();
+        Some(timeouts)
+    }
+
+    fn calls(&self) -> Vec<TokenStream> {
+        let mut calls = vec![quote!(timeouts())];
+        calls.extend(timeout_call(quote!(Create), self.create.as_ref()));
+        calls.extend(timeout_call(quote!(Read), self.read.as_ref()));
+        calls.extend(timeout_call(quote!(Update), self.update.as_ref()));
+        calls.extend(timeout_call(quote!(Delete), self.delete.as_ref()));
+        calls
+    }
+}
+
+fn timeout_call(operation: TokenStream, limit: Option<&Expr>) -> Option<TokenStream> {
+    limit.map(|limit| quote!(timeout(__tfsdk::Operation::#operation, #limit)))
+}
+
+enum MovedFrom {
+    /// `moved_from(OtherResource)`
+    Resource(Path),
+    /// `moved_from("type_name", state = SerdeStruct)`
+    State(Box<MovedState>),
+}
+
+struct MovedState {
+    type_name: LitStr,
+    state: Path,
+    provider: Option<LitStr>,
+    version: Option<Expr>,
+}
+
+impl MovedFrom {
+    fn parse_all(options: &mut Options<'_>) -> Vec<Self> {
+        let errors = options.errors;
         options
-            .value::<Expr>("version")
-            .map(|number| quote!(#version(#number))),
-    );
-    let forms = options.list::<Path>("upgrades");
-    if let ([oldest, later @ ..], Some(last)) = (&forms[..], forms.last()) {
-        let upgrades = format_ident!("{prefix}upgrades", span = last.span());
-        let first = quote_spanned!(oldest.span()=> __tfsdk::Upgrades::<#oldest>::starting_with());
-        calls.push(quote!(#upgrades(#first #(.then::<#later>())*)));
+            .all("moved_from")
+            .into_iter()
+            .filter_map(|entry| Self::parse(entry.contents(errors), errors))
+            .collect()
     }
-    calls
+
+    fn parse(source: TokenStream, errors: &Errors) -> Option<Self> {
+        if let Ok(resource) = syn::parse2(source.clone()) {
+            return Some(Self::Resource(resource));
+        }
+        let options = Options::parse([source.clone()], errors);
+        let Some(state) = MovedState::parse(options) else {
+            let message = "write `moved_from(OtherResource)` \
+                           or `moved_from(\"type_name\", state = SerdeStruct)`";
+            errors.at(source, message);
+            return None;
+        };
+        Some(Self::State(Box::new(state)))
+    }
+
+    fn call(&self) -> TokenStream {
+        match self {
+            Self::Resource(resource) => quote_spanned!(resource.span()=> moved_from::<#resource>()),
+            Self::State(state) => state.call(),
+        }
+    }
 }
 
-fn moved_from(source: TokenStream, outer: &Options<'_>) -> Option<TokenStream> {
-    if let Ok(sibling) = syn::parse2::<Path>(source.clone()) {
-        return Some(quote_spanned!(sibling.span()=> moved_from::<#sibling>()));
+impl MovedState {
+    fn parse(mut options: Options<'_>) -> Option<Self> {
+        let type_name = options.name();
+        let state = options.value("state");
+        let provider = options.value("provider");
+        let version = options.value("version");
+        options.finish();
+        Some(Self {
+            type_name: type_name?,
+            state: state?,
+            provider,
+            version,
+        })
     }
-    let mut options = Options::parse([source.clone()], outer.errors);
-    let (type_name, state) = (options.name(), options.value::<Path>("state"));
-    let provider = match options.value::<LitStr>("provider") {
-        Some(provider) => quote!(::core::option::Option::Some(#provider)),
-        None => quote!(::core::option::Option::None),
-    };
-    let version = options
-        .value::<Expr>("version")
-        .map_or(quote!(0), |version| quote!(#version));
-    options.finish();
-    if type_name.is_none() || state.is_none() {
-        outer.errors.at(
-            source,
-            "write `moved_from(OtherResource)` or `moved_from(\"type_name\", state = SerdeStruct)`",
-        );
-        return None;
+
+    fn call(&self) -> TokenStream {
+        let type_name = &self.type_name;
+        let state = &self.state;
+        let provider = match &self.provider {
+            Some(provider) => quote!(::core::option::Option::Some(#provider)),
+            None => quote!(::core::option::Option::None),
+        };
+        let version = match &self.version {
+            Some(version) => quote!(#version),
+            None => quote!(0),
+        };
+        quote_spanned! {state.span()=>
+            moved_from_state::<#state>(#provider, #type_name, #version)
+        }
     }
-    Some(quote_spanned!(state.span()=> moved_from_state::<#state>(#provider, #type_name, #version)))
 }

@@ -1,62 +1,86 @@
 //! The options that check one value, which fields and newtypes share.
 
-use crate::options::Options;
+use crate::builder::Calls;
+use crate::options::{Group, Options, literal};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprLit, ExprUnary, Lit, LitInt, Path};
+use syn::{Expr, ExprUnary, Lit, LitInt, Path};
+
+pub(crate) struct Validators {
+    range: Bounds,
+    length: Bounds,
+    pattern: Option<Expr>,
+    one_of: Vec<Expr>,
+    functions: Vec<Path>,
+}
+
+impl Validators {
+    pub(crate) fn parse(options: &mut Options<'_>) -> Self {
+        Self {
+            range: Bounds::parse(options, "range"),
+            length: Bounds::parse(options, "length"),
+            pattern: options.value("pattern"),
+            one_of: options.list("one_of"),
+            functions: options.list("validate"),
+        }
+    }
+
+    /// Calls on an `Attribute` builder, for a value whose innermost type is `inner`.
+    pub(crate) fn builder_calls(&self, inner: &TokenStream) -> Calls {
+        let mut calls = Calls::default();
+        calls.value("min", self.range.min.as_ref().map(widened));
+        calls.value("max", self.range.max.as_ref().map(widened));
+        calls.value("min_length", self.length.min.as_ref());
+        calls.value("max_length", self.length.max.as_ref());
+        calls.value("pattern", self.pattern.as_ref());
+        if !self.one_of.is_empty() {
+            let choices = self.one_of.iter().map(widened);
+            calls.push(quote!(.one_of([#(#choices),*])));
+        }
+        for function in &self.functions {
+            calls.push(quote_spanned! {function.span()=>
+                .validate::<#inner>(|value| #function(value))
+            });
+        }
+        calls
+    }
+}
+
+#[derive(Default)]
+struct Bounds {
+    min: Option<Expr>,
+    max: Option<Expr>,
+}
+
+impl Bounds {
+    fn parse(outer: &mut Options<'_>, name: &'static str) -> Self {
+        let Some(Group { key, mut options }) = outer.group(name) else {
+            return Self::default();
+        };
+        if options.is_empty() {
+            let message = format!("write `{name}(min = …)`, `{name}(max = …)` or both");
+            outer.errors.at(key, message);
+        }
+        let min = options.value("min");
+        let max = options.value("max");
+        options.finish();
+        Self { min, max }
+    }
+}
 
 /// A bare integer would be an `i32`, which is too small for many bounds.
-fn widened(number: &Expr) -> TokenStream {
-    match number {
-        Expr::Lit(ExprLit {
-            lit: Lit::Int(int), ..
-        }) if int.suffix().is_empty() => {
-            let int = LitInt::new(&format!("{int}i128"), int.span());
-            quote!(#int)
-        }
-        Expr::Lit(ExprLit {
-            lit: Lit::Str(text),
-            ..
-        }) => {
-            quote!(::std::string::String::from(#text))
-        }
-        Expr::Unary(ExprUnary { op, expr, .. }) => {
-            let operand = widened(expr);
-            quote!(#op #operand)
-        }
-        other => quote!(#other),
+fn widened(value: &Expr) -> TokenStream {
+    if let Expr::Unary(ExprUnary { op, expr, .. }) = value {
+        let operand = widened(expr);
+        return quote!(#op #operand);
     }
-}
-
-fn bounds(options: &mut Options<'_>, name: &'static str) -> [Option<Expr>; 2] {
-    let Some((key, mut group)) = options.group(name) else {
-        return [None, None];
-    };
-    if group.is_empty() {
-        options.errors.at(
-            key,
-            format!("write `{name}(min = …)`, `{name}(max = …)` or both"),
-        );
-    }
-    let bounds = [group.value("min"), group.value("max")];
-    group.finish();
-    bounds
-}
-
-/// Calls on an `Attribute` builder, for a value whose innermost type is `inner`.
-pub(crate) fn builder_calls(options: &mut Options<'_>, inner: &TokenStream) -> TokenStream {
-    let [min, max] = bounds(options, "range").map(|bound| bound.as_ref().map(widened).into_iter());
-    let [min_length, max_length] = bounds(options, "length").map(Option::into_iter);
-    let pattern = options.value::<Expr>("pattern").into_iter();
-    let choices: Vec<_> = options.list::<Expr>("one_of").iter().map(widened).collect();
-    let one_of = (!choices.is_empty()).then(|| quote!(.one_of([#(#choices),*])));
-    let custom = options.list::<Path>("validate");
-    let custom = custom
-        .iter()
-        .map(|path| quote_spanned!(path.span()=> .validate::<#inner>(|value| #path(value))));
-    quote! {
-        #(.min(#min))* #(.max(#max))* #(.min_length(#min_length))* #(.max_length(#max_length))*
-        #(.pattern(#pattern))* #one_of #(#custom)*
+    match literal(value) {
+        Some(Lit::Int(int)) if int.suffix().is_empty() => {
+            let wide = LitInt::new(&format!("{int}i128"), int.span());
+            quote!(#wide)
+        }
+        Some(Lit::Str(text)) => quote!(::std::string::String::from(#text)),
+        _ => quote!(#value),
     }
 }

@@ -1,0 +1,192 @@
+//! Every option of a field: what it holds, where it applies, and the builder call that it becomes.
+
+use super::Storage;
+use crate::builder::Calls;
+use crate::options::{Entry, Form, Options, string_literal};
+use crate::validators::Validators;
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Expr, LitStr};
+
+/// A flag is kept as its token, for errors to point at.
+pub(crate) struct FieldOptions {
+    pub(crate) private: Option<Ident>,
+    pub(crate) flatten: Option<Ident>,
+    pub(crate) serde: Option<Ident>,
+    pub(crate) rename: Option<LitStr>,
+    pub(crate) replace: Option<Ident>,
+    pub(crate) stable: Option<Ident>,
+    pub(crate) optional: Option<Ident>,
+    pub(crate) required: Option<Ident>,
+    pub(crate) sensitive: Option<Ident>,
+    pub(crate) block: Option<Ident>,
+    pub(crate) key: Option<Ident>,
+    pub(crate) identity: Option<Ident>,
+    pub(crate) default: Option<DefaultOption>,
+    pub(crate) deprecated: Option<Expr>,
+    pub(crate) env: Option<Expr>,
+    pub(crate) validators: Validators,
+    pub(crate) conflicts_with: Vec<Ident>,
+    pub(crate) requires: Vec<Ident>,
+    /// Those of the above that the author wrote.
+    pub(super) given: Vec<Given>,
+}
+
+impl FieldOptions {
+    pub(super) fn parse(options: Options<'_>) -> Self {
+        use Place::{Flattened, Private, Variant};
+
+        let mut reader = Reader::new(options);
+        Self {
+            private: reader.read(&[Private], |it| it.flag("private")),
+            flatten: reader.read(&[Flattened], |it| it.flag("flatten")),
+            serde: reader.read(&[Variant], |it| it.flag("serde")),
+            rename: reader.read(&[Variant, Private], |it| it.value("rename")),
+            replace: reader.read(&[Variant, Flattened], |it| it.flag("replace")),
+            stable: reader.read(&[Flattened], |it| it.flag("stable")),
+            optional: reader.read(&[], |it| it.flag("optional")),
+            required: reader.read(&[Flattened], |it| it.flag("required")),
+            sensitive: reader.read(&[Variant, Flattened], |it| it.flag("sensitive")),
+            block: reader.read(&[Variant], |it| it.flag("block")),
+            key: reader.read(&[Variant], |it| it.flag("key")),
+            identity: reader.read(&[], |it| it.flag("identity")),
+            default: reader.read(&[], DefaultOption::parse),
+            deprecated: reader.read(&[Variant], |it| it.value("deprecated")),
+            env: reader.read(&[], |it| it.value("env")),
+            validators: reader.read(&[Variant], Validators::parse),
+            conflicts_with: reader.read(&[Variant, Flattened], |it| it.list("conflicts_with")),
+            requires: reader.read(&[Variant, Flattened], |it| it.list("requires")),
+            given: reader.finish(),
+        }
+    }
+
+    /// Calls on the `Attribute` builder of a field whose innermost type is `inner`.
+    pub(super) fn attribute_calls(&self, inner: &TokenStream, storage: Storage) -> Calls {
+        let mut calls = Calls::default();
+        calls.flag(self.replace.as_ref());
+        calls.flag(self.stable.as_ref());
+        calls.flag(self.optional.as_ref());
+        calls.flag(self.required.as_ref());
+        calls.flag(self.sensitive.as_ref());
+        calls.flag(self.block.as_ref());
+        calls.flag(self.key.as_ref());
+        calls.flag(self.identity.as_ref());
+        if let Some(default) = &self.default {
+            calls.push(default.builder_call(inner, storage));
+        }
+        calls.value("deprecated", self.deprecated.as_ref());
+        calls.value("env", self.env.as_ref());
+        calls.push(self.validators.builder_calls(inner));
+        calls
+    }
+
+    /// Calls on the `Flattened` builder.
+    pub(super) fn flattened_calls(&self) -> Calls {
+        let mut calls = Calls::default();
+        calls.flag(self.replace.as_ref());
+        calls.flag(self.stable.as_ref());
+        calls.flag(self.required.as_ref());
+        calls.flag(self.sensitive.as_ref());
+        calls
+    }
+
+    pub(super) fn default_key(&self) -> Option<&Ident> {
+        self.default.as_ref().map(|default| &default.key)
+    }
+}
+
+/// Where an option may apply, besides the ordinary fields of a struct, which take them all.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Variant,
+    Flattened,
+    Private,
+}
+
+pub(super) struct Given {
+    pub(super) key: Ident,
+    pub(super) applies_to: &'static [Place],
+}
+
+/// Reads options, noting for each that is given where it applies.
+struct Reader<'e> {
+    options: Options<'e>,
+    given: Vec<Given>,
+}
+
+impl<'e> Reader<'e> {
+    fn new(options: Options<'e>) -> Self {
+        let given = Vec::new();
+        Self { options, given }
+    }
+
+    fn read<T>(
+        &mut self,
+        applies_to: &'static [Place],
+        parse: impl FnOnce(&mut Options<'e>) -> T,
+    ) -> T {
+        let value = parse(&mut self.options);
+        for key in self.options.take_found() {
+            self.given.push(Given { key, applies_to });
+        }
+        value
+    }
+
+    fn finish(self) -> Vec<Given> {
+        self.options.finish();
+        self.given
+    }
+}
+
+pub(crate) struct DefaultOption {
+    key: Ident,
+    value: DefaultValue,
+}
+
+enum DefaultValue {
+    /// A bare `default`, which takes the type's `Default`.
+    OfType,
+    /// A string, which is read as if the user had configured it.
+    Text(LitStr),
+    Expression(Box<Expr>),
+}
+
+impl DefaultOption {
+    fn parse(options: &mut Options<'_>) -> Option<Self> {
+        let Entry { key, form } = options.one("default")?;
+        let value = match form {
+            Form::Flag => DefaultValue::OfType,
+            Form::Value(value) => match string_literal(&value) {
+                Some(text) => DefaultValue::Text(text.clone()),
+                None => DefaultValue::Expression(value),
+            },
+            Form::List(_) => {
+                let message = "write `default = …`, or just `default`";
+                options.errors.at(key, message);
+                return None;
+            }
+        };
+        Some(Self { key, value })
+    }
+
+    pub(super) fn text(&self) -> Option<&LitStr> {
+        match &self.value {
+            DefaultValue::Text(text) => Some(text),
+            DefaultValue::OfType | DefaultValue::Expression(_) => None,
+        }
+    }
+
+    fn builder_call(&self, inner: &TokenStream, storage: Storage) -> TokenStream {
+        let value = match &self.value {
+            DefaultValue::Text(text) => return quote!(.default_text(#text)),
+            DefaultValue::OfType => {
+                quote_spanned!(self.key.span()=> ::core::default::Default::default())
+            }
+            DefaultValue::Expression(value) if storage == Storage::Serde => {
+                quote!(__tfsdk::Serde(#value))
+            }
+            DefaultValue::Expression(value) => quote!(#value),
+        };
+        quote!(.default_value::<#inner>(#value))
+    }
+}

@@ -1,0 +1,129 @@
+//! The `FieldType` impl.
+
+use super::choices::Choices;
+use super::{FieldType, Newtype, Representation};
+use crate::builder::Calls;
+use crate::private::PRIVATE;
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+
+/// The bodies of the trait's items, in terms of `value` and `self`.
+struct Bodies {
+    traits: Option<TokenStream>,
+    shape: TokenStream,
+    from_value: TokenStream,
+    to_value: TokenStream,
+}
+
+impl FieldType<'_> {
+    pub(super) fn expand(&self) -> TokenStream {
+        let Bodies {
+            traits,
+            shape,
+            from_value,
+            to_value,
+        } = match &self.representation {
+            Representation::Parsed => parsed_bodies(),
+            Representation::Choices(choices) => choice_bodies(choices),
+            Representation::Newtype(newtype) => newtype_bodies(newtype),
+        };
+        let shape_calls = self.shape_calls();
+        let sdk = &self.sdk;
+        let ident = &self.input.ident;
+        let (impl_generics, type_generics, where_clause) = self.input.generics.split_for_impl();
+        quote! {
+            const _: () = {
+                use #sdk as __tfsdk;
+
+                #[automatically_derived]
+                #[allow(clippy::all)]
+                impl #impl_generics __tfsdk::FieldType for #ident #type_generics #where_clause {
+                    type Inner = Self;
+                    #traits
+
+                    fn shape() -> __tfsdk::schema::Shape {
+                        #shape #shape_calls
+                    }
+
+                    fn from_value(
+                        value: __tfsdk::value::Value
+                    ) -> ::core::result::Result<Self, __tfsdk::value::ValueError> {
+                        #from_value
+                    }
+
+                    fn to_value(
+                        &self
+                    ) -> ::core::result::Result<__tfsdk::value::Value, __tfsdk::value::ValueError> {
+                        #to_value
+                    }
+                }
+            };
+        }
+    }
+
+    fn shape_calls(&self) -> Calls {
+        let mut calls = Calls::default();
+        if let Some(equal) = &self.equal {
+            let private = PRIVATE.at(equal.span());
+            calls.push(quote_spanned! {equal.span()=>
+                .compared_by(|a, b| #private::equal_as::<Self>(a, b, #equal))
+            });
+        }
+        calls.value("described_as", self.format.as_ref());
+        calls
+    }
+}
+
+fn parsed_bodies() -> Bodies {
+    Bodies {
+        traits: None,
+        shape: quote!(#PRIVATE::parsed_shape::<Self>()),
+        from_value: quote!(#PRIVATE::parse(value)),
+        to_value: quote! {
+            ::core::result::Result::Ok(
+                __tfsdk::value::Value::String(::std::string::ToString::to_string(self))
+            )
+        },
+    }
+}
+
+fn choice_bodies(choices: &Choices<'_>) -> Bodies {
+    let variants: Vec<_> = choices.0.iter().map(|choice| choice.variant).collect();
+    let spellings: Vec<_> = choices.0.iter().map(|choice| &choice.spelling).collect();
+    let indices = 0..variants.len();
+    Bodies {
+        traits: None,
+        shape: quote!(#PRIVATE::choice_shape(&[#(#spellings),*])),
+        from_value: quote! {
+            #PRIVATE::choose(&value, &[#(#spellings),*]).map(|index| match index {
+                #(#indices => Self::#variants,)*
+                _ => ::core::unreachable!(),
+            })
+        },
+        to_value: quote! {
+            ::core::result::Result::Ok(::core::convert::From::<&str>::from(match *self {
+                #(Self::#variants => #spellings),*
+            }))
+        },
+    }
+}
+
+fn newtype_bodies(newtype: &Newtype<'_>) -> Bodies {
+    let ty = newtype.wrapped;
+    let wrapped = quote!(<#ty as __tfsdk::FieldType>);
+    let mut calls = newtype.validators.builder_calls(&quote!(#wrapped::Inner));
+    calls.flag(newtype.sensitive.as_ref());
+    Bodies {
+        traits: Some(quote! {
+            const TRAITS: #PRIVATE::Traits = #wrapped::TRAITS;
+        }),
+        shape: quote! {
+            #PRIVATE::refined(#wrapped::shape(), |it| {
+                let _ = it #calls;
+            })
+        },
+        from_value: quote!(#wrapped::from_value(value).map(Self)),
+        to_value: quote!(#wrapped::to_value(&self.0)),
+    }
+}

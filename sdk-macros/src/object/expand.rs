@@ -1,0 +1,169 @@
+//! The `Object` impl, which every derive on a struct includes.
+
+use super::Object;
+use crate::field::{Field, Owner};
+use crate::private::PRIVATE;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::LitStr;
+
+impl Object<'_> {
+    pub(crate) fn expand(&self) -> TokenStream {
+        let Self { ident, fields, .. } = self;
+        let type_checks = fields.iter().map(Field::type_checks);
+        let declared_handles = fields.iter().map(|field| field.declare_handle(ident));
+        let built_handles = fields.iter().map(Field::build_handle);
+        let schema = self.schema();
+        let decode = match self.kind {
+            Owner::Struct => decode_struct(fields),
+            Owner::Enum => decode_enum(fields),
+        };
+        let encode = match self.kind {
+            Owner::Struct => encode_struct(fields),
+            Owner::Enum => encode_enum(fields),
+        };
+        quote! {
+            #(#type_checks)*
+
+            #[allow(
+                dead_code,
+                missing_docs,
+                non_snake_case,
+                private_interfaces,
+                unnameable_types,
+                unreachable_pub
+            )]
+            pub struct __Fields {
+                #(#declared_handles),*
+            }
+
+            #[automatically_derived]
+            #[allow(unused_mut, unused_variables, clippy::all)]
+            impl __tfsdk::Object for #ident {
+                type Fields = __Fields;
+
+                #[inline]
+                fn fields() -> __Fields {
+                    __Fields { #(#built_handles),* }
+                }
+
+                fn object_schema() -> __tfsdk::schema::ObjectSchema {
+                    #schema
+                }
+
+                fn from_attributes(
+                    attributes: &mut __tfsdk::Attributes
+                ) -> ::core::result::Result<Self, __tfsdk::value::ValueError> {
+                    ::core::result::Result::Ok(#decode)
+                }
+
+                fn to_attributes(&self, attributes: &mut __tfsdk::Attributes) {
+                    #encode
+                }
+            }
+        }
+    }
+
+    fn schema(&self) -> TokenStream {
+        let rust_name = self.ident.to_string();
+        let fields = self.fields.iter().map(Field::describe);
+        let settings = self.settings();
+        let rules = self.rules();
+        quote! {
+            let mut schema = __tfsdk::schema::ObjectSchema::new(#rust_name);
+            #(#fields)*
+            #settings
+            #rules
+            #PRIVATE::Probe::<Self>::validate(&mut schema);
+            schema
+        }
+    }
+
+    fn settings(&self) -> TokenStream {
+        let mut statements = TokenStream::new();
+        if let Some(doc) = &self.doc {
+            statements.extend(quote!(schema.doc(#doc);));
+        }
+        if let Some(advice) = &self.deprecated {
+            statements.extend(quote!(schema.deprecated(#advice);));
+        }
+        if self.kind == Owner::Enum {
+            statements.extend(quote!(schema.choice();));
+        }
+        statements
+    }
+
+    fn rules(&self) -> TokenStream {
+        let mut statements = TokenStream::new();
+        for Field { name, options, .. } in &self.fields {
+            let conflicting = self.terraform_names(&options.conflicts_with);
+            let required = self.terraform_names(&options.requires);
+            statements.extend(quote! {
+                #(schema.conflicts(#name, #conflicting);)*
+                #(schema.requires(#name, #required);)*
+            });
+        }
+        for rule in &self.group_rules {
+            let method = format_ident!("{}", rule.method);
+            let members = self.terraform_names(&rule.members);
+            statements.extend(quote!(schema.#method(&[#(#members),*]);));
+        }
+        statements
+    }
+
+    /// Leaves out the fields that do not exist, which the check has reported.
+    fn terraform_names(&self, mentioned: &[Ident]) -> Vec<&LitStr> {
+        mentioned
+            .iter()
+            .filter_map(|ident| self.schema_field(ident))
+            .map(|field| &field.name)
+            .collect()
+    }
+}
+
+fn decode_struct(fields: &[Field<'_>]) -> TokenStream {
+    let idents = fields.iter().map(|field| field.ident);
+    let values = fields.iter().map(Field::decode);
+    quote! {
+        Self { #(#idents: #values),* }
+    }
+}
+
+fn encode_struct(fields: &[Field<'_>]) -> TokenStream {
+    let mut statements = TokenStream::new();
+    for field in fields {
+        let ident = field.ident;
+        statements.extend(field.encode(&quote!(&self.#ident)));
+    }
+    statements
+}
+
+fn decode_enum(variants: &[Field<'_>]) -> TokenStream {
+    let names = variants.iter().map(|variant| &variant.name);
+    let blocks = variants
+        .iter()
+        .filter(|variant| variant.options.block.is_some())
+        .map(|variant| &variant.name);
+    let indices = 0..variants.len();
+    let idents = variants.iter().map(|variant| variant.ident);
+    let values = variants.iter().map(Field::decode);
+    quote! {
+        match #PRIVATE::variant(attributes, &[#(#names),*], &[#(#blocks),*])? {
+            #(#indices => Self::#idents(#values),)*
+            _ => ::core::unreachable!(),
+        }
+    }
+}
+
+fn encode_enum(variants: &[Field<'_>]) -> TokenStream {
+    let names = variants.iter().map(|variant| &variant.name);
+    let idents = variants.iter().map(|variant| variant.ident);
+    let value = quote!(value);
+    let statements = variants.iter().map(|variant| variant.encode(&value));
+    quote! {
+        #(attributes.set_value(#names, __tfsdk::value::Value::Null);)*
+        match self {
+            #(Self::#idents(#value) => { #statements })*
+        }
+    }
+}

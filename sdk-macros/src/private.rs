@@ -1,0 +1,25 @@
+//! The hidden module of `tfsdk` that expansions call into.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote_spanned};
+
+const NAME: &str = "__private";
+
+/// The module's path, as in `quote!(#PRIVATE::take(…))`.
+pub(crate) const PRIVATE: PrivateModule = PrivateModule;
+
+pub(crate) struct PrivateModule;
+
+impl PrivateModule {
+    /// The path, for a call whose errors belong at the author's token.
+    pub(crate) fn at(&self, span: Span) -> TokenStream {
+        let module = Ident::new(NAME, span);
+        quote_spanned!(span=> __tfsdk::#module)
+    }
+}
+
+impl ToTokens for PrivateModule {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(self.at(Span::call_site()));
+    }
+}
