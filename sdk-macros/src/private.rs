@@ -3,7 +3,15 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
-const NAME: &str = "__private";
+/// `tfsdk` pins this crate to its own version, so both know the name.
+const NAME: &str = concat!(
+    "__private_",
+    env!("CARGO_PKG_VERSION_MAJOR"),
+    "_",
+    env!("CARGO_PKG_VERSION_MINOR"),
+    "_",
+    env!("CARGO_PKG_VERSION_PATCH"),
+);
 
 /// The module's path, as in `quote!(#PRIVATE::take(…))`.
 pub(crate) const PRIVATE: PrivateModule = PrivateModule;

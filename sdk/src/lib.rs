@@ -99,9 +99,14 @@ pub mod test;
 mod text_file;
 pub mod value;
 
+// The name ends in the crate's version, so that nothing but the macros can rely on it. They work it
+// out from theirs: after a change of version, no macro's output compiles until this follows.
 #[doc(hidden)]
 #[path = "support.rs"]
-pub mod __private;
+pub mod __private_0_1_0;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use __private_0_1_0 as __private;
 
 pub use api::action::{Action, Invoke};
 pub use api::config::{Config, Validate};
