@@ -9,6 +9,7 @@ mod imports;
 mod load;
 mod options;
 mod reading;
+mod release;
 mod safety;
 
 use std::os::unix::fs::MetadataExt;
