@@ -7,6 +7,7 @@ struct Generic<T> {
 
 #[derive(Object)]
 enum Source {
+    #[tf(required)]
     Path(String),
     Range(u32, u32),
     Nothing,

@@ -127,8 +127,14 @@ fn variants<'a>(
             owner: Owner::Enum,
         });
     }
-    let is_complete = declarations.len() == data.variants.len();
-    is_complete.then_some(declarations)
+    if declarations.len() == data.variants.len() {
+        return Some(declarations);
+    }
+    // There will be no impl, but the other variants' mistakes belong in the same report.
+    for declared in declarations {
+        Field::parse(declared, errors).check(errors);
+    }
+    None
 }
 
 pub(crate) fn has_data(data: &DataEnum) -> bool {
