@@ -19,38 +19,17 @@ pub(crate) struct Directory {
     permission: Mode,
 }
 
-impl Directory {
-    fn find(path: PathBuf, expected: Mode) -> Result<Option<Self>> {
-        let metadata = match path.metadata() {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(None);
-            }
-            other => other.map_err(during("stat", &path))?,
-        };
-        let permission = platform::mode_of(&metadata)
-            .filter(|bits| *bits != expected.bits)
-            .map_or(expected, Mode::of);
-        Ok(metadata.is_dir().then_some(Self { path, permission }))
-    }
-}
-
 impl Lifecycle for Directory {
     type Provider = Local;
 
     async fn create(&mut self, cx: &Context<Local>) -> Result<()> {
-        let (path, bits) = (&self.path, self.permission.bits);
-        if path.is_symlink() {
-            return Err(
-                Error::new("The path is a symbolic link; give its target").at(Self::fields().path)
-            );
+        if self.path.is_symlink() {
+            let error = Error::new("The path is a symbolic link; give its target");
+            return Err(error.at(Self::fields().path));
         }
-        Ok(cx.client().ledger.write(path, bits, || {
-            mode::make_directories(path.parent().unwrap_or(path), 0o777)?;
-            mode::make_directories(path, bits)?;
-            mode::change(path, |_| bits)
-        })?)
+        let ledger = &cx.client().ledger;
+        ledger.write(&self.path, self.permission.bits, || self.make())?;
+        Ok(())
     }
 
     async fn read(self, _: &Context<Local>) -> Result<Option<Self>> {
@@ -58,16 +37,45 @@ impl Lifecycle for Directory {
     }
 
     async fn update(&mut self, _prior: &Self, _: &Context<Local>) -> Result<()> {
-        Ok(mode::change(&self.path, |_| self.permission.bits)?)
+        mode::set(&self.path, self.permission.bits)?;
+        Ok(())
     }
 
     async fn delete(&self, cx: &Context<Local>) -> Result<()> {
-        Ok(cx
-            .client()
-            .ledger
-            .remove(&self.path, || fs::remove_dir(&self.path))
-            .map_err(during("remove", &self.path))?)
+        let ledger = &cx.client().ledger;
+        let removal = ledger.remove(&self.path, || fs::remove_dir(&self.path));
+        removal.map_err(during("remove", &self.path))?;
+        Ok(())
     }
+}
+
+impl Directory {
+    fn make(&self) -> io::Result<()> {
+        let parent = self.path.parent().unwrap_or(&self.path);
+        mode::make_directories(parent, 0o777)?;
+        mode::make_directories(&self.path, self.permission.bits)?;
+        mode::set(&self.path, self.permission.bits)
+    }
+
+    /// Keeps the spelling of `expected` if the directory has that mode.
+    fn find(path: PathBuf, expected: Mode) -> Result<Option<Self>> {
+        let metadata = match path.metadata() {
+            Err(error) if is_absent(&error) => return Ok(None),
+            other => other.map_err(during("stat", &path))?,
+        };
+        if !metadata.is_dir() {
+            return Ok(None);
+        }
+        let permission = match platform::mode_of(&metadata) {
+            Some(actual) if actual != expected.bits => Mode::of(actual),
+            _ => expected,
+        };
+        Ok(Some(Self { path, permission }))
+    }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
 impl Import for Directory {
@@ -107,21 +115,14 @@ impl List for Subdirectories {
         results: &mut ListResults<'_, Directory>,
         cx: &Context<Local>,
     ) -> Result<()> {
-        let entries = fs::read_dir(&self.path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut entries = entries
+        let paths = subdirectories(&self.path)
             .map_err(during("list", &self.path))
             .at(Self::fields().path)?;
-        entries.sort_by_key(fs::DirEntry::file_name);
-        for path in entries
-            .iter()
-            .filter(|it| it.file_type().is_ok_and(|it| it.is_dir()))
-            .map(fs::DirEntry::path)
-        {
-            let Some(name) = path.strip_prefix(".").unwrap_or(&path).to_str() else {
-                cx.warn(format!(
-                    "Left out {}, whose name is not UTF-8",
-                    path.display()
-                ));
+        for path in paths {
+            let short_path = path.strip_prefix(".").unwrap_or(&path);
+            let Some(name) = short_path.to_str() else {
+                let shown = path.display();
+                cx.warn(format!("Left out {shown}, whose name is not UTF-8"));
                 continue;
             };
             if let Some(found) = Directory::import(name, cx).await? {
@@ -130,6 +131,18 @@ impl List for Subdirectories {
         }
         Ok(())
     }
+}
+
+fn subdirectories(parent: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(parent)? {
+        let entry = entry?;
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
 }
 
 /// Says whether there is a directory at a path.

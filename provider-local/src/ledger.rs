@@ -9,8 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 #[derive(Clone, Copy)]
 enum Fate {
-    /// Created or overwritten; with the mode that it would have if it were new.
-    Written(u32),
+    /// Created or overwritten.
+    Written { mode_if_new: u32 },
     /// Destroyed as a resource, but left on disk.
     Kept,
 }
@@ -27,6 +27,11 @@ impl Ledger {
         self.fates.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn fate(&self, entry: &Path) -> Option<Fate> {
+        self.fates().get(entry).copied()
+    }
+
+    /// Runs `write`. A file that an earlier delete has left behind then counts as new.
     pub(crate) fn write<T>(
         &self,
         path: &Path,
@@ -36,8 +41,10 @@ impl Ledger {
         let _writing = self.gate.read();
         let written = write()?;
         for entry in paths::entries_behind(path) {
-            if let Some(Fate::Kept) = self.fates().insert(entry, Fate::Written(mode_if_new)) {
-                mode::change(path, |_| mode_if_new)?;
+            let mut fates = self.fates();
+            let earlier = fates.insert(entry, Fate::Written { mode_if_new });
+            if let Some(Fate::Kept) = earlier {
+                mode::set(path, mode_if_new)?;
             }
         }
         Ok(written)
@@ -51,21 +58,23 @@ impl Ledger {
     ) -> io::Result<()> {
         let _alone = self.gate.write();
         let Some(entry) = paths::entry(path) else {
-            return remove().or_else(|error| {
-                if error.kind() == io::ErrorKind::NotFound {
-                    Ok(())
-                } else {
-                    Err(error)
-                }
-            });
+            return unless_gone(remove());
         };
-        if let Some(Fate::Written(mode_if_new)) = self.fates().get(&entry) {
-            return mode::change(path, |_| *mode_if_new);
+        if let Some(Fate::Written { mode_if_new }) = self.fate(&entry) {
+            return mode::set(path, mode_if_new);
         }
         remove()?;
         if path.exists() {
             self.fates().insert(entry, Fate::Kept);
         }
         Ok(())
+    }
+}
+
+/// It is no failure to remove what is gone already.
+fn unless_gone(removal: io::Result<()>) -> io::Result<()> {
+    match removal {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other,
     }
 }

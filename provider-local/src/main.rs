@@ -4,6 +4,7 @@ mod command;
 mod digests;
 mod directory;
 mod file;
+mod hashing;
 mod invocation;
 mod ledger;
 mod mode;

@@ -31,12 +31,13 @@ impl FromStr for Mode {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let bits = i32::from_str_radix(text, 8)
-            .ok()
-            .and_then(|bits| u32::try_from(bits).ok());
-        let bits = bits
-            .filter(|_| matches!(text.len(), 3 | 4))
-            .ok_or("write three or four octal digits, such as \"0644\"")?;
+        const EXPECTED: &str = "write three or four octal digits, such as \"0644\"";
+        if !matches!(text.len(), 3 | 4) {
+            return Err(EXPECTED);
+        }
+        // Signed, since `hashicorp/local` accepts `-000`.
+        let signed = i32::from_str_radix(text, 8).map_err(|_| EXPECTED)?;
+        let bits = u32::try_from(signed).map_err(|_| EXPECTED)?;
         Ok(Self {
             bits,
             spelling: text.to_owned(),
@@ -54,14 +55,28 @@ impl fmt::Display for Mode {
 /// pipes alone.
 pub(crate) fn change(path: &Path, to: impl FnOnce(u32) -> u32) -> io::Result<()> {
     let metadata = path.metadata().map_err(during("stat", path))?;
-    let current = platform::mode_of(&metadata).filter(|_| metadata.is_file() || metadata.is_dir());
-    match current.map(to) {
-        Some(wanted) if Some(wanted) != current => {
-            fs::set_permissions(path, platform::permissions(wanted, &metadata))
-                .map_err(during("chmod", path))
-        }
-        _ => Ok(()),
+    if !metadata.is_file() && !metadata.is_dir() {
+        return Ok(());
     }
+    let Some(current) = platform::mode_of(&metadata) else {
+        return Ok(());
+    };
+    let wanted = to(current);
+    if wanted == current {
+        return Ok(());
+    }
+    let permissions = platform::permissions(wanted, &metadata);
+    fs::set_permissions(path, permissions).map_err(during("chmod", path))
+}
+
+/// Like [`change`], to exactly `bits`.
+pub(crate) fn set(path: &Path, bits: u32) -> io::Result<()> {
+    change(path, |_| bits)
+}
+
+/// Takes away every bit that was not asked for, and adds the special ones that were.
+pub(crate) fn tighten(path: &Path, bits: u32) -> io::Result<()> {
+    change(path, |mode| (mode | SPECIAL) & bits)
 }
 
 /// Makes `path` and its missing parents, each with `bits` less the umask.
@@ -71,8 +86,9 @@ pub(crate) fn make_directories(path: &Path, bits: u32) -> io::Result<()> {
         .take_while(|it| !it.as_os_str().is_empty() && !it.is_dir())
         .collect();
     for directory in missing.into_iter().rev() {
-        match platform::creating(bits).1.create(directory) {
-            Ok(()) => change(directory, |mode| mode | bits & SPECIAL)?,
+        match platform::directory_builder(bits).create(directory) {
+            Ok(()) => change(directory, |mode| mode | (bits & SPECIAL))?,
+            // Another resource has just made it.
             Err(_) if directory.is_dir() => {}
             Err(error) => return Err(during("mkdir", directory)(error)),
         }

@@ -1,7 +1,8 @@
 //! What a path refers to, and errors that name it.
 
-use std::io;
-use std::path::{Component, Path, PathBuf, is_separator};
+use path_clean::clean;
+use std::path::{Path, PathBuf, is_separator};
+use std::{env, io, iter};
 
 /// The most symbolic links that Linux follows.
 const MAX_LINKS: usize = 40;
@@ -12,36 +13,20 @@ pub(crate) fn during<'a>(
     path: &'a Path,
 ) -> impl Fn(io::Error) -> io::Error + 'a {
     move |error| {
-        io::Error::new(
-            error.kind(),
-            format!("{operation} {}: {error}", path.display()),
-        )
+        let message = format!("{operation} {}: {error}", path.display());
+        io::Error::new(error.kind(), message)
     }
 }
 
-/// Resolves `.` and `..` by their spelling alone.
-pub(crate) fn clean(path: &Path) -> PathBuf {
-    let mut cleaned = PathBuf::new();
-    for component in path.components() {
-        match (component, cleaned.components().next_back()) {
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(cleaned.pop()),
-            (Component::ParentDir, Some(Component::RootDir)) | (Component::CurDir, _) => {}
-            _ => cleaned.push(component),
-        }
-    }
-    cleaned
-}
-
+/// Resolves `.` and `..` by their spelling alone, without following links.
 pub(crate) fn absolute(path: &Path) -> io::Result<PathBuf> {
-    Ok(clean(&std::env::current_dir()?.join(path)))
+    Ok(clean(env::current_dir()?.join(path)))
 }
 
-/// Everything before the last separator, so that the parent of `d/` is `d`.
+/// Everything before the last separator, so that the parent of `d/` is `d`, and that of `f` is `.`.
 pub(crate) fn lexical_parent(path: &Path) -> PathBuf {
-    clean(Path::new(
-        path.to_string_lossy()
-            .trim_end_matches(|letter| !is_separator(letter)),
-    ))
+    let path = path.to_string_lossy();
+    clean(path.trim_end_matches(|letter| !is_separator(letter)))
 }
 
 /// One spelling for the directory entry at `path`, which may itself be a link.
@@ -49,21 +34,20 @@ pub(crate) fn entry(path: &Path) -> Option<PathBuf> {
     if !path.is_symlink() {
         return path.canonicalize().ok();
     }
-    Some(
-        Path::new(".")
-            .join(path.parent()?)
-            .canonicalize()
-            .ok()?
-            .join(path.file_name()?),
-    )
+    let parent = Path::new(".").join(path.parent()?);
+    let parent = parent.canonicalize().ok()?;
+    Some(parent.join(path.file_name()?))
 }
 
 /// The entry at `path`, and every entry that links lead through from there.
 pub(crate) fn entries_behind(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::iter::successors(entry(path), |link| {
-        entry(&link.parent()?.join(link.read_link().ok()?))
-    })
-    .take(MAX_LINKS)
+    iter::successors(entry(path), |link| follow(link)).take(MAX_LINKS)
+}
+
+/// The entry that `link` points to, if it is a link.
+fn follow(link: &Path) -> Option<PathBuf> {
+    let target = link.read_link().ok()?;
+    entry(&link.parent()?.join(target))
 }
 
 /// Whether removing `path` would take `other` away too.

@@ -29,20 +29,28 @@ mod imp {
         Permissions::from_mode(mode)
     }
 
-    pub(crate) fn creating(mode: u32) -> (OpenOptions, DirBuilder) {
-        let (mut file, mut directory) = (OpenOptions::new(), DirBuilder::new());
-        file.mode(mode);
-        directory.mode(mode);
-        (file, directory)
+    pub(crate) fn file_options(mode: u32) -> OpenOptions {
+        let mut options = OpenOptions::new();
+        options.mode(mode);
+        options
+    }
+
+    pub(crate) fn directory_builder(mode: u32) -> DirBuilder {
+        let mut builder = DirBuilder::new();
+        builder.mode(mode);
+        builder
     }
 
     pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-        matches!((a.metadata(), b.metadata()), (Ok(a), Ok(b)) if (a.dev(), a.ino()) == (b.dev(), b.ino()))
+        match (a.metadata(), b.metadata()) {
+            (Ok(a), Ok(b)) => a.dev() == b.dev() && a.ino() == b.ino(),
+            _ => false,
+        }
     }
 
     pub(crate) fn executable(path: PathBuf) -> Option<PathBuf> {
-        (!path.is_dir() && rustix::fs::access(&path, rustix::fs::Access::EXEC_OK).is_ok())
-            .then_some(path)
+        let may_execute = rustix::fs::access(&path, rustix::fs::Access::EXEC_OK).is_ok();
+        (may_execute && !path.is_dir()).then_some(path)
     }
 
     pub(crate) fn os_string(bytes: &[u8]) -> OsString {
@@ -71,8 +79,12 @@ mod imp {
         current.permissions()
     }
 
-    pub(crate) fn creating(_: u32) -> (OpenOptions, DirBuilder) {
-        (OpenOptions::new(), DirBuilder::new())
+    pub(crate) fn file_options(_: u32) -> OpenOptions {
+        OpenOptions::new()
+    }
+
+    pub(crate) fn directory_builder(_: u32) -> DirBuilder {
+        DirBuilder::new()
     }
 
     pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
@@ -80,11 +92,12 @@ mod imp {
     }
 
     pub(crate) fn executable(path: PathBuf) -> Option<PathBuf> {
-        let extended = ["com", "exe", "bat", "cmd"].map(|extension| path.with_extension(extension));
-        path.extension()
-            .map(|_| path.clone())
+        if path.extension().is_some() && path.is_file() {
+            return Some(path);
+        }
+        ["com", "exe", "bat", "cmd"]
             .into_iter()
-            .chain(extended)
+            .map(|extension| path.with_extension(extension))
             .find(|path| path.is_file())
     }
 

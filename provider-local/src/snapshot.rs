@@ -15,7 +15,12 @@ struct Contents {
     content_base64: Computed<String>,
 }
 
-fn read(path: &Path, cx: &Context<Local>) -> Result<(Contents, Digests)> {
+struct Snapshot {
+    contents: Contents,
+    digests: Digests,
+}
+
+fn read(path: &Path, cx: &Context<Local>) -> Result<Snapshot> {
     let bytes = std::fs::read(path).map_err(during("read", path))?;
     if str::from_utf8(&bytes).is_err() {
         let detail = format!(
@@ -24,17 +29,12 @@ fn read(path: &Path, cx: &Context<Local>) -> Result<(Contents, Digests)> {
         );
         cx.warn(Error::new("The file is not UTF-8 text").detail(detail));
     }
-    let (digests, content_base64) = (
-        Digests::of(&mut &bytes[..])?,
-        BASE64_STANDARD.encode(&bytes).into(),
-    );
-    Ok((
-        Contents {
-            content: ByteString(bytes).into(),
-            content_base64,
-        },
-        digests,
-    ))
+    let digests = Digests::of(&mut bytes.as_slice())?;
+    let contents = Contents {
+        content_base64: BASE64_STANDARD.encode(&bytes).into(),
+        content: ByteString(bytes).into(),
+    };
+    Ok(Snapshot { contents, digests })
 }
 
 /// Reads a file. Its content is stored in state.
@@ -52,8 +52,9 @@ impl Lookup for FileData {
     type Provider = Local;
 
     async fn lookup(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) =
-            read(&self.filename, cx).summary("Read local file data source error")?;
+        let snapshot = read(&self.filename, cx).summary("Read local file data source error")?;
+        self.contents = snapshot.contents;
+        self.digests = snapshot.digests;
         Ok(())
     }
 }
@@ -73,8 +74,9 @@ impl Lookup for SensitiveFileData {
     type Provider = Local;
 
     async fn lookup(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) =
-            read(&self.filename, cx).summary("Read local file data source error")?;
+        let snapshot = read(&self.filename, cx).summary("Read local file data source error")?;
+        self.contents = snapshot.contents;
+        self.digests = snapshot.digests;
         Ok(())
     }
 }
@@ -94,8 +96,9 @@ impl Open for EphemeralFile {
     type Provider = Local;
 
     async fn open(&mut self, cx: &Context<Local>) -> Result<()> {
-        (self.contents, self.digests) =
-            read(&self.filename, cx).summary("Read local file error")?;
+        let snapshot = read(&self.filename, cx).summary("Read local file error")?;
+        self.contents = snapshot.contents;
+        self.digests = snapshot.digests;
         Ok(())
     }
 }

@@ -61,10 +61,9 @@ impl From<Content> for SensitiveContent {
 
 impl Content {
     pub(super) fn source(&self) -> Option<&Path> {
-        if let Self::Source(path) = self {
-            Some(path)
-        } else {
-            None
+        match self {
+            Self::Source(path) => Some(path),
+            _ => None,
         }
     }
 
@@ -83,23 +82,26 @@ fn decode_base64(encoded: &str) -> io::Result<Vec<u8>> {
         &alphabet::STANDARD,
         GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
     );
-    let significant = || {
-        encoded
-            .bytes()
-            .enumerate()
-            .filter(|(_, byte)| !matches!(byte, b'\r' | b'\n'))
+    let mut significant = encoded.as_bytes().to_vec();
+    significant.retain(|byte| !is_line_break(*byte));
+    DECODER.decode(significant).map_err(|error| {
+        let offset = offset_of(&error, encoded);
+        io::Error::other(format!(
+            "`content_base64` is not padded, standard base64: see byte {offset}"
+        ))
+    })
+}
+
+/// Where the fault is in the text as written, line breaks included.
+fn offset_of(error: &DecodeError, encoded: &str) -> usize {
+    let DecodeError::InvalidByte(index, _) = *error else {
+        return encoded.len();
     };
-    DECODER
-        .decode(significant().map(|(_, byte)| byte).collect::<Vec<_>>())
-        .map_err(|error| {
-            let bad = if let DecodeError::InvalidByte(index, _) = error {
-                significant().nth(index)
-            } else {
-                None
-            };
-            let offset = bad.map_or(encoded.len(), |(offset, _)| offset);
-            io::Error::other(format!(
-                "`content_base64` is not padded, standard base64: see byte {offset}"
-            ))
-        })
+    let bytes = encoded.as_bytes();
+    let mut significant = (0..bytes.len()).filter(|offset| !is_line_break(bytes[*offset]));
+    significant.nth(index).unwrap_or(encoded.len())
+}
+
+fn is_line_break(byte: u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
 }

@@ -1,8 +1,9 @@
 //! What the two file resources have in common, and do.
 
 use super::content::Content;
-use super::write::{tighten, write};
-use crate::digests::{self, Digests};
+use super::write::{Modes, write};
+use crate::digests::Digests;
+use crate::hashing;
 use crate::mode::{self, Mode};
 use crate::paths::{self, during};
 use crate::{Local, platform};
@@ -40,26 +41,25 @@ pub(crate) struct Managed {
 pub(super) struct Wanted {
     pub(super) content: Option<Content>,
     pub(super) is_write_only: bool,
-    /// For the file, and for its missing parents.
-    pub(super) modes: [u32; 2],
+    pub(super) modes: Modes,
 }
 
 fn seal(salt: &str, bytes: impl Read) -> io::Result<String> {
-    digests::single::<Sha256>(&mut salt.as_bytes().chain(bytes))
+    hashing::single::<Sha256>(&mut salt.as_bytes().chain(bytes))
 }
 
 impl Managed {
     pub(super) fn create(&mut self, wanted: &Wanted, cx: &Context<Local>) -> Result<()> {
         let (machine, path) = (cx.client(), &self.filename);
         let content = wanted.content.as_ref().ok_or("no content was given")?;
-        let mode_if_new = wanted.modes[0] & !machine.umask;
+        let mode_if_new = wanted.modes.file & !machine.umask;
         self.digests = machine
             .ledger
             .write(path, mode_if_new, || write(path, content, wanted.modes, cx))?;
         if wanted.is_write_only {
             let mut salt = [0; 20];
             getrandom::fill(&mut salt).map_err(|error| error.to_string())?;
-            self.digests = Digests::withheld(digests::hex(&salt));
+            self.digests = Digests::withheld(hex::encode(salt));
             self.seal = Some(seal(self.digests.id.get()?, content.open()?)?);
         }
         self.settle_mode(wanted, cx)
@@ -68,7 +68,7 @@ impl Managed {
     /// With `detect_drift`, any other mode than a new file's would count as drift.
     fn settle_mode(&self, wanted: &Wanted, cx: &Context<Local>) -> Result<()> {
         if cx.client().settings.detect_drift {
-            mode::change(&self.filename, |_| wanted.modes[0] & !cx.client().umask)?;
+            mode::change(&self.filename, |_| wanted.modes.file & !cx.client().umask)?;
         }
         Ok(())
     }
@@ -78,7 +78,7 @@ impl Managed {
         let (path, id) = (&self.filename, self.digests.id.get()?);
         let is_intact = fs::File::open(path).and_then(|mut file| match &self.seal {
             Some(sealed) => Ok(seal(id, file)? == *sealed),
-            None => Ok(digests::single::<Sha1>(&mut file)? == *id),
+            None => Ok(hashing::single::<Sha1>(&mut file)? == *id),
         });
         let watched = cx
             .client()
@@ -115,10 +115,12 @@ impl Managed {
         if wanted.is_write_only {
             return self.create(wanted, cx);
         }
-        let (path, bits) = (&self.filename, wanted.modes[0]);
+        let (path, bits) = (&self.filename, wanted.modes.file);
         cx.client()
             .ledger
-            .write(path, bits & !cx.client().umask, || tighten(path, bits))?;
+            .write(path, bits & !cx.client().umask, || {
+                mode::tighten(path, bits)
+            })?;
         self.settle_mode(wanted, cx)
     }
 

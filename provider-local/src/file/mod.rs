@@ -32,7 +32,10 @@ pub(crate) struct File {
 
 impl File {
     fn wanted(&self) -> Wanted {
-        let modes = [self.file_permission.bits, self.directory_permission.bits];
+        let modes = write::Modes {
+            file: self.file_permission.bits,
+            parents: self.directory_permission.bits,
+        };
         Wanted {
             content: self.content.clone(),
             is_write_only: false,
@@ -145,7 +148,10 @@ impl SensitiveFile {
         Wanted {
             is_write_only: write_only.is_some(),
             content: write_only.or(self.content.clone().map(Content::from)),
-            modes: [self.file_permission.bits, self.directory_permission.bits],
+            modes: write::Modes {
+                file: self.file_permission.bits,
+                parents: self.directory_permission.bits,
+            },
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::content::Content;
 use super::managed::Managed;
-use crate::digests::{self, Digests};
+use crate::digests::Digests;
+use crate::hashing;
 use crate::{Local, paths};
 use sha1::Sha1;
 use tfsdk::Field;
@@ -51,7 +52,7 @@ pub(super) fn adjust<R: Object>(
         }
         return Ok(());
     };
-    let sha1 = || digests::single::<Sha1>(&mut content.as_ref()?.open().ok()?).ok();
+    let sha1 = || hashing::single::<Sha1>(&mut content.as_ref()?.open().ok()?).ok();
     let has_same_bytes = || sha1().map(|sha1| prior.digests.id.as_option() == Some(&sha1));
     let is_same_path = || {
         plan.get(this.then(field.filename))

@@ -1,14 +1,55 @@
 //! Puts bytes into a file without damaging it on bad input, or exposing them on the way.
 
 use super::content::Content;
-use crate::digests::{CHUNK, Digests, next_chunk};
+use crate::digests::Digests;
+use crate::hashing::{CHUNK, next_chunk};
 use crate::mode::{self, SPECIAL};
 use crate::paths::{self, during};
 use crate::{Local, platform};
-use std::fs;
-use std::io::{self, Read, Seek};
+use std::fs::{self, Metadata};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
 use tfsdk::Context;
+
+const OWNER_WRITE: u32 = 0o200;
+
+/// The permission bits that were asked for, before the umask.
+#[derive(Clone, Copy)]
+pub(super) struct Modes {
+    pub(super) file: u32,
+    /// For the directories that have to be made.
+    pub(super) parents: u32,
+}
+
+pub(super) fn write(
+    path: &Path,
+    content: &Content,
+    modes: Modes,
+    cx: &Context<Local>,
+) -> io::Result<Digests> {
+    let source = content.source();
+    let mut input = Input {
+        bytes: content.open()?,
+        path: source.unwrap_or(path),
+        cx,
+    };
+    // Nothing is touched until the content has proved readable.
+    let head = next_chunk(&mut input)?;
+    let may_yet_fail = source.is_some() && head.len() == CHUNK;
+    let mut input = head.as_slice().chain(input);
+
+    mode::make_directories(&paths::lexical_parent(path), modes.parents)?;
+    let is_own_source = source.is_some_and(|source| platform::is_same_file(source, path));
+    let digests = if is_own_source {
+        Digests::of(&mut input)?
+    } else if may_yet_fail && path.is_file() {
+        write_staged(path, modes.file, &mut input)?
+    } else {
+        write_directly(path, modes.file, &mut input)?
+    };
+    mode::tighten(path, modes.file)?;
+    Ok(digests)
+}
 
 /// Lets Ctrl-C end a long copy, and names the file in read errors.
 struct Input<'a> {
@@ -19,95 +60,73 @@ struct Input<'a> {
 
 impl Read for Input<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.cx
-            .check_interrupted()
-            .map_err(|error| io::Error::other(error.to_string()))?;
+        if let Err(interruption) = self.cx.check_interrupted() {
+            return Err(io::Error::other(interruption.to_string()));
+        }
         self.bytes.read(buffer).map_err(during("read", self.path))
     }
 }
 
-/// Takes away every bit that was not asked for, and adds the special ones that were.
-pub(super) fn tighten(path: &Path, bits: u32) -> io::Result<()> {
-    mode::change(path, |mode| (mode | SPECIAL) & bits)
+fn write_directly(path: &Path, bits: u32, input: &mut dyn Read) -> io::Result<Digests> {
+    fill(path, bits, |file| Digests::while_copying(input, file))
 }
 
-pub(super) fn write(
-    path: &Path,
-    content: &Content,
-    [bits, directory_bits]: [u32; 2],
-    cx: &Context<Local>,
-) -> io::Result<Digests> {
-    let mut input = Input {
-        bytes: content.open()?,
-        path: content.source().unwrap_or(path),
-        cx,
-    };
-    // Nothing is touched until the content has proved readable.
-    let head = next_chunk(&mut input)?;
-    let may_yet_fail = content.source().is_some() && head.len() == CHUNK;
-    let mut input = head.as_slice().chain(input);
+/// Takes in the whole input first, so that a failure to read it leaves the file as it was.
+fn write_staged(path: &Path, bits: u32, input: &mut dyn Read) -> io::Result<Digests> {
     let parent = paths::lexical_parent(path);
-    mode::make_directories(&parent, directory_bits)?;
-
-    let digests = if content
-        .source()
-        .is_some_and(|source| platform::is_same_file(source, path))
-    {
-        Digests::of(&mut input)?
-    } else if may_yet_fail && path.is_file() {
-        let mut staged =
-            tempfile::tempfile_in(Path::new(".").join(parent)).or_else(|_| tempfile::tempfile())?;
-        let digests =
-            Digests::while_copying(&mut input, &mut staged).map_err(during("stage", path))?;
-        staged.rewind()?;
-        fill(path, bits, |file| {
-            io::copy(&mut staged, file).map(|_| digests)
-        })?
-    } else {
-        fill(path, bits, |file| Digests::while_copying(&mut input, file))?
-    };
-    tighten(path, bits).map(|()| digests)
+    let mut staged = tempfile::tempfile_in(parent).or_else(|_| tempfile::tempfile())?;
+    let digests = Digests::while_copying(input, &mut staged).map_err(during("stage", path))?;
+    staged.rewind()?;
+    fill(path, bits, |file| io::copy(&mut staged, file))?;
+    Ok(digests)
 }
 
-/// Writes in place, so that an existing file keeps its links and owner.
-fn fill(
+/// Writes in place, so that an existing file keeps its links and owner. A new one is removed again
+/// if `write` fails.
+fn fill<T>(
     path: &Path,
     bits: u32,
-    write: impl FnOnce(&mut fs::File) -> io::Result<Digests>,
-) -> io::Result<Digests> {
+    write: impl FnOnce(&mut fs::File) -> io::Result<T>,
+) -> io::Result<T> {
     let existing = path.metadata().ok();
-    let open = || {
-        platform::creating(bits & !SPECIAL)
-            .0
-            .write(true)
-            .create(true)
-            .open(path)
+    let mut file = match &existing {
+        Some(metadata) if metadata.is_file() => open_emptied(path, bits, metadata)?,
+        _ => open(path, bits).map_err(during("open", path))?,
     };
-    let mode_before = existing
-        .as_ref()
-        .filter(|it| it.is_file())
-        .and_then(platform::mode_of);
-    let mut file = match (open(), mode_before) {
-        (Err(denied), Some(mode)) if denied.kind() == io::ErrorKind::PermissionDenied => {
-            mode::change(path, |_| mode | 0o200)
-                .map_err(|_| denied)
-                .and_then(|()| {
-                    let opened = open();
-                    mode::change(path, |_| mode).and(opened)
-                })
-        }
-        (opened, _) => opened,
+    let written = write(&mut file).map_err(during("write", path));
+    if written.is_err() && existing.is_none() {
+        // The write's error is the one to report.
+        let _ = path.canonicalize().and_then(fs::remove_file);
     }
-    .map_err(during("open", path))?;
-    if existing.as_ref().is_some_and(fs::Metadata::is_file) {
-        mode::change(path, |mode| mode & bits)?;
-        file.set_len(0).map_err(during("truncate", path))?;
+    written
+}
+
+fn open(path: &Path, bits: u32) -> io::Result<fs::File> {
+    let mut options = platform::file_options(bits & !SPECIAL);
+    options.write(true).create(true).open(path)
+}
+
+/// The mode is narrowed first: if that is not allowed, the old content is still there.
+fn open_emptied(path: &Path, bits: u32, existing: &Metadata) -> io::Result<fs::File> {
+    let file = open_even_if_read_only(path, bits, existing).map_err(during("open", path))?;
+    mode::change(path, |mode| mode & bits)?;
+    file.set_len(0).map_err(during("truncate", path))?;
+    Ok(file)
+}
+
+/// A read-only file is made writable for just as long as it takes to open it.
+fn open_even_if_read_only(path: &Path, bits: u32, existing: &Metadata) -> io::Result<fs::File> {
+    let denied = match open(path, bits) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => error,
+        other => return other,
+    };
+    let Some(mode_before) = platform::mode_of(existing) else {
+        return Err(denied);
+    };
+    if mode::set(path, mode_before | OWNER_WRITE).is_err() {
+        return Err(denied);
     }
-    write(&mut file)
-        .map_err(during("write", path))
-        .inspect_err(|_| {
-            if existing.is_none() {
-                let _ = path.canonicalize().and_then(fs::remove_file);
-            }
-        })
+    let opened = open(path, bits);
+    mode::set(path, mode_before)?;
+    opened
 }
