@@ -45,6 +45,13 @@ struct Machine {
     ledger: Ledger,
 }
 
+impl Machine {
+    /// The mode of a file that is created with `bits`.
+    fn less_umask(&self, bits: u32) -> u32 {
+        bits & !self.umask
+    }
+}
+
 impl Configure for Local {
     type Client = Machine;
 

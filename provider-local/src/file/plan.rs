@@ -1,93 +1,140 @@
-//! What the plan of a file adds to the SDK's: early digests, adoption, drift, and sparing the old file.
+//! What the plan of a file adds to the SDK's, and the facts that it goes by.
 
 use super::content::Content;
-use super::managed::Managed;
+use super::managed::{Managed, Record};
+use super::{adoption, drift, early_checksums, sparing};
 use crate::digests::Digests;
-use crate::hashing;
-use crate::{Local, paths};
+use crate::{Local, hashing, paths};
 use sha1::Sha1;
-use tfsdk::Field;
+use std::path::PathBuf;
 use tfsdk::prelude::*;
+use tfsdk::{Field, FieldPath};
 
-/// The planned content, whichever arguments give it.
-pub(super) struct Planned {
-    pub(super) content: Known<Option<Content>>,
-    pub(super) is_changed: bool,
-    pub(super) is_copy: bool,
-    pub(super) is_write_only: bool,
-}
-
-/// Whether there is nothing to look into, as for most files in most plans.
-pub(super) fn is_settled<R: Object>(plan: &Plan<R>, cx: &PlanContext<Local>) -> Result<bool> {
-    let is_watched = cx
-        .client()
-        .is_some_and(|machine| machine.settings.detect_drift);
-    Ok(plan.is_destroy()
-        || (plan.is_unchanged()
-            && !is_watched
-            && plan.private(Managed::fields().imported)?.is_none()))
-}
-
-pub(super) fn adjust<R: Object>(
-    plan: &mut Plan<R>,
-    this: Field<R, Managed>,
-    prior: Option<Managed>,
-    new: Planned,
-    cx: &PlanContext<Local>,
-) -> Result<()> {
-    let (field, settings) = (
-        Managed::fields(),
-        cx.client().map(|machine| &machine.settings),
-    );
-    let is_ignored = matches!(new.content, Known::Value(None));
-    let content = new.content.known().flatten();
-    let Some(prior) = prior else {
-        if let Some(content) =
-            content.filter(|_| !new.is_copy && settings.is_some_and(|it| it.plan_checksums))
-        {
-            plan.set_flattened(
-                this.then(field.digests),
-                &Digests::of(&mut content.open()?)?,
-            )?;
-        }
-        return Ok(());
-    };
-    let sha1 = || hashing::single::<Sha1>(&mut content.as_ref()?.open().ok()?).ok();
-    let has_same_bytes = || sha1().map(|sha1| prior.digests.id.as_option() == Some(&sha1));
-    let is_same_path = || {
-        plan.get(this.then(field.filename))
-            .known()
-            .is_some_and(|it| paths::entry(&it) == paths::entry(&prior.filename))
-    };
-    let adopts = prior.imported.is_some()
-        && is_same_path()
-        && (is_ignored || has_same_bytes() == Some(true));
-    if adopts {
-        plan.update_in_place();
-        return if new.is_write_only {
-            plan.set_flattened(this.then(field.digests), &Digests::default())
-        } else {
-            Ok(())
-        };
-    }
-
-    // The SDK would adopt content in place where the state records none, as after `content_wo`.
-    let is_stale = new.is_changed || prior.imported.is_some() || prior.has_drifted.is_some();
-    let watches_source = new.is_copy && settings.is_some_and(|it| it.detect_drift);
-    if !(plan.is_replace() || is_stale || (watches_source && has_same_bytes() == Some(false))) {
+pub(super) fn adjust<R: FileResource>(plan: &mut Plan<R>, cx: &PlanContext<Local>) -> Result<()> {
+    if plan.is_destroy() || is_settled(plan, cx)? {
         return Ok(());
     }
-    // A source that cannot be read yet may never be, or may be this very file.
-    let source = content.as_ref().and_then(Content::source);
-    let is_needed = source.is_some_and(|source| paths::holds_up(&prior.filename, source))
-        || (new.is_copy
-            && is_same_path()
-            && !source.is_some_and(|it| it.is_file() && std::fs::File::open(it).is_ok()));
-    if is_needed || plan.get(this.then(field.keep_on_destroy)) == Known::Value(Some(true)) {
-        plan.set_private(field.is_spared, Some(true));
+    let content = R::planned_content(plan);
+    let Some(prior) = plan.prior()? else {
+        return early_checksums::plan(plan, &content, cx);
+    };
+    let change = Change {
+        prior: prior.into_managed(),
+        filename: plan.get(R::managed_field().then(Managed::fields().filename)),
+        content,
+    };
+
+    if adoption::is_possible(&change) {
+        return adoption::plan(plan, &change);
     }
-    if !plan.is_replace() {
-        plan.force_replace(this.then(field.digests).then(Digests::fields().id));
+    if !plan.is_replace() && must_be_rewritten(&change, cx) {
+        plan.force_replace(digests_field().then(Digests::fields().id));
+    }
+    if plan.is_replace() {
+        sparing::plan(plan, &change);
     }
     Ok(())
+}
+
+/// Whether there is nothing to look into, as for most files in most plans. It decodes no object.
+fn is_settled<R: FileResource>(plan: &Plan<R>, cx: &PlanContext<Local>) -> Result<bool> {
+    if !plan.is_unchanged() || drift::is_watched(cx) {
+        return Ok(false);
+    }
+    let imported = plan.private(Managed::fields().imported)?;
+    Ok(!imported.is_set())
+}
+
+/// The reasons that the SDK cannot see. Where state records no content, as after `content_wo` or an
+/// import that cannot be adopted, it would take new content for an update.
+fn must_be_rewritten(change: &Change, cx: &PlanContext<Local>) -> bool {
+    change.content.is_changed || change.prior.imported.is_set() || drift::needs_repair(change, cx)
+}
+
+/// Where a file type keeps what its plan goes by.
+pub(super) trait FileResource: Object {
+    fn managed_field() -> Field<Self, Managed>;
+    fn into_managed(self) -> Managed;
+    fn planned_content(plan: &Plan<Self>) -> PlannedContent;
+}
+
+pub(super) fn digests_field<R: FileResource>() -> FieldPath<R, Digests> {
+    R::managed_field().then(Managed::fields().digests)
+}
+
+/// The planned content, whichever arguments give it.
+pub(super) struct PlannedContent {
+    pub(super) value: Known<Option<Content>>,
+    pub(super) is_changed: bool,
+    pub(super) origin: Origin,
+    pub(super) record: Record,
+}
+
+impl PlannedContent {
+    pub(super) fn known(&self) -> Option<&Content> {
+        match &self.value {
+            Known::Value(content) => content.as_ref(),
+            Known::Unknown => None,
+        }
+    }
+
+    /// It is when `ignore_changes` hides it, or when it is write-only.
+    pub(super) fn is_absent(&self) -> bool {
+        matches!(self.value, Known::Value(None))
+    }
+}
+
+/// Where the bytes come from, which is known even when the content is not.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    Inline,
+    Source,
+}
+
+impl Origin {
+    pub(super) fn of<R: Object, T>(plan: &Plan<R>, source: FieldPath<R, T>) -> Self {
+        if plan.is_configured(source) {
+            Self::Source
+        } else {
+            Self::Inline
+        }
+    }
+}
+
+/// A file in state, beside what is planned for it.
+pub(super) struct Change {
+    pub(super) prior: Managed,
+    filename: Known<PathBuf>,
+    pub(super) content: PlannedContent,
+}
+
+/// How the planned bytes compare with those that state records.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Bytes {
+    Same,
+    Different,
+    /// The content is absent, unknown or unreadable.
+    Unknown,
+}
+
+impl Change {
+    /// Whether both filenames mean one file, however they are spelt.
+    pub(super) fn keeps_path(&self) -> bool {
+        match &self.filename {
+            Known::Value(filename) => paths::entry(filename) == paths::entry(&self.prior.filename),
+            Known::Unknown => false,
+        }
+    }
+
+    /// Reads the whole content, so ask this last.
+    pub(super) fn bytes(&self) -> Bytes {
+        let Some(content) = self.content.known() else {
+            return Bytes::Unknown;
+        };
+        match content.open().and_then(hashing::single::<Sha1>) {
+            Ok(sha1) if self.prior.digests.id.as_option() == Some(&sha1) => Bytes::Same,
+            Ok(_) => Bytes::Different,
+            Err(_) => Bytes::Unknown,
+        }
+    }
 }

@@ -1,0 +1,48 @@
+//! Sparing the old file. A delete leaves it if the user asks for that, or if it is still needed.
+//!
+//! The delete of a replacement sees only the old arguments, so the plan leaves it a note.
+
+use super::content::Content;
+use super::managed::{Managed, Wanted};
+use super::mark::Mark;
+use super::plan::{Change, FileResource, Origin};
+use crate::paths;
+use std::fs;
+use std::path::Path;
+use tfsdk::prelude::*;
+
+/// Leaves the note, if the new arguments of a replacement call for it.
+pub(super) fn plan<R: FileResource>(plan: &mut Plan<R>, change: &Change) {
+    let field = Managed::fields();
+    let keep_on_destroy = plan.get(R::managed_field().then(field.keep_on_destroy));
+    if keep_on_destroy == Known::Value(Some(true))
+        || is_source_of(&change.prior, change.content.known())
+        || has_doubtful_source(change)
+    {
+        plan.set_private(field.is_spared, Mark::Set);
+    }
+}
+
+pub(super) fn file_stays(file: &Managed, wanted: &Wanted) -> bool {
+    file.keep_on_destroy == Some(true)
+        || file.is_spared.is_set()
+        || is_source_of(file, wanted.content.as_ref())
+}
+
+fn is_source_of(file: &Managed, content: Option<&Content>) -> bool {
+    let source = content.and_then(Content::source);
+    source.is_some_and(|source| paths::holds_up(&file.filename, source))
+}
+
+/// A source that cannot be read yet may never be, or may be this very file. So the old file is
+/// overwritten in place, and not deleted first.
+fn has_doubtful_source(change: &Change) -> bool {
+    let source = change.content.known().and_then(Content::source);
+    change.content.origin == Origin::Source
+        && change.keeps_path()
+        && !source.is_some_and(is_readable_file)
+}
+
+fn is_readable_file(path: &Path) -> bool {
+    path.is_file() && fs::File::open(path).is_ok()
+}
