@@ -85,24 +85,21 @@ mod docs;
 mod engine;
 mod entry;
 mod field;
-#[cfg(any(feature = "cli", feature = "test"))]
-mod host;
-mod lock;
 mod macros;
 mod plugin;
 mod rpc;
 pub mod schema;
-mod secrets;
+mod sync;
 #[cfg(feature = "test")]
 pub mod test;
-#[cfg(feature = "cli")]
-mod text_file;
+#[cfg(any(feature = "cli", feature = "test"))]
+mod tooling;
 pub mod value;
 
 // The name ends in the crate's version, so that nothing but the macros can rely on it. They work it
 // out from theirs: after a change of version, no macro's output compiles until this follows.
 #[doc(hidden)]
-#[path = "support.rs"]
+#[path = "macros/support.rs"]
 pub mod __private_0_1_0;
 #[cfg(fuzzing)]
 #[doc(hidden)]

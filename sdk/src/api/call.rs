@@ -1,11 +1,11 @@
 //! One call from the host: its diagnostics, its interruption, and the running of its handler.
 
 use super::panic;
+use crate::diagnostic::secrets::{self, Secrets};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::field::format_duration;
-use crate::lock::lock;
 use crate::schema::Schema;
-use crate::secrets::{self, Secrets};
+use crate::sync::lock;
 use crate::value::{Path, Value};
 use crate::{Attributes, Error, Result};
 use std::pin::Pin;

@@ -1,7 +1,8 @@
 //! Turns a panic in the author's code into an error on the call that ran it.
 
-use crate::lock::lock;
-use crate::{Error, Result, secrets};
+use crate::diagnostic::secrets;
+use crate::sync::lock;
+use crate::{Error, Result};
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};

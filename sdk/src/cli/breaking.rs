@@ -1,7 +1,9 @@
 //! What has changed between two schemas, in Terraform's JSON, that would break users.
 
+use crate::Result;
+use crate::tooling::host;
+use crate::tooling::text_file;
 use crate::value::Type;
-use crate::{Result, host, text_file};
 use serde_json::{Value as Json, json};
 use std::path::Path;
 

@@ -1,7 +1,8 @@
 //! The user's CLI configuration, with an override added. Naming a file in `TF_CLI_CONFIG_FILE` makes
 //! the CLI skip all others, `credentials.tfrc.json` included, so they are gathered into one.
 
-use crate::{Result, ResultExt, text_file};
+use crate::tooling::text_file;
+use crate::{Result, ResultExt};
 use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
 use std::{env, fs};

@@ -1,6 +1,7 @@
 use super::address::{Address, executable_name, this_platform};
 use super::{cli_config, this_binary};
-use crate::{Result, ResultExt, host};
+use crate::tooling::host;
+use crate::{Result, ResultExt};
 use std::fs;
 use std::path::{Path, PathBuf};
 

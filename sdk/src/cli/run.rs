@@ -1,6 +1,7 @@
 use super::{cli_config, this_binary};
 use crate::plugin::Plugin;
-use crate::{Result, ResultExt, host};
+use crate::tooling::host;
+use crate::{Result, ResultExt};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, ExitStatus};

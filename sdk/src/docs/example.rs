@@ -3,8 +3,9 @@
 use super::markdown::code_block;
 use crate::schema::validate::Validation;
 use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Rule, Shape, Validator};
+use crate::tooling::text_file;
 use crate::value::{Value, json};
-use crate::{Result, ResultExt, text_file};
+use crate::{Result, ResultExt};
 use std::path::Path;
 
 /// Tried in turn, since a validator or a parser cannot be asked for a value.

@@ -1,7 +1,8 @@
 //! Writing and checking pages. Only files that say they are generated are ever replaced or removed.
 
 use super::{Pages, SECTIONS};
-use crate::{Error, Result, ResultExt, text_file};
+use crate::tooling::text_file;
+use crate::{Error, Result, ResultExt};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

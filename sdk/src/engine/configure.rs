@@ -3,8 +3,8 @@
 use super::{Engine, or_empty, revalidate};
 use crate::api::call::Call;
 use crate::api::context::Client;
+use crate::diagnostic::secrets::Secrets;
 use crate::schema::{Attribute, Kind, Schema};
-use crate::secrets::Secrets;
 use crate::value::{Path, Value, ValueError, json};
 use crate::{Attributes, Error, Result};
 use std::sync::PoisonError;

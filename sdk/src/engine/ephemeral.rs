@@ -7,7 +7,7 @@ use super::{Engine, Private, revalidate};
 use crate::api::call::Call;
 use crate::api::context::Scope;
 use crate::api::ephemeral::EphemeralType;
-use crate::lock::lock;
+use crate::sync::lock;
 use crate::value::Value;
 use crate::{Attributes, Error, Result};
 use std::collections::HashMap;

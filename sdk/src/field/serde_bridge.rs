@@ -2,8 +2,8 @@
 
 use super::strings::transparent;
 use super::{FieldType, decode_alike, decodes};
-use crate::lock::lock;
 use crate::schema::{Kind, ObjectSchema, Shape, Validator};
+use crate::sync::lock;
 use crate::value::{Dynamic, Path, Value, ValueError, json};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};

@@ -1,7 +1,7 @@
 //! `tracing` events as the JSON lines that the host merges into its own log.
 
 use super::{Launch, variable};
-use crate::secrets;
+use crate::diagnostic::secrets;
 use serde_json::{Map, Value};
 use std::io::Write;
 use std::time::SystemTime;

@@ -7,7 +7,7 @@ use super::{Route, route, workers};
 use crate::api::call::{Call, GRACE};
 use crate::api::provider::ProviderType;
 use crate::engine::Engine;
-use crate::lock::lock;
+use crate::sync::lock;
 use crate::{Error, Protocol};
 use bytes::Bytes;
 use hyper::Request;

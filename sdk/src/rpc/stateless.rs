@@ -3,9 +3,10 @@
 
 use super::exchange::{Exchange, Reply, Rpc, fitting};
 use super::{pb, wire};
+use crate::diagnostic::secrets;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::value::{Value, json, msgpack};
-use crate::{Error, Result, engine, secrets};
+use crate::{Error, Result, engine};
 use pb::invoke_action::event::{Completed, Progress, Type as ActionEvent};
 use prost::Message;
 use std::time::{Duration, SystemTime};

@@ -1,7 +1,7 @@
 //! A thread for each call in flight. The one that finished last takes the next call, while its
 //! caches are warm; tokio's blocking pool takes turns, and needs twice the system calls.
 
-use crate::lock::lock;
+use crate::sync::lock;
 use std::io;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};

@@ -55,7 +55,7 @@ impl Runner {
             Err(error) => panic!(
                 "cannot run {}: {error}. {}",
                 self.cli.display(),
-                crate::host::HOW_TO_INSTALL
+                crate::tooling::host::HOW_TO_INSTALL
             ),
         }
     }

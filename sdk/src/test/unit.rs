@@ -1,7 +1,7 @@
 use crate::api::call::{Call, handler_runtime};
 use crate::api::context::{Scope, Subject};
-use crate::lock::lock;
 use crate::schema::Role;
+use crate::sync::lock;
 use crate::{Attributes, Configure, Context, Object};
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};

@@ -1,7 +1,7 @@
 use super::Outcome;
 use super::runner::Runner;
 use super::values::{differences, find_resource};
-use crate::host;
+use crate::tooling::host;
 use serde_json::Value;
 use std::ffi::OsStr;
 use std::fs;

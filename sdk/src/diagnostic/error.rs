@@ -1,4 +1,4 @@
-//! Errors and warnings as the user sees them.
+//! The error that authors build, and that `?` converts to.
 
 use crate::value::{Path, ValueError};
 use std::error::Error as StdError;

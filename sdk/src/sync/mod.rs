@@ -1,3 +1,5 @@
+//! Locks that outlive a panic.
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Ignores poisoning: a panic fails one call, and the others must go on.

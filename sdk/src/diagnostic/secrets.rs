@@ -1,8 +1,8 @@
 //! A second line of defence: the secrets of the calls in flight are struck from every diagnostic,
 //! log line and panic message, whoever wrote it.
 
-use crate::lock::lock;
 use crate::schema::{Attribute, Kind, Shape};
+use crate::sync::lock;
 use crate::value::Value;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

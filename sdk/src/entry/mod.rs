@@ -1,3 +1,5 @@
+//! The `main` of a provider: serve a host, or run a command.
+
 use crate::Provider;
 use crate::api::provider::ProviderType;
 #[cfg(feature = "cli")]

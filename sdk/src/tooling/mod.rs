@@ -1,0 +1,5 @@
+//! What the commands, the docs and the test harness share.
+
+pub(crate) mod host;
+#[cfg(feature = "cli")]
+pub(crate) mod text_file;
