@@ -1,5 +1,5 @@
 use super::catalog::Simple;
-use super::context::{Scope, Subject};
+use super::context::{ObjectType, Scope};
 use super::data_source::InPlace;
 use super::decode;
 use crate::schema::Role;
@@ -60,7 +60,7 @@ pub(super) fn erase<A: Invoke>() -> ActionType {
         },
     };
     Simple {
-        subject: Subject::of::<A>(Role::Action),
+        object_type: ObjectType::of::<A>(Role::Action),
         handlers,
     }
 }

@@ -115,8 +115,8 @@ impl Call {
             );
         }
         for found in &mut all {
-            secrets::strike(&mut found.summary);
-            secrets::strike(&mut found.detail);
+            secrets::redact(&mut found.summary);
+            secrets::redact(&mut found.detail);
         }
         all
     }

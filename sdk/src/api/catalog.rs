@@ -1,6 +1,6 @@
 //! The types of one kind, each built and checked only when a call first needs it.
 
-use super::context::Subject;
+use super::context::ObjectType;
 use crate::schema::{Role, Schema, Text, check};
 use crate::{Error, Object, Result};
 use std::any::TypeId;
@@ -12,7 +12,7 @@ pub(crate) trait Definition {
     fn flaws(&self) -> Vec<String>;
 }
 
-impl Subject {
+impl ObjectType {
     pub(crate) fn of<T: Object>(role: Role) -> Self {
         Self {
             schema: Arc::new(Schema::new(T::object_schema(), role)),
@@ -21,7 +21,7 @@ impl Subject {
     }
 }
 
-impl Definition for Subject {
+impl Definition for ObjectType {
     fn flaws(&self) -> Vec<String> {
         check::flaws(&self.schema)
     }
@@ -35,25 +35,30 @@ impl Definition for super::resource::ResourceType {
             .flaws(self.identity.as_ref())
             .into_iter()
             .map(|flaw| format!("{name}: {flaw}"));
-        self.subject.flaws().into_iter().chain(options).collect()
+        self.object_type
+            .flaws()
+            .into_iter()
+            .chain(options)
+            .collect()
     }
 }
 
 /// A type whose handlers are plain functions.
 pub(crate) struct Simple<H> {
-    pub(crate) subject: Subject,
+    pub(crate) object_type: ObjectType,
     pub(crate) handlers: H,
 }
 
 impl<H> Definition for Simple<H> {
     fn flaws(&self) -> Vec<String> {
-        self.subject.flaws()
+        self.object_type.flaws()
     }
 }
 
 impl<H: 'static> Catalog<Simple<H>> {
     pub(crate) fn schemas(&self) -> impl Iterator<Item = (&str, &Schema)> {
-        self.iter().map(|(name, it)| (name, &*it.subject.schema))
+        self.iter()
+            .map(|(name, it)| (name, &*it.object_type.schema))
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) type ProgressSink = Box<dyn Fn(String) + Send + Sync>;
 
 /// The schema of a kind, and the Rust type that holds its values.
 #[derive(Clone)]
-pub(crate) struct Subject {
+pub(crate) struct ObjectType {
     pub(crate) schema: Arc<Schema>,
     pub(crate) rust_type: TypeId,
 }
@@ -23,7 +23,7 @@ pub(crate) struct Subject {
 pub(crate) struct Scope {
     pub(crate) call: Arc<Call>,
     pub(crate) client: Option<Client>,
-    pub(crate) subject: Option<Subject>,
+    pub(crate) object_type: Option<ObjectType>,
     pub(crate) config: Value,
     pub(crate) prior: Value,
     /// The configuration with its defaults, and open unknowns where the provider decides.
@@ -33,11 +33,15 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    pub(crate) fn new(call: &Arc<Call>, client: Option<Client>, subject: Option<&Subject>) -> Self {
+    pub(crate) fn new(
+        call: &Arc<Call>,
+        client: Option<Client>,
+        object_type: Option<&ObjectType>,
+    ) -> Self {
         Self {
             call: call.clone(),
             client,
-            subject: subject.cloned(),
+            object_type: object_type.cloned(),
             config: Value::Null,
             prior: Value::Null,
             desired: Value::Null,
@@ -47,7 +51,9 @@ impl Scope {
     }
 
     pub(crate) fn schema(&self) -> Option<&Schema> {
-        self.subject.as_ref().map(|subject| &*subject.schema)
+        self.object_type
+            .as_ref()
+            .map(|object_type| &*object_type.schema)
     }
 
     pub(super) fn client<P: Configure>(&self) -> Option<&P::Client> {
@@ -72,11 +78,11 @@ impl Scope {
         })
     }
 
-    fn expect_subject(&self, given: TypeId, name: &str, method: &str) -> bool {
+    fn expect_object_type(&self, given: TypeId, name: &str, method: &str) -> bool {
         let matches = self
-            .subject
+            .object_type
             .as_ref()
-            .is_none_or(|subject| subject.rust_type == given);
+            .is_none_or(|object_type| object_type.rust_type == given);
         if !matches {
             let detail = format!(
                 "`{method}` was given `{name}`, which is not the type that this call is about."
@@ -144,7 +150,7 @@ impl<P> Context<P> {
     pub fn checkpoint<R: Object>(&self, object: &R) {
         if self
             .scope
-            .expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint")
+            .expect_object_type(TypeId::of::<R>(), type_name::<R>(), "checkpoint")
         {
             self.scope.save(Attributes::of(object), Vec::new());
         }
@@ -159,7 +165,7 @@ impl<P> Context<P> {
     ) {
         if self
             .scope
-            .expect_subject(TypeId::of::<R>(), type_name::<R>(), "checkpoint_applied")
+            .expect_object_type(TypeId::of::<R>(), type_name::<R>(), "checkpoint_applied")
         {
             self.scope
                 .save(Attributes::of(object), argument.into().attribute_paths());
@@ -169,7 +175,7 @@ impl<P> Context<P> {
     /// Whether this create or update changes the argument. A write-only one never counts as changed.
     pub fn changed<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
         self.scope
-            .expect_subject(TypeId::of::<R>(), type_name::<R>(), "changed")
+            .expect_object_type(TypeId::of::<R>(), type_name::<R>(), "changed")
             && self.scope.changed(&field.into().attribute_paths())
     }
 
@@ -177,7 +183,7 @@ impl<P> Context<P> {
     /// False in `read`, `delete` and `import`, which see no configuration.
     pub fn is_configured<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
         self.scope
-            .expect_subject(TypeId::of::<R>(), type_name::<R>(), "is_configured")
+            .expect_object_type(TypeId::of::<R>(), type_name::<R>(), "is_configured")
             && self.scope.is_configured(&field.into().attribute_paths())
     }
 

@@ -1,5 +1,5 @@
 use super::catalog::Simple;
-use super::context::{Scope, Subject};
+use super::context::{ObjectType, Scope};
 use super::in_place;
 use crate::schema::Role;
 use crate::{Attributes, Configure, Context, Object, Result};
@@ -33,7 +33,7 @@ pub(crate) type DataSourceType = Simple<InPlace>;
 
 pub(super) fn erase<D: Lookup>() -> DataSourceType {
     Simple {
-        subject: Subject::of::<D>(Role::DataSource),
+        object_type: ObjectType::of::<D>(Role::DataSource),
         handlers: |object, scope| {
             in_place(object, |object: &mut D| {
                 scope

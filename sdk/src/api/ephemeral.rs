@@ -1,5 +1,5 @@
 use super::catalog::Simple;
-use super::context::{Scope, Subject};
+use super::context::{ObjectType, Scope};
 use super::data_source::InPlace;
 use super::{decode, in_place};
 use crate::schema::Role;
@@ -94,7 +94,7 @@ pub(super) fn erase<E: Open>() -> EphemeralType {
         },
     };
     Simple {
-        subject: Subject::of::<E>(Role::Ephemeral),
+        object_type: ObjectType::of::<E>(Role::Ephemeral),
         handlers,
     }
 }

@@ -1,5 +1,5 @@
 use super::catalog::Simple;
-use super::context::{Scope, Subject};
+use super::context::{ObjectType, Scope};
 use super::decode;
 use crate::schema::Role;
 use crate::{Attributes, Context, Lifecycle, Object, Resource, Result};
@@ -51,7 +51,7 @@ pub(crate) type ListType = Simple<fn(Attributes, Sink<'_>, &Arc<Scope>) -> Resul
 
 pub(super) fn erase<L: List>() -> ListType {
     Simple {
-        subject: Subject::of::<L>(Role::List),
+        object_type: ObjectType::of::<L>(Role::List),
         handlers: |mut config, sink, scope| {
             let mut results = ListResults {
                 sink,

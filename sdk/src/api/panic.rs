@@ -40,7 +40,7 @@ pub(crate) fn install_hook() {
         if CATCHING.get() && cfg!(panic = "unwind") {
             CAUGHT.set(Some(report));
         } else {
-            secrets::strike(&mut report);
+            secrets::redact(&mut report);
             let _ = writeln!(std::io::stderr(), "panic: {report}");
             strays().get_or_insert(report);
         }

@@ -163,8 +163,11 @@ impl Draft {
                     .detail(format!("There is no attribute `{path}`.")),
             );
         };
-        let is_open = path.find(&scope.desired).is_open();
-        let Some(slot) = path.find_mut(&mut self.planned).filter(|_| is_open) else {
+        let is_left_to_provider = path.find(&scope.desired).is_left_to_provider();
+        let Some(slot) = path
+            .find_mut(&mut self.planned)
+            .filter(|_| is_left_to_provider)
+        else {
             return;
         };
         let prior = path.find(&scope.prior);

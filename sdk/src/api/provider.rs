@@ -1,7 +1,7 @@
 use super::action::{self, ActionType};
 use super::call::Call;
 use super::catalog::{Catalog, Lazy, flawed};
-use super::context::{Client, Subject};
+use super::context::{Client, ObjectType};
 use super::data_source::{self, DataSourceType};
 use super::ephemeral::{self, EphemeralType};
 use super::list::{self, ListType};
@@ -72,8 +72,8 @@ impl<P> SameProvider<P> for P {}
 /// A provider with its types erased.
 pub(crate) struct ProviderType {
     pub(crate) name: &'static str,
-    pub(crate) config: Lazy<Subject>,
-    pub(crate) meta: Option<Lazy<Subject>>,
+    pub(crate) config: Lazy<ObjectType>,
+    pub(crate) meta: Option<Lazy<ObjectType>>,
     pub(crate) configure: fn(Attributes, &Call) -> Result<Client>,
     pub(crate) resources: Catalog<ResourceType>,
     pub(crate) data_sources: Catalog<DataSourceType>,
@@ -87,7 +87,7 @@ impl ProviderType {
     pub(crate) fn of<P: Provider>() -> Self {
         let provider = Self {
             name: P::NAME,
-            config: Lazy::new(Box::new(|| Subject::of::<P>(Role::Provider))),
+            config: Lazy::new(Box::new(|| ObjectType::of::<P>(Role::Provider))),
             meta: None,
             configure: |mut config, call| {
                 Ok(Arc::new(call.run(
@@ -209,7 +209,9 @@ impl<P> Registry<P> {
 
     /// Accepts `provider_meta` blocks of this shape.
     pub fn meta<M: Object>(&mut self) -> &mut Self {
-        self.0.meta = Some(Lazy::new(Box::new(|| Subject::of::<M>(Role::ProviderMeta))));
+        self.0.meta = Some(Lazy::new(Box::new(|| {
+            ObjectType::of::<M>(Role::ProviderMeta)
+        })));
         self
     }
 }

@@ -1,4 +1,4 @@
-use super::context::{Scope, Subject};
+use super::context::{ObjectType, Scope};
 use super::options::{Options, ResourceOptions};
 use super::plan::Draft;
 use super::{decode, in_place};
@@ -131,7 +131,7 @@ impl<R: Lifecycle> Handlers for Typed<R> {
 }
 
 pub(crate) struct ResourceType {
-    pub(crate) subject: Subject,
+    pub(crate) object_type: ObjectType,
     pub(crate) identity: Option<Schema>,
     pub(crate) options: Options,
     pub(crate) handlers: Box<dyn Handlers>,
@@ -169,7 +169,7 @@ impl ResourceType {
         Self {
             identity: (!identity.attributes.is_empty())
                 .then(|| Schema::new(identity, Role::Resource)),
-            subject: Subject {
+            object_type: ObjectType {
                 schema: Arc::new(Schema::new(object, Role::Resource)),
                 rust_type,
             },
@@ -183,6 +183,6 @@ impl ResourceType {
     }
 
     pub(crate) fn schema(&self) -> &Schema {
-        &self.subject.schema
+        &self.object_type.schema
     }
 }

@@ -78,7 +78,7 @@ fn collect(shape: &Shape, value: &Value, mut is_secret: bool, found: &mut Vec<St
 }
 
 /// Strikes each secret as it is, and as `Debug` and JSON would quote it.
-pub(crate) fn strike(text: &mut String) {
+pub(crate) fn redact(text: &mut String) {
     let mut present = Vec::new();
     for secret in live().values().flatten() {
         let quoted = [

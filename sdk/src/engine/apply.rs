@@ -66,7 +66,7 @@ impl Engine {
                 });
             }
         };
-        let scope = Scope::new(call, Some(self.client()?), Some(&resource.subject));
+        let scope = Scope::new(call, Some(self.client()?), Some(&resource.object_type));
         let scope = Arc::new(Scope {
             config,
             prior,

@@ -67,7 +67,7 @@ fn overlay_computed(shape: &Shape, state: &mut Value, saved: &Value, planned: &V
                 let (saved, planned) = (saved.get(&attribute.name), planned.get(&attribute.name));
                 match entries.get_mut(&*attribute.name) {
                     Some(_) if saved.is_unknown() => {}
-                    Some(slot) if attribute.is_read_only() || planned.is_open() => {
+                    Some(slot) if attribute.is_read_only() || planned.is_left_to_provider() => {
                         *slot = attribute.shape.with_defaults(saved.clone());
                     }
                     Some(slot) => overlay_computed(&attribute.shape, slot, saved, planned),

@@ -42,7 +42,7 @@ impl Engine {
         config: Value,
         call: &Arc<Call>,
     ) -> Result<Opened> {
-        let schema = &ephemeral.subject.schema;
+        let schema = &ephemeral.object_type.schema;
         let desired = desired(schema, config.clone());
         if let Some(argument) = self.waiting_for() {
             // Terraform accepts the unknown result; under OpenTofu, which does not, this says why.
@@ -62,7 +62,7 @@ impl Engine {
         let scope = Arc::new(Scope {
             config,
             desired,
-            ..Scope::new(call, Some(client), Some(&ephemeral.subject))
+            ..Scope::new(call, Some(client), Some(&ephemeral.object_type))
         });
         let opened = (ephemeral.handlers.open)(&mut object, &scope);
         call.learn_secrets(schema, &object.clone().into_parts().0);
@@ -134,13 +134,16 @@ impl Engine {
                 .detail("Its private bytes are not from this process.")
         };
         let object = object.ok_or_else(unknown)?;
-        call.learn_secrets(&ephemeral.subject.schema, &object.clone().into_parts().0);
+        call.learn_secrets(
+            &ephemeral.object_type.schema,
+            &object.clone().into_parts().0,
+        );
         Ok((
             object,
             Arc::new(Scope::new(
                 call,
                 Some(self.client()?),
-                Some(&ephemeral.subject),
+                Some(&ephemeral.object_type),
             )),
         ))
     }

@@ -20,7 +20,7 @@ impl Engine {
         let scope = Arc::new(Scope::new(
             call,
             Some(self.client()?),
-            Some(&resource.subject),
+            Some(&resource.object_type),
         ));
         resource.start_timeout(Operation::Read, &Value::Null, call);
         let found = match resource.identity.as_ref().filter(|_| !identity.is_null()) {

@@ -42,7 +42,7 @@ impl Engine {
             }
         }
 
-        let scope = Scope::new(call, self.client_if_known()?, Some(&resource.subject));
+        let scope = Scope::new(call, self.client_if_known()?, Some(&resource.object_type));
         let scope = Arc::new(Scope {
             config,
             prior: prior.state,
@@ -152,7 +152,7 @@ fn make_replacement_visible(schema: &Schema, draft: &mut Draft, scope: &Scope) -
             .iter()
             .map(|attribute| Path::root().attribute(&attribute.name));
         let mut candidates = asked.iter().cloned().chain(others);
-        let stand_in = candidates.find(|path| path.find(&scope.desired).is_open()).ok_or_else(|| {
+        let stand_in = candidates.find(|path| path.find(&scope.desired).is_left_to_provider()).ok_or_else(|| {
             Error::new("Bug in the provider").detail(format!(
                 "The plan hook replaces the resource because of `{reason}`, which does not change. Terraform \
                  allows that only for a resource with a `Computed` field."
@@ -215,7 +215,7 @@ impl Carry {
 
     fn attribute(self, attribute: &Attribute, planned: &mut Value, prior: &Value) {
         let shape = &attribute.shape;
-        if planned.is_open() {
+        if planned.is_left_to_provider() {
             // A null that the type cannot hold is from a release without this field, so it may be filled.
             if self == Self::Everything
                 || (attribute.keeps_value() && (shape.nullable || !prior.is_null()))
@@ -247,7 +247,7 @@ fn pair(
     let has_unknown = || {
         planned
             .iter()
-            .any(|item| item.any(&|value| value.is_unknown() && !value.is_open()))
+            .any(|item| item.any(&|value| value.is_unknown() && !value.is_left_to_provider()))
     };
     let pairing = match collection.kind {
         _ if element.attributes().iter().any(|attribute| attribute.key) => pairing.by_key(),

@@ -36,7 +36,7 @@ impl Engine {
         let schema = resource.schema();
         let scope = Arc::new(Scope {
             meta,
-            ..Scope::new(call, Some(self.client()?), Some(&resource.subject))
+            ..Scope::new(call, Some(self.client()?), Some(&resource.object_type))
         });
         resource.start_timeout(Operation::Read, &prior.state, call);
         let Some(found) = resource.handlers.read(prior.attributes(schema)?, &scope)? else {

@@ -24,7 +24,7 @@ fn collect(
     for attribute in &object.attributes {
         let (shape, name) = (&attribute.shape, &attribute.name);
         let (new, old) = (desired.get(name), prior.get(name));
-        let is_unconfigured = new.is_open() || (new.is_null() && shape.computed);
+        let is_unconfigured = new.is_left_to_provider() || (new.is_null() && shape.computed);
         if is_unconfigured || was_unrecorded(object, attribute, prior) {
             continue;
         }

@@ -5,7 +5,7 @@ use super::settle::{Against, Fault, settle};
 use super::{Engine, Private, or_empty, revalidate};
 use crate::api::action::ActionType;
 use crate::api::call::Call;
-use crate::api::context::{Client, ProgressSink, Scope, Subject};
+use crate::api::context::{Client, ObjectType, ProgressSink, Scope};
 use crate::api::data_source::DataSourceType;
 use crate::api::list::ListType;
 use crate::api::resource::ResourceType;
@@ -18,16 +18,16 @@ use std::sync::Arc;
 
 /// `None` if the configuration is invalid, which has then been reported.
 fn scope_for(
-    subject: &Subject,
+    object_type: &ObjectType,
     config: Value,
     client: Option<Client>,
     call: &Arc<Call>,
 ) -> Option<Scope> {
-    let config = or_empty(&subject.schema, config);
-    revalidate(&subject.schema, &config, call).then(|| Scope {
-        desired: desired(&subject.schema, config.clone()),
+    let config = or_empty(&object_type.schema, config);
+    revalidate(&object_type.schema, &config, call).then(|| Scope {
+        desired: desired(&object_type.schema, config.clone()),
         config,
-        ..Scope::new(call, client, Some(subject))
+        ..Scope::new(call, client, Some(object_type))
     })
 }
 
@@ -39,7 +39,7 @@ impl Engine {
         meta: Value,
         call: &Arc<Call>,
     ) -> Result<Value> {
-        let Some(scope) = scope_for(&source.subject, config, Some(self.client()?), call) else {
+        let Some(scope) = scope_for(&source.object_type, config, Some(self.client()?), call) else {
             return Ok(Value::Null);
         };
         let scope = Arc::new(Scope { meta, ..scope });
@@ -47,7 +47,7 @@ impl Engine {
         let read = (source.handlers)(&mut object, &scope);
         let expected = (Against::Plan, &scope.desired);
         let (instance, breaches) = settle(
-            &source.subject.schema,
+            &source.object_type.schema,
             expected,
             object,
             Private::default(),
@@ -68,7 +68,7 @@ impl Engine {
         config: Value,
         call: &Arc<Call>,
     ) -> Result<()> {
-        if let Some(scope) = scope_for(&action.subject, config, self.client_if_known()?, call) {
+        if let Some(scope) = scope_for(&action.object_type, config, self.client_if_known()?, call) {
             (action.handlers.plan)(&Arc::new(scope));
         }
         Ok(())
@@ -81,7 +81,7 @@ impl Engine {
         progress: ProgressSink,
         call: &Arc<Call>,
     ) -> Result<()> {
-        let Some(scope) = scope_for(&action.subject, config, Some(self.client()?), call) else {
+        let Some(scope) = scope_for(&action.object_type, config, Some(self.client()?), call) else {
             return Ok(());
         };
         let mut config = Attributes::from_value_of_object(scope.desired.clone())?;
@@ -103,7 +103,7 @@ impl Engine {
         send: &mut dyn FnMut(String, Value) -> Result<()>,
         call: &Arc<Call>,
     ) -> Result<()> {
-        let Some(scope) = scope_for(&list.subject, config, Some(self.client()?), call) else {
+        let Some(scope) = scope_for(&list.object_type, config, Some(self.client()?), call) else {
             return Ok(());
         };
         let config = Attributes::from_value_of_object(scope.desired.clone())?;

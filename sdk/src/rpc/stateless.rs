@@ -22,7 +22,7 @@ macro_rules! validations {
             }
 
             fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-                let schema = &exchange.engine().provider.$catalog.get(&self.$name)?.subject.schema;
+                let schema = &exchange.engine().provider.$catalog.get(&self.$name)?.object_type.schema;
                 engine::validate(schema, &exchange.decode(schema, self.config, "configuration")?, true, &exchange.call);
                 Ok(Self::Reply::default())
             }
@@ -57,7 +57,7 @@ impl Rpc for pb::read_data_source::Request {
                 ..Default::default()
             });
         }
-        let schema = &source.subject.schema;
+        let schema = &source.object_type.schema;
         let config = exchange.decode(schema, self.config, "configuration")?;
         let state = exchange.engine().read_data(
             source,
@@ -90,7 +90,7 @@ impl Rpc for pb::open_ephemeral_resource::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let ephemeral = exchange.engine().provider.ephemerals.get(&self.type_name)?;
-        let schema = &ephemeral.subject.schema;
+        let schema = &ephemeral.object_type.schema;
         let opened = exchange.engine().open(
             ephemeral,
             exchange.decode(schema, self.config, "configuration")?,
@@ -160,7 +160,7 @@ impl Rpc for pb::plan_action::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let action = exchange.engine().provider.actions.get(&self.action_type)?;
-        let config = exchange.decode(&action.subject.schema, self.config, "configuration")?;
+        let config = exchange.decode(&action.object_type.schema, self.config, "configuration")?;
         exchange
             .engine()
             .plan_action(action, config, &exchange.call)?;
@@ -181,10 +181,10 @@ impl Rpc for pb::invoke_action::Request {
 
     fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
         let action = exchange.engine().provider.actions.get(&self.action_type)?;
-        let config = exchange.decode(&action.subject.schema, self.config, "configuration")?;
+        let config = exchange.decode(&action.object_type.schema, self.config, "configuration")?;
         let events = exchange.events.clone();
         let progress = move |mut message: String| {
-            secrets::strike(&mut message);
+            secrets::redact(&mut message);
             let event = Self::Reply {
                 r#type: Some(ActionEvent::Progress(Progress { message })),
             };
@@ -221,7 +221,7 @@ impl Rpc for pb::list_resource::Request {
             provider.lists.get(&self.type_name)?,
             provider.resources.get(&self.type_name)?,
         );
-        let config = exchange.decode(&list.subject.schema, self.config, "configuration")?;
+        let config = exchange.decode(&list.object_type.schema, self.config, "configuration")?;
         let mut send = |display_name, state: Value| {
             let unset = || {
                 Error::new("Bug in the provider")

@@ -49,7 +49,7 @@ fn normalised(value: &Value) -> Value {
 
 impl Likeness {
     pub(crate) fn holds(self, shape: &Shape, a: &Value, b: &Value) -> bool {
-        if a.is_open() || b.is_open() {
+        if a.is_left_to_provider() || b.is_left_to_provider() {
             return true;
         }
         if a.is_unknown() || b.is_unknown() {

@@ -123,12 +123,13 @@ impl<'a> Pairing<'a> {
     /// Pairs objects that pass `test`, which must imply that `attributes` are alike.
     pub(crate) fn by_attributes(mut self, attributes: &[&Attribute], test: Test<'_>) -> Self {
         let sides = [self.left, self.right];
-        let is_open = |attribute: &Attribute, value: &Value| value.get(&attribute.name).is_open();
+        let is_left_to_provider =
+            |attribute: &Attribute, value: &Value| value.get(&attribute.name).is_left_to_provider();
         let mut telling = attributes.to_vec();
         telling.retain(|it| {
             !sides
                 .iter()
-                .any(|side| side.iter().all(|value| is_open(it, value)))
+                .any(|side| side.iter().all(|value| is_left_to_provider(it, value)))
         });
         // First the elements that leave none of these open, then the rest by what none leaves open.
         loop {
@@ -136,7 +137,8 @@ impl<'a> Pairing<'a> {
                 let add = |sum, it: &&Attribute| {
                     hash_of((sum, it.shape.digest(value.get(&it.name), spelling)))
                 };
-                (!telling.iter().any(|it| is_open(it, value))).then(|| telling.iter().fold(0, add))
+                (!telling.iter().any(|it| is_left_to_provider(it, value)))
+                    .then(|| telling.iter().fold(0, add))
             };
             self = self.by_digest(&digest, test);
             let count = telling.len();
@@ -145,7 +147,7 @@ impl<'a> Pairing<'a> {
                     .iter()
                     .copied()
                     .flatten()
-                    .any(|value| is_open(it, value))
+                    .any(|value| is_left_to_provider(it, value))
             });
             if telling.len() == count {
                 return self;

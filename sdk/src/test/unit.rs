@@ -1,5 +1,5 @@
 use crate::api::call::{Call, handler_runtime};
-use crate::api::context::{Scope, Subject};
+use crate::api::context::{ObjectType, Scope};
 use crate::schema::Role;
 use crate::sync::lock;
 use crate::{Attributes, Configure, Context, Object};
@@ -57,7 +57,7 @@ impl<P: Configure> TestContext<P> {
         let mut config = desired.clone();
         config.replace_unknowns(&crate::value::Value::Null);
         Self::build(client, |scope| Scope {
-            subject: Some(Subject::of::<R>(Role::Resource)),
+            object_type: Some(ObjectType::of::<R>(Role::Resource)),
             config,
             prior,
             desired,

@@ -107,7 +107,7 @@ impl Value {
     }
 
     /// Whether this is an unknown that the provider is free to fill.
-    pub(crate) fn is_open(&self) -> bool {
+    pub(crate) fn is_left_to_provider(&self) -> bool {
         matches!(self, Self::Unknown(Unknown(Origin::Provider)))
     }
 
