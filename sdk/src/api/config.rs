@@ -1,4 +1,5 @@
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::schema::ObjectSchema;
 use crate::value::Value;
 use crate::{Error, FieldPath, Known, Object, Result};
 use std::marker::PhantomData;
@@ -32,6 +33,14 @@ use std::marker::PhantomData;
 pub trait Validate: Object {
     /// Reports problems through `config`, or by failing.
     fn validate(config: &mut Config<Self>) -> Result<()>;
+}
+
+impl ObjectSchema {
+    /// Runs the [`Validate`] hook of `T` on each configured object.
+    pub fn validated_by<T: Validate>(&mut self) -> &mut Self {
+        self.hooks.push(Config::<T>::judge);
+        self
+    }
 }
 
 /// The configuration of a `T`, parts of which may be unknown.

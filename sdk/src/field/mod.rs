@@ -1,5 +1,6 @@
 //! How Rust types become attributes.
 
+mod builder;
 mod collections;
 mod handle;
 mod object;

@@ -1,6 +1,5 @@
 use super::{Kind, ObjectSchema, Shape, Text, Validator};
-use crate::value::{Dynamic, Map, Number, Type, Value};
-use crate::{FieldType, Result};
+use crate::value::{Dynamic, Map, Type, Value};
 use std::sync::Arc;
 
 /// One attribute or block of an [`ObjectSchema`]. Its methods are the `#[tf(…)]` field options.
@@ -68,12 +67,6 @@ impl Attribute {
     /// Warns whoever sets it, with this advice.
     pub fn deprecated(&mut self, advice: impl Into<Text>) -> &mut Self {
         self.deprecation = Some(advice.into());
-        self
-    }
-
-    /// Makes it optional, with this value when it is left out.
-    pub fn default_value<T: FieldType>(&mut self, value: T) -> &mut Self {
-        self.default = Some(self.literal(&value));
         self
     }
 
@@ -145,16 +138,6 @@ impl Attribute {
         self.replace()
     }
 
-    /// The smallest number allowed, here or in each element.
-    pub fn min(&mut self, min: impl FieldType) -> &mut Self {
-        self.bound(&min, Validator::Min)
-    }
-
-    /// The largest number allowed, here or in each element.
-    pub fn max(&mut self, max: impl FieldType) -> &mut Self {
-        self.bound(&max, Validator::Max)
-    }
-
     /// The fewest characters, elements or blocks allowed.
     pub fn min_length(&mut self, min: usize) -> &mut Self {
         self.shape.validators.push(Validator::MinLength(min));
@@ -173,44 +156,6 @@ impl Attribute {
             .innermost_mut()
             .validators
             .push(Validator::Pattern(pattern.into(), Arc::default()));
-        self
-    }
-
-    /// The only values allowed, here or in each element.
-    pub fn one_of<T: FieldType>(&mut self, choices: impl IntoIterator<Item = T>) -> &mut Self {
-        let choices = choices
-            .into_iter()
-            .map(|choice| self.literal(&choice))
-            .collect();
-        self.shape
-            .innermost_mut()
-            .validators
-            .push(Validator::OneOf(choices));
-        self
-    }
-
-    /// Runs `validate` on the configured value once it is wholly known.
-    pub fn validate<T: FieldType + 'static>(
-        &mut self,
-        validate: fn(&T) -> Result<()>,
-    ) -> &mut Self {
-        let run = move |value: &Value| validate(&T::from_value(value.clone())?);
-        self.shape.validators.push(Validator::Custom(Arc::new(run)));
-        self
-    }
-
-    fn literal(&mut self, value: &impl FieldType) -> Value {
-        value.to_value().unwrap_or_else(|error| {
-            self.shape.flaw = Some(error.to_string().into());
-            Value::Null
-        })
-    }
-
-    fn bound(&mut self, bound: &impl FieldType, validator: fn(Number) -> Validator) -> &mut Self {
-        match self.literal(bound) {
-            Value::Number(bound) => self.shape.innermost_mut().validators.push(validator(bound)),
-            _ => self.shape.flaw = Some("the bounds of `range` must be numbers".into()),
-        }
         self
     }
 

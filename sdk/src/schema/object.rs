@@ -1,7 +1,6 @@
 use super::{Attribute, Quantity, Rule, Shape, Text};
 use crate::diagnostic::Diagnostic;
 use crate::value::Value;
-use crate::{Config, FieldType, Flatten, Validate};
 
 /// Takes an object with its defaults filled in, and the same object as written.
 pub(crate) type Hook = fn(Value, &Value) -> Vec<Diagnostic>;
@@ -52,19 +51,10 @@ impl ObjectSchema {
         self
     }
 
-    /// Adds an attribute of Rust type `T`.
-    pub fn field<T: FieldType>(&mut self, name: impl Into<Text>) -> &mut Attribute {
-        self.push(name.into(), T::shape())
-    }
-
     /// Adds an attribute of any shape.
     pub fn attribute(&mut self, name: impl Into<Text>, shape: Shape) -> &mut Attribute {
-        self.push(name.into(), shape)
-    }
-
-    fn push(&mut self, name: Text, shape: Shape) -> &mut Attribute {
         let index = self.attributes.len();
-        self.attributes.push(Attribute::new(name, shape));
+        self.attributes.push(Attribute::new(name.into(), shape));
         &mut self.attributes[index]
     }
 
@@ -72,11 +62,6 @@ impl ObjectSchema {
     pub fn private(&mut self, name: &'static str) -> &mut Self {
         self.private.push(name);
         self
-    }
-
-    /// Adds the attributes of `T` inline. Rules may refer to all of them as `name`.
-    pub fn flatten<T: Flatten>(&mut self, name: &'static str) -> Flattened<'_> {
-        self.absorb(name, T::inline_schema())
     }
 
     pub(crate) fn absorb(&mut self, name: &'static str, inner: Self) -> Flattened<'_> {
@@ -149,12 +134,6 @@ impl ObjectSchema {
         for name in self.expand(&[name]) {
             self.add_rule(Rule::Requires(name, self.expand(&[other])));
         }
-        self
-    }
-
-    /// Runs the [`Validate`] hook of `T` on each configured object.
-    pub fn validated_by<T: Validate>(&mut self) -> &mut Self {
-        self.hooks.push(Config::<T>::judge);
         self
     }
 

@@ -212,7 +212,7 @@ impl Shape {
         self.element().map_or(self, Self::innermost)
     }
 
-    pub(super) fn innermost_mut(&mut self) -> &mut Self {
+    pub(crate) fn innermost_mut(&mut self) -> &mut Self {
         if self.element().is_none() {
             return self;
         }
