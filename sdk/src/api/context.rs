@@ -1,7 +1,7 @@
 use super::call::{Call, Checkpoint};
 use super::retry::Backoff;
+use crate::schema::Likeness;
 use crate::schema::Schema;
-use crate::schema::compare::Likeness;
 use crate::value::{Path, Value};
 use crate::{Attributes, Configure, Error, FieldPath, FieldType, Object, Result};
 use std::any::{Any, TypeId, type_name};

@@ -1,6 +1,6 @@
 use super::context::Scope;
 use super::decode;
-use crate::schema::compare::Likeness;
+use crate::schema::Likeness;
 use crate::value::{Path, Value};
 use crate::{
     Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result,

@@ -1,9 +1,8 @@
 //! A second line of defence: the secrets of the calls in flight are struck from every diagnostic,
 //! log line and panic message, whoever wrote it.
 
-use crate::schema::{Attribute, Kind, Shape};
 use crate::sync::lock;
-use crate::value::Value;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -26,11 +25,14 @@ impl Secrets {
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 
-    pub(crate) fn learn(&self, shape: &Shape, value: &Value) {
-        let mut found = Vec::new();
-        collect(shape, value, false, &mut found);
-        if !found.is_empty() {
-            live().entry(self.0).or_default().extend(found);
+    pub(crate) fn learn(&self, found: Vec<Cow<'_, str>>) {
+        let trimmed = found.iter().map(|text| text.trim());
+        let worth_keeping: Vec<_> = trimmed
+            .filter(|text| LENGTHS.contains(&text.len()))
+            .map(str::to_owned)
+            .collect();
+        if !worth_keeping.is_empty() {
+            live().entry(self.0).or_default().extend(worth_keeping);
         }
     }
 }
@@ -38,42 +40,6 @@ impl Secrets {
 impl Drop for Secrets {
     fn drop(&mut self) {
         live().remove(&self.0);
-    }
-}
-
-fn collect(shape: &Shape, value: &Value, mut is_secret: bool, found: &mut Vec<String>) {
-    is_secret |= shape.is_secret();
-    let mut note = |text: &str| {
-        if is_secret && LENGTHS.contains(&text.trim().len()) {
-            found.push(text.trim().to_owned());
-        }
-    };
-    match (&shape.kind, value) {
-        (_, Value::String(text)) => note(text),
-        (_, Value::Bytes(bytes)) if is_secret => note(&String::from_utf8_lossy(bytes)),
-        (_, Value::Number(number)) if is_secret => note(&number.to_string()),
-        (Kind::Object(object), _) => {
-            let may_hold_one =
-                |it: &&Attribute| is_secret || it.shape.is_secret() || !it.shape.is_primitive();
-            for attribute in object.attributes.iter().filter(may_hold_one) {
-                collect(
-                    &attribute.shape,
-                    value.get(&attribute.name),
-                    is_secret,
-                    found,
-                );
-            }
-        }
-        (Kind::Dynamic, _) => value
-            .children()
-            .for_each(|child| collect(shape, child, is_secret, found)),
-        _ => {
-            if let Value::Map(entries) = value {
-                entries.keys().for_each(|key| note(key));
-            }
-            let children = shape.elements().iter().cycle().zip(value.children());
-            children.for_each(|(element, child)| collect(element, child, is_secret, found));
-        }
     }
 }
 

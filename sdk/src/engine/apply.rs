@@ -1,13 +1,14 @@
 //! Create, update and delete. On an error from here, [`Change::salvage`] says what to store.
 
-use super::plan::{Carry, differs};
+use super::keep_prior::KeepPrior;
+use super::plan::differs;
 use super::settle::{Against, Breach, Fault, settle, settle_strictly};
 use super::{Engine, Instance, Private};
 use crate::api::call::Call;
 use crate::api::context::Scope;
 use crate::api::resource::{NoUpdate, ResourceType};
-use crate::schema::compare::Likeness;
-use crate::schema::{Attribute, Kind, Schema, Shape};
+use crate::schema::Likeness;
+use crate::schema::{Attribute, Pairing, Schema, Shape};
 use crate::value::{Path, Step, Value, json};
 use crate::{Attributes, Error, Operation, Result};
 use std::sync::Arc;
@@ -138,34 +139,20 @@ fn restated(resource: &ResourceType, planned: &Value, prior: &Value) -> Option<V
             || Likeness::Lenient.holds(&it.shape, planned.get(&it.name), prior.get(&it.name))
     };
     let (shape, mut state) = (&resource.schema().shape, planned.clone());
-    Carry::Everything.apply(shape, &mut state, prior);
+    KeepPrior::AllComputed.apply(shape, &mut state, prior);
     (shape.attributes().iter().all(is_harmless) && state.is_wholly_known()).then_some(state)
 }
 
 /// Write-only values are only in the configuration. They cannot be inside a set.
 fn supply_write_only(shape: &Shape, planned: &mut Value, config: &Value) {
-    match (&shape.kind, planned) {
-        (_, planned) if shape.write_only => *planned = shape.with_defaults(config.clone()),
-        (Kind::Object(object), Value::Map(entries)) => {
-            for attribute in &object.attributes {
-                if let Some(planned) = entries.get_mut(&*attribute.name) {
-                    supply_write_only(&attribute.shape, planned, config.get(&attribute.name));
-                }
-            }
-        }
-        (Kind::Map(element), Value::Map(entries)) => {
-            entries
-                .iter_mut()
-                .for_each(|(key, planned)| supply_write_only(element, planned, config.get(key)));
-        }
-        (Kind::List(element), Value::List(items)) => {
-            items
-                .iter_mut()
-                .zip(config.items())
-                .for_each(|(planned, config)| supply_write_only(element, planned, config));
-        }
-        _ => {}
+    if shape.write_only {
+        *planned = shape.with_defaults(config.clone());
+        return;
     }
+    Pairing::Position.visit_pairs(shape, planned, config, |pair| {
+        let config = pair.other_or_null();
+        supply_write_only(pair.shape, pair.value, config);
+    });
 }
 
 /// `update` need not fill a stable field that the prior state is too old to have.
@@ -192,48 +179,47 @@ fn with_clues(
     object: Attributes,
     call: &Call,
 ) -> Error {
-    fn gather(
-        shape: &Shape,
-        planned: &Value,
-        actual: &Value,
-        path: &Path,
-        clues: &mut Vec<String>,
-    ) {
-        if shape.is_secret() || actual.is_null() || planned.is_wholly_known() {
-            return;
-        }
-        if planned.is_unknown() && !shape.any(&Shape::is_secret) {
-            let text = json::plain(actual)
-                .map(|text| text.chars().take(QUOTED_CHARACTERS).collect::<String>());
-            return clues.extend(text.map(|text| format!("  {path} = {text}")));
-        }
-        for attribute in shape.attributes() {
-            let (step, name) = (Path::root().attribute(&attribute.name), &attribute.name);
-            gather(
-                &attribute.shape,
-                step.find(planned),
-                actual.get(name),
-                &path.attribute(name),
-                clues,
-            );
-        }
-        let elements = shape
-            .elements()
-            .iter()
-            .cycle()
-            .zip(planned.children().zip(actual.children()));
-        for (element, (planned, actual)) in elements {
-            gather(element, planned, actual, &path.with(Step::Member), clues);
-        }
-    }
-    let (actual, mut clues) = (object.into_parts().0, Vec::new());
+    let actual = object.into_parts().0;
     call.learn_secrets(schema, &actual);
+    let mut clues = Vec::new();
     if call.progress().checkpoint.is_none() {
-        gather(&schema.shape, planned, &actual, &Path::root(), &mut clues);
+        gather_clues(&schema.shape, planned, &actual, &Path::root(), &mut clues);
     }
     if clues.is_empty() {
         return error;
     }
     let advice = "Nothing was stored in state, but the object may exist. If so, import or delete it. Known so far:";
     error.detail(format!("{advice}\n{}", clues.join("\n")))
+}
+
+/// One line for each value that the plan left unknown, that is set now, and that is no secret.
+fn gather_clues(
+    shape: &Shape,
+    planned: &Value,
+    actual: &Value,
+    path: &Path,
+    clues: &mut Vec<String>,
+) {
+    if shape.is_secret() || actual.is_null() || planned.is_wholly_known() {
+        return;
+    }
+    if planned.is_unknown() && !shape.any(&Shape::is_secret) {
+        if let Ok(text) = json::plain(actual) {
+            let text: String = text.chars().take(QUOTED_CHARACTERS).collect();
+            clues.push(format!("  {path} = {text}"));
+        }
+        return;
+    }
+    for pair in Pairing::Position.pairs(shape, actual, planned) {
+        let step = match pair.place.attribute() {
+            Some(_) => pair.place.step(),
+            None => Step::Member,
+        };
+        let planned = if planned.is_unknown() {
+            planned
+        } else {
+            pair.other_or_null()
+        };
+        gather_clues(pair.shape, planned, pair.value, &path.with(step), clues);
+    }
 }

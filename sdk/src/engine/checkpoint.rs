@@ -4,8 +4,8 @@ use super::settle::{Against, settle};
 use super::{Change, Instance};
 use crate::Attributes;
 use crate::api::call::Call;
-use crate::schema::pairing::Pairing;
-use crate::schema::{Kind, Schema, Shape};
+use crate::schema::Pairing;
+use crate::schema::{Place, Schema, Shape};
 use crate::value::Value;
 
 impl Change {
@@ -61,33 +61,20 @@ impl Change {
 
 /// Takes the computed values that are set in `saved`, but no argument: those may not be applied yet.
 fn overlay_computed(shape: &Shape, state: &mut Value, saved: &Value, planned: &Value) {
-    match (&shape.kind, state) {
-        (Kind::Object(object), Value::Map(entries)) if matches!(saved, Value::Map(_)) => {
-            for attribute in &object.attributes {
-                let (saved, planned) = (saved.get(&attribute.name), planned.get(&attribute.name));
-                match entries.get_mut(&*attribute.name) {
-                    Some(_) if saved.is_unknown() => {}
-                    Some(slot) if attribute.is_read_only() || planned.is_left_to_provider() => {
-                        *slot = attribute.shape.with_defaults(saved.clone());
-                    }
-                    Some(slot) => overlay_computed(&attribute.shape, slot, saved, planned),
-                    None => {}
-                }
-            }
+    Pairing::SameObjects.visit_pairs(shape, state, saved, |pair| {
+        let Some(saved) = pair.other.filter(|saved| !saved.is_unknown()) else {
+            return;
+        };
+        let planned = match pair.place {
+            Place::Attribute(_) | Place::Key(_) => pair.place.find_in(planned),
+            Place::Index(_) | Place::Member(_) => None,
+        };
+        let planned = planned.unwrap_or(&Value::Null);
+        let attribute = pair.place.attribute();
+        if attribute.is_some_and(|it| it.is_read_only() || planned.is_left_to_provider()) {
+            *pair.value = pair.shape.with_defaults(saved.clone());
+        } else {
+            overlay_computed(pair.shape, pair.value, saved, planned);
         }
-        (Kind::Map(element), Value::Map(entries)) => {
-            entries.iter_mut().for_each(|(key, slot)| {
-                overlay_computed(element, slot, saved.get(key), planned.get(key))
-            });
-        }
-        (Kind::List(element) | Kind::Set(element), Value::List(items) | Value::Set(items)) => {
-            let partners = Pairing::of_same_objects(element, items, saved.items()).into_partners();
-            for (slot, partner) in items.iter_mut().zip(partners) {
-                partner.into_iter().for_each(|index| {
-                    overlay_computed(element, slot, &saved.items()[index], &Value::Null)
-                });
-            }
-        }
-        _ => {}
-    }
+    });
 }

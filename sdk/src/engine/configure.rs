@@ -43,7 +43,7 @@ impl Engine {
                     })
                 });
                 let secrets = Secrets::new();
-                secrets.learn(&schema.shape, &config);
+                secrets.learn(schema.shape.secrets_in(&config));
                 call.learn_secrets(schema, &config);
                 if !revalidate(schema, &config, call) {
                     return Ok(());

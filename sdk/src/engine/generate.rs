@@ -3,7 +3,7 @@
 use crate::api::call::Call;
 use crate::api::resource::ResourceType;
 use crate::diagnostic::Severity;
-use crate::schema::compare::Likeness;
+use crate::schema::Likeness;
 use crate::schema::validate::Validation;
 use crate::schema::{Attribute, ObjectSchema, Rule};
 use crate::value::Value;

@@ -7,6 +7,7 @@ mod configure;
 mod ephemeral;
 mod generate;
 mod import;
+mod keep_prior;
 mod plan;
 mod private;
 mod read;

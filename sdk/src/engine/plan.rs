@@ -1,14 +1,13 @@
 //! Planning. It starts from the configuration, not from the host's proposal, which pairs list
 //! elements by index and set elements without regard to defaults.
 
+use super::keep_prior::KeepPrior;
 use super::{Engine, Instance, replace};
 use crate::api::call::Call;
 use crate::api::context::Scope;
 use crate::api::plan::Draft;
 use crate::api::resource::ResourceType;
-use crate::schema::compare::Likeness;
-use crate::schema::pairing::Pairing;
-use crate::schema::{Attribute, Kind, Schema, Shape};
+use crate::schema::{Attribute, Schema};
 use crate::value::{Path, Value};
 use crate::{Error, Result};
 use std::sync::Arc;
@@ -33,11 +32,11 @@ impl Engine {
         let mut is_changed = true;
         draft.planned = desired.clone();
         if is_update {
-            Carry::Everything.apply(&schema.shape, &mut draft.planned, &prior.state);
+            KeepPrior::AllComputed.apply(&schema.shape, &mut draft.planned, &prior.state);
             is_changed = differs(resource, &draft.planned, &prior.state);
             if is_changed {
                 draft.planned = desired.clone();
-                Carry::Stable.apply(&schema.shape, &mut draft.planned, &prior.state);
+                KeepPrior::Stable.apply(&schema.shape, &mut draft.planned, &prior.state);
                 draft.replace = replace::reasons(&schema.shape, &desired, &prior.state);
             }
         }
@@ -128,7 +127,7 @@ pub(super) fn differs(resource: &ResourceType, planned: &Value, prior: &Value) -
 /// The hook turned no change into an update, which may also change the other computed values.
 fn reopen(schema: &Schema, draft: &mut Draft, scope: &Scope) {
     let mut planned = scope.desired.clone();
-    Carry::Stable.apply(&schema.shape, &mut planned, &scope.prior);
+    KeepPrior::Stable.apply(&schema.shape, &mut planned, &scope.prior);
     for path in &draft.decided {
         if let Some(slot) = path.find_mut(&mut planned) {
             *slot = path.find(&draft.planned).clone();
@@ -167,96 +166,4 @@ fn make_replacement_visible(schema: &Schema, draft: &mut Draft, scope: &Scope) -
     draft.replace.sort();
     draft.replace.dedup();
     Ok(())
-}
-
-/// What to take from the prior state. Spellings are taken either way, since a change with unknowns may
-/// turn out to be none, and must then plan the same values.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Carry {
-    /// Every computed value, to see whether anything is left that differs.
-    Everything,
-    /// Only those that survive an update.
-    Stable,
-}
-
-impl Carry {
-    pub(super) fn apply(self, shape: &Shape, planned: &mut Value, prior: &Value) {
-        if prior.is_null() {
-            return;
-        }
-        match (&shape.kind, planned) {
-            (Kind::Object(object), Value::Map(entries)) => {
-                for attribute in object
-                    .attributes
-                    .iter()
-                    .filter(|attribute| !attribute.shape.write_only)
-                {
-                    if let Some(planned) = entries.get_mut(&*attribute.name) {
-                        self.attribute(attribute, planned, prior.get(&attribute.name));
-                    }
-                }
-            }
-            (Kind::Map(element), Value::Map(entries)) => {
-                entries
-                    .iter_mut()
-                    .for_each(|(key, planned)| self.apply(element, planned, prior.get(key)));
-            }
-            (Kind::List(element) | Kind::Set(element), Value::List(items) | Value::Set(items)) => {
-                let partners = pair(shape, element, items, prior.items());
-                for (planned, partner) in items.iter_mut().zip(partners) {
-                    partner
-                        .into_iter()
-                        .for_each(|index| self.apply(element, planned, &prior.items()[index]));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn attribute(self, attribute: &Attribute, planned: &mut Value, prior: &Value) {
-        let shape = &attribute.shape;
-        if planned.is_left_to_provider() {
-            // A null that the type cannot hold is from a release without this field, so it may be filled.
-            if self == Self::Everything
-                || (attribute.keeps_value() && (shape.nullable || !prior.is_null()))
-            {
-                *planned = prior.clone();
-            }
-        } else if attribute.nested().is_some()
-            && (attribute.block || shape.any_attribute(&Attribute::is_filled_in))
-        {
-            self.apply(shape, planned, prior);
-        } else if !planned.is_null()
-            && planned != prior
-            && Likeness::Strict.holds(shape, planned, prior)
-        {
-            // Terraform takes the configured or the prior value of an attribute, but no mixture.
-            *planned = prior.clone();
-        }
-    }
-}
-
-/// Makes only pairs that will still stand once the unknowns are known.
-fn pair(
-    collection: &Shape,
-    element: &Shape,
-    planned: &[Value],
-    prior: &[Value],
-) -> Vec<Option<usize>> {
-    let pairing = Pairing::new(element, planned, prior);
-    let has_unknown = || {
-        planned
-            .iter()
-            .any(|item| item.any(&|value| value.is_unknown() && !value.is_left_to_provider()))
-    };
-    let pairing = match collection.kind {
-        _ if element.attributes().iter().any(|attribute| attribute.key) => pairing.by_key(),
-        Kind::List(_) if has_unknown() => pairing.in_place(Likeness::Lenient),
-        Kind::List(_) => pairing
-            .in_place(Likeness::Lenient)
-            .by_likeness(Likeness::Lenient),
-        _ if has_unknown() && element.any_attribute(&|attribute| attribute.optional) => pairing,
-        _ => pairing.by_likeness(Likeness::Lenient),
-    };
-    pairing.into_partners()
 }

@@ -1,103 +1,93 @@
 //! Which changes force replacement. Only what is configured counts: a computed value that the user
 //! left out never does.
 
-use crate::schema::compare::Likeness;
-use crate::schema::pairing::Pairing;
-use crate::schema::{Attribute, Kind, ObjectSchema, Shape};
+use crate::schema::{Attribute, Likeness, ObjectSchema, Pairing, Shape};
 use crate::value::{Path, Value};
 
+/// The attributes of an object whose change forces replacement. Terraform cannot point into a set,
+/// and an index means little once elements have moved, so a collection is named as a whole.
 pub(super) fn reasons(shape: &Shape, desired: &Value, prior: &Value) -> Vec<Path> {
+    let Some(object) = shape.as_object() else {
+        return Vec::new();
+    };
     let mut found = Vec::new();
-    if let Some(object) = shape.as_object() {
-        collect(object, desired, prior, &Path::root(), &mut found);
+    for attribute in &object.attributes {
+        let new = desired.get(&attribute.name);
+        if is_unconfigured(attribute, new) || was_unrecorded(object, attribute, prior) {
+            continue;
+        }
+        for inside in reasons_in_attribute(attribute, new, prior.get(&attribute.name)) {
+            found.push(Path::root().attribute(&attribute.name).join(&inside));
+        }
     }
     found
 }
 
-fn collect(
-    object: &ObjectSchema,
-    desired: &Value,
-    prior: &Value,
-    path: &Path,
-    found: &mut Vec<Path>,
-) {
-    for attribute in &object.attributes {
-        let (shape, name) = (&attribute.shape, &attribute.name);
-        let (new, old) = (desired.get(name), prior.get(name));
-        let is_unconfigured = new.is_left_to_provider() || (new.is_null() && shape.computed);
-        if is_unconfigured || was_unrecorded(object, attribute, prior) {
-            continue;
-        }
-        match shape.as_object() {
-            Some(inner) if !attribute.replace && !new.is_unknown() => {
-                collect(inner, new, old, &path.attribute(name), found)
-            }
-            _ if attribute.replace && !Likeness::Lenient.holds(shape, new, old) => {
-                found.push(path.attribute(name))
-            }
-            _ if !attribute.replace && has_reason(shape, new, old) => {
-                found.push(path.attribute(name))
-            }
-            _ => {}
-        }
-    }
+fn reasons_in_attribute(attribute: &Attribute, desired: &Value, prior: &Value) -> Vec<Path> {
+    let shape = &attribute.shape;
+    let is_reason = if attribute.replace {
+        !Likeness::Lenient.holds(shape, desired, prior)
+    } else if shape.as_object().is_some() && !desired.is_unknown() {
+        return reasons(shape, desired, prior);
+    } else {
+        has_reason(shape, desired, prior)
+    };
+    Vec::from_iter(is_reason.then(Path::root))
+}
+
+fn is_unconfigured(attribute: &Attribute, desired: &Value) -> bool {
+    desired.is_left_to_provider() || (desired.is_null() && attribute.shape.computed)
 }
 
 /// State that lacks something which every configuration has, as after an import, says nothing about
 /// the real object. The value is adopted in place.
 fn was_unrecorded(object: &ObjectSchema, attribute: &Attribute, prior: &Value) -> bool {
+    if prior.is_null() || !prior.get(&attribute.name).is_null() {
+        return false;
+    }
+    attribute.is_required() || lacks_whole_choice(object, attribute, prior)
+}
+
+/// Whether `attribute` is one of several of which one must be set, and `prior` has none of them.
+fn lacks_whole_choice(object: &ObjectSchema, attribute: &Attribute, prior: &Value) -> bool {
     let is_absent = |name: &str| {
         object
             .get(name)
             .is_some_and(|member| member.is_absent(prior.get(name)))
     };
-    let mut groups = object
+    object
         .rules
         .iter()
-        .filter(|rule| rule.demands_one() && rule.names().any(|name| *name == attribute.name));
-    !prior.is_null()
-        && prior.get(&attribute.name).is_null()
-        && (attribute.is_required() || groups.any(|rule| rule.names().all(|name| is_absent(name))))
+        .filter(|rule| rule.demands_one())
+        .filter(|rule| rule.names().any(|name| *name == attribute.name))
+        .any(|rule| rule.names().all(|name| is_absent(name)))
 }
 
-/// Adding or removing an element changes the `replace` fields that it sets.
+/// An element that is added or removed is compared with null, so it counts if it sets a `replace`
+/// argument.
 fn has_reason(shape: &Shape, desired: &Value, prior: &Value) -> bool {
     if !shape.any_attribute(&|attribute| attribute.replace) {
         return false;
     }
-    match (&shape.kind, desired, prior) {
-        _ if desired.is_unknown() => true,
-        (Kind::Object(_), ..) => !reasons(shape, desired, prior).is_empty(),
-        (Kind::Map(element), ..) => {
-            let keys = [desired, prior].into_iter().filter_map(|map| {
-                if let Value::Map(map) = map {
-                    Some(map)
-                } else {
-                    None
-                }
-            });
-            keys.flat_map(|map| map.keys())
-                .any(|key| has_reason(element, desired.get(key), prior.get(key)))
-        }
-        (Kind::List(element) | Kind::Set(element), ..) => {
-            let pairing = Pairing::new(element, desired.items(), prior.items());
-            let pairing = if element.attributes().iter().any(|attribute| attribute.key) {
-                pairing.by_key()
-            } else {
-                let telling: Vec<_> = element
-                    .attributes()
-                    .iter()
-                    .filter(|a| a.replace && !a.required)
-                    .collect();
-                pairing.by_attributes(&telling, &|new, old| !has_reason(element, new, old))
-            };
-            pairing
-                .pairs()
-                .any(|(new, old)| has_reason(element, new, old))
-        }
-        _ => shape.elements().iter().enumerate().any(|(index, element)| {
-            let at = Path::root().index(index);
-            has_reason(element, at.find(desired), at.find(prior))
-        }),
+    if desired.is_unknown() {
+        return true;
     }
+    if shape.as_object().is_some() {
+        return !reasons(shape, desired, prior).is_empty();
+    }
+    let agree = |new: &Value, old: &Value| {
+        shape
+            .element()
+            .is_some_and(|element| !has_reason(element, new, old))
+    };
+    let counterparts = Pairing::Replacement(&agree).counterparts(shape, desired, prior);
+    let is_added_or_changed = shape.children(desired).any(|child| {
+        let old = counterparts.of(child.place).unwrap_or(&Value::Null);
+        has_reason(child.shape, child.value, old)
+    });
+    let removed = counterparts.left_over(shape, desired);
+    is_added_or_changed
+        || removed
+            .iter()
+            .any(|child| has_reason(child.shape, &Value::Null, child.value))
 }

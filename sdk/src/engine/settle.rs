@@ -4,10 +4,8 @@
 use super::{Instance, Private};
 use crate::api::call::Call;
 use crate::field::PRIVATE_PREFIX;
-use crate::schema::compare::{Likeness, entry};
-use crate::schema::pairing::Pairing;
-use crate::schema::{Attribute, Kind, ObjectSchema, Schema, Shape};
-use crate::value::{Map, Path, Step, Value};
+use crate::schema::{Attribute, Kind, Likeness, ObjectSchema, Pair, Pairing, Schema, Shape};
+use crate::value::{Map, Path, Value, unicode};
 use crate::{Attributes, Error};
 
 /// What the result is held against.
@@ -19,6 +17,17 @@ pub(super) enum Against {
     State,
     /// Nothing at all; empty collections stay empty.
     Nothing,
+}
+
+impl Against {
+    /// What to expect of a value that the other side lacks.
+    fn with_no_counterpart(self) -> &'static Value {
+        static ANY_VALUE: Value = Value::UNKNOWN;
+        match self {
+            Self::Plan => &ANY_VALUE,
+            Self::State | Self::Nothing => &Value::Null,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,7 +109,8 @@ pub(super) fn settle<'s>(
         owner: None,
         breaches: Vec::new(),
     };
-    let state = settler.value(&schema.shape, expected, actual);
+    settler.value(&schema.shape, expected, &mut actual);
+    let state = actual;
     settler.breaches.retain(|breach| {
         !unconverted
             .iter()
@@ -144,194 +154,153 @@ impl<'s> Settler<'s> {
         }
     }
 
-    /// The expectation for something that has no counterpart.
-    fn anything(&self) -> &'static Value {
-        static OPEN: Value = Value::UNKNOWN;
-        if self.against == Against::Plan {
-            &OPEN
-        } else {
-            &Value::Null
-        }
-    }
-
-    fn child(
-        &mut self,
-        step: Step,
-        shape: &'s Shape,
-        expected: Option<&Value>,
-        actual: Value,
-    ) -> Value {
-        self.path.0.push(step);
-        let value = self.value(shape, expected.unwrap_or(self.anything()), actual);
-        self.path.0.pop();
-        value
-    }
-
-    fn value(&mut self, shape: &'s Shape, expected: &Value, mut actual: Value) -> Value {
+    fn value(&mut self, shape: &'s Shape, expected: &Value, actual: &mut Value) {
         if actual.is_unknown() && expected.is_unknown() {
-            if !shape.nullable {
-                self.breach(Fault::LeftUnset);
-            }
-            return Value::Null;
+            return self.left_unset(shape, actual);
         }
         if actual.is_unknown() {
-            actual = expected.clone();
+            *actual = expected.clone();
         }
-        let is_whole = shape.as_object().is_none() && shape.elements().is_empty();
         if expected.is_wholly_known() {
-            let keeps_null = self.against == Against::Plan
-                || self.owner.is_some_and(|(_, a)| may_be_left_out(a));
-            let is_respelt = match (expected.is_null(), actual.is_null()) {
-                (true, false) => {
-                    keeps_null && self.against != Against::Nothing && shape.is_empty(&actual)
-                }
-                (false, true) => shape.is_empty(expected),
-                _ => {
-                    (is_whole || shape.equality.is_some())
-                        && Likeness::Lenient.holds(shape, expected, &actual)
-                }
-            };
-            if is_respelt {
-                return expected.clone();
+            if expected == actual {
+                return;
             }
-            if *expected == actual {
-                return actual;
+            if self.is_other_spelling(shape, expected, actual) {
+                *actual = expected.clone();
+                return;
             }
         }
-        let expected = Some(expected).filter(|expected| !expected.is_unknown());
-        if expected.is_some_and(|expected| is_whole || expected.is_null() || actual.is_null()) {
+        if is_changed_as_a_whole(shape, expected, actual) {
             self.breach(Fault::Changed);
         }
-        self.contents(
-            shape,
-            expected.filter(|expected| !expected.is_null()),
-            actual,
-        )
-    }
-
-    fn contents(&mut self, shape: &'s Shape, expected: Option<&Value>, actual: Value) -> Value {
-        match (&shape.kind, actual) {
-            (Kind::Object(object), Value::Map(entries)) => {
-                Value::Map(self.object(object, expected, entries))
-            }
-            (Kind::Map(element), Value::Map(entries)) => {
-                Value::Map(self.map(element, expected, entries))
-            }
-            (Kind::List(_) | Kind::Tuple(_), Value::List(items)) => {
-                Value::List(self.items(shape, expected, items))
-            }
-            (Kind::Set(_), Value::Set(items)) => Value::Set(self.items(shape, expected, items)),
-            (_, actual) if actual.any(&is_infinite) => {
-                self.breach(Fault::Infinite);
-                Value::Null
-            }
-            (_, mut actual) => {
-                actual.replace_unknowns(&Value::Null);
-                actual
-            }
-        }
-    }
-
-    fn object(
-        &mut self,
-        object: &'s ObjectSchema,
-        expected: Option<&Value>,
-        mut entries: Map,
-    ) -> Map {
-        let outer = self.owner;
-        let mut settled = Map::new();
-        for attribute in &object.attributes {
-            let (name, actual) = entries
-                .remove_entry(&*attribute.name)
-                .unwrap_or_else(|| (attribute.name.to_string(), Value::UNKNOWN));
-            self.owner = Some((object, attribute));
-            let value = match attribute.shape.write_only {
-                true => Value::Null,
-                false => self.child(
-                    Step::Attribute(name.clone()),
-                    &attribute.shape,
-                    expected.map(|e| e.get(&name)),
-                    actual,
-                ),
-            };
-            settled.insert(
-                name,
-                if value.is_null() && attribute.block {
-                    attribute.absent()
-                } else {
-                    value
-                },
-            );
-        }
-        self.owner = outer;
-        settled
-    }
-
-    fn map(&mut self, element: &'s Shape, expected: Option<&Value>, entries: Map) -> Map {
-        let expected = if let Some(Value::Map(expected)) = expected {
-            Some(expected)
+        if shape.is_leaf() {
+            self.leaf(actual);
         } else {
-            None
-        };
-        if expected.is_some_and(|e| {
-            e.len() != entries.len() || entries.keys().any(|key| entry(e, key).is_none())
-        }) {
-            self.breach(Fault::Changed);
+            self.contents(shape, expected, actual);
         }
-        let settle = |(key, actual): (String, Value)| {
-            let (spelling, expected) = expected.and_then(|expected| entry(expected, &key)).unzip();
-            let key = spelling.cloned().unwrap_or(key);
-            let value = self.child(Step::Key(key.clone()), element, expected, actual);
-            (key, value)
-        };
-        entries.into_iter().map(settle).collect()
     }
 
-    fn items(
-        &mut self,
-        shape: &'s Shape,
-        expected: Option<&Value>,
-        items: Vec<Value>,
-    ) -> Vec<Value> {
-        let counterparts = expected.map_or(&[][..], Value::items);
-        let partners = match &shape.kind {
-            Kind::List(element) if self.against == Against::State => {
-                Pairing::of_same_objects(element, &items, counterparts).into_partners()
+    fn left_unset(&mut self, shape: &Shape, actual: &mut Value) {
+        if !shape.nullable {
+            self.breach(Fault::LeftUnset);
+        }
+        *actual = Value::Null;
+    }
+
+    /// Collections and objects are compared part by part instead, so that one real change in them
+    /// does not cost the other parts their spelling.
+    fn is_other_spelling(&self, shape: &Shape, expected: &Value, actual: &Value) -> bool {
+        match (expected.is_null(), actual.is_null()) {
+            (true, false) => shape.is_empty(actual) && self.stores_empty_as_null(),
+            (false, true) => shape.is_empty(expected),
+            _ => {
+                let is_compared_whole = shape.is_leaf() || shape.equality.is_some();
+                is_compared_whole && Likeness::Lenient.holds(shape, expected, actual)
             }
-            Kind::Set(element) => {
-                Pairing::of_same_objects(element, &items, counterparts).into_partners()
+        }
+    }
+
+    fn stores_empty_as_null(&self) -> bool {
+        match self.against {
+            Against::Plan => true,
+            Against::State => self
+                .owner
+                .is_some_and(|(_, attribute)| may_be_left_out(attribute)),
+            Against::Nothing => false,
+        }
+    }
+
+    fn leaf(&mut self, actual: &mut Value) {
+        if actual.any(&is_infinite) {
+            self.breach(Fault::Infinite);
+            *actual = Value::Null;
+        }
+        actual.replace_unknowns(&Value::Null);
+    }
+
+    fn contents(&mut self, shape: &'s Shape, expected: &Value, actual: &mut Value) {
+        match (&shape.kind, &mut *actual) {
+            (Kind::Object(object), Value::Map(entries)) => {
+                fit_to_schema(object, entries);
+                self.attributes(shape, expected, actual);
             }
-            _ => (0..items.len())
-                .map(|index| (index < counterparts.len()).then_some(index))
-                .collect(),
+            (Kind::Map(_), Value::Map(entries)) => {
+                respell_keys(entries, expected);
+                self.elements(shape, expected, actual);
+            }
+            (Kind::List(_) | Kind::Tuple(_), Value::List(_)) | (Kind::Set(_), Value::Set(_)) => {
+                self.elements(shape, expected, actual);
+            }
+            // Null, or of another type, which encoding will report.
+            _ => self.leaf(actual),
+        }
+    }
+
+    fn attributes(&mut self, shape: &'s Shape, expected: &Value, actual: &mut Value) {
+        let outer = self.owner;
+        Pairing::Position.visit_pairs(shape, actual, expected, |mut pair| {
+            self.owner = shape.as_object().zip(pair.place.attribute());
+            if pair.shape.write_only {
+                *pair.value = Value::Null;
+            } else {
+                self.child(&mut pair);
+            }
+            if let Some(attribute) = pair.place.attribute().filter(|_| pair.value.is_null()) {
+                *pair.value = attribute.absent();
+            }
+        });
+        self.owner = outer;
+    }
+
+    fn elements(&mut self, shape: &'s Shape, expected: &Value, actual: &mut Value) {
+        let pairing = match self.against {
+            Against::State => Pairing::SameObjects,
+            Against::Plan | Against::Nothing => Pairing::Outcome,
         };
-        if expected.is_some() && (items.len() != counterparts.len() || partners.contains(&None)) {
+        let mut has_same_elements = actual.child_count() == expected.child_count();
+        pairing.visit_pairs(shape, actual, expected, |mut pair| {
+            has_same_elements &= pair.other.is_some();
+            self.child(&mut pair);
+        });
+        if !has_same_elements && !expected.is_null() && !expected.is_unknown() {
             self.breach(Fault::Changed);
         }
-        let is_set = matches!(shape.kind, Kind::Set(_));
-        let items = items
-            .into_iter()
-            .zip(partners)
-            .zip(shape.elements().iter().cycle())
-            .enumerate();
-        let settle = |(index, ((actual, partner), element)): (
-            usize,
-            ((Value, Option<usize>), &'s Shape),
-        )| {
-            let step = if is_set {
-                Step::Member
-            } else {
-                Step::Index(index)
-            };
-            self.child(
-                step,
-                element,
-                partner.map(|partner| &counterparts[partner]),
-                actual,
-            )
-        };
-        items.map(settle).collect()
     }
+
+    fn child(&mut self, pair: &mut Pair<'s, '_, '_, &mut Value>) {
+        let expected = pair.other.unwrap_or(self.against.with_no_counterpart());
+        self.path.0.push(pair.place.step());
+        self.value(pair.shape, expected, pair.value);
+        self.path.0.pop();
+    }
+}
+
+/// Whether two values that are not alike differ in more than some of their parts.
+fn is_changed_as_a_whole(shape: &Shape, expected: &Value, actual: &Value) -> bool {
+    !expected.is_unknown() && (shape.is_leaf() || expected.is_null() || actual.is_null())
+}
+
+/// Drops what is no attribute, and counts a missing attribute as unset.
+fn fit_to_schema(object: &ObjectSchema, entries: &mut Map) {
+    for attribute in &object.attributes {
+        if !entries.contains_key(&*attribute.name) {
+            entries.insert(attribute.name.to_string(), Value::UNKNOWN);
+        }
+    }
+    if entries.len() > object.attributes.len() {
+        entries.retain(|name, _| object.get(name).is_some());
+    }
+}
+
+fn respell_keys(entries: &mut Map, expected: &Value) {
+    let Value::Map(expected) = expected else {
+        return;
+    };
+    let respell = |(key, entry): (String, Value)| match unicode::find_entry(expected, &key) {
+        Some((spelling, _)) => (spelling.clone(), entry),
+        None => (key, entry),
+    };
+    *entries = std::mem::take(entries).into_iter().map(respell).collect();
 }
 
 /// Whether null is how the configuration spells "nothing" here.

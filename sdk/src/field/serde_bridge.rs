@@ -92,9 +92,9 @@ fn with_serde_names(shape: &Shape, mut value: Value) -> Value {
         });
         return Value::Map(set.collect());
     }
-    for (element, child) in shape.elements().iter().cycle().zip(value.children_mut()) {
-        *child = with_serde_names(element, std::mem::take(child));
-    }
+    shape.visit_children(&mut value, |child| {
+        *child.value = with_serde_names(child.shape, std::mem::take(child.value));
+    });
     value
 }
 

@@ -289,7 +289,10 @@ impl Rpc for pb::call_function::Request {
             };
             let argument = argument
                 .map_err(|error| wire::undecodable(error, "argument").at_argument(index))?;
-            exchange.call.secrets.learn(&parameter.shape, &argument);
+            exchange
+                .call
+                .secrets
+                .learn(parameter.shape.secrets_in(&argument));
             arguments.push(argument);
         }
         // Terraform puts the function's name before the text, so a stock summary would only be noise.

@@ -10,25 +10,32 @@
 
 mod attribute;
 pub(crate) mod check;
-pub(crate) mod compare;
+mod compare;
+mod digest;
 mod dynamic_blocks;
+mod matching;
 mod object;
-pub(crate) mod pairing;
+mod pairing;
 mod root;
 mod rule;
+mod secrets;
 mod shape;
 pub(crate) mod validate;
 mod validator;
+mod walk;
 
 pub use attribute::Attribute;
 pub use object::{Flattened, ObjectSchema};
 pub use shape::Shape;
 
 pub(crate) use attribute::Nesting;
+pub(crate) use compare::Likeness;
+pub(crate) use pairing::{Pair, Pairing};
 pub(crate) use root::{Role, Schema};
 pub(crate) use rule::{Quantity, Rule, list_names};
 pub(crate) use shape::Kind;
 pub(crate) use validator::Validator;
+pub(crate) use walk::{Child, Place};
 
 /// Text that is usually a literal, which is then not copied.
 pub type Text = std::borrow::Cow<'static, str>;

@@ -162,10 +162,6 @@ impl ObjectSchema {
             .find(|attribute| attribute.name == name)
     }
 
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &Attribute> + Clone {
-        self.attributes.iter().filter(|attribute| attribute.key)
-    }
-
     /// Whether leaving everything out is valid.
     pub(super) fn may_be_empty(&self) -> bool {
         !self.attributes.iter().any(Attribute::is_required)

@@ -1,235 +1,204 @@
-//! Decides which element of one collection is which element of another, in about linear time.
+//! The one way to visit two values side by side, and the one place that says which element of one
+//! list or set is which element of another.
+//!
+//! Attributes always pair by name, and the entries of maps by key.
 
-use super::compare::{Likeness, Spelling};
-use super::{Attribute, Shape};
-use crate::value::{Value, hash_of};
-use std::collections::{HashMap, HashSet};
+use super::compare::Likeness;
+use super::matching::{Matching, Test};
+use super::{Attribute, Child, Kind, Place, Shape};
+use crate::value::Value;
 
-/// How many pairs may be undone in a row to make room for one more.
-const MAX_REARRANGEMENTS: usize = 16;
-
-type Test<'a> = &'a dyn Fn(&Value, &Value) -> bool;
-
-/// Pairs made by one method stand; later methods see only what is left.
-pub(crate) struct Pairing<'a> {
-    element: &'a Shape,
-    left: &'a [Value],
-    right: &'a [Value],
-    right_of: Vec<Option<usize>>,
-    left_of: Vec<Option<usize>>,
+/// What two values are put side by side for, which decides how their elements pair.
+#[derive(Clone, Copy)]
+pub(crate) enum Pairing<'t> {
+    /// By index, as Terraform itself compares lists. For two views of one configuration.
+    Position,
+    /// A configuration beside the prior state, to carry computed values over. A wrong pair would give
+    /// one element another's id, and the host plans again once its unknowns are known. So this makes
+    /// only pairs that are certain, and that will still stand then.
+    Plan,
+    /// A configuration beside the prior state, to find reasons for replacement. An edited element
+    /// that has no key cannot be told from a new one, so any two will do that pass the test of
+    /// agreeing in their `replace` arguments.
+    Replacement(Test<'t>),
+    /// A handler's result beside its plan. Terraform holds a list to its planned order, so lists pair
+    /// by index; sets pair as for [`SameObjects`](Self::SameObjects).
+    Outcome,
+    /// A handler's result beside what it was given, which it may have reordered, filled in or found
+    /// changed. The surest sign goes first: the key, then all values, then the arguments alone.
+    SameObjects,
 }
 
-impl<'a> Pairing<'a> {
-    pub(crate) fn new(element: &'a Shape, left: &'a [Value], right: &'a [Value]) -> Self {
-        Self {
-            element,
-            left,
-            right,
-            right_of: vec![None; left.len()],
-            left_of: vec![None; right.len()],
-        }
-    }
+/// A child, and its counterpart in the other value if it has one.
+pub(crate) struct Pair<'s, 'v, 'o, V> {
+    pub(crate) place: Place<'s, 'v>,
+    pub(crate) shape: &'s Shape,
+    pub(crate) value: V,
+    pub(crate) other: Option<&'o Value>,
+}
 
-    /// Pairs the objects of a collection before and after a handler may have changed them.
-    pub(crate) fn of_same_objects(
-        element: &'a Shape,
-        left: &'a [Value],
-        right: &'a [Value],
-    ) -> Self {
-        let pairing = Self::new(element, left, right).by_key();
-        pairing
-            .by_likeness(Likeness::Lenient)
-            .in_place(Likeness::Arguments)
-            .by_likeness(Likeness::Arguments)
+impl<'o, V> Pair<'_, '_, 'o, V> {
+    pub(crate) fn other_or_null(&self) -> &'o Value {
+        self.other.unwrap_or(&Value::Null)
     }
+}
 
-    /// For each element on the left, the index of its partner.
-    pub(crate) fn into_partners(self) -> Vec<Option<usize>> {
-        self.right_of
-    }
+/// Which child of `other` belongs to each child of a value.
+pub(crate) struct Counterparts<'o> {
+    other: &'o Value,
+    /// For each element, the index of its counterpart; `None` where they pair by place.
+    partners: Option<Vec<Option<usize>>>,
+}
 
-    /// Each element with its partner, or with null: those on the left, then the rest on the right.
-    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&'a Value, &'a Value)> {
-        let partner =
-            |right: &Option<usize>| right.map_or(&Value::Null, |right| &self.right[right]);
-        let unpaired = self
-            .right
-            .iter()
-            .zip(&self.left_of)
-            .filter(|(_, left)| left.is_none());
-        self.left
-            .iter()
-            .zip(self.right_of.iter().map(partner))
-            .chain(unpaired.map(|(right, _)| (&Value::Null, right)))
-    }
-
-    pub(crate) fn is_complete(&self) -> bool {
-        self.right_of
-            .iter()
-            .chain(&self.left_of)
-            .all(Option::is_some)
-    }
-
-    /// Pairs elements that are alike and at the same index.
-    pub(crate) fn in_place(mut self, likeness: Likeness) -> Self {
-        for (index, (left, right)) in self.left.iter().zip(self.right).enumerate() {
-            let is_free = self.right_of[index].is_none() && self.left_of[index].is_none();
-            if is_free && likeness.holds(self.element, left, right) {
-                self.link(index, index);
+impl<'o> Counterparts<'o> {
+    pub(crate) fn of(&self, place: Place<'_, '_>) -> Option<&'o Value> {
+        match (&self.partners, place) {
+            (Some(partners), Place::Index(index) | Place::Member(index)) => {
+                partners[index].map(|partner| &self.other.items()[partner])
             }
+            _ => place.find_in(self.other),
         }
-        self
     }
 
-    /// Pairs elements whose `key` attributes agree.
-    pub(crate) fn by_key(self) -> Self {
-        let keys: Vec<_> = self
-            .element
-            .attributes()
-            .iter()
-            .filter(|attribute| attribute.key)
-            .collect();
-        if keys.is_empty() {
-            return self;
+    /// The children of `other` that belong to no child of `value`.
+    pub(crate) fn left_over<'s>(
+        &self,
+        shape: &'s Shape,
+        value: &Value,
+    ) -> Vec<Child<'s, 'o, &'o Value>> {
+        let mut is_taken = vec![false; self.other.items().len()];
+        for partner in self.partners.iter().flatten().flatten() {
+            is_taken[*partner] = true;
         }
-        let agree = |a: &Value, b: &Value| {
-            let is_object = |value| matches!(value, &Value::Map(_));
-            let holds = |key: &&Attribute| {
-                Likeness::Lenient.holds(&key.shape, a.get(&key.name), b.get(&key.name))
-            };
-            is_object(a) && is_object(b) && keys.iter().all(holds)
+        let is_left_over = |place: Place<'_, '_>| match place {
+            Place::Index(index) | Place::Member(index) if self.partners.is_some() => {
+                !is_taken[index]
+            }
+            _ => place.find_in(value).is_none(),
         };
-        self.by_attributes(&keys, &agree)
+        shape
+            .children(self.other)
+            .filter(|child| is_left_over(child.place))
+            .collect()
     }
 
-    /// Pairs elements that are alike, wherever they are.
-    pub(crate) fn by_likeness(self, likeness: Likeness) -> Self {
-        let element = self.element;
-        let alike = |a: &Value, b: &Value| likeness.holds(element, a, b);
-        if element.as_object().is_none() || element.equality.is_some() {
-            return self.by_digest(
-                &|value, spelling| Some(element.digest(value, spelling)),
-                &alike,
-            );
+    fn beside<'s, 'v, V>(&self, child: Child<'s, 'v, V>) -> Pair<'s, 'v, 'o, V> {
+        Pair {
+            place: child.place,
+            shape: child.shape,
+            value: child.value,
+            other: self.of(child.place),
         }
-        let seen: Vec<_> = element
-            .attributes()
-            .iter()
-            .filter(|attribute| likeness.sees(attribute))
-            .collect();
-        self.by_attributes(&seen, &alike)
+    }
+}
+
+impl Pairing<'_> {
+    /// Each child of `value`, beside its counterpart in `other`.
+    pub(crate) fn pairs<'s, 'v, 'o>(
+        self,
+        shape: &'s Shape,
+        value: &'v Value,
+        other: &'o Value,
+    ) -> impl Iterator<Item = Pair<'s, 'v, 'o, &'v Value>> {
+        let counterparts = self.counterparts(shape, value, other);
+        shape
+            .children(value)
+            .map(move |child| counterparts.beside(child))
     }
 
-    /// Pairs objects that pass `test`, which must imply that `attributes` are alike.
-    pub(crate) fn by_attributes(mut self, attributes: &[&Attribute], test: Test<'_>) -> Self {
-        let sides = [self.left, self.right];
-        let is_left_to_provider =
-            |attribute: &Attribute, value: &Value| value.get(&attribute.name).is_left_to_provider();
-        let mut telling = attributes.to_vec();
-        telling.retain(|it| {
-            !sides
-                .iter()
-                .any(|side| side.iter().all(|value| is_left_to_provider(it, value)))
-        });
-        // First the elements that leave none of these open, then the rest by what none leaves open.
-        loop {
-            let digest = |value: &Value, spelling| {
-                let add = |sum, it: &&Attribute| {
-                    hash_of((sum, it.shape.digest(value.get(&it.name), spelling)))
-                };
-                (!telling.iter().any(|it| is_left_to_provider(it, value)))
-                    .then(|| telling.iter().fold(0, add))
-            };
-            self = self.by_digest(&digest, test);
-            let count = telling.len();
-            telling.retain(|it| {
-                !sides
-                    .iter()
-                    .copied()
-                    .flatten()
-                    .any(|value| is_left_to_provider(it, value))
-            });
-            if telling.len() == count {
-                return self;
-            }
+    /// Like [`pairs`](Self::pairs), for changing `value`.
+    pub(crate) fn visit_pairs<'s, 'o>(
+        self,
+        shape: &'s Shape,
+        value: &mut Value,
+        other: &'o Value,
+        mut visit: impl FnMut(Pair<'s, '_, 'o, &mut Value>),
+    ) {
+        let counterparts = self.counterparts(shape, value, other);
+        shape.visit_children(value, |child| visit(counterparts.beside(child)));
+    }
+
+    pub(crate) fn counterparts<'o>(
+        self,
+        shape: &Shape,
+        value: &Value,
+        other: &'o Value,
+    ) -> Counterparts<'o> {
+        Counterparts {
+            other,
+            partners: self.partners(shape, value, other),
         }
     }
 
-    /// Passes over elements that have no digest.
-    fn by_digest(
-        mut self,
-        digest: &dyn Fn(&Value, Spelling) -> Option<u64>,
-        test: Test<'_>,
-    ) -> Self {
-        for spelling in [Spelling::Counts, Spelling::Ignored] {
-            // For each digest, the elements that have it, and how many at the front are taken.
-            let mut buckets = HashMap::<u64, (Vec<usize>, usize)>::new();
-            for right in (0..self.right.len()).filter(|right| self.left_of[*right].is_none()) {
-                digest(&self.right[right], spelling)
-                    .into_iter()
-                    .for_each(|it| buckets.entry(it).or_default().0.push(right));
-            }
-            // What could not be rearranged for one element cannot be for the next.
-            let mut tried = HashSet::new();
-            for left in 0..self.left.len() {
-                if self.right_of[left].is_none()
-                    && let Some((all, taken)) =
-                        digest(&self.left[left], spelling).and_then(|it| buckets.get_mut(&it))
-                    && self.seat(
-                        left,
-                        (all, &all[*taken..]),
-                        test,
-                        &mut tried,
-                        MAX_REARRANGEMENTS,
-                    )
-                {
-                    *taken += all[*taken..]
-                        .iter()
-                        .take_while(|right| self.left_of[**right].is_some())
-                        .count();
-                    tried.clear();
-                }
-            }
+    fn partners(
+        self,
+        collection: &Shape,
+        value: &Value,
+        other: &Value,
+    ) -> Option<Vec<Option<usize>>> {
+        let (Kind::List(element) | Kind::Set(element)) = &collection.kind else {
+            return None;
+        };
+        let is_list = matches!(collection.kind, Kind::List(_));
+        let mut matching = Matching::new(value.items(), other.items());
+        match self {
+            Self::Position => return None,
+            Self::Outcome if is_list => return None,
+            Self::Outcome | Self::SameObjects => match_same_objects(element, &mut matching),
+            _ if !element.keys().is_empty() => match_keys(element, &mut matching),
+            Self::Plan if is_list => match_planned_list(element, value, &mut matching),
+            Self::Plan => match_planned_set(element, value, &mut matching),
+            Self::Replacement(agree) => matching.by_attributes(&replace_arguments(element), agree),
         }
-        self
+        Some(matching.into_partners())
     }
+}
 
-    /// An element that leaves attributes open fits several partners, so it may have to give one up.
-    fn seat(
-        &mut self,
-        left: usize,
-        (candidates, maybe_free): (&[usize], &[usize]),
-        test: Test<'_>,
-        tried: &mut HashSet<usize>,
-        moves: usize,
-    ) -> bool {
-        let (value, rights) = (&self.left[left], self.right);
-        let free = maybe_free
-            .iter()
-            .find(|right| self.left_of[**right].is_none() && test(value, &rights[**right]));
-        if let Some(&right) = free {
-            self.link(left, right);
-            return true;
-        }
-        if moves == 0 || maybe_free.is_empty() {
-            return false;
-        }
-        for &right in candidates {
-            if let Some(holder) = self.left_of[right]
-                && !tried.contains(&right)
-                && test(value, &rights[right])
-                && tried.insert(right)
-                && self.seat(holder, (candidates, maybe_free), test, tried, moves - 1)
-            {
-                self.link(left, right);
-                return true;
-            }
-        }
-        false
+fn match_keys(element: &Shape, matching: &mut Matching<'_>) {
+    let keys = element.keys();
+    if keys.is_empty() {
+        return;
     }
+    let agree = |a: &Value, b: &Value| {
+        let are_objects = matches!((a, b), (Value::Map(_), Value::Map(_)));
+        let agree_in = |key: &&Attribute| {
+            Likeness::Lenient.holds(&key.shape, a.get(&key.name), b.get(&key.name))
+        };
+        are_objects && keys.iter().all(agree_in)
+    };
+    matching.by_attributes(&keys, &agree);
+}
 
-    fn link(&mut self, left: usize, right: usize) {
-        self.right_of[left] = Some(right);
-        self.left_of[right] = Some(left);
+fn match_same_objects(element: &Shape, matching: &mut Matching<'_>) {
+    match_keys(element, matching);
+    Likeness::Lenient.match_anywhere(element, matching);
+    Likeness::Arguments.match_in_place(element, matching);
+    Likeness::Arguments.match_anywhere(element, matching);
+}
+
+/// An unknown may turn out to be the element that belongs at its index, and so take back a partner
+/// that had moved.
+fn match_planned_list(element: &Shape, planned: &Value, matching: &mut Matching<'_>) {
+    Likeness::Lenient.match_in_place(element, matching);
+    if !planned.has_host_unknown() {
+        Likeness::Lenient.match_anywhere(element, matching);
     }
+}
+
+/// An element that leaves an argument to the provider fits several partners, and an unknown one may
+/// turn out to need the one that it took.
+fn match_planned_set(element: &Shape, planned: &Value, matching: &mut Matching<'_>) {
+    let is_ambiguous = planned.has_host_unknown() && element.any_attribute(&|it| it.optional);
+    if !is_ambiguous {
+        Likeness::Lenient.match_anywhere(element, matching);
+    }
+}
+
+/// Not those that state may lack: they agree with any value.
+fn replace_arguments(element: &Shape) -> Vec<&Attribute> {
+    element
+        .attributes()
+        .iter()
+        .filter(|it| it.replace && !it.required)
+        .collect()
 }

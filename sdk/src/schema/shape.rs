@@ -235,6 +235,21 @@ impl Shape {
         self.as_object().map_or(&[], |object| &object.attributes)
     }
 
+    /// Whether `value` is a list, set or map with no elements.
+    pub(crate) fn is_empty(&self, value: &Value) -> bool {
+        self.element().is_some() && value.is_empty_collection()
+    }
+
+    /// The attributes that tell objects of this shape apart in a list or set.
+    pub(crate) fn keys(&self) -> Vec<&Attribute> {
+        self.attributes().iter().filter(|it| it.key).collect()
+    }
+
+    /// Whether Terraform knows of no parts in it: a primitive, or a dynamic value.
+    pub(crate) fn is_leaf(&self) -> bool {
+        self.as_object().is_none() && self.elements().is_empty()
+    }
+
     pub(crate) fn is_primitive(&self) -> bool {
         matches!(self.kind, Kind::Bool | Kind::Number | Kind::String)
     }
@@ -259,33 +274,5 @@ impl Shape {
 
     pub(crate) fn has_dynamic(&self) -> bool {
         self.any(&|shape| matches!(shape.kind, Kind::Dynamic))
-    }
-
-    /// Calls `visit` on every object in `value`, outermost first.
-    pub(crate) fn visit_objects(
-        &self,
-        value: &mut Value,
-        visit: &mut dyn FnMut(&ObjectSchema, &mut Value),
-    ) {
-        match (&self.kind, &mut *value) {
-            (Kind::Object(object), Value::Map(_)) => {
-                visit(object, value);
-                let Value::Map(entries) = value else { return };
-                for attribute in object
-                    .attributes
-                    .iter()
-                    .filter(|attribute| !attribute.shape.is_primitive())
-                {
-                    if let Some(child) = entries.get_mut(&*attribute.name) {
-                        attribute.shape.visit_objects(child, visit);
-                    }
-                }
-            }
-            (Kind::Object(_), _) | (_, Value::Dynamic(_)) => {}
-            _ => {
-                let children = self.elements().iter().cycle().zip(value.children_mut());
-                children.for_each(|(shape, child)| shape.visit_objects(child, visit));
-            }
-        }
     }
 }

@@ -49,13 +49,6 @@ impl Validation {
         self.path.0.pop();
     }
 
-    fn error_count(&self, since: usize) -> usize {
-        self.found[since..]
-            .iter()
-            .filter(|found| found.severity == Severity::Error)
-            .count()
-    }
-
     fn value(&mut self, shape: &Shape, value: &Value) {
         if value.is_unknown() {
             return;
@@ -66,37 +59,43 @@ impl Validation {
             }
             return;
         }
-        let (start, was_secret) = (self.found.len(), self.secret);
+        let was_secret = self.secret;
         self.secret |= shape.is_secret();
+        let start = self.found.len();
         self.contents(shape, value);
-        let may_decode = |this: &Self| this.error_count(start) == 0 && value.is_wholly_known();
         match shape
             .check
-            .filter(|_| may_decode(self))
+            .filter(|_| self.may_decode(value, start))
             .map(|check| check(value))
         {
             Some(Err(error)) => self.undecodable(&error, value),
-            _ => {
-                for validator in &shape.validators {
-                    match validator {
-                        Validator::Custom(validate) if may_decode(self) => {
-                            if let Err(error) = validate(value) {
-                                self.report(
-                                    Severity::Error,
-                                    error.or_summary(|| "Invalid value".into()),
-                                );
-                            }
-                        }
-                        _ if validator.allows(value) => {}
-                        _ => self.fail(
-                            "Invalid value",
-                            format!("must {}", validator.demand(shape).unwrap_or_default()),
-                        ),
-                    }
-                }
-            }
+            _ => self.validators(shape, value, start),
         }
         self.secret = was_secret;
+    }
+
+    /// The author's types and validators see only known values, in which no error has been found
+    /// since `start`.
+    fn may_decode(&self, value: &Value, start: usize) -> bool {
+        let has_error = self.found[start..]
+            .iter()
+            .any(|found| found.severity == Severity::Error);
+        !has_error && value.is_wholly_known()
+    }
+
+    fn validators(&mut self, shape: &Shape, value: &Value, start: usize) {
+        for validator in &shape.validators {
+            if let Validator::Custom(validate) = validator {
+                if self.may_decode(value, start)
+                    && let Err(error) = validate(value)
+                {
+                    self.report(Severity::Error, error.or_summary(|| "Invalid value".into()));
+                }
+            } else if !validator.allows(value) {
+                let demand = validator.demand(shape).unwrap_or_default();
+                self.fail("Invalid value", format!("must {demand}"));
+            }
+        }
     }
 
     fn undecodable(&mut self, error: &ValueError, value: &Value) {
@@ -119,80 +118,51 @@ impl Validation {
     }
 
     fn contents(&mut self, shape: &Shape, value: &Value) {
-        match (&shape.kind, value) {
-            (Kind::Object(object), _) => self.object(shape, object, value),
-            (Kind::Map(element), Value::Map(entries)) => {
-                for (key, item) in entries {
-                    self.inside(Step::Key(key.clone()), |this| this.value(element, item));
-                }
+        for child in shape.children(value) {
+            match child.place.attribute() {
+                Some(attribute) if child.value.is_null() && !attribute.is_required() => {}
+                Some(attribute) => self.inside(child.place.step(), |this| {
+                    this.attribute(attribute, child.value)
+                }),
+                None => self.inside(child.place.step(), |this| {
+                    this.value(child.shape, child.value)
+                }),
             }
-            _ => {
-                for (index, (element, item)) in shape
-                    .elements()
-                    .iter()
-                    .cycle()
-                    .zip(value.items())
-                    .enumerate()
-                {
-                    let step = if matches!(value, Value::Set(_)) {
-                        Step::Member
-                    } else {
-                        Step::Index(index)
-                    };
-                    self.inside(step, |this| this.value(element, item));
-                }
-                self.distinct_elements(shape, value);
-            }
+        }
+        match &shape.kind {
+            Kind::Object(object) => self.rules_and_hooks(shape, object, value),
+            Kind::List(element) | Kind::Set(element) => self.distinct_elements(element, value),
+            _ => {}
         }
     }
 
-    fn distinct_elements(&mut self, shape: &Shape, value: &Value) {
-        let Some(element) = shape.element() else {
-            return;
-        };
-        let keys: Vec<_> = element
-            .as_object()
-            .into_iter()
-            .flat_map(ObjectSchema::keys)
-            .collect();
-        let merges =
-            matches!(value, Value::Set(_)) && element.any_attribute(&|a| a.default.is_some());
-        if keys.is_empty() && !merges {
+    fn distinct_elements(&mut self, element: &Shape, collection: &Value) {
+        let keys = element.keys();
+        if !keys.is_empty() {
+            let key_of = |item: Value| match item {
+                Value::Unknown(_) => item,
+                _ => Value::List(keys.iter().map(|key| item.get(&key.name).clone()).collect()),
+            };
+            if has_repeats(element, collection, key_of) {
+                let names = super::list_names(keys.iter().map(|key| &key.name), "and");
+                self.fail(
+                    "Duplicate element",
+                    format_args!("has two elements with the same {names}"),
+                );
+            }
             return;
         }
-        let mut seen = HashSet::new();
-        let repeats = value.items().iter().any(|item| {
-            let item = element.with_defaults(item.clone());
-            let identity = match &keys[..] {
-                _ if item.is_unknown() => item,
-                [] => item,
-                keys => Value::List(keys.iter().map(|key| item.get(&key.name).clone()).collect()),
-            };
-            identity.is_wholly_known() && !seen.insert(identity)
-        });
-        if repeats && keys.is_empty() {
+        let may_merge = matches!(collection, Value::Set(_))
+            && element.any_attribute(&|it| it.default.is_some());
+        if may_merge && has_repeats(element, collection, |item| item) {
             self.fail(
                 "Duplicate element",
                 "has two elements that are the same once defaults are filled in",
             );
-        } else if repeats {
-            let names = super::list_names(keys.iter().map(|key| &key.name), "and");
-            self.fail(
-                "Duplicate element",
-                format_args!("has two elements with the same {names}"),
-            );
         }
     }
 
-    fn object(&mut self, shape: &Shape, object: &ObjectSchema, value: &Value) {
-        for attribute in &object.attributes {
-            let child = value.get(&attribute.name);
-            if !child.is_null() || attribute.is_required() {
-                self.inside(Step::Attribute(attribute.name.to_string()), |this| {
-                    this.attribute(attribute, child)
-                });
-            }
-        }
+    fn rules_and_hooks(&mut self, shape: &Shape, object: &ObjectSchema, value: &Value) {
         for error in object
             .rules
             .iter()
@@ -234,6 +204,17 @@ impl Validation {
         }
         self.value(&attribute.shape, value);
     }
+}
+
+/// Whether two elements, with their defaults, are known to have the same `identity`.
+fn has_repeats(element: &Shape, collection: &Value, identity: impl Fn(Value) -> Value) -> bool {
+    let mut seen = HashSet::new();
+    collection
+        .items()
+        .iter()
+        .map(|item| identity(element.with_defaults(item.clone())))
+        .filter(Value::is_wholly_known)
+        .any(|identity| !seen.insert(identity))
 }
 
 impl Shape {

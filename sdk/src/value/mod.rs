@@ -11,6 +11,7 @@ pub mod msgpack;
 mod number;
 mod path;
 mod types;
+pub(crate) mod unicode;
 
 pub use dynamic::Dynamic;
 pub use error::ValueError;
@@ -111,6 +112,11 @@ impl Value {
         matches!(self, Self::Unknown(Unknown(Origin::Provider)))
     }
 
+    /// Whether there is, at any depth, an unknown that the host will fill before apply.
+    pub(crate) fn has_host_unknown(&self) -> bool {
+        self.any(&|value| matches!(value, Self::Unknown(Unknown(Origin::Host(_)))))
+    }
+
     pub(crate) fn concrete(&self) -> &Self {
         match self {
             Self::Dynamic(dynamic) => dynamic.value().concrete(),
@@ -131,6 +137,14 @@ impl Value {
         match self {
             Self::List(items) | Self::Set(items) => items,
             _ => &[],
+        }
+    }
+
+    /// How many elements or entries a collection has.
+    pub(crate) fn child_count(&self) -> usize {
+        match self {
+            Self::Map(entries) => entries.len(),
+            _ => self.items().len(),
         }
     }
 
