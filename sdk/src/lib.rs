@@ -79,6 +79,7 @@
 mod api;
 #[cfg(feature = "cli")]
 mod cli;
+mod debug;
 mod diagnostic;
 #[cfg(feature = "cli")]
 mod docs;
@@ -87,7 +88,9 @@ mod entry;
 mod field;
 mod macros;
 mod plugin;
+mod registry;
 mod rpc;
+mod run;
 pub mod schema;
 mod sync;
 #[cfg(feature = "test")]
@@ -107,20 +110,16 @@ pub use __private_0_1_0 as __private;
 
 pub use api::action::{Action, Invoke};
 pub use api::config::{Config, Validate};
+pub use api::configure::Configure;
 pub use api::context::{Context, PlanContext};
 pub use api::data_source::{DataSource, Lookup};
 pub use api::ephemeral::{Ephemeral, Open};
 pub use api::function::{Arguments, Function, Parameter, Returned, Variadic};
 pub use api::import::{Import, ImportByIdentity};
-pub use api::list::{List, ListResults};
-pub use api::options::ResourceOptions;
+pub use api::list::ListResults;
 pub use api::plan::Plan;
-pub use api::provider::{Configure, Protocol, Provider, Registry, check};
-pub use api::resource::{Lifecycle, Resource};
+pub use api::resource::Lifecycle;
 pub use api::retry::Backoff;
-pub use api::runtime_resource::RuntimeResource;
-pub use api::timeouts::Operation;
-pub use api::upgrades::Upgrades;
 pub use diagnostic::{Error, Result, ResultExt};
 pub use entry::main;
 #[cfg(feature = "schemars")]
@@ -130,6 +129,13 @@ pub use field::{
     Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly,
 };
 pub use macros::*;
+pub use registry::list::List;
+pub use registry::options::ResourceOptions;
+pub use registry::provider::{Protocol, Provider, Registry, check};
+pub use registry::resource::Resource;
+pub use registry::runtime_resource::RuntimeResource;
+pub use registry::timeouts::Operation;
+pub use registry::upgrades::Upgrades;
 pub use value::{Dynamic, Number};
 
 /// What most provider code needs: `use tfsdk::prelude::*;`.

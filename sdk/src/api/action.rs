@@ -1,10 +1,4 @@
-use super::catalog::Simple;
-use super::context::{ObjectType, Scope};
-use super::data_source::InPlace;
-use super::decode;
-use crate::schema::Role;
 use crate::{Config, Configure, Context, Object, PlanContext, Result};
-use std::sync::Arc;
 
 /// A struct that describes an action. See [`derive@crate::Action`] and [`Invoke`].
 #[diagnostic::on_unimplemented(
@@ -32,35 +26,5 @@ pub trait Invoke: Object {
     async fn plan(config: &mut Config<Self>, cx: &PlanContext<Self::Provider>) -> Result<()> {
         let _ = (config, cx);
         Ok(())
-    }
-}
-
-pub(crate) struct ActionHandlers {
-    pub(crate) plan: fn(&Arc<Scope>),
-    pub(crate) invoke: InPlace,
-}
-
-pub(crate) type ActionType = Simple<ActionHandlers>;
-
-pub(super) fn erase<A: Invoke>() -> ActionType {
-    let handlers = ActionHandlers {
-        plan: |scope| {
-            let mut config = Config::new(scope.desired.clone(), &scope.config);
-            let result = scope.call.run(
-                "plan",
-                Box::pin(A::plan(&mut config, &PlanContext::new(scope))),
-            );
-            scope.call.report(config.finish(result));
-        },
-        invoke: |config, scope| {
-            scope.call.run(
-                "invoke",
-                Box::pin(decode::<A>(config)?.invoke(&Context::new(scope))),
-            )
-        },
-    };
-    Simple {
-        object_type: ObjectType::of::<A>(Role::Action),
-        handlers,
     }
 }

@@ -1,111 +1,11 @@
-use super::call::{Call, Checkpoint};
+//! What handlers and plan hooks receive beside their object.
+
 use super::retry::Backoff;
-use crate::schema::Likeness;
-use crate::schema::Schema;
-use crate::value::{Path, Value};
+use super::scope::Scope;
 use crate::{Attributes, Configure, Error, FieldPath, FieldType, Object, Result};
-use std::any::{Any, TypeId, type_name};
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Instant;
-
-pub(crate) type Client = Arc<dyn Any + Send + Sync>;
-pub(crate) type ProgressSink = Box<dyn Fn(String) + Send + Sync>;
-
-/// The schema of a kind, and the Rust type that holds its values.
-#[derive(Clone)]
-pub(crate) struct ObjectType {
-    pub(crate) schema: Arc<Schema>,
-    pub(crate) rust_type: TypeId,
-}
-
-/// What a handler may ask about its request.
-pub(crate) struct Scope {
-    pub(crate) call: Arc<Call>,
-    pub(crate) client: Option<Client>,
-    pub(crate) object_type: Option<ObjectType>,
-    pub(crate) config: Value,
-    pub(crate) prior: Value,
-    /// The configuration with its defaults, and open unknowns where the provider decides.
-    pub(crate) desired: Value,
-    pub(crate) meta: Value,
-    pub(crate) progress: Option<ProgressSink>,
-}
-
-impl Scope {
-    pub(crate) fn new(
-        call: &Arc<Call>,
-        client: Option<Client>,
-        object_type: Option<&ObjectType>,
-    ) -> Self {
-        Self {
-            call: call.clone(),
-            client,
-            object_type: object_type.cloned(),
-            config: Value::Null,
-            prior: Value::Null,
-            desired: Value::Null,
-            meta: Value::Null,
-            progress: None,
-        }
-    }
-
-    pub(crate) fn schema(&self) -> Option<&Schema> {
-        self.object_type
-            .as_ref()
-            .map(|object_type| &*object_type.schema)
-    }
-
-    pub(super) fn client<P: Configure>(&self) -> Option<&P::Client> {
-        self.client.as_ref()?.downcast_ref()
-    }
-
-    pub(super) fn changed(&self, paths: &[Path]) -> bool {
-        let differs = |path: &Path| {
-            let (desired, prior) = (path.find(&self.desired), path.find(&self.prior));
-            let shape = self.schema().and_then(|schema| schema.locate(path));
-            shape.is_some_and(|(_, shape)| {
-                !shape.write_only && !Likeness::Strict.holds(shape, desired, prior)
-            })
-        };
-        !self.desired.is_null() && paths.iter().any(differs)
-    }
-
-    pub(super) fn is_configured(&self, paths: &[Path]) -> bool {
-        paths.iter().any(|path| {
-            let attribute = self.schema().and_then(|schema| schema.locate(path));
-            attribute.is_some_and(|(attribute, _)| !attribute.is_absent(path.find(&self.config)))
-        })
-    }
-
-    fn expect_object_type(&self, given: TypeId, name: &str, method: &str) -> bool {
-        let matches = self
-            .object_type
-            .as_ref()
-            .is_none_or(|object_type| object_type.rust_type == given);
-        if !matches {
-            let detail = format!(
-                "`{method}` was given `{name}`, which is not the type that this call is about."
-            );
-            self.call
-                .fail(Error::new("Bug in the provider").detail(detail));
-        }
-        matches
-    }
-
-    fn save(&self, object: Attributes, applied: Vec<Path>) {
-        let mut progress = self.call.progress();
-        let earlier = progress
-            .checkpoint
-            .take()
-            .map(|checkpoint| checkpoint.applied)
-            .unwrap_or_default();
-        progress.checkpoint = Some(Checkpoint {
-            object,
-            applied: [earlier, applied].concat(),
-        });
-    }
-}
 
 /// A handler's link to its provider `P` and to the request that it serves.
 pub struct Context<P> {
@@ -133,13 +33,13 @@ impl<P> Context<P> {
         P: Configure,
     {
         self.scope
-            .client::<P>()
+            .client::<P::Client>()
             .expect("handlers run only after their own provider is configured")
     }
 
     /// Shows a warning, built like an error. The call still succeeds.
     pub fn warn(&self, warning: impl Into<Error>) {
-        self.scope.call.warn(warning.into());
+        self.scope.diagnostics.warn(warning.into());
     }
 
     /// Says what to store if the handler later fails, panics, times out or is interrupted.
@@ -148,11 +48,10 @@ impl<P> Context<P> {
     /// `update`, `object` is the plan, so only its computed and private fields are laid over the prior
     /// state; see [`checkpoint_applied`](Self::checkpoint_applied).
     pub fn checkpoint<R: Object>(&self, object: &R) {
-        if self
-            .scope
-            .expect_object_type(TypeId::of::<R>(), type_name::<R>(), "checkpoint")
-        {
-            self.scope.save(Attributes::of(object), Vec::new());
+        if self.scope.is_about::<R>("checkpoint") {
+            self.scope
+                .checkpoints
+                .save(Attributes::of(object), Vec::new());
         }
     }
 
@@ -163,27 +62,22 @@ impl<P> Context<P> {
         object: &R,
         argument: impl Into<FieldPath<R, T>>,
     ) {
-        if self
-            .scope
-            .expect_object_type(TypeId::of::<R>(), type_name::<R>(), "checkpoint_applied")
-        {
+        if self.scope.is_about::<R>("checkpoint_applied") {
             self.scope
+                .checkpoints
                 .save(Attributes::of(object), argument.into().attribute_paths());
         }
     }
 
     /// Whether this create or update changes the argument. A write-only one never counts as changed.
     pub fn changed<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
-        self.scope
-            .expect_object_type(TypeId::of::<R>(), type_name::<R>(), "changed")
-            && self.scope.changed(&field.into().attribute_paths())
+        self.scope.is_about::<R>("changed") && self.scope.changed(&field.into().attribute_paths())
     }
 
     /// Whether the user wrote the argument, as opposed to leaving it to a default or the provider.
     /// False in `read`, `delete` and `import`, which see no configuration.
     pub fn is_configured<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
-        self.scope
-            .expect_object_type(TypeId::of::<R>(), type_name::<R>(), "is_configured")
+        self.scope.is_about::<R>("is_configured")
             && self.scope.is_configured(&field.into().attribute_paths())
     }
 
@@ -202,14 +96,14 @@ impl<P> Context<P> {
 
     /// When the resource's `timeouts` will interrupt this call.
     pub fn deadline(&self) -> Option<Instant> {
-        self.scope.call.deadline()
+        self.scope.interrupt.deadline()
     }
 
     /// Fails if the user has pressed Ctrl-C or the call has timed out. The handler then has five
     /// seconds to return before it is dropped.
     pub fn check_interrupted(&self) -> Result<()> {
-        if self.scope.call.told.is_cancelled() {
-            Err(self.scope.call.interruption())
+        if self.scope.interrupt.is_requested() {
+            Err(self.scope.interrupt.error())
         } else {
             Ok(())
         }
@@ -220,11 +114,11 @@ impl<P> Context<P> {
     pub async fn interruptible<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         self.check_interrupted()?;
         self.scope
-            .call
-            .told
+            .interrupt
+            .stop_requested
             .run_until_cancelled(work)
             .await
-            .ok_or_else(|| self.scope.call.interruption())
+            .ok_or_else(|| self.scope.interrupt.error())
     }
 
     /// Repeats `attempt` while it fails with a [`retryable`](Error::retryable) error, with the
@@ -259,7 +153,7 @@ impl<P> PlanContext<P> {
     where
         P: Configure,
     {
-        self.0.scope.client::<P>()
+        self.0.scope.client::<P::Client>()
     }
 
     /// The full context, for retries and the like; `None` when [`client`](Self::client) is.

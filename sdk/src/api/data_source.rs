@@ -1,9 +1,4 @@
-use super::catalog::Simple;
-use super::context::{ObjectType, Scope};
-use super::in_place;
-use crate::schema::Role;
-use crate::{Attributes, Configure, Context, Object, Result};
-use std::sync::Arc;
+use crate::{Configure, Context, Object, Result};
 
 /// A struct that describes a data source. See [`derive@crate::DataSource`] and [`Lookup`].
 #[diagnostic::on_unimplemented(
@@ -26,20 +21,4 @@ pub trait Lookup: Object {
 
     /// Sets the computed fields.
     async fn lookup(&mut self, cx: &Context<Self::Provider>) -> Result<()>;
-}
-
-pub(crate) type InPlace = fn(&mut Attributes, &Arc<Scope>) -> Result<()>;
-pub(crate) type DataSourceType = Simple<InPlace>;
-
-pub(super) fn erase<D: Lookup>() -> DataSourceType {
-    Simple {
-        object_type: ObjectType::of::<D>(Role::DataSource),
-        handlers: |object, scope| {
-            in_place(object, |object: &mut D| {
-                scope
-                    .call
-                    .run("lookup", Box::pin(object.lookup(&Context::new(scope))))
-            })
-        },
-    }
 }

@@ -1,10 +1,4 @@
-use super::catalog::Simple;
-use super::context::{ObjectType, Scope};
-use super::data_source::InPlace;
-use super::{decode, in_place};
-use crate::schema::Role;
-use crate::{Attributes, Configure, Context, Object, Result};
-use std::sync::Arc;
+use crate::{Configure, Context, Object, Result};
 use std::time::Duration;
 
 /// A struct that describes an ephemeral resource. See [`derive@crate::Ephemeral`] and [`Open`].
@@ -45,56 +39,5 @@ pub trait Open: Object {
     async fn close(self, cx: &Context<Self::Provider>) -> Result<()> {
         let _ = cx;
         Ok(())
-    }
-}
-
-/// Returns when to renew.
-type Step = fn(&mut Attributes, &Arc<Scope>) -> Result<Option<Duration>>;
-
-pub(crate) struct EphemeralHandlers {
-    pub(crate) open: Step,
-    pub(crate) renew: Step,
-    pub(crate) close: InPlace,
-}
-
-pub(crate) type EphemeralType = Simple<EphemeralHandlers>;
-
-fn step<E: Open>(
-    attributes: &mut Attributes,
-    run: impl FnOnce(&mut E) -> Result<()>,
-) -> Result<Option<Duration>> {
-    let mut renew_after = None;
-    in_place(attributes, |object: &mut E| {
-        run(object).map(|()| renew_after = object.renew_after())
-    })?;
-    Ok(renew_after)
-}
-
-pub(super) fn erase<E: Open>() -> EphemeralType {
-    let handlers = EphemeralHandlers {
-        open: |object, scope| {
-            step::<E>(object, |e| {
-                scope
-                    .call
-                    .run("open", Box::pin(e.open(&Context::new(scope))))
-            })
-        },
-        renew: |object, scope| {
-            step::<E>(object, |e| {
-                scope
-                    .call
-                    .run("renew", Box::pin(e.renew(&Context::new(scope))))
-            })
-        },
-        close: |object, scope| {
-            scope.call.run(
-                "close",
-                Box::pin(decode::<E>(object)?.close(&Context::new(scope))),
-            )
-        },
-    };
-    Simple {
-        object_type: ObjectType::of::<E>(Role::Ephemeral),
-        handlers,
     }
 }

@@ -1,5 +1,4 @@
-use super::catalog::Definition;
-use crate::schema::{Kind, Shape, Text, check};
+use crate::schema::{Kind, Shape, Text};
 use crate::value::Value;
 use crate::{Error, FieldType, Result};
 use std::ops::Deref;
@@ -229,26 +228,5 @@ impl Function {
 
     pub(crate) fn call(&self, arguments: Vec<Value>) -> Result<Value> {
         (self.body)(&mut Arguments(arguments.into_iter().enumerate()))
-    }
-}
-
-impl Definition for Function {
-    fn flaws(&self) -> Vec<String> {
-        let mut flaws =
-            check::function_flaws(&format!("the result of `{}`", self.name), &self.returns);
-        for (index, parameter) in self.parameters.iter().enumerate() {
-            let name = format!("parameter `{}` of `{}`", parameter.name, self.name);
-            flaws.extend(check::function_flaws(&name, &parameter.shape));
-            if parameter.is_variadic && index + 1 < self.parameters.len() {
-                flaws.push(format!("{name}: only the last parameter can be `Variadic`"));
-            }
-            if self.parameters[..index]
-                .iter()
-                .any(|earlier| earlier.name == parameter.name)
-            {
-                flaws.push(format!("{name}: the name is used twice"));
-            }
-        }
-        flaws
     }
 }

@@ -1,5 +1,5 @@
-use super::context::Scope;
-use super::decode;
+use super::decode::decode;
+use super::scope::Scope;
 use crate::schema::Likeness;
 use crate::value::{Path, Value};
 use crate::{
@@ -24,12 +24,12 @@ pub(crate) struct Draft {
 /// A replacement is planned twice: as an update, and then as a create.
 pub struct Plan<R> {
     scope: Arc<Scope>,
-    pub(super) draft: Draft,
+    pub(crate) draft: Draft,
     resource: PhantomData<fn() -> R>,
 }
 
 impl<R: Object> Plan<R> {
-    pub(super) fn new(scope: &Arc<Scope>, draft: Draft) -> Self {
+    pub(crate) fn new(scope: &Arc<Scope>, draft: Draft) -> Self {
         Self {
             scope: scope.clone(),
             draft,
@@ -67,13 +67,11 @@ impl<R: Object> Plan<R> {
 
     /// The object as it is now; `None` for a create.
     pub fn prior(&self) -> Result<Option<R>> {
-        let prior = || {
-            decode(
-                &mut Attributes::from_value_of_object(self.scope.prior.clone())?
-                    .with(&self.draft.private),
-            )
-        };
-        (!self.is_create()).then(prior).transpose()
+        if self.is_create() {
+            return Ok(None);
+        }
+        let state = Attributes::from_value_of_object(self.scope.prior.clone())?;
+        decode(&mut state.with(&self.draft.private)).map(Some)
     }
 
     /// A field as planned, or as configured if it is write-only. It is unknown in a destroy.
@@ -113,14 +111,13 @@ impl<R: Object> Plan<R> {
         field: impl Into<FieldPath<R, T>>,
         values: &T,
     ) -> Result<()> {
-        let (field, mut attributes) = (field.into(), Attributes::new());
+        let parent = field.into().path;
+        let mut attributes = Attributes::new();
         values.to_inline(&mut attributes);
-        let (values, errors) = attributes.into_parts();
-        let values = errors.into_iter().next().map_or(Ok(values), Err)?;
-        if let Value::Map(entries) = values {
-            entries
-                .into_iter()
-                .for_each(|(name, value)| self.decide(field.path.attribute(&name), value));
+        if let Value::Map(entries) = attributes.into_value()? {
+            for (name, value) in entries {
+                self.decide(parent.attribute(&name), value);
+            }
         }
         Ok(())
     }
@@ -155,19 +152,17 @@ impl<R: Object> Plan<R> {
 }
 
 impl Draft {
+    /// Plans `value` for a computed attribute, unless the user configured it.
     fn decide(&mut self, scope: &Scope, path: Path, mut value: Value) {
         let Some((attribute, shape)) = scope.schema().and_then(|schema| schema.locate(&path))
         else {
-            return scope.call.fail(
-                Error::new("Bug in the provider")
-                    .detail(format!("There is no attribute `{path}`.")),
-            );
+            let mistake = Error::bug(format!("There is no attribute `{path}`."));
+            return scope.diagnostics.fail(mistake);
         };
-        let is_left_to_provider = path.find(&scope.desired).is_left_to_provider();
-        let Some(slot) = path
-            .find_mut(&mut self.planned)
-            .filter(|_| is_left_to_provider)
-        else {
+        if !path.find(&scope.desired).is_left_to_provider() {
+            return;
+        }
+        let Some(slot) = path.find_mut(&mut self.planned) else {
             return;
         };
         let prior = path.find(&scope.prior);

@@ -1,27 +1,4 @@
-use super::context::{ObjectType, Scope};
-use super::options::{Options, ResourceOptions};
-use super::plan::Draft;
-use super::{decode, in_place};
-use crate::schema::{Attribute, ObjectSchema, Role, Schema};
-use crate::{Attributes, Configure, Context, Object, Plan, PlanContext, Result};
-use std::any::TypeId;
-use std::marker::PhantomData;
-use std::sync::Arc;
-
-/// A struct that describes a managed resource. See [`derive@crate::Resource`] and [`Lifecycle`].
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a resource",
-    note = "add `#[resource(\"provider_name\")]` to its definition"
-)]
-pub trait Resource: Object {
-    /// The type name, such as `acme_record`.
-    const NAME: &'static str;
-
-    /// Declares imports, timeouts, upgrades and moves.
-    fn options(options: &mut ResourceOptions<Self>) {
-        let _ = options;
-    }
-}
+use crate::{Configure, Context, Object, Plan, PlanContext, Result};
 
 /// What a resource does.
 ///
@@ -57,6 +34,7 @@ pub trait Lifecycle: Object {
     }
 }
 
+/// The error of an `update` that the author has not written.
 #[derive(Debug)]
 pub(crate) struct NoUpdate;
 
@@ -70,119 +48,3 @@ impl std::fmt::Display for NoUpdate {
 }
 
 impl std::error::Error for NoUpdate {}
-
-/// A resource's handlers, with its type erased.
-pub(crate) trait Handlers: Send + Sync {
-    fn create(&self, object: &mut Attributes, scope: &Arc<Scope>) -> Result<()>;
-    fn read(&self, object: Attributes, scope: &Arc<Scope>) -> Result<Option<Attributes>>;
-    fn update(&self, object: &mut Attributes, prior: Attributes, scope: &Arc<Scope>) -> Result<()>;
-    fn delete(&self, object: Attributes, scope: &Arc<Scope>) -> Result<()>;
-    fn plan(&self, draft: Draft, scope: &Arc<Scope>) -> Result<Draft>;
-}
-
-struct Typed<R>(PhantomData<fn() -> R>);
-
-impl<R: Lifecycle> Handlers for Typed<R> {
-    fn create(&self, object: &mut Attributes, scope: &Arc<Scope>) -> Result<()> {
-        in_place(object, |object: &mut R| {
-            scope
-                .call
-                .run("create", Box::pin(object.create(&Context::new(scope))))
-        })
-    }
-
-    fn read(&self, mut object: Attributes, scope: &Arc<Scope>) -> Result<Option<Attributes>> {
-        let (object, cx) = (decode::<R>(&mut object)?, Context::new(scope));
-        scope.call.run(
-            "read",
-            Box::pin(async { Ok(object.read(&cx).await?.as_ref().map(Attributes::of)) }),
-        )
-    }
-
-    fn update(
-        &self,
-        object: &mut Attributes,
-        mut prior: Attributes,
-        scope: &Arc<Scope>,
-    ) -> Result<()> {
-        let (prior, cx) = (decode(&mut prior)?, Context::new(scope));
-        in_place(object, |object: &mut R| {
-            scope
-                .call
-                .run("update", Box::pin(object.update(&prior, &cx)))
-        })
-    }
-
-    fn delete(&self, mut object: Attributes, scope: &Arc<Scope>) -> Result<()> {
-        scope.call.run(
-            "delete",
-            Box::pin(decode::<R>(&mut object)?.delete(&Context::new(scope))),
-        )
-    }
-
-    fn plan(&self, draft: Draft, scope: &Arc<Scope>) -> Result<Draft> {
-        let mut plan = Plan::new(scope, draft);
-        scope.call.run(
-            "plan",
-            Box::pin(R::plan(&mut plan, &PlanContext::new(scope))),
-        )?;
-        Ok(plan.draft)
-    }
-}
-
-pub(crate) struct ResourceType {
-    pub(crate) object_type: ObjectType,
-    pub(crate) identity: Option<Schema>,
-    pub(crate) options: Options,
-    pub(crate) handlers: Box<dyn Handlers>,
-}
-
-impl ResourceType {
-    pub(super) fn of<R: Resource + Lifecycle>() -> Self {
-        let mut options = ResourceOptions::new();
-        R::options(&mut options);
-        Self::new(
-            R::object_schema(),
-            TypeId::of::<R>(),
-            options.0,
-            Box::new(Typed::<R>(PhantomData)),
-        )
-    }
-
-    pub(super) fn new(
-        mut object: ObjectSchema,
-        rust_type: TypeId,
-        options: Options,
-        handlers: Box<dyn Handlers>,
-    ) -> Self {
-        if let Some(timeouts) = &options.timeouts {
-            timeouts.add_block_to(&mut object);
-        }
-        let mut identity = ObjectSchema::new(object.rust_name.clone());
-        identity.attributes.extend(
-            object
-                .attributes
-                .iter()
-                .filter(|attribute| attribute.identity)
-                .cloned(),
-        );
-        Self {
-            identity: (!identity.attributes.is_empty())
-                .then(|| Schema::new(identity, Role::Resource)),
-            object_type: ObjectType {
-                schema: Arc::new(Schema::new(object, Role::Resource)),
-                rust_type,
-            },
-            options,
-            handlers,
-        }
-    }
-
-    pub(crate) fn is_timeouts(&self, attribute: &Attribute) -> bool {
-        self.options.timeouts.is_some() && attribute.name == super::timeouts::BLOCK
-    }
-
-    pub(crate) fn schema(&self) -> &Schema {
-        &self.object_type.schema
-    }
-}

@@ -1,7 +1,7 @@
 //! A JSON Schema for `.tf.json` files. It judges this provider's blocks and lets all else pass.
 
 use crate::Result;
-use crate::api::provider::ProviderType;
+use crate::registry::provider::ProviderType;
 use crate::schema::check::META_ARGUMENTS;
 use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Schema, Shape, Validator};
 use crate::value::{Value, json as value_json};

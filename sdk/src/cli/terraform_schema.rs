@@ -1,7 +1,7 @@
 //! The schema as `terraform providers schema -json` gives it, made from the messages that a host gets.
 
-use crate::api::provider::ProviderType;
 use crate::plugin::Plugin;
+use crate::registry::provider::ProviderType;
 use crate::rpc::schema;
 use crate::{Protocol, Result};
 use serde_json::{Value as Json, json};

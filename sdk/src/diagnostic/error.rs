@@ -1,5 +1,6 @@
 //! The error that authors build, and that `?` converts to.
 
+use super::{Diagnostic, Severity};
 use crate::value::{Path, ValueError};
 use std::error::Error as StdError;
 use std::fmt;
@@ -46,6 +47,11 @@ impl Error {
             summary: Some(summary.into()),
             ..Inner::default()
         }))
+    }
+
+    /// A mistake of the provider's author, which the user can do nothing about.
+    pub(crate) fn bug(detail: impl Into<String>) -> Self {
+        Self::new("Bug in the provider").detail(detail)
     }
 
     /// Sets the summary. An earlier one becomes the first line of the details.
@@ -163,10 +169,10 @@ impl Error {
             argument,
             ..
         } = *self.0;
-        let (summary, detail) = summary.map_or_else(
-            || (detail.clone(), String::new()),
-            |summary| (summary, detail.clone()),
-        );
+        let (summary, detail) = match summary {
+            Some(summary) => (summary, detail),
+            None => (detail, String::new()),
+        };
         Diagnostic {
             severity,
             summary,
@@ -230,31 +236,4 @@ impl<T, E: Into<Error>> ResultExt<T> for Result<T, E> {
 mod sealed {
     pub trait Sealed {}
     impl<T, E> Sealed for Result<T, E> {}
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Severity {
-    Error,
-    Warning,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Diagnostic {
-    pub(crate) severity: Severity,
-    pub(crate) summary: String,
-    pub(crate) detail: String,
-    pub(crate) path: Path,
-    pub(crate) argument: Option<usize>,
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}{}",
-            self.summary,
-            if self.detail.is_empty() { "" } else { ": " },
-            self.detail
-        )
-    }
 }

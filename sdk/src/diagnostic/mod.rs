@@ -1,7 +1,10 @@
 //! Errors and warnings as the user sees them, and the secrets that they must not show.
 
 mod error;
+mod message;
+mod report;
 pub(crate) mod secrets;
 
-pub(crate) use error::{Diagnostic, Severity};
 pub use error::{Error, Result, ResultExt};
+pub(crate) use message::{Diagnostic, Severity};
+pub(crate) use report::Diagnostics;

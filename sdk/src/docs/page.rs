@@ -3,8 +3,8 @@
 use super::files::MARKER;
 use super::markdown::{code_block, prose, yaml_string};
 use super::{Pages, SECTIONS, Section, example, reference};
-use crate::api::provider::ProviderType;
-use crate::api::resource::ResourceType;
+use crate::registry::provider::ProviderType;
+use crate::registry::resource::ResourceType;
 use crate::schema::{Role, Schema, Text};
 use crate::value::Value;
 use crate::{Function, Result};

@@ -4,9 +4,10 @@ use super::keep_prior::KeepPrior;
 use super::plan::differs;
 use super::settle::{Against, Breach, Fault, settle, settle_strictly};
 use super::{Engine, Instance, Private};
-use crate::api::call::Call;
-use crate::api::context::Scope;
-use crate::api::resource::{NoUpdate, ResourceType};
+use crate::api::resource::NoUpdate;
+use crate::api::scope::Scope;
+use crate::engine::call::Call;
+use crate::registry::resource::{ResourceType, Update};
 use crate::schema::Likeness;
 use crate::schema::{Attribute, Pairing, Schema, Shape};
 use crate::value::{Path, Step, Value, json};
@@ -67,7 +68,7 @@ impl Engine {
                 });
             }
         };
-        let scope = Scope::new(call, Some(self.client()?), Some(&resource.object_type));
+        let scope = call.scope(&resource.object_type, Some(self.client()?));
         let scope = Arc::new(Scope {
             config,
             prior,
@@ -86,7 +87,8 @@ impl Engine {
             resource.start_timeout(operation, prior, call);
             resource
                 .handlers
-                .delete(attributes(prior.clone())?, &scope)
+                .delete
+                .call(&mut attributes(prior.clone())?, &scope, &call.runner)
                 .map_err(failed)?;
             return Ok(Instance::default());
         }
@@ -97,7 +99,11 @@ impl Engine {
         }
         let mut object = attributes(object)?;
         if operation == Operation::Create {
-            if let Err(error) = resource.handlers.create(&mut object, &scope) {
+            if let Err(error) = resource
+                .handlers
+                .create
+                .call(&mut object, &scope, &call.runner)
+            {
                 return Err(with_clues(failed(error), schema, planned, object, call));
             }
             return Ok(settle_strictly(
@@ -108,11 +114,16 @@ impl Engine {
                 call,
             ));
         }
-        if let Err(error) =
-            resource
-                .handlers
-                .update(&mut object, attributes(prior.clone())?, &scope)
-        {
+        let mut update = Update {
+            object,
+            prior: attributes(prior.clone())?,
+        };
+        let updated = resource
+            .handlers
+            .update
+            .call(&mut update, &scope, &call.runner);
+        let object = update.object;
+        if let Err(error) = updated {
             call.learn_secrets(schema, &object.into_parts().0);
             let restated = error
                 .cause::<NoUpdate>()
@@ -125,7 +136,7 @@ impl Engine {
         breaches
             .iter()
             .filter(|breach| !predates_field(breach, prior))
-            .for_each(|breach| call.fail(breach.explain("update")));
+            .for_each(|breach| call.diagnostics.fail(breach.explain("update")));
         Ok(instance)
     }
 }
@@ -182,7 +193,7 @@ fn with_clues(
     let actual = object.into_parts().0;
     call.learn_secrets(schema, &actual);
     let mut clues = Vec::new();
-    if call.progress().checkpoint.is_none() {
+    if call.checkpoints.latest().is_none() {
         gather_clues(&schema.shape, planned, &actual, &Path::root(), &mut clues);
     }
     if clues.is_empty() {

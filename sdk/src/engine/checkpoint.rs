@@ -3,14 +3,14 @@
 use super::settle::{Against, settle};
 use super::{Change, Instance};
 use crate::Attributes;
-use crate::api::call::Call;
+use crate::engine::call::Call;
 use crate::schema::Pairing;
 use crate::schema::{Place, Schema, Shape};
 use crate::value::Value;
 
 impl Change {
     pub(crate) fn salvage(self, schema: &Schema, call: &Call) -> Instance {
-        let Some(checkpoint) = call.progress().checkpoint.clone() else {
+        let Some(checkpoint) = call.checkpoints.latest() else {
             return Instance {
                 state: self.prior,
                 private: self.private,

@@ -1,9 +1,9 @@
 //! The provider block: environment fallbacks, unknown arguments, and the client.
 
 use super::{Engine, or_empty, revalidate};
-use crate::api::call::Call;
-use crate::api::context::Client;
+use crate::api::scope::Client;
 use crate::diagnostic::secrets::Secrets;
+use crate::engine::call::Call;
 use crate::schema::{Attribute, Kind, Schema};
 use crate::value::{Path, Value, ValueError, json};
 use crate::{Attributes, Error, Result};
@@ -38,7 +38,7 @@ impl Engine {
             None => {
                 for_each_fallback(schema, &mut config, &mut |attribute, variable| {
                     from_environment(attribute, variable).unwrap_or_else(|error| {
-                        call.fail(error);
+                        call.diagnostics.fail(error);
                         Value::UNKNOWN
                     })
                 });
@@ -50,7 +50,11 @@ impl Engine {
                 }
                 let config = Attributes::from_value_of_object(schema.shape.with_defaults(config))?;
                 Session::Ready {
-                    client: (self.provider.configure)(config, call)?,
+                    client: self.provider.configure.call(
+                        &mut { config },
+                        &call.scope(self.provider.config.get()?, None).into(),
+                        &call.runner,
+                    )?,
                     _secrets: secrets,
                 }
             }

@@ -4,9 +4,9 @@
 use super::plan::desired;
 use super::settle::{Against, settle_strictly};
 use super::{Engine, Private, revalidate};
-use crate::api::call::Call;
-use crate::api::context::Scope;
-use crate::api::ephemeral::EphemeralType;
+use crate::api::scope::Scope;
+use crate::engine::call::Call;
+use crate::registry::kinds::EphemeralType;
 use crate::sync::lock;
 use crate::value::Value;
 use crate::{Attributes, Error, Result};
@@ -47,7 +47,8 @@ impl Engine {
         if let Some(argument) = self.waiting_for() {
             // Terraform accepts the unknown result; under OpenTofu, which does not, this says why.
             let detail = format!("The provider's argument `{argument}` is not known until apply.");
-            call.warn(Error::new("Ephemeral resource not opened").detail(detail));
+            call.diagnostics
+                .warn(Error::new("Ephemeral resource not opened").detail(detail));
         }
         let Some(client) = self
             .client_if_known()?
@@ -62,9 +63,12 @@ impl Engine {
         let scope = Arc::new(Scope {
             config,
             desired,
-            ..Scope::new(call, Some(client), Some(&ephemeral.object_type))
+            ..call.scope(&ephemeral.object_type, Some(client))
         });
-        let opened = (ephemeral.handlers.open)(&mut object, &scope);
+        let opened = ephemeral
+            .handlers
+            .open
+            .call(&mut object, &scope, &call.runner);
         call.learn_secrets(schema, &object.clone().into_parts().0);
         let renew_after = opened?;
         let result = (object.clone(), "open");
@@ -76,9 +80,13 @@ impl Engine {
             call,
         )
         .state;
-        if call.has_failed() {
+        if call.diagnostics.has_error() {
             // The host does not close what failed to open.
-            return (ephemeral.handlers.close)(&mut object, &scope).map(|()| Opened::default());
+            return ephemeral
+                .handlers
+                .close
+                .call(&mut object, &scope, &call.runner)
+                .map(|()| Opened::default());
         }
         let lease = self
             .leases
@@ -102,7 +110,10 @@ impl Engine {
     ) -> Result<Option<Duration>> {
         let (mut object, scope) =
             self.resume(ephemeral, self.leases.open().get(lease).cloned(), call)?;
-        let renew_after = (ephemeral.handlers.renew)(&mut object, &scope);
+        let renew_after = ephemeral
+            .handlers
+            .renew
+            .call(&mut object, &scope, &call.runner);
         self.leases
             .open()
             .entry(lease.to_vec())
@@ -120,7 +131,10 @@ impl Engine {
             return Ok(());
         }
         let (mut object, scope) = self.resume(ephemeral, self.leases.open().remove(lease), call)?;
-        (ephemeral.handlers.close)(&mut object, &scope)
+        ephemeral
+            .handlers
+            .close
+            .call(&mut object, &scope, &call.runner)
     }
 
     fn resume(
@@ -140,11 +154,7 @@ impl Engine {
         );
         Ok((
             object,
-            Arc::new(Scope::new(
-                call,
-                Some(self.client()?),
-                Some(&ephemeral.object_type),
-            )),
+            Arc::new(call.scope(&ephemeral.object_type, Some(self.client()?))),
         ))
     }
 }

@@ -1,8 +1,8 @@
 //! State to the shortest configuration that validates, for `-generate-config-out`.
 
-use crate::api::call::Call;
-use crate::api::resource::ResourceType;
 use crate::diagnostic::Severity;
+use crate::engine::call::Call;
+use crate::registry::resource::ResourceType;
 use crate::schema::Likeness;
 use crate::schema::validate::Validation;
 use crate::schema::{Attribute, ObjectSchema, Rule};

@@ -1,9 +1,8 @@
 use super::settle::{Against, settle_strictly};
 use super::{Engine, Instance, Private};
-use crate::api::call::Call;
-use crate::api::context::Scope;
 use crate::api::import::no_import;
-use crate::api::resource::ResourceType;
+use crate::engine::call::Call;
+use crate::registry::resource::ResourceType;
 use crate::value::Value;
 use crate::{Attributes, Error, Operation, Result};
 use std::sync::Arc;
@@ -17,27 +16,25 @@ impl Engine {
         identity: Value,
         call: &Arc<Call>,
     ) -> Result<Instance> {
-        let scope = Arc::new(Scope::new(
-            call,
-            Some(self.client()?),
-            Some(&resource.object_type),
-        ));
+        let scope = Arc::new(call.scope(&resource.object_type, Some(self.client()?)));
         resource.start_timeout(Operation::Read, &Value::Null, call);
         let found = match resource.identity.as_ref().filter(|_| !identity.is_null()) {
             None => resource
                 .options
                 .import
                 .as_ref()
-                .ok_or_else(|| no_import("an ID"))?(id, &scope)?,
+                .ok_or_else(|| no_import("an ID"))?
+                .call(&mut id.to_owned(), &scope, &call.runner)?,
             Some(schema) => {
                 let importer = resource
                     .options
                     .import_by_identity
                     .as_ref()
                     .ok_or_else(|| no_import("an identity"))?;
-                (importer.import)(
-                    Attributes::from_value_of_object(schema.shape.with_defaults(identity))?,
+                importer.import.call(
+                    &mut Attributes::from_value_of_object(schema.shape.with_defaults(identity))?,
                     &scope,
+                    &call.runner,
                 )?
             }
         };

@@ -2,6 +2,7 @@
 //! synchronous, and runs on the call's own thread.
 
 mod apply;
+pub(crate) mod call;
 mod checkpoint;
 mod configure;
 mod ephemeral;
@@ -22,10 +23,10 @@ pub(crate) use private::Private;
 pub use private::reencode_private;
 pub(crate) use upgrade::MoveRequest;
 
-use crate::api::call::Call;
-use crate::api::provider::ProviderType;
-use crate::api::resource::ResourceType;
 use crate::diagnostic::Severity;
+use crate::engine::call::Call;
+use crate::registry::provider::ProviderType;
+use crate::registry::resource::ResourceType;
 use crate::schema::validate::Validation;
 use crate::schema::{Role, Schema};
 use crate::value::Value;
@@ -87,9 +88,11 @@ pub(crate) fn validate(schema: &Schema, config: &Value, write_only_allowed: bool
     }
     let object = schema.object();
     if let Some(advice) = &object.deprecation {
-        call.warn(Error::new(format!("Deprecated {}", schema.role)).detail(advice.to_string()));
+        call.diagnostics
+            .warn(Error::new(format!("Deprecated {}", schema.role)).detail(advice.to_string()));
     }
-    call.report(Validation::run(&schema.shape, config, write_only_allowed));
+    call.diagnostics
+        .extend(Validation::run(&schema.shape, config, write_only_allowed));
     let is_stored = matches!(schema.role, Role::Resource | Role::DataSource);
     for attribute in object
         .attributes
@@ -100,7 +103,7 @@ pub(crate) fn validate(schema: &Schema, config: &Value, write_only_allowed: bool
             "`{}` holds an infinite number, which Terraform cannot store.",
             attribute.name
         );
-        call.fail(
+        call.diagnostics.fail(
             Error::new("Invalid value")
                 .detail(detail)
                 .at(crate::value::Path::root().attribute(&attribute.name)),
@@ -112,12 +115,12 @@ pub(crate) fn validate(schema: &Schema, config: &Value, write_only_allowed: bool
 /// unknown. Returns whether it may be used.
 fn revalidate(schema: &Schema, config: &Value, call: &Call) -> bool {
     let found = Validation::run(&schema.shape, config, true);
-    call.report(
+    call.diagnostics.extend(
         found
             .into_iter()
             .filter(|found| found.severity == Severity::Error),
     );
-    !call.has_failed()
+    !call.diagnostics.has_error()
 }
 
 /// A block that the user left out altogether arrives as null.

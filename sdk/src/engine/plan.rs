@@ -3,10 +3,10 @@
 
 use super::keep_prior::KeepPrior;
 use super::{Engine, Instance, replace};
-use crate::api::call::Call;
-use crate::api::context::Scope;
 use crate::api::plan::Draft;
-use crate::api::resource::ResourceType;
+use crate::api::scope::Scope;
+use crate::engine::call::Call;
+use crate::registry::resource::ResourceType;
 use crate::schema::{Attribute, Schema};
 use crate::value::{Path, Value};
 use crate::{Error, Result};
@@ -41,7 +41,7 @@ impl Engine {
             }
         }
 
-        let scope = Scope::new(call, self.client_if_known()?, Some(&resource.object_type));
+        let scope = call.scope(&resource.object_type, self.client_if_known()?);
         let scope = Arc::new(Scope {
             config,
             prior: prior.state,
@@ -49,7 +49,10 @@ impl Engine {
             meta,
             ..scope
         });
-        let mut draft = resource.handlers.plan(draft, &scope)?;
+        resource
+            .handlers
+            .plan
+            .call(&mut draft, &scope, &call.runner)?;
         if !is_changed
             && (differs(resource, &draft.planned, &scope.prior) || !draft.replace.is_empty())
         {

@@ -1,8 +1,8 @@
 use super::settle::{Against, settle_strictly};
 use super::{Engine, Instance};
-use crate::api::call::Call;
-use crate::api::context::Scope;
-use crate::api::resource::ResourceType;
+use crate::api::scope::Scope;
+use crate::engine::call::Call;
+use crate::registry::resource::ResourceType;
 use crate::value::Value;
 use crate::{Error, Operation, Result};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ impl ResourceType {
     /// Starts the clock, if the resource has timeouts.
     pub(super) fn start_timeout(&self, operation: Operation, state: &Value, call: &Call) {
         if let Some(timeouts) = &self.options.timeouts {
-            call.limit_to(timeouts.limit(operation, state));
+            call.runner.start_timeout(timeouts.limit(operation, state));
         }
     }
 }
@@ -28,7 +28,7 @@ impl Engine {
             return Ok(prior);
         }
         if let Some(argument) = self.waiting_for() {
-            call.warn(Error::new("Resource not refreshed").detail(format!(
+            call.diagnostics.warn(Error::new("Resource not refreshed").detail(format!(
                 "The provider's argument `{argument}` is not known until apply, so the plan uses the stored state."
             )));
             return Ok(prior);
@@ -36,12 +36,17 @@ impl Engine {
         let schema = resource.schema();
         let scope = Arc::new(Scope {
             meta,
-            ..Scope::new(call, Some(self.client()?), Some(&resource.object_type))
+            ..call.scope(&resource.object_type, Some(self.client()?))
         });
         resource.start_timeout(Operation::Read, &prior.state, call);
-        let Some(found) = resource.handlers.read(prior.attributes(schema)?, &scope)? else {
+        let Some(found) =
+            resource
+                .handlers
+                .read
+                .call(&mut prior.attributes(schema)?, &scope, &call.runner)?
+        else {
             // An error may have been reported without the handler failing.
-            return Ok(if call.has_failed() {
+            return Ok(if call.diagnostics.has_error() {
                 prior
             } else {
                 Instance::default()

@@ -2,7 +2,7 @@
 //! back as they came, nothing stays unknown, and broken promises are found before Terraform finds them.
 
 use super::{Instance, Private};
-use crate::api::call::Call;
+use crate::engine::call::Call;
 use crate::field::PRIVATE_PREFIX;
 use crate::schema::{Attribute, Kind, Likeness, ObjectSchema, Pair, Pairing, Schema, Shape};
 use crate::value::{Map, Path, Value, unicode};
@@ -94,11 +94,12 @@ pub(super) fn settle<'s>(
         .filter_map(|error| error.path().0.first().cloned())
         .collect();
     errors.into_iter().for_each(|error| {
-        call.fail(Error::from(error).summary("The provider made an invalid value"))
+        call.diagnostics
+            .fail(Error::from(error).summary("The provider made an invalid value"))
     });
     private
         .absorb(&actual)
-        .unwrap_or_else(|error| call.fail(error));
+        .unwrap_or_else(|error| call.diagnostics.fail(error));
 
     if let Value::Map(entries) = &mut actual {
         entries.retain(|name, _| !name.starts_with(PRIVATE_PREFIX));
@@ -130,7 +131,7 @@ pub(super) fn settle_strictly(
     let (instance, breaches) = settle(schema, against, result, private, call);
     breaches
         .iter()
-        .for_each(|breach| call.fail(breach.explain(handler)));
+        .for_each(|breach| call.diagnostics.fail(breach.explain(handler)));
     instance
 }
 

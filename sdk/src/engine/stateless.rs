@@ -3,13 +3,13 @@
 use super::plan::desired;
 use super::settle::{Against, Fault, settle};
 use super::{Engine, Private, or_empty, revalidate};
-use crate::api::action::ActionType;
-use crate::api::call::Call;
-use crate::api::context::{Client, ObjectType, ProgressSink, Scope};
-use crate::api::data_source::DataSourceType;
-use crate::api::list::ListType;
-use crate::api::resource::ResourceType;
+use crate::api::scope::{Client, ObjectType, ProgressSink, Scope};
 use crate::diagnostic::Severity;
+use crate::engine::call::Call;
+use crate::registry::kinds::ActionType;
+use crate::registry::kinds::DataSourceType;
+use crate::registry::list::{ListType, Query};
+use crate::registry::resource::ResourceType;
 use crate::schema::validate::Validation;
 use crate::value::Value;
 use crate::{Attributes, Error, Function, Result};
@@ -27,7 +27,7 @@ fn scope_for(
     revalidate(&object_type.schema, &config, call).then(|| Scope {
         desired: desired(&object_type.schema, config.clone()),
         config,
-        ..Scope::new(call, client, Some(object_type))
+        ..call.scope(object_type, client)
     })
 }
 
@@ -44,7 +44,10 @@ impl Engine {
         };
         let scope = Arc::new(Scope { meta, ..scope });
         let mut object = Attributes::from_value_of_object(scope.desired.clone())?;
-        let read = (source.handlers)(&mut object, &scope);
+        let read = source
+            .handlers
+            .lookup
+            .call(&mut object, &scope, &call.runner);
         let expected = (Against::Plan, &scope.desired);
         let (instance, breaches) = settle(
             &source.object_type.schema,
@@ -58,7 +61,7 @@ impl Engine {
         breaches
             .iter()
             .filter(|breach| breach.fault != Fault::Changed)
-            .for_each(|breach| call.fail(breach.explain("lookup")));
+            .for_each(|breach| call.diagnostics.fail(breach.explain("lookup")));
         Ok(instance.state)
     }
 
@@ -69,7 +72,11 @@ impl Engine {
         call: &Arc<Call>,
     ) -> Result<()> {
         if let Some(scope) = scope_for(&action.object_type, config, self.client_if_known()?, call) {
-            (action.handlers.plan)(&Arc::new(scope));
+            action.handlers.plan.call(
+                &mut scope.desired.clone(),
+                &Arc::new(scope),
+                &call.runner,
+            )?;
         }
         Ok(())
     }
@@ -85,42 +92,49 @@ impl Engine {
             return Ok(());
         };
         let mut config = Attributes::from_value_of_object(scope.desired.clone())?;
-        (action.handlers.invoke)(
+        action.handlers.invoke.call(
             &mut config,
             &Arc::new(Scope {
                 progress: Some(progress),
                 ..scope
             }),
+            &call.runner,
         )
     }
 
     /// Passes each result's name and state to `send`, up to `limit` of them.
     pub(crate) fn list(
         &self,
-        (list, resource): (&ListType, &ResourceType),
+        list: &ListType,
+        resource: Arc<ResourceType>,
         config: Value,
         limit: usize,
-        send: &mut dyn FnMut(String, Value) -> Result<()>,
+        mut send: Box<dyn FnMut(String, Value) -> Result<()>>,
         call: &Arc<Call>,
     ) -> Result<()> {
         let Some(scope) = scope_for(&list.object_type, config, Some(self.client()?), call) else {
             return Ok(());
         };
         let config = Attributes::from_value_of_object(scope.desired.clone())?;
-        let (mut sent, mut is_over) = (0, false);
-        let mut sink = |name, found| {
-            send(name, resource.adopt(found, "list", call).state)
-                .unwrap_or_else(|error| call.fail(error));
+        let (mut sent, owner) = (0, call.clone());
+        let sink = Box::new(move |name, found| {
+            send(name, resource.adopt(found, "list", &owner).state)
+                .unwrap_or_else(|error| owner.diagnostics.fail(error));
             sent += 1;
-            is_over = sent >= limit || call.has_failed() || call.told.is_cancelled();
-            if !is_over {
+            if sent < limit
+                && !owner.diagnostics.has_error()
+                && !owner.runner.interrupt.is_requested()
+            {
                 return ControlFlow::Continue(());
             }
-            call.cut.cancel();
+            owner.runner.abort();
             ControlFlow::Break(())
-        };
-        let listed = (list.handlers)(config, &mut sink, &Arc::new(scope));
-        if is_over && !call.told.is_cancelled() {
+        });
+        let listed =
+            list.handlers
+                .list
+                .call(&mut Query { config, sink }, &Arc::new(scope), &call.runner);
+        if call.runner.is_aborted() && !call.runner.interrupt.is_requested() {
             Ok(())
         } else {
             listed
@@ -140,7 +154,7 @@ impl Function {
             let found = Validation::run(&parameter.shape, &argument, true).into_iter();
             let errors = found.filter(|found| found.severity == Severity::Error);
             errors.for_each(|it| {
-                call.fail(
+                call.diagnostics.fail(
                     Error::new(if it.detail.is_empty() {
                         it.summary
                     } else {
@@ -151,7 +165,7 @@ impl Function {
             });
             checked.push(parameter.shape.with_defaults(argument));
         }
-        if call.has_failed() {
+        if call.diagnostics.has_error() {
             return Ok(Value::Null);
         }
         let mut result = self.call(checked)?;

@@ -3,10 +3,10 @@
 use super::plan::erase_write_only;
 use super::settle::{Against, settle_strictly};
 use super::{Engine, Instance, Private};
-use crate::api::call::Call;
-use crate::api::options::MoveSource;
-use crate::api::resource::ResourceType;
-use crate::api::timeouts;
+use crate::engine::call::Call;
+use crate::registry::options::MoveSource;
+use crate::registry::resource::ResourceType;
+use crate::registry::timeouts;
 use crate::schema::{Schema, list_names};
 use crate::value::{Type, Value, json};
 use crate::{Attributes, Error, Result};

@@ -1,10 +1,10 @@
 //! The `main` of a provider: serve a host, or run a command.
 
 use crate::Provider;
-use crate::api::provider::ProviderType;
 #[cfg(feature = "cli")]
 use crate::cli::main as by_hand;
 use crate::plugin::{self, Launch, Plugin};
+use crate::registry::provider::ProviderType;
 use std::process::ExitCode;
 
 /// The whole of a provider's `main`.

@@ -65,8 +65,7 @@ impl<T: Object> FieldType for T {
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
-        let (value, errors) = Attributes::of(self).into_parts();
-        errors.into_iter().next().map_or(Ok(value), Err)
+        Attributes::of(self).into_value()
     }
 }
 
@@ -244,6 +243,19 @@ impl Attributes {
     pub(crate) fn with(mut self, more: &Self) -> Self {
         self.entries.extend(more.entries.clone());
         self
+    }
+
+    /// Fails if any attribute could not be converted.
+    pub(crate) fn into_value(self) -> Result<Value, ValueError> {
+        match self.errors.into_iter().next() {
+            Some(error) => Err(error),
+            None => Ok(Value::Map(self.entries)),
+        }
+    }
+
+    /// Leaves out the attributes that could not be converted.
+    pub(crate) fn to_partial_value(&self) -> Value {
+        Value::Map(self.entries.clone())
     }
 
     pub(crate) fn into_parts(self) -> (Value, Vec<ValueError>) {

@@ -7,10 +7,10 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
-pub use crate::api::provider::SameProvider;
 #[cfg(fuzzing)]
 pub use crate::engine::reencode_private;
 pub use crate::field::Traits;
+pub use crate::registry::provider::SameProvider;
 
 /// Finds optional trait impls: an inherent function wins where its bound holds, else [`Absent`]'s.
 pub struct Probe<T>(PhantomData<T>);

@@ -6,7 +6,7 @@ mod listener;
 mod log;
 mod tls;
 
-use crate::api::provider::ProviderType;
+use crate::registry::provider::ProviderType;
 use crate::rpc::Server;
 use crate::{Error, Protocol, Result, ResultExt};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
@@ -56,7 +56,7 @@ fn variable(name: &str) -> Option<String> {
 
 impl Plugin {
     pub(crate) fn serve(self, launch: Launch) -> Result<()> {
-        crate::api::panic::install_hook();
+        crate::run::panic::install_hook();
         log::install(launch);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()

@@ -1,10 +1,11 @@
 //! One request and its reply. Whatever goes wrong becomes a diagnostic in a well-formed reply.
 
 use super::{Server, grpc, pb, wire};
-use crate::api::call::{Call, Stopwatch};
-use crate::api::panic;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
+use crate::engine::call::Call;
+use crate::run::Stopwatch;
+use crate::run::panic;
 use crate::value::limits::MAX_MESSAGE_BYTES;
 use crate::{Error, Result};
 use bytes::Bytes;
@@ -15,6 +16,7 @@ use tokio::sync::mpsc::UnboundedSender;
 /// Makes the reply; given an error, the reply for having failed with it.
 pub(super) type Handler = fn(&Exchange, Option<Error>) -> Vec<u8>;
 
+#[derive(Clone)]
 pub(super) struct Exchange {
     pub(super) server: Arc<Server>,
     pub(super) uri: hyper::Uri,
@@ -87,7 +89,8 @@ pub(super) fn serve<R: Rpc>(exchange: &Exchange, failure: Option<Error>) -> Vec<
         }
     });
     let mut reply = answered.unwrap_or_else(|error| {
-        call.fail(error.or_summary(|| format!("Cannot {}", R::PURPOSE)));
+        call.diagnostics
+            .fail(error.or_summary(|| format!("Cannot {}", R::PURPOSE)));
         panic::catch(|| Ok(decode()?.rescue(exchange))).unwrap_or_default()
     });
     reply.attach(conclude(exchange, stopwatch));
@@ -120,12 +123,15 @@ fn enter(exchange: &Exchange, subject: &str) -> tracing::span::EnteredSpan {
 }
 
 fn conclude(exchange: &Exchange, stopwatch: Stopwatch) -> Vec<Diagnostic> {
-    let (ok, duration_ms) = (!exchange.call.has_failed(), stopwatch.milliseconds());
+    let (ok, duration_ms) = (
+        !exchange.call.diagnostics.has_error(),
+        stopwatch.milliseconds(),
+    );
     tracing::debug!(duration_ms, ok, "{} answered", method(exchange));
     panic::take_stray()
         .into_iter()
-        .for_each(|stray| exchange.call.warn(stray));
-    exchange.call.take_diagnostics()
+        .for_each(|stray| exchange.call.diagnostics.warn(stray));
+    exchange.call.diagnostics.take()
 }
 
 macro_rules! replies {

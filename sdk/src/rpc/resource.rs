@@ -2,8 +2,8 @@
 
 use super::exchange::{Exchange, Rpc};
 use super::{pb, wire};
-use crate::api::resource::ResourceType;
 use crate::engine::{self, Change, Instance, MoveRequest, Private};
+use crate::registry::resource::ResourceType;
 use crate::value::Value;
 use crate::{Error, Result};
 use prost::Message;

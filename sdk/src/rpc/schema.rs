@@ -1,9 +1,9 @@
 //! Schemas as messages. They are made in protocol 6's layout, and rearranged for protocol 5.
 
 use super::{pb, v5};
-use crate::api::catalog::flawed;
 use crate::api::function::Declared;
-use crate::api::provider::ProviderType;
+use crate::registry::catalog::flawed;
+use crate::registry::provider::ProviderType;
 use crate::schema::{Attribute, Nesting, ObjectSchema, Role, Schema, Shape, Text, check};
 use crate::{Function, Protocol, Result};
 use bytes::Bytes;

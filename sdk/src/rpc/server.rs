@@ -4,9 +4,10 @@
 use super::exchange::{Exchange, Handler};
 use super::grpc::{self, Response};
 use super::{Route, route, workers};
-use crate::api::call::{Call, GRACE};
-use crate::api::provider::ProviderType;
 use crate::engine::Engine;
+use crate::engine::call::Call;
+use crate::registry::provider::ProviderType;
+use crate::run::{GRACE, Runner};
 use crate::sync::lock;
 use crate::{Error, Protocol};
 use bytes::Bytes;
@@ -80,11 +81,11 @@ impl Server {
 
         let told = lock(&self.running).child_token();
         let interrupt_if_host_hangs_up = told.clone().drop_guard();
-        let call = Arc::new(Call::new(
+        let call = Arc::new(Call::new(Runner::new(
             told,
             self.closing.child_token(),
             Handle::current(),
-        ));
+        )));
         let (events, stream) = is_streaming.then(mpsc::unbounded_channel).unzip();
         let (request, refusal) = request.map_or_else(
             |error| (Bytes::new(), Some(error)),
@@ -128,7 +129,13 @@ async fn supervise(exchange: Arc<Exchange>, handler: Handler, refusal: Option<Er
         workers::run(move || (handler(&exchange, refusal), drop(counted)).0)
     };
     let blocked = async {
-        exchange.call.told.cancelled().await;
+        exchange
+            .call
+            .runner
+            .interrupt
+            .stop_requested
+            .cancelled()
+            .await;
         tokio::time::sleep(GRACE + UNWINDING).await;
     };
     let failure = tokio::select! {
@@ -137,7 +144,7 @@ async fn supervise(exchange: Arc<Exchange>, handler: Handler, refusal: Option<Er
             Ok(reply) => return reply,
             Err(crash) => Error::from(crash),
         },
-        () = blocked => exchange.call.interruption().detail("The provider's code is blocked, and was left running."),
+        () = blocked => exchange.call.runner.interrupt.error().detail("The provider's code is blocked, and was left running."),
     };
     // With no thread to be had, failing here is better than an empty reply, which would forget the object.
     let last_resort = |error| handler(&exchange, Some(Error::from(error)));

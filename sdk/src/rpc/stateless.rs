@@ -192,9 +192,12 @@ impl Rpc for pb::invoke_action::Request {
                 .as_ref()
                 .map(|events| events.send(event.encode_to_vec()));
         };
-        exchange
-            .engine()
-            .invoke(action, config, Box::new(progress), &exchange.call)?;
+        exchange.engine().invoke(
+            action,
+            config,
+            std::sync::Arc::new(progress),
+            &exchange.call,
+        )?;
         Ok(Self::Reply::default())
     }
 }
@@ -222,7 +225,11 @@ impl Rpc for pb::list_resource::Request {
             provider.resources.get(&self.type_name)?,
         );
         let config = exchange.decode(&list.object_type.schema, self.config, "configuration")?;
-        let mut send = |display_name, state: Value| {
+        let listed = resource.clone();
+        let exchange = exchange.clone();
+        let (server, call) = (exchange.server.clone(), exchange.call.clone());
+        let send = move |display_name, state: Value| {
+            let resource = &listed;
             let unset = || {
                 Error::new("Bug in the provider")
                     .detail("`list` added a result whose identity is unset.")
@@ -252,9 +259,9 @@ impl Rpc for pb::list_resource::Request {
             .ok()
             .filter(|limit| *limit > 0)
             .unwrap_or(usize::MAX);
-        exchange
+        server
             .engine()
-            .list((list, resource), config, limit, &mut send, &exchange.call)?;
+            .list(list, resource.clone(), config, limit, Box::new(send), &call)?;
         Ok(Self::Reply::default())
     }
 }
@@ -299,7 +306,7 @@ impl Rpc for pb::call_function::Request {
         let result = function
             .evaluate(arguments, &exchange.call)
             .unwrap_or_else(|error| {
-                exchange.call.fail(error);
+                exchange.call.diagnostics.fail(error);
                 Value::Null
             });
         Ok(Self::Reply {

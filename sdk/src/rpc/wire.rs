@@ -2,8 +2,8 @@
 
 use super::exchange::Exchange;
 use super::pb;
-use crate::api::resource::ResourceType;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::registry::resource::ResourceType;
 use crate::schema::Schema;
 use crate::value::{Path, Step, Value, ValueError};
 use crate::{Error, Result};
@@ -71,7 +71,7 @@ impl Exchange {
             let Some(culprit) = culprit else {
                 return Err(error);
             };
-            self.call.fail(error);
+            self.call.diagnostics.fail(error);
             value.put(&culprit.name, culprit.absent());
         }
     }

@@ -1,11 +1,11 @@
-use crate::api::call::{Call, handler_runtime};
-use crate::api::context::{ObjectType, Scope};
+use crate::api::scope::{ObjectType, Scope};
+use crate::run::handler_runtime;
 use crate::schema::Role;
 use crate::sync::lock;
+use crate::value::Value;
 use crate::{Attributes, Configure, Context, Object};
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
-use tokio_util::sync::CancellationToken;
 
 /// Runs a handler to its end, on the runtime that it would have under Terraform.
 #[track_caller]
@@ -47,38 +47,30 @@ pub struct TestContext<P> {
 impl<P: Configure> TestContext<P> {
     /// A context with this client, in which nothing is changed or configured.
     pub fn new(client: P::Client) -> Self {
-        Self::build(client, |scope| scope)
+        Self::within(Scope::default(), client)
     }
 
     /// A context for an update from `prior` to `planned`, in which every argument that is set
     /// counts as configured, unless it is write-only.
     pub fn for_update<R: Object>(client: P::Client, prior: &R, planned: &R) -> Self {
-        let [prior, desired] = [prior, planned].map(|object| Attributes::of(object).into_parts().0);
+        let desired = Attributes::of(planned).to_partial_value();
         let mut config = desired.clone();
-        config.replace_unknowns(&crate::value::Value::Null);
-        Self::build(client, |scope| Scope {
+        config.replace_unknowns(&Value::Null);
+        let scope = Scope {
             object_type: Some(ObjectType::of::<R>(Role::Resource)),
             config,
-            prior,
+            prior: Attributes::of(prior).to_partial_value(),
             desired,
-            ..scope
-        })
+            ..Scope::default()
+        };
+        Self::within(scope, client)
     }
 
-    fn build(client: P::Client, finish: impl FnOnce(Scope) -> Scope) -> Self {
-        let clock = handler_runtime()
-            .expect("cannot start the async runtime")
-            .handle()
-            .clone();
-        let call = Arc::new(Call::new(
-            CancellationToken::new(),
-            CancellationToken::new(),
-            clock,
-        ));
+    fn within(mut scope: Scope, client: P::Client) -> Self {
         let progress = Arc::<Mutex<Vec<String>>>::default();
-        let mut scope = finish(Scope::new(&call, Some(Arc::new(client)), None));
         let lines = progress.clone();
-        scope.progress = Some(Box::new(move |line| lock(&lines).push(line)));
+        scope.client = Some(Arc::new(client));
+        scope.progress = Some(Arc::new(move |line| lock(&lines).push(line)));
         Self {
             context: Context::new(&Arc::new(scope)),
             progress,
@@ -87,30 +79,20 @@ impl<P: Configure> TestContext<P> {
 
     /// Acts as if the user had pressed Ctrl-C.
     pub fn interrupt(&self) {
-        self.context.scope.call.told.cancel();
+        self.context.scope.interrupt.stop_requested.cancel();
     }
 
     /// The object as it was last passed to a checkpoint.
     pub fn checkpointed<R: Object>(&self) -> Option<R> {
-        R::from_attributes(
-            &mut self
-                .context
-                .scope
-                .call
-                .progress()
-                .checkpoint
-                .clone()?
-                .object,
-        )
-        .ok()
+        R::from_attributes(&mut self.context.scope.checkpoints.latest()?.object).ok()
     }
 
     /// Takes the warnings so far.
     pub fn take_warnings(&self) -> Vec<String> {
         self.context
             .scope
-            .call
-            .take_diagnostics()
+            .diagnostics
+            .take()
             .iter()
             .map(ToString::to_string)
             .collect()

@@ -1,18 +1,16 @@
-use super::action::{self, ActionType};
-use super::call::Call;
 use super::catalog::{Catalog, Lazy, flawed};
-use super::context::{Client, ObjectType};
-use super::data_source::{self, DataSourceType};
-use super::ephemeral::{self, EphemeralType};
-use super::list::{self, ListType};
-use super::resource::ResourceType;
-use super::{decode, runtime_resource};
+use super::handler::Handler;
+use super::kinds::{self, ActionType, DataSourceType, EphemeralType};
+use super::list::{self, List, ListType};
+use super::resource::{self, Resource, ResourceType};
+use super::runtime_resource::{self, RuntimeResource};
+use crate::api::decode::decode;
+use crate::api::scope::{Client, ObjectType};
 use crate::schema::{Role, Text};
 use crate::{
-    Action, Attributes, DataSource, Ephemeral, Function, Invoke, Lifecycle, List, Lookup, Object,
-    Open,
+    Action, Attributes, Configure, DataSource, Ephemeral, Function, Invoke, Lifecycle, Lookup,
+    Object, Open, Result,
 };
-use crate::{Resource, Result, RuntimeResource};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -45,19 +43,6 @@ pub trait Provider: Object + Configure {
     fn register(registry: &mut Registry<Self>);
 }
 
-/// How a provider's arguments become the client that its handlers share.
-#[diagnostic::on_unimplemented(
-    message = "the provider `{Self}` does not say how it is configured",
-    note = "write `impl Configure for {Self}`, with `type Client` and `configure`"
-)]
-pub trait Configure: Sized + 'static {
-    /// What handlers get from [`Context::client`](crate::Context::client).
-    type Client: Send + Sync + 'static;
-
-    /// Runs once for each provider block in each plan or apply, unless an argument is unknown.
-    async fn configure(self) -> Result<Self::Client>;
-}
-
 /// Holds only between a provider and itself, to give a clear error for a mix-up.
 #[doc(hidden)]
 #[diagnostic::on_unimplemented(
@@ -74,7 +59,7 @@ pub(crate) struct ProviderType {
     pub(crate) name: &'static str,
     pub(crate) config: Lazy<ObjectType>,
     pub(crate) meta: Option<Lazy<ObjectType>>,
-    pub(crate) configure: fn(Attributes, &Call) -> Result<Client>,
+    pub(crate) configure: Handler<Attributes, Client>,
     pub(crate) resources: Catalog<ResourceType>,
     pub(crate) data_sources: Catalog<DataSourceType>,
     pub(crate) ephemerals: Catalog<EphemeralType>,
@@ -89,12 +74,10 @@ impl ProviderType {
             name: P::NAME,
             config: Lazy::new(Box::new(|| ObjectType::of::<P>(Role::Provider))),
             meta: None,
-            configure: |mut config, call| {
-                Ok(Arc::new(call.run(
-                    "configure",
-                    Box::pin(decode::<P>(&mut config)?.configure()),
-                )?))
-            },
+            configure: Handler::new("configure", |config, handler| {
+                let client = handler.run(Box::pin(decode::<P>(config)?.configure()))?;
+                Ok(Arc::new(client) as Client)
+            }),
             resources: Catalog::new(Role::Resource),
             data_sources: Catalog::new(Role::DataSource),
             ephemerals: Catalog::new(Role::Ephemeral),
@@ -157,7 +140,7 @@ pub struct Registry<P>(ProviderType, PhantomData<fn() -> P>);
 impl<P> Registry<P> {
     /// Adds a resource.
     pub fn resource<R: Resource + Lifecycle<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
-        self.0.resources.add(R::NAME, ResourceType::of::<R>);
+        self.0.resources.add(R::NAME, resource::erase::<R>);
         self
     }
 
@@ -170,26 +153,28 @@ impl<P> Registry<P> {
         let resource = Arc::new(resource);
         self.0.resources.add_boxed(
             name.into(),
-            Box::new(move || runtime_resource::assemble(&resource)),
+            Box::new(move || runtime_resource::erase(&resource)),
         );
         self
     }
 
     /// Adds a data source.
     pub fn data_source<D: DataSource + Lookup<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
-        self.0.data_sources.add(D::NAME, data_source::erase::<D>);
+        self.0
+            .data_sources
+            .add(D::NAME, kinds::erase_data_source::<D>);
         self
     }
 
     /// Adds an ephemeral resource.
     pub fn ephemeral<E: Ephemeral + Open<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
-        self.0.ephemerals.add(E::NAME, ephemeral::erase::<E>);
+        self.0.ephemerals.add(E::NAME, kinds::erase_ephemeral::<E>);
         self
     }
 
     /// Adds an action.
     pub fn action<A: Action + Invoke<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
-        self.0.actions.add(A::NAME, action::erase::<A>);
+        self.0.actions.add(A::NAME, kinds::erase_action::<A>);
         self
     }
 

@@ -1,10 +1,12 @@
-use super::context::Scope;
-use super::import::no_import;
-use super::plan::Draft;
-use super::resource::{Handlers, NoUpdate, ResourceType};
+use super::handler::Handler;
+use super::options::ResourceOptions;
+use super::resource::{LifecycleHandlers, ResourceType, Update, plan_with};
+use crate::api::import::no_import;
+use crate::api::resource::NoUpdate;
 use crate::schema::ObjectSchema;
-use crate::{Attributes, Configure, Context, Plan, PlanContext, ResourceOptions, Result};
+use crate::{Attributes, Configure, Context, Plan, PlanContext, Result};
 use std::any::TypeId;
+use std::mem::take;
 use std::sync::Arc;
 
 /// A resource type whose schema is not known until run time, say from an API description. It is
@@ -65,58 +67,44 @@ pub trait RuntimeResource: Send + Sync + 'static {
     }
 }
 
-impl<R: RuntimeResource> Handlers for Arc<R> {
-    fn create(&self, object: &mut Attributes, scope: &Arc<Scope>) -> Result<()> {
-        scope.call.run(
-            "create",
-            Box::pin(R::create(self, object, &Context::new(scope))),
-        )
-    }
-
-    fn read(&self, object: Attributes, scope: &Arc<Scope>) -> Result<Option<Attributes>> {
-        scope.call.run(
-            "read",
-            Box::pin(R::read(self, object, &Context::new(scope))),
-        )
-    }
-
-    fn update(&self, object: &mut Attributes, prior: Attributes, scope: &Arc<Scope>) -> Result<()> {
-        scope.call.run(
+pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
+    let handlers = LifecycleHandlers {
+        create: Handler::of(resource, "create", |resource, object, handler| {
+            handler.run(Box::pin(resource.create(object, &handler.context())))
+        }),
+        read: Handler::of(resource, "read", |resource, object, handler| {
+            handler.run(Box::pin(resource.read(take(object), &handler.context())))
+        }),
+        update: Handler::of(
+            resource,
             "update",
-            Box::pin(R::update(self, object, &prior, &Context::new(scope))),
-        )
-    }
-
-    fn delete(&self, object: Attributes, scope: &Arc<Scope>) -> Result<()> {
-        scope.call.run(
-            "delete",
-            Box::pin(R::delete(self, &object, &Context::new(scope))),
-        )
-    }
-
-    fn plan(&self, draft: Draft, scope: &Arc<Scope>) -> Result<Draft> {
-        let mut plan = Plan::new(scope, draft);
-        scope.call.run(
-            "plan",
-            Box::pin(R::plan(self, &mut plan, &PlanContext::new(scope))),
-        )?;
-        Ok(plan.draft)
-    }
-}
-
-pub(super) fn assemble<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
-    let (mut options, importer) = (ResourceOptions::new(), resource.clone());
+            |resource, Update { object, prior }, handler| {
+                handler.run(Box::pin(resource.update(object, prior, &handler.context())))
+            },
+        ),
+        delete: Handler::of(resource, "delete", |resource, object, handler| {
+            handler.run(Box::pin(resource.delete(object, &handler.context())))
+        }),
+        plan: Handler::of(resource, "plan", |resource, draft, handler| {
+            plan_with(draft, handler, |plan| {
+                handler.run(Box::pin(resource.plan(plan, &handler.plan_context())))
+            })
+        }),
+    };
+    let mut options = ResourceOptions::new();
     resource.options(&mut options);
-    options.0.import = Some(Box::new(move |id, scope| {
-        scope.call.run(
-            "import",
-            Box::pin(importer.import(id, &Context::new(scope))),
-        )
-    }));
+    let mut options = options.finish();
+    options.import = Some(Handler::of(
+        resource,
+        "import",
+        |resource, id: &mut String, handler| {
+            handler.run(Box::pin(resource.import(id, &handler.context())))
+        },
+    ));
     ResourceType::new(
         resource.schema(),
         TypeId::of::<Attributes>(),
-        options.0,
-        Box::new(resource.clone()),
+        options,
+        handlers,
     )
 }

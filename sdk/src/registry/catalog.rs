@@ -1,9 +1,8 @@
 //! The types of one kind, each built and checked only when a call first needs it.
 
-use super::context::ObjectType;
+use crate::api::scope::ObjectType;
 use crate::schema::{Role, Schema, Text, check};
-use crate::{Error, Object, Result};
-use std::any::TypeId;
+use crate::{Error, Result};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -12,53 +11,33 @@ pub(crate) trait Definition {
     fn flaws(&self) -> Vec<String>;
 }
 
-impl ObjectType {
-    pub(crate) fn of<T: Object>(role: Role) -> Self {
-        Self {
-            schema: Arc::new(Schema::new(T::object_schema(), role)),
-            rust_type: TypeId::of::<T>(),
-        }
-    }
-}
-
 impl Definition for ObjectType {
     fn flaws(&self) -> Vec<String> {
         check::flaws(&self.schema)
     }
 }
 
-impl Definition for super::resource::ResourceType {
-    fn flaws(&self) -> Vec<String> {
-        let name = &self.schema().object().rust_name;
-        let options = self
-            .options
-            .flaws(self.identity.as_ref())
-            .into_iter()
-            .map(|flaw| format!("{name}: {flaw}"));
-        self.object_type
-            .flaws()
-            .into_iter()
-            .chain(options)
-            .collect()
-    }
-}
-
-/// A type whose handlers are plain functions.
-pub(crate) struct Simple<H> {
+/// A type that is no more than its schema and its handlers.
+pub(crate) struct Registered<H> {
     pub(crate) object_type: ObjectType,
     pub(crate) handlers: H,
 }
 
-impl<H> Definition for Simple<H> {
+impl<H> Registered<H> {
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.object_type.schema
+    }
+}
+
+impl<H> Definition for Registered<H> {
     fn flaws(&self) -> Vec<String> {
         self.object_type.flaws()
     }
 }
 
-impl<H: 'static> Catalog<Simple<H>> {
+impl<H: 'static> Catalog<Registered<H>> {
     pub(crate) fn schemas(&self) -> impl Iterator<Item = (&str, &Schema)> {
-        self.iter()
-            .map(|(name, it)| (name, &*it.object_type.schema))
+        self.iter().map(|(name, it)| (name, it.schema()))
     }
 }
 
@@ -70,7 +49,12 @@ pub(crate) fn flawed(flaws: &[String]) -> Error {
 
 pub(crate) struct Lazy<T> {
     build: Box<dyn Fn() -> T + Send + Sync>,
-    built: OnceLock<Box<(T, Vec<String>)>>,
+    built: OnceLock<Built<T>>,
+}
+
+struct Built<T> {
+    definition: Arc<T>,
+    flaws: Vec<String>,
 }
 
 impl<T: Definition> Lazy<T> {
@@ -81,21 +65,24 @@ impl<T: Definition> Lazy<T> {
         }
     }
 
-    fn built(&self) -> &(T, Vec<String>) {
+    fn built(&self) -> &Built<T> {
         self.built.get_or_init(|| {
             let definition = (self.build)();
             let flaws = definition.flaws();
-            Box::new((definition, flaws))
+            Built {
+                definition: Arc::new(definition),
+                flaws,
+            }
         })
     }
 
     pub(crate) fn flaws(&self) -> &[String] {
-        &self.built().1
+        &self.built().flaws
     }
 
-    pub(crate) fn get(&self) -> Result<&T> {
+    pub(crate) fn get(&self) -> Result<&Arc<T>> {
         if self.flaws().is_empty() {
-            Ok(&self.built().0)
+            Ok(&self.built().definition)
         } else {
             Err(flawed(self.flaws()))
         }
@@ -132,7 +119,7 @@ impl<T: Definition + 'static> Catalog<T> {
         }
     }
 
-    pub(crate) fn get(&self, name: &str) -> Result<&T> {
+    pub(crate) fn get(&self, name: &str) -> Result<&Arc<T>> {
         let unknown = || {
             let name: String = name.chars().take(200).collect();
             Error::new(format!("Unknown {}", self.role))
@@ -142,7 +129,11 @@ impl<T: Definition + 'static> Catalog<T> {
     }
 
     pub(crate) fn get_if_built(&self, name: &str) -> Option<&T> {
-        self.entries.get(name)?.built.get().map(|built| &built.0)
+        self.entries
+            .get(name)?
+            .built
+            .get()
+            .map(|built| &*built.definition)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -153,7 +144,7 @@ impl<T: Definition + 'static> Catalog<T> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
         self.entries
             .iter()
-            .filter_map(|(name, entry)| Some((&**name, entry.get().ok()?)))
+            .filter_map(|(name, entry)| Some((&**name, &**entry.get().ok()?)))
     }
 
     pub(super) fn flaws(&self, provider: &str) -> Vec<String> {

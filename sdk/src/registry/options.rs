@@ -1,24 +1,22 @@
-use super::context::Scope;
-use super::decode;
+use super::handler::{Handler, found};
 use super::timeouts::Timeouts;
 use super::upgrades::{History, Upgrade, deserialize};
+use crate::api::decode::decode;
 use crate::schema::{ObjectSchema, Schema, Text};
 use crate::value::Value;
 use crate::{
-    Attributes, Context, Error, FieldType, Import, ImportByIdentity, Object, Operation, Resource,
-    Result, Upgrades,
+    Attributes, Error, FieldType, Import, ImportByIdentity, Object, Operation, Resource, Result,
+    Upgrades,
 };
 use serde::de::DeserializeOwned;
 use std::marker::PhantomData;
-use std::sync::Arc;
 use std::time::Duration;
 
-type Importer = Box<dyn Fn(&str, &Arc<Scope>) -> Result<Option<Attributes>> + Send + Sync>;
 type Conversion = fn(Attributes) -> Result<Attributes>;
 
 pub(crate) struct IdentityImporter {
     pub(crate) schema: ObjectSchema,
-    pub(crate) import: fn(Attributes, &Arc<Scope>) -> Result<Option<Attributes>>,
+    pub(crate) import: Handler<Attributes, Option<Attributes>>,
 }
 
 pub(crate) enum MoveSource {
@@ -40,7 +38,7 @@ pub(crate) struct Options {
     pub(crate) timeouts: Option<Timeouts>,
     pub(crate) state: History,
     pub(crate) identity: History,
-    pub(crate) import: Option<Importer>,
+    pub(crate) import: Option<Handler<String, Option<Attributes>>>,
     pub(crate) example_id: Option<&'static str>,
     pub(crate) complete_config: Option<Conversion>,
     pub(crate) import_by_identity: Option<IdentityImporter>,
@@ -75,11 +73,15 @@ impl Options {
 }
 
 /// What a resource `R` supports beyond its lifecycle. These are the options of `#[resource(…)]`.
-pub struct ResourceOptions<R>(pub(super) Options, PhantomData<fn() -> R>);
+pub struct ResourceOptions<R>(Options, PhantomData<fn() -> R>);
 
 impl<R: Object> ResourceOptions<R> {
     pub(super) fn new() -> Self {
         Self(Options::default(), PhantomData)
+    }
+
+    pub(super) fn finish(self) -> Options {
+        self.0
     }
 
     /// Adds a `timeouts` block. Each operation has 20 minutes unless it says otherwise.
@@ -138,11 +140,8 @@ impl<R: Object> ResourceOptions<R> {
     where
         R: Import,
     {
-        self.0.import = Some(Box::new(|id, scope| {
-            let found = scope
-                .call
-                .run("import", Box::pin(R::import(id, &Context::new(scope))))?;
-            Ok(found.as_ref().map(Attributes::of))
+        self.0.import = Some(Handler::new("import", |id: &mut String, handler| {
+            handler.run(Box::pin(found(R::import(id, &handler.context()))))
         }));
         self.0.example_id = Some(R::EXAMPLE_ID);
         self.0.complete_config =
@@ -155,14 +154,13 @@ impl<R: Object> ResourceOptions<R> {
     where
         R: ImportByIdentity,
     {
-        let import = |mut identity: Attributes, scope: &Arc<Scope>| {
-            let (identity, cx) = (decode(&mut identity)?, Context::new(scope));
-            let found = scope.call.run(
-                "import_by_identity",
-                Box::pin(R::import_by_identity(identity, &cx)),
-            )?;
-            Ok(found.as_ref().map(Attributes::of))
-        };
+        let import = Handler::new("import_by_identity", |identity, handler| {
+            let identity = decode(identity)?;
+            handler.run(Box::pin(found(R::import_by_identity(
+                identity,
+                &handler.context(),
+            ))))
+        });
         self.0.import_by_identity = Some(IdentityImporter {
             schema: R::Identity::object_schema(),
             import,

@@ -1,0 +1,50 @@
+//! The diagnostics of one call.
+
+use super::{Diagnostic, Error, Severity, secrets};
+use crate::sync::lock;
+use std::sync::Mutex;
+
+const MAX_DIAGNOSTICS: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Diagnostics(Mutex<Vec<Diagnostic>>);
+
+impl Diagnostics {
+    pub(crate) fn extend(&self, found: impl IntoIterator<Item = Diagnostic>) {
+        lock(&self.0).extend(found);
+    }
+
+    pub(crate) fn warn(&self, warning: Error) {
+        self.extend([warning.into_diagnostic(Severity::Warning)]);
+    }
+
+    pub(crate) fn fail(&self, error: Error) {
+        self.extend([error.into_diagnostic(Severity::Error)]);
+    }
+
+    pub(crate) fn has_error(&self) -> bool {
+        lock(&self.0).iter().any(Diagnostic::is_error)
+    }
+
+    /// Those so far, fit to be shown.
+    pub(crate) fn take(&self) -> Vec<Diagnostic> {
+        let mut all = std::mem::take(&mut *lock(&self.0));
+        shorten(&mut all);
+        for found in &mut all {
+            secrets::redact(&mut found.summary);
+            secrets::redact(&mut found.detail);
+        }
+        all
+    }
+}
+
+/// Warnings are the first to go.
+fn shorten(all: &mut Vec<Diagnostic>) {
+    if all.len() <= MAX_DIAGNOSTICS {
+        return;
+    }
+    all.sort_by_key(|found| !found.is_error());
+    let rest = all.split_off(MAX_DIAGNOSTICS);
+    let count = Error::new(format!("{} more problems are not shown", rest.len()));
+    all.push(count.into_diagnostic(rest[0].severity));
+}

@@ -1,0 +1,50 @@
+//! What one call from the host gathers while it is answered.
+
+use crate::api::checkpoint::Checkpoints;
+use crate::api::scope::{Client, ObjectType, Scope};
+use crate::diagnostic::Diagnostics;
+use crate::diagnostic::secrets::Secrets;
+use crate::run::Runner;
+use crate::schema::Schema;
+use crate::value::Value;
+use std::sync::Arc;
+
+pub(crate) struct Call {
+    pub(crate) diagnostics: Arc<Diagnostics>,
+    pub(crate) checkpoints: Arc<Checkpoints>,
+    pub(crate) secrets: Secrets,
+    pub(crate) runner: Runner,
+}
+
+impl Call {
+    pub(crate) fn new(runner: Runner) -> Self {
+        Self {
+            diagnostics: Arc::default(),
+            checkpoints: Arc::default(),
+            secrets: Secrets::new(),
+            runner,
+        }
+    }
+
+    /// A scope with no values yet, whose handler reports to this call.
+    pub(super) fn scope(&self, object_type: &ObjectType, client: Option<Client>) -> Scope {
+        Scope {
+            diagnostics: self.diagnostics.clone(),
+            interrupt: self.runner.interrupt.clone(),
+            checkpoints: self.checkpoints.clone(),
+            progress: None,
+            client,
+            object_type: Some(object_type.clone()),
+            config: Value::Null,
+            prior: Value::Null,
+            desired: Value::Null,
+            meta: Value::Null,
+        }
+    }
+
+    pub(crate) fn learn_secrets(&self, schema: &Schema, value: &Value) {
+        if schema.has_secrets {
+            self.secrets.learn(schema.shape.secrets_in(value));
+        }
+    }
+}

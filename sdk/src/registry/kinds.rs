@@ -1,0 +1,88 @@
+//! Data sources, ephemeral resources and actions, with their types erased.
+
+use super::catalog::Registered;
+use super::handler::{Handler, in_place};
+use crate::api::decode::decode;
+use crate::api::scope::ObjectType;
+use crate::schema::Role;
+use crate::value::Value;
+use crate::{Attributes, Config, Invoke, Lookup, Open};
+use std::mem::take;
+use std::time::Duration;
+
+pub(crate) struct DataSourceHandlers {
+    pub(crate) lookup: Handler<Attributes>,
+}
+
+pub(crate) type DataSourceType = Registered<DataSourceHandlers>;
+
+pub(super) fn erase_data_source<D: Lookup>() -> DataSourceType {
+    let lookup = Handler::new("lookup", |object, handler| {
+        in_place(object, |object: &mut D| {
+            handler.run(Box::pin(object.lookup(&handler.context())))
+        })
+    });
+    Registered {
+        object_type: ObjectType::of::<D>(Role::DataSource),
+        handlers: DataSourceHandlers { lookup },
+    }
+}
+
+/// `open` and `renew` return how long to wait before the next renewal.
+pub(crate) struct EphemeralHandlers {
+    pub(crate) open: Handler<Attributes, Option<Duration>>,
+    pub(crate) renew: Handler<Attributes, Option<Duration>>,
+    pub(crate) close: Handler<Attributes>,
+}
+
+pub(crate) type EphemeralType = Registered<EphemeralHandlers>;
+
+pub(super) fn erase_ephemeral<E: Open>() -> EphemeralType {
+    let handlers = EphemeralHandlers {
+        open: Handler::new("open", |object, handler| {
+            in_place(object, |object: &mut E| {
+                handler.run(Box::pin(object.open(&handler.context())))?;
+                Ok(object.renew_after())
+            })
+        }),
+        renew: Handler::new("renew", |object, handler| {
+            in_place(object, |object: &mut E| {
+                handler.run(Box::pin(object.renew(&handler.context())))?;
+                Ok(object.renew_after())
+            })
+        }),
+        close: Handler::new("close", |object, handler| {
+            handler.run(Box::pin(decode::<E>(object)?.close(&handler.context())))
+        }),
+    };
+    Registered {
+        object_type: ObjectType::of::<E>(Role::Ephemeral),
+        handlers,
+    }
+}
+
+pub(crate) struct ActionHandlers {
+    /// Takes the configuration with its defaults.
+    pub(crate) plan: Handler<Value>,
+    pub(crate) invoke: Handler<Attributes>,
+}
+
+pub(crate) type ActionType = Registered<ActionHandlers>;
+
+pub(super) fn erase_action<A: Invoke>() -> ActionType {
+    let handlers = ActionHandlers {
+        plan: Handler::new("plan", |desired, handler| {
+            let mut config = Config::new(take(desired), &handler.scope.config);
+            let result = handler.run(Box::pin(A::plan(&mut config, &handler.plan_context())));
+            handler.scope.diagnostics.extend(config.finish(result));
+            Ok(())
+        }),
+        invoke: Handler::new("invoke", |config, handler| {
+            handler.run(Box::pin(decode::<A>(config)?.invoke(&handler.context())))
+        }),
+    };
+    Registered {
+        object_type: ObjectType::of::<A>(Role::Action),
+        handlers,
+    }
+}

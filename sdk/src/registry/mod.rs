@@ -1,0 +1,15 @@
+//! What a provider registers: the traits that the derives implement, their options, and each type
+//! with its Rust types erased, so that the engine is compiled once. Nothing here knows a rule of
+//! Terraform's contract.
+
+pub(crate) mod catalog;
+mod function;
+pub(crate) mod handler;
+pub(crate) mod kinds;
+pub(crate) mod list;
+pub(crate) mod options;
+pub(crate) mod provider;
+pub(crate) mod resource;
+pub(crate) mod runtime_resource;
+pub(crate) mod timeouts;
+pub(crate) mod upgrades;

@@ -1,0 +1,145 @@
+//! Managed resources, with their types erased.
+
+use super::catalog::Definition;
+use super::handler::{Handler, Invocation, found, in_place};
+use super::options::{Options, ResourceOptions};
+use super::timeouts;
+use crate::api::decode::decode;
+use crate::api::plan::Draft;
+use crate::api::scope::ObjectType;
+use crate::schema::{Attribute, ObjectSchema, Role, Schema};
+use crate::{Attributes, Lifecycle, Object, Plan, Result};
+use std::any::TypeId;
+use std::sync::Arc;
+
+/// A struct that describes a managed resource. See [`derive@crate::Resource`] and [`Lifecycle`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource",
+    note = "add `#[resource(\"provider_name\")]` to its definition"
+)]
+pub trait Resource: Object {
+    /// The type name, such as `acme_record`.
+    const NAME: &'static str;
+
+    /// Declares imports, timeouts, upgrades and moves.
+    fn options(options: &mut ResourceOptions<Self>) {
+        let _ = options;
+    }
+}
+
+pub(crate) struct Update {
+    pub(crate) object: Attributes,
+    pub(crate) prior: Attributes,
+}
+
+pub(crate) struct LifecycleHandlers {
+    pub(crate) create: Handler<Attributes>,
+    pub(crate) read: Handler<Attributes, Option<Attributes>>,
+    pub(crate) update: Handler<Update>,
+    pub(crate) delete: Handler<Attributes>,
+    pub(crate) plan: Handler<Draft>,
+}
+
+pub(crate) struct ResourceType {
+    pub(crate) object_type: ObjectType,
+    pub(crate) identity: Option<Arc<Schema>>,
+    pub(crate) options: Options,
+    pub(crate) handlers: LifecycleHandlers,
+}
+
+pub(super) fn erase<R: Resource + Lifecycle>() -> ResourceType {
+    let handlers = LifecycleHandlers {
+        create: Handler::new("create", |object, handler| {
+            in_place(object, |object: &mut R| {
+                handler.run(Box::pin(object.create(&handler.context())))
+            })
+        }),
+        read: Handler::new("read", |object, handler| {
+            handler.run(Box::pin(found(
+                decode::<R>(object)?.read(&handler.context()),
+            )))
+        }),
+        update: Handler::new("update", |Update { object, prior }, handler| {
+            let prior = decode(prior)?;
+            in_place(object, |object: &mut R| {
+                handler.run(Box::pin(object.update(&prior, &handler.context())))
+            })
+        }),
+        delete: Handler::new("delete", |object, handler| {
+            handler.run(Box::pin(decode::<R>(object)?.delete(&handler.context())))
+        }),
+        plan: Handler::new("plan", |draft, handler| {
+            plan_with(draft, handler, |plan| {
+                handler.run(Box::pin(R::plan(plan, &handler.plan_context())))
+            })
+        }),
+    };
+    let mut options = ResourceOptions::new();
+    R::options(&mut options);
+    ResourceType::new(
+        R::object_schema(),
+        TypeId::of::<R>(),
+        options.finish(),
+        handlers,
+    )
+}
+
+/// Lends `draft` to a plan hook.
+pub(super) fn plan_with<R: Object>(
+    draft: &mut Draft,
+    handler: &Invocation<'_>,
+    hook: impl FnOnce(&mut Plan<R>) -> Result<()>,
+) -> Result<()> {
+    let mut plan = Plan::new(handler.scope, std::mem::take(draft));
+    let result = hook(&mut plan);
+    *draft = plan.draft;
+    result
+}
+
+impl ResourceType {
+    pub(super) fn new(
+        mut object: ObjectSchema,
+        rust_type: TypeId,
+        options: Options,
+        handlers: LifecycleHandlers,
+    ) -> Self {
+        if let Some(timeouts) = &options.timeouts {
+            timeouts.add_block_to(&mut object);
+        }
+        Self {
+            identity: identity_schema(&object),
+            object_type: ObjectType {
+                schema: Arc::new(Schema::new(object, Role::Resource)),
+                rust_type,
+            },
+            options,
+            handlers,
+        }
+    }
+
+    pub(crate) fn is_timeouts(&self, attribute: &Attribute) -> bool {
+        self.options.timeouts.is_some() && attribute.name == timeouts::BLOCK
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.object_type.schema
+    }
+}
+
+fn identity_schema(resource: &ObjectSchema) -> Option<Arc<Schema>> {
+    let mut identity = ObjectSchema::new(resource.rust_name.clone());
+    let members = resource.attributes.iter().filter(|it| it.identity);
+    identity.attributes.extend(members.cloned());
+    (!identity.attributes.is_empty()).then(|| Arc::new(Schema::new(identity, Role::Resource)))
+}
+
+impl Definition for ResourceType {
+    fn flaws(&self) -> Vec<String> {
+        let name = &self.schema().object().rust_name;
+        let mut flaws = self.object_type.flaws();
+        for flaw in self.options.flaws(self.identity.as_deref()) {
+            flaws.push(format!("{name}: {flaw}"));
+        }
+        flaws
+    }
+}

@@ -1,0 +1,12 @@
+//! Running the author's code: on which thread, for how long, and what becomes of a panic. Nothing
+//! here knows of schemas.
+
+pub(crate) mod panic;
+mod runner;
+mod runtime;
+mod stopwatch;
+
+pub(crate) use runner::{GRACE, Runner, Task};
+#[cfg(feature = "test")]
+pub(crate) use runtime::handler_runtime;
+pub(crate) use stopwatch::Stopwatch;

@@ -1,0 +1,118 @@
+//! Drives the handlers of one call, and ends them when they must end.
+
+use super::runtime::handler_runtime;
+use super::{Stopwatch, panic};
+use crate::Result;
+use crate::api::interrupt::{Interrupt, Timeout};
+use std::pin::Pin;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+use tokio::runtime::Handle;
+use tokio::task::AbortHandle;
+use tokio_util::sync::CancellationToken;
+
+/// How long a handler may go on after it is asked to stop.
+pub(crate) const GRACE: Duration = Duration::from_secs(5);
+
+/// A handler's future. It stays on one thread, so it need not be `Send`.
+pub(crate) type Task<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
+
+pub(crate) struct Runner {
+    pub(crate) interrupt: Arc<Interrupt>,
+    /// Drops the handler at once, with no grace.
+    abort: CancellationToken,
+    /// Keeps the timeout, out of reach of a handler that blocks.
+    clock: Handle,
+    timer: OnceLock<AbortHandle>,
+}
+
+impl Runner {
+    pub(crate) fn new(
+        stop_requested: CancellationToken,
+        abort: CancellationToken,
+        clock: Handle,
+    ) -> Self {
+        let interrupt = Interrupt {
+            stop_requested,
+            timeout: OnceLock::new(),
+        };
+        Self {
+            interrupt: Arc::new(interrupt),
+            abort,
+            clock,
+            timer: OnceLock::new(),
+        }
+    }
+
+    /// Asks the handler to stop once `limit` has passed. A call has at most one timeout.
+    pub(crate) fn start_timeout(&self, limit: Duration) {
+        let Some(deadline) = Instant::now().checked_add(limit) else {
+            return;
+        };
+        self.interrupt
+            .timeout
+            .get_or_init(|| Timeout { limit, deadline });
+        let stop_requested = self.interrupt.stop_requested.clone();
+        let timer = async move {
+            tokio::time::sleep_until(deadline.into()).await;
+            stop_requested.cancel();
+        };
+        self.timer
+            .get_or_init(|| self.clock.spawn(timer).abort_handle());
+    }
+
+    pub(crate) fn abort(&self) {
+        self.abort.cancel();
+    }
+
+    pub(crate) fn is_aborted(&self) -> bool {
+        self.abort.is_cancelled()
+    }
+
+    /// Runs a handler on this thread, which it is therefore free to block.
+    pub(crate) fn run<T>(&self, name: &'static str, task: Task<'_, T>) -> Result<T> {
+        // The result goes round `drive`, so that that is compiled only once.
+        let mut output = None;
+        self.drive(
+            name,
+            Box::pin(async {
+                output = Some(task.await?);
+                Ok(())
+            }),
+        )?;
+        output.ok_or_else(|| self.interrupt.error())
+    }
+
+    fn drive(&self, name: &'static str, task: Task<'_, ()>) -> Result<()> {
+        tracing::debug!("calling the provider's `{name}`");
+        let stopwatch = Stopwatch::start();
+        let result = panic::catch(|| handler_runtime()?.block_on(self.until_dropped(task)));
+        tracing::debug!(
+            duration_ms = stopwatch.milliseconds(),
+            ok = result.is_ok(),
+            "the provider's `{name}` returned"
+        );
+        result
+    }
+
+    async fn until_dropped(&self, task: Task<'_, ()>) -> Result<()> {
+        let out_of_grace = async {
+            self.interrupt.stop_requested.cancelled().await;
+            tokio::time::sleep(GRACE).await;
+        };
+        tokio::select! {
+            biased;
+            result = task => result,
+            () = out_of_grace => Err(self.interrupt.error()),
+            () = self.abort.cancelled() => Err(self.interrupt.error()),
+        }
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        if let Some(timer) = self.timer.get() {
+            timer.abort();
+        }
+    }
+}
