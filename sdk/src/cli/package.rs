@@ -1,7 +1,7 @@
 use super::address::{executable_name, this_platform};
 use super::this_binary;
+use crate::engine::describe::ProviderSchema;
 use crate::plugin::Plugin;
-use crate::rpc::schema::describe;
 use crate::{Protocol, Result, ResultExt};
 use sha2::{Digest, Sha256};
 use std::fs;
@@ -59,9 +59,10 @@ pub(super) fn package(
     out: &Path,
 ) -> Result<String> {
     let provider = (plugin.define)();
-    describe(&provider, plugin.protocol.unwrap_or(Protocol::V6))?;
+    ProviderSchema::of(&provider, plugin.protocol.unwrap_or(Protocol::V6))?;
     let is_served = |protocol: &Protocol| {
-        plugin.protocol.is_none_or(|it| it == *protocol) && describe(&provider, *protocol).is_ok()
+        plugin.protocol.is_none_or(|it| it == *protocol)
+            && ProviderSchema::of(&provider, *protocol).is_ok()
     };
     let protocols: Vec<_> = [Protocol::V5, Protocol::V6]
         .into_iter()

@@ -1,5 +1,6 @@
 //! The schema as `terraform providers schema -json` gives it, made from the messages that a host gets.
 
+use crate::engine::describe::{ProviderSchema, identities};
 use crate::plugin::Plugin;
 use crate::registry::provider::ProviderType;
 use crate::rpc::schema;
@@ -116,7 +117,8 @@ fn identity(it: &pb::ResourceIdentitySchema) -> Json {
 }
 
 pub(super) fn describe(plugin: Plugin, provider: &ProviderType) -> Result<Json> {
-    let all = schema::describe(provider, plugin.protocol.unwrap_or(Protocol::V6))?;
+    let protocol = plugin.protocol.unwrap_or(Protocol::V6);
+    let all = schema::provider(&ProviderSchema::of(provider, protocol)?, protocol);
     let action = |it: &pb::ActionSchema| json!({"block": it.schema.as_ref().and_then(|it| it.block.as_ref()).map(block)});
     Ok(compact(json!({
         "provider": all.provider.as_ref().map(versioned),
@@ -126,6 +128,6 @@ pub(super) fn describe(plugin: Plugin, provider: &ProviderType) -> Result<Json> 
         "list_resource_schemas": each(&all.list_resource_schemas, versioned),
         "action_schemas": each(&all.action_schemas, action),
         "functions": each(&all.functions, function),
-        "resource_identity_schemas": each(&schema::identities(provider), identity),
+        "resource_identity_schemas": each(&schema::identities(&identities(provider)), identity),
     })))
 }

@@ -184,6 +184,6 @@ pub(super) fn sample(shape: &Shape) -> String {
         .iter()
         .cloned()
         .chain(named)
-        .find(|value| Validation::run(shape, value, true).is_empty());
+        .find(|value| Validation::run(shape, value).is_empty());
     literal(valid.as_ref().unwrap_or(&usual[0]))
 }

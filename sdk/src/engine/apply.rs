@@ -1,155 +1,259 @@
-//! Create, update and delete. On an error from here, [`Change::salvage`] says what to store.
+//! Create, update and delete. After an error, `salvage` says what to store.
 
+use super::breach::{Breach, Fault};
+use super::clues::with_clues;
+use super::desired::needs_update;
+use super::instance::{Instance, start_timeout};
 use super::keep_prior::KeepPrior;
-use super::plan::differs;
-use super::settle::{Against, Breach, Fault, settle, settle_strictly};
-use super::{Engine, Instance, Private};
+use super::private::Private;
+use super::salvage::salvage;
+use super::settle::{Expected, settle};
+use super::{Call, Encoded, Engine, Request, StoredInstance};
 use crate::api::resource::NoUpdate;
 use crate::api::scope::Scope;
-use crate::engine::call::Call;
 use crate::registry::resource::{ResourceType, Update};
-use crate::schema::Likeness;
-use crate::schema::{Attribute, Pairing, Schema, Shape};
-use crate::value::{Path, Step, Value, json};
+use crate::schema::{Attribute, Likeness, Pairing, Shape};
+use crate::value::{Step, Value};
 use crate::{Attributes, Error, Operation, Result};
 use std::sync::Arc;
 
-/// The most of one computed value that an error quotes.
-const QUOTED_CHARACTERS: usize = 200;
-
-pub(crate) struct Change {
-    pub(super) prior: Value,
-    pub(super) planned: Value,
-    pub(super) private: Private,
+pub(crate) struct ApplyResourceChange {
+    pub(crate) type_name: String,
+    pub(crate) prior_state: Encoded,
+    pub(crate) planned: StoredInstance,
+    pub(crate) config: Encoded,
+    pub(crate) provider_meta: Encoded,
 }
 
-impl Change {
-    pub(crate) fn new(prior: Value, mut planned: Value, private: Private) -> Self {
-        // By now the host has supplied its unknowns, so the rest are the provider's.
-        planned.replace_unknowns(&Value::UNKNOWN);
-        // The private state of a create belongs to the object that it replaces.
-        let private = if prior.is_null() {
-            Private::default()
-        } else {
-            private
-        };
-        Self {
-            prior,
-            planned,
-            private,
-        }
+/// The reply is the only record of what was done, so it is sent whatever its size.
+impl Request for ApplyResourceChange {
+    type Reply = StoredInstance;
+
+    fn purpose(&self) -> &'static str {
+        "apply the change"
     }
-}
 
-impl Engine {
-    pub(crate) fn apply(
-        &self,
-        resource: &ResourceType,
-        change: Change,
-        config: Value,
-        meta: Value,
-        call: &Arc<Call>,
-    ) -> Result<Instance> {
-        let Change {
-            prior,
-            planned,
-            private,
-        } = change;
-        let schema = resource.schema();
-        let operation = match (prior.is_null(), planned.is_null()) {
-            (true, true) => return Ok(Instance::default()),
-            (true, false) => Operation::Create,
-            (false, true) => Operation::Delete,
-            (false, false) if differs(resource, &planned, &prior) => Operation::Update,
-            (false, false) => {
-                return Ok(Instance {
-                    state: planned,
-                    private,
-                });
+    fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<StoredInstance> {
+        let resource = engine.provider().resources.get(&self.type_name)?;
+        let (prior, planned) = self.decode(resource, call)?;
+        let config = call.decode_config(resource.schema(), &self.config)?;
+        let meta = engine.decode_meta(&self.provider_meta, call)?;
+        let Some(operation) = operation_for(resource, &prior.state, &planned) else {
+            return Instance {
+                state: planned,
+                ..prior
             }
+            .encode_whatever_its_size(resource, call);
         };
-        let scope = call.scope(&resource.object_type, Some(self.client()?));
         let scope = Arc::new(Scope {
             config,
-            prior,
+            prior: prior.state,
             desired: planned,
             meta,
-            ..scope
+            ..call.scope(&resource.object_type, Some(engine.session.client()?))
         });
-        let (prior, planned, private_fields) =
-            (&scope.prior, &scope.desired, private.fields(schema)?);
-        let attributes = |value: Value| {
-            Attributes::from_value_of_object(value).map(|it| it.with(&private_fields))
+        let change = Change {
+            resource,
+            scope,
+            private: prior.private,
+            call,
         };
-        let failed = |error: Error| error.or_summary(|| format!("Cannot {operation} the resource"));
+        let applied = match operation {
+            Operation::Create => change.create(),
+            Operation::Delete => change.delete(),
+            Operation::Update | Operation::Read => change.update(),
+        };
+        applied?.encode_whatever_its_size(resource, call)
+    }
 
-        if operation == Operation::Delete {
-            resource.start_timeout(operation, prior, call);
-            resource
-                .handlers
-                .delete
-                .call(&mut attributes(prior.clone())?, &scope, &call.runner)
-                .map_err(failed)?;
-            return Ok(Instance::default());
+    fn after_failure(&self, engine: &Engine, call: &Arc<Call>) -> StoredInstance {
+        self.salvaged(engine, call)
+            .unwrap_or_else(|_| StoredInstance {
+                state: self.prior_state.clone(),
+                ..self.planned.clone()
+            })
+    }
+}
+
+impl ApplyResourceChange {
+    /// The prior instance, and the planned state.
+    fn decode(&self, resource: &ResourceType, call: &Call) -> Result<(Instance, Value)> {
+        let state = call.decode(resource.schema(), &self.prior_state, "state")?;
+        let mut planned = call.decode(resource.schema(), &self.planned.state, "plan")?;
+        // By now the host has supplied its unknowns, so the rest are the provider's.
+        planned.replace_unknowns(&Value::UNKNOWN);
+        let mut private = Private::decode(&self.planned.private)?;
+        if state.is_null() {
+            // The private state of a create belongs to the object that it replaces.
+            private = Private::default();
         }
-        resource.start_timeout(operation, planned, call);
-        let mut object = planned.clone();
-        if schema.has_secrets {
-            supply_write_only(&schema.shape, &mut object, &scope.config);
+        Ok((Instance { state, private }, planned))
+    }
+
+    fn salvaged(&self, engine: &Engine, call: &Call) -> Result<StoredInstance> {
+        let resource = engine.provider().resources.get(&self.type_name)?;
+        let (prior, planned) = self.decode(resource, call)?;
+        salvage(resource.schema(), prior, &planned, call).encode_whatever_its_size(resource, call)
+    }
+}
+
+/// `None` if no handler has anything to do.
+fn operation_for(resource: &ResourceType, prior: &Value, planned: &Value) -> Option<Operation> {
+    match (prior.is_null(), planned.is_null()) {
+        (true, true) => None,
+        (true, false) => Some(Operation::Create),
+        (false, true) => Some(Operation::Delete),
+        (false, false) => needs_update(resource, planned, prior).then_some(Operation::Update),
+    }
+}
+
+/// A change that a handler must carry out. The plan is the scope's `desired`.
+struct Change<'a> {
+    resource: &'a ResourceType,
+    scope: Arc<Scope>,
+    private: Private,
+    call: &'a Call,
+}
+
+impl Change<'_> {
+    fn create(self) -> Result<Instance> {
+        let Self {
+            resource,
+            ref scope,
+            call,
+            ..
+        } = self;
+        let schema = resource.schema();
+        start_timeout(resource, Operation::Create, &scope.desired, call);
+        let mut object = self.planned_object()?;
+        if let Err(error) = resource
+            .handlers
+            .create
+            .call(&mut object, scope, &call.runner)
+        {
+            return Err(self.failed_create(error, &object));
         }
-        let mut object = attributes(object)?;
-        if operation == Operation::Create {
-            if let Err(error) = resource
-                .handlers
-                .create
-                .call(&mut object, &scope, &call.runner)
-            {
-                return Err(with_clues(failed(error), schema, planned, object, call));
-            }
-            return Ok(settle_strictly(
-                schema,
-                (Against::Plan, planned),
-                (object, "create"),
-                private,
-                call,
-            ));
-        }
-        let mut update = Update {
+        let settled = settle(
+            schema,
+            Expected::Plan(&scope.desired),
             object,
-            prior: attributes(prior.clone())?,
+            self.private,
+            call,
+        );
+        Ok(settled.reporting_breaches("create", call))
+    }
+
+    fn failed_create(&self, error: Error, object: &Attributes) -> Error {
+        let schema = self.resource.schema();
+        let actual = object.to_partial_value();
+        self.call.learn_secrets(schema, &actual);
+        let error = failed(Operation::Create, error);
+        match self.call.checkpoints.latest() {
+            Some(_) => error,
+            None => with_clues(error, &schema.shape, &self.scope.desired, &actual),
+        }
+    }
+
+    fn update(self) -> Result<Instance> {
+        let Self {
+            resource,
+            ref scope,
+            call,
+            ..
+        } = self;
+        let schema = resource.schema();
+        start_timeout(resource, Operation::Update, &scope.desired, call);
+        let mut update = Update {
+            object: self.planned_object()?,
+            prior: self.prior_object()?,
         };
-        let updated = resource
+        if let Err(error) = resource
             .handlers
             .update
-            .call(&mut update, &scope, &call.runner);
-        let object = update.object;
-        if let Err(error) = updated {
-            call.learn_secrets(schema, &object.into_parts().0);
-            let restated = error
-                .cause::<NoUpdate>()
-                .and_then(|_| restated(resource, planned, prior));
-            return restated
-                .map(|state| Instance { state, private })
-                .ok_or_else(|| failed(error));
+            .call(&mut update, scope, &call.runner)
+        {
+            call.learn_secrets(schema, &update.object.to_partial_value());
+            return self.failed_update(error);
         }
-        let (instance, breaches) = settle(schema, (Against::Plan, planned), object, private, call);
-        breaches
-            .iter()
-            .filter(|breach| !predates_field(breach, prior))
-            .for_each(|breach| call.diagnostics.fail(breach.explain("update")));
-        Ok(instance)
+        let mut settled = settle(
+            schema,
+            Expected::Plan(&scope.desired),
+            update.object,
+            self.private,
+            call,
+        );
+        settled
+            .breaches
+            .retain(|breach| !predates_field(breach, &scope.prior));
+        Ok(settled.reporting_breaches("update", call))
     }
+
+    fn failed_update(self, error: Error) -> Result<Instance> {
+        if error.cause::<NoUpdate>().is_some()
+            && let Some(state) =
+                state_after_empty_update(self.resource, &self.scope.desired, &self.scope.prior)
+        {
+            return Ok(Instance {
+                state,
+                private: self.private,
+            });
+        }
+        Err(failed(Operation::Update, error))
+    }
+
+    fn delete(self) -> Result<Instance> {
+        let Self {
+            resource,
+            ref scope,
+            call,
+            ..
+        } = self;
+        start_timeout(resource, Operation::Delete, &scope.prior, call);
+        let deleted = resource
+            .handlers
+            .delete
+            .call(&mut self.prior_object()?, scope, &call.runner);
+        deleted.map_err(|error| failed(Operation::Delete, error))?;
+        Ok(Instance::default())
+    }
+
+    fn planned_object(&self) -> Result<Attributes> {
+        let schema = self.resource.schema();
+        let mut planned = self.scope.desired.clone();
+        if schema.has_secrets {
+            supply_write_only(&schema.shape, &mut planned, &self.scope.config);
+        }
+        self.private.join(planned, schema)
+    }
+
+    fn prior_object(&self) -> Result<Attributes> {
+        self.private
+            .join(self.scope.prior.clone(), self.resource.schema())
+    }
+}
+
+fn failed(operation: Operation, error: Error) -> Error {
+    error.or_summary(|| format!("Cannot {operation} the resource"))
 }
 
 /// A resource with no `update` still gets one that changes nothing real: `[]` for null, or a `replace`
-/// argument that an import did not record. This is the state after such an update.
-fn restated(resource: &ResourceType, planned: &Value, prior: &Value) -> Option<Value> {
+/// argument that an import did not record. `None` if this one does change something.
+fn state_after_empty_update(
+    resource: &ResourceType,
+    planned: &Value,
+    prior: &Value,
+) -> Option<Value> {
     let is_harmless = |it: &Attribute| {
         it.replace
             || resource.is_timeouts(it)
             || Likeness::Lenient.holds(&it.shape, planned.get(&it.name), prior.get(&it.name))
     };
-    let (shape, mut state) = (&resource.schema().shape, planned.clone());
+    let shape = &resource.schema().shape;
+    let mut state = planned.clone();
     KeepPrior::AllComputed.apply(shape, &mut state, prior);
     (shape.attributes().iter().all(is_harmless) && state.is_wholly_known()).then_some(state)
 }
@@ -168,69 +272,17 @@ fn supply_write_only(shape: &Shape, planned: &mut Value, config: &Value) {
 
 /// `update` need not fill a stable field that the prior state is too old to have.
 fn predates_field(breach: &Breach<'_>, prior: &Value) -> bool {
-    fn lacks(value: &Value, steps: &[Step]) -> bool {
-        match steps {
-            [Step::Attribute(name)] => !value.is_null() && value.get(name).is_null(),
-            [Step::Attribute(name), rest @ ..] => lacks(value.get(name), rest),
-            [_, rest @ ..] => value.children().any(|element| lacks(element, rest)),
-            [] => false,
-        }
-    }
     breach.fault == Fault::LeftUnset
         && breach.attribute.keeps_value()
         && lacks(prior, &breach.path.0)
 }
 
-/// With no checkpoint nothing is stored, since the object may be someone else's. The user gets what
-/// is known of it instead.
-fn with_clues(
-    error: Error,
-    schema: &Schema,
-    planned: &Value,
-    object: Attributes,
-    call: &Call,
-) -> Error {
-    let actual = object.into_parts().0;
-    call.learn_secrets(schema, &actual);
-    let mut clues = Vec::new();
-    if call.checkpoints.latest().is_none() {
-        gather_clues(&schema.shape, planned, &actual, &Path::root(), &mut clues);
-    }
-    if clues.is_empty() {
-        return error;
-    }
-    let advice = "Nothing was stored in state, but the object may exist. If so, import or delete it. Known so far:";
-    error.detail(format!("{advice}\n{}", clues.join("\n")))
-}
-
-/// One line for each value that the plan left unknown, that is set now, and that is no secret.
-fn gather_clues(
-    shape: &Shape,
-    planned: &Value,
-    actual: &Value,
-    path: &Path,
-    clues: &mut Vec<String>,
-) {
-    if shape.is_secret() || actual.is_null() || planned.is_wholly_known() {
-        return;
-    }
-    if planned.is_unknown() && !shape.any(&Shape::is_secret) {
-        if let Ok(text) = json::plain(actual) {
-            let text: String = text.chars().take(QUOTED_CHARACTERS).collect();
-            clues.push(format!("  {path} = {text}"));
-        }
-        return;
-    }
-    for pair in Pairing::Position.pairs(shape, actual, planned) {
-        let step = match pair.place.attribute() {
-            Some(_) => pair.place.step(),
-            None => Step::Member,
-        };
-        let planned = if planned.is_unknown() {
-            planned
-        } else {
-            pair.other_or_null()
-        };
-        gather_clues(pair.shape, planned, pair.value, &path.with(step), clues);
+/// Whether the attribute at the end of `steps` is null, in any element on the way.
+fn lacks(value: &Value, steps: &[Step]) -> bool {
+    match steps {
+        [Step::Attribute(name)] => !value.is_null() && value.get(name).is_null(),
+        [Step::Attribute(name), rest @ ..] => lacks(value.get(name), rest),
+        [_, rest @ ..] => value.children().any(|element| lacks(element, rest)),
+        [] => false,
     }
 }

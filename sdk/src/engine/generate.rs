@@ -1,39 +1,53 @@
 //! State to the shortest configuration that validates, for `-generate-config-out`.
 
-use crate::diagnostic::Severity;
-use crate::engine::call::Call;
-use crate::registry::resource::ResourceType;
-use crate::schema::Likeness;
+use super::settle::settle_found;
+use super::{Call, Encoded, Engine, Request};
+use crate::diagnostic::Diagnostic;
 use crate::schema::validate::Validation;
-use crate::schema::{Attribute, ObjectSchema, Rule};
+use crate::schema::{Attribute, Likeness, ObjectSchema, Rule};
 use crate::value::Value;
 use crate::{Attributes, Result};
+use std::sync::Arc;
 
-impl ResourceType {
-    pub(crate) fn generate_config(&self, mut state: Value, call: &Call) -> Result<Value> {
-        if let Some(complete) = self.options.complete_config {
-            state = self
-                .adopt(
-                    complete(Attributes::from_value_of_object(state)?)?,
-                    "complete_config",
-                    call,
-                )
-                .state;
+pub(crate) struct GenerateResourceConfig {
+    pub(crate) type_name: String,
+    pub(crate) state: Encoded,
+}
+
+impl Request for GenerateResourceConfig {
+    type Reply = Encoded;
+
+    fn purpose(&self) -> &'static str {
+        "generate a configuration"
+    }
+
+    fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Encoded> {
+        let resource = engine.provider().resources.get(&self.type_name)?;
+        let schema = resource.schema();
+        let mut config = call.decode(schema, &self.state, "state")?;
+        if let Some(complete) = resource.options.complete_config {
+            let completed = complete(Attributes::from_value_of_object(config)?)?;
+            config = settle_found(schema, completed, "complete_config", call).state;
         }
-        self.schema()
-            .shape
-            .visit_objects(&mut state, &mut |object, value| {
-                for attribute in &object.attributes {
-                    if is_better_left_out(object, attribute, value.get(&attribute.name)) {
-                        value.put(&attribute.name, attribute.absent());
-                    }
-                }
-                object
-                    .rules
-                    .iter()
-                    .for_each(|rule| satisfy(rule, object, value));
-            });
-        Ok(state)
+        schema.shape.visit_objects(&mut config, &mut shorten);
+        call.encode(schema, config)
+    }
+}
+
+fn shorten(object: &ObjectSchema, value: &mut Value) {
+    for attribute in &object.attributes {
+        if is_better_left_out(object, attribute, value.get(&attribute.name)) {
+            value.put(&attribute.name, attribute.absent());
+        }
+    }
+    for rule in &object.rules {
+        for attribute in in_conflict_with(rule, object, value) {
+            value.put(&attribute.name, attribute.absent());
+        }
     }
 }
 
@@ -41,39 +55,54 @@ fn is_better_left_out(object: &ObjectSchema, attribute: &Attribute, value: &Valu
     if attribute.is_read_only() || attribute.shape.write_only {
         return true;
     }
-    let is_demanded = |rule: &Rule| match rule {
-        Rule::Requires(_, others) => others.contains(&attribute.name),
-        _ => rule.demands_one() && rule.names().any(|name| *name == attribute.name),
-    };
+    if attribute.is_required() {
+        return false;
+    }
+    is_invalid(attribute, value)
+        || (is_needless(attribute, value) && !is_demanded(object, attribute))
+}
+
+/// The parts of a nested value are judged one by one instead.
+fn is_invalid(attribute: &Attribute, value: &Value) -> bool {
+    attribute.nested().is_none()
+        && Validation::run(&attribute.shape, value)
+            .iter()
+            .any(Diagnostic::is_error)
+}
+
+/// Whether leaving it out plans the same value.
+fn is_needless(attribute: &Attribute, value: &Value) -> bool {
     let is_default = attribute
         .default
         .as_ref()
-        .is_some_and(|it| Likeness::Lenient.holds(&attribute.shape, it, value));
-    let is_invalid = || {
-        let found = Validation::run(&attribute.shape, value, true);
-        attribute.nested().is_none() && found.iter().any(|found| found.severity == Severity::Error)
-    };
-    let is_spare = is_default || (attribute.deprecation.is_some() && attribute.shape.computed);
-    !attribute.is_required()
-        && (is_invalid() || (is_spare && !object.rules.iter().any(is_demanded)))
+        .is_some_and(|default| Likeness::Lenient.holds(&attribute.shape, default, value));
+    is_default || (attribute.deprecation.is_some() && attribute.shape.computed)
 }
 
-/// An API may report both of two arguments that exclude each other.
-fn satisfy(rule: &Rule, object: &ObjectSchema, value: &mut Value) {
+fn is_demanded(object: &ObjectSchema, attribute: &Attribute) -> bool {
+    object.rules.iter().any(|rule| match rule {
+        Rule::Requires(_, others) => others.contains(&attribute.name),
+        _ => rule.demands_one() && rule.names().any(|name| *name == attribute.name),
+    })
+}
+
+/// What must go for `rule` to hold. An API may report both of two arguments that exclude each other.
+fn in_conflict_with<'o>(
+    rule: &Rule,
+    object: &'o ObjectSchema,
+    value: &Value,
+) -> Vec<&'o Attribute> {
     let members = rule.names().filter_map(|name| object.get(name));
     let mut set: Vec<_> = members
         .filter(|member| !member.is_absent(value.get(&member.name)))
         .collect();
-    let dropped = match rule {
-        Rule::Requires(name, _) if set.iter().all(|member| member.name == *name) => &set[..],
+    match rule {
+        Rule::Requires(name, _) if set.iter().all(|member| member.name == *name) => set,
         _ if rule.is_exclusive() => {
             // What the provider would fill in again is the safest to drop.
             set.sort_by_key(|member| (member.is_filled_in(), member.deprecation.is_some()));
-            set.get(1..).unwrap_or_default()
+            set.into_iter().skip(1).collect()
         }
-        _ => &[],
-    };
-    dropped
-        .iter()
-        .for_each(|member| value.put(&member.name, member.absent()));
+        _ => Vec::new(),
+    }
 }

@@ -1,60 +1,94 @@
-use super::settle::{Against, settle_strictly};
-use super::{Engine, Instance, Private};
+//! Importing an object, by its ID or its identity.
+
+use super::instance::start_timeout;
+use super::settle::settle_found;
+use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request, StoredInstance};
 use crate::api::import::no_import;
-use crate::engine::call::Call;
 use crate::registry::resource::ResourceType;
 use crate::value::Value;
 use crate::{Attributes, Error, Operation, Result};
 use std::sync::Arc;
 
-impl Engine {
-    /// Imports by `identity`, or by `id` if that is null.
-    pub(crate) fn import(
-        &self,
-        resource: &ResourceType,
-        id: &str,
-        identity: Value,
-        call: &Arc<Call>,
-    ) -> Result<Instance> {
-        let scope = Arc::new(call.scope(&resource.object_type, Some(self.client()?)));
-        resource.start_timeout(Operation::Read, &Value::Null, call);
-        let found = match resource.identity.as_ref().filter(|_| !identity.is_null()) {
-            None => resource
-                .options
-                .import
-                .as_ref()
-                .ok_or_else(|| no_import("an ID"))?
-                .call(&mut id.to_owned(), &scope, &call.runner)?,
-            Some(schema) => {
-                let importer = resource
-                    .options
-                    .import_by_identity
-                    .as_ref()
-                    .ok_or_else(|| no_import("an identity"))?;
-                importer.import.call(
-                    &mut Attributes::from_value_of_object(schema.shape.with_defaults(identity))?,
-                    &scope,
-                    &call.runner,
-                )?
-            }
-        };
-        let missing = || {
+pub(crate) struct ImportResourceState {
+    pub(crate) type_name: String,
+    pub(crate) id: String,
+    /// Used instead of the ID, if there is one.
+    pub(crate) identity: Encoded,
+    pub(crate) host: ClientCapabilities,
+}
+
+#[derive(Default)]
+pub(crate) struct Imported {
+    pub(crate) type_name: String,
+    pub(crate) instance: Option<StoredInstance>,
+    pub(crate) deferred: Option<Deferred>,
+}
+
+impl Request for ImportResourceState {
+    type Reply = Imported;
+
+    fn purpose(&self) -> &'static str {
+        "import the resource"
+    }
+
+    fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Imported> {
+        let resource = engine.provider().resources.get(&self.type_name)?;
+        let deferred = engine.session.deferral(self.host);
+        if deferred.is_some() {
+            return Ok(Imported {
+                deferred,
+                ..Imported::default()
+            });
+        }
+        let found = self.find(engine, resource, call)?.ok_or_else(|| {
             Error::new("Nothing to import")
                 .detail("The provider found no object with this ID or identity.")
-        };
-        Ok(resource.adopt(found.ok_or_else(missing)?, "import", call))
+        })?;
+        let instance = settle_found(resource.schema(), found, "import", call);
+        Ok(Imported {
+            type_name: self.type_name.clone(),
+            instance: Some(instance.encode(resource, call)?),
+            deferred: None,
+        })
     }
 }
 
-impl ResourceType {
-    /// The state for an object that Terraform has not seen before.
-    pub(super) fn adopt(&self, found: Attributes, handler: &str, call: &Call) -> Instance {
-        settle_strictly(
-            self.schema(),
-            (Against::State, &Value::Null),
-            (found, handler),
-            Private::default(),
-            call,
+impl ImportResourceState {
+    fn find(
+        &self,
+        engine: &Engine,
+        resource: &ResourceType,
+        call: &Call,
+    ) -> Result<Option<Attributes>> {
+        let identity = self.decode_identity(resource, call)?;
+        let scope = Arc::new(call.scope(&resource.object_type, Some(engine.session.client()?)));
+        start_timeout(resource, Operation::Read, &Value::Null, call);
+        let options = &resource.options;
+        if identity.is_null() {
+            let import = options.import.as_ref().ok_or_else(|| no_import("an ID"))?;
+            return import.call(&mut self.id.clone(), &scope, &call.runner);
+        }
+        let importer = options
+            .import_by_identity
+            .as_ref()
+            .ok_or_else(|| no_import("an identity"))?;
+        importer.import.call(
+            &mut Attributes::from_value_of_object(identity)?,
+            &scope,
+            &call.runner,
         )
+    }
+
+    fn decode_identity(&self, resource: &ResourceType, call: &Call) -> Result<Value> {
+        let Some(schema) = &resource.identity else {
+            return Ok(Value::Null);
+        };
+        Ok(schema
+            .shape
+            .with_defaults(call.decode(schema, &self.identity, "identity")?))
     }
 }

@@ -1,172 +1,166 @@
 //! Planning. It starts from the configuration, not from the host's proposal, which pairs list
 //! elements by index and set elements without regard to defaults.
 
+use super::desired::{desired, erase_write_only, needs_update};
+use super::instance::Instance;
 use super::keep_prior::KeepPrior;
-use super::{Engine, Instance, replace};
+use super::{
+    Call, ClientCapabilities, Deferred, Encoded, Engine, Request, StoredInstance, replace,
+};
 use crate::api::plan::Draft;
 use crate::api::scope::Scope;
-use crate::engine::call::Call;
 use crate::registry::resource::ResourceType;
-use crate::schema::{Attribute, Schema};
+use crate::schema::Schema;
 use crate::value::{Path, Value};
 use crate::{Error, Result};
 use std::sync::Arc;
 
-impl Engine {
-    /// Returns the planned instance, and the paths that force its replacement.
-    pub(crate) fn plan(
-        &self,
-        resource: &ResourceType,
-        prior: Instance,
-        config: Value,
-        meta: Value,
-        call: &Arc<Call>,
-    ) -> Result<(Instance, Vec<Path>)> {
+pub(crate) struct PlanResourceChange {
+    pub(crate) type_name: String,
+    pub(crate) prior: StoredInstance,
+    pub(crate) config: Encoded,
+    pub(crate) provider_meta: Encoded,
+    pub(crate) host: ClientCapabilities,
+}
+
+#[derive(Default)]
+pub(crate) struct PlannedChange {
+    pub(crate) planned: StoredInstance,
+    pub(crate) requires_replace: Vec<Path>,
+    pub(crate) deferred: Option<Deferred>,
+}
+
+impl Request for PlanResourceChange {
+    type Reply = PlannedChange;
+
+    fn purpose(&self) -> &'static str {
+        "plan the resource"
+    }
+
+    fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<PlannedChange> {
+        let resource = engine.provider().resources.get(&self.type_name)?;
         let schema = resource.schema();
-        let desired = desired(schema, config.clone());
-        let is_update = !prior.state.is_null() && !config.is_null();
+        let Instance {
+            state: prior,
+            mut private,
+        } = Instance::decode(&self.prior, resource, call)?;
+        let config = call.decode_config(schema, &self.config)?;
+        let scope = Arc::new(Scope {
+            desired: desired(schema, config.clone()),
+            config,
+            prior,
+            meta: engine.decode_meta(&self.provider_meta, call)?,
+            ..call.scope(&resource.object_type, engine.session.client_if_known()?)
+        });
+
         let mut draft = Draft {
-            private: prior.private.fields(schema)?,
+            private: private.fields(schema)?,
             ..Draft::default()
         };
-        let mut is_changed = true;
-        draft.planned = desired.clone();
-        if is_update {
-            KeepPrior::AllComputed.apply(&schema.shape, &mut draft.planned, &prior.state);
-            is_changed = differs(resource, &draft.planned, &prior.state);
-            if is_changed {
-                draft.planned = desired.clone();
-                KeepPrior::Stable.apply(&schema.shape, &mut draft.planned, &prior.state);
-                draft.replace = replace::reasons(&schema.shape, &desired, &prior.state);
-            }
-        }
-
-        let scope = call.scope(&resource.object_type, self.client_if_known()?);
-        let scope = Arc::new(Scope {
-            config,
-            prior: prior.state,
-            desired,
-            meta,
-            ..scope
-        });
-        resource
-            .handlers
-            .plan
-            .call(&mut draft, &scope, &call.runner)?;
-        if !is_changed
-            && (differs(resource, &draft.planned, &scope.prior) || !draft.replace.is_empty())
-        {
-            reopen(schema, &mut draft, &scope);
-        }
-        erase_write_only(schema, &mut draft.planned);
-        make_replacement_visible(schema, &mut draft, &scope)?;
-
+        plan(resource, &mut draft, &scope, call)?;
         // Echoed on create too: the delete half of a replacement gets the create's private state.
-        let mut private = prior.private;
-        let (notes, errors) = draft.private.into_parts();
-        errors.into_iter().next().map_or(Ok(()), Err)?;
-        private.absorb(&notes)?;
-        Ok((
-            Instance {
-                state: draft.planned,
-                private,
-            },
-            draft.replace,
-        ))
+        private.absorb(&draft.private.into_value()?)?;
+
+        let mut planned = Instance {
+            state: draft.planned,
+            private,
+        }
+        .encode(resource, call)?;
+        if !scope.prior.is_null() {
+            planned.identity = planned.identity.or(&self.prior.identity);
+        }
+        Ok(PlannedChange {
+            planned,
+            requires_replace: draft.replace,
+            deferred: engine.session.deferral(self.host),
+        })
     }
 }
 
-/// The configuration with its defaults, and an open unknown wherever the provider decides.
-pub(super) fn desired(schema: &Schema, config: Value) -> Value {
-    let mut desired = schema.shape.with_defaults(config);
-    schema
-        .shape
-        .visit_objects(&mut desired, &mut |object, value| {
-            for attribute in object
-                .attributes
-                .iter()
-                .filter(|attribute| attribute.shape.computed)
-            {
-                if value.get(&attribute.name).is_null() {
-                    value.put(&attribute.name, Value::UNKNOWN);
-                }
-            }
-        });
-    desired
-}
-
-pub(super) fn erase_write_only(schema: &Schema, value: &mut Value) {
-    if schema.has_secrets {
-        schema.shape.visit_objects(value, &mut |object, value| {
-            object
-                .attributes
-                .iter()
-                .filter(|a| a.shape.write_only)
-                .for_each(|a| value.put(&a.name, Value::Null));
-        });
-    }
-}
-
-/// Whether there is anything for `update` to do: timeouts and write-only values are not.
-pub(super) fn differs(resource: &ResourceType, planned: &Value, prior: &Value) -> bool {
-    if planned == prior {
-        return false;
-    }
+/// The steps of a plan, in order.
+fn plan(resource: &ResourceType, draft: &mut Draft, scope: &Arc<Scope>, call: &Call) -> Result<()> {
     let schema = resource.schema();
-    let mut erased = None;
-    if schema.shape.any(&|shape| shape.write_only) {
-        erase_write_only(schema, erased.insert(planned.clone()));
+    let unchanged = plan_no_change(resource, scope);
+    let was_unchanged = unchanged.is_some();
+    match unchanged {
+        Some(planned) => draft.planned = planned,
+        None => plan_change(schema, draft, scope),
     }
-    let planned = erased.as_ref().unwrap_or(planned);
-    let counts = |a: &&Attribute| !resource.is_timeouts(a);
-    schema
-        .object()
-        .attributes
-        .iter()
-        .filter(counts)
-        .any(|a| planned.get(&a.name) != prior.get(&a.name))
+    resource.handlers.plan.call(draft, scope, &call.runner)?;
+    if was_unchanged && is_change(resource, draft, scope) {
+        replan_as_update(schema, draft, scope);
+    }
+    erase_write_only(schema, &mut draft.planned);
+    make_replacement_visible(schema, draft, scope)
+}
+
+/// The plan, if the object exists and is as the configuration wants it.
+fn plan_no_change(resource: &ResourceType, scope: &Scope) -> Option<Value> {
+    if scope.prior.is_null() || scope.desired.is_null() {
+        return None;
+    }
+    let planned = keeping(KeepPrior::AllComputed, resource.schema(), scope);
+    (!needs_update(resource, &planned, &scope.prior)).then_some(planned)
+}
+
+fn plan_change(schema: &Schema, draft: &mut Draft, scope: &Scope) {
+    draft.planned = keeping(KeepPrior::Stable, schema, scope);
+    if !scope.prior.is_null() && !scope.desired.is_null() {
+        draft.replace = replace::reasons(&schema.shape, &scope.desired, &scope.prior);
+    }
+}
+
+fn keeping(keep: KeepPrior, schema: &Schema, scope: &Scope) -> Value {
+    let mut planned = scope.desired.clone();
+    keep.apply(&schema.shape, &mut planned, &scope.prior);
+    planned
+}
+
+fn is_change(resource: &ResourceType, draft: &Draft, scope: &Scope) -> bool {
+    !draft.replace.is_empty() || needs_update(resource, &draft.planned, &scope.prior)
 }
 
 /// The hook turned no change into an update, which may also change the other computed values.
-fn reopen(schema: &Schema, draft: &mut Draft, scope: &Scope) {
-    let mut planned = scope.desired.clone();
-    KeepPrior::Stable.apply(&schema.shape, &mut planned, &scope.prior);
+fn replan_as_update(schema: &Schema, draft: &mut Draft, scope: &Scope) {
+    let mut planned = keeping(KeepPrior::Stable, schema, scope);
     for path in &draft.decided {
-        if let Some(slot) = path.find_mut(&mut planned) {
-            *slot = path.find(&draft.planned).clone();
-        }
+        path.put(&mut planned, path.find(&draft.planned).clone());
     }
     draft.planned = planned;
 }
 
-/// Terraform ignores a reason for replacement unless the value there changes.
+/// Terraform ignores a reason for replacement unless the value there changes. If none does, a
+/// computed value stands in, as "known after apply".
 fn make_replacement_visible(schema: &Schema, draft: &mut Draft, scope: &Scope) -> Result<()> {
     let asked = std::mem::take(&mut draft.replace);
-    draft.replace = asked
-        .iter()
-        .filter(|path| path.find(&draft.planned) != path.find(&scope.prior))
-        .cloned()
-        .collect();
-    if let Some(reason) = asked.first().filter(|_| draft.replace.is_empty()) {
-        let others = schema
-            .object()
-            .attributes
-            .iter()
-            .map(|attribute| Path::root().attribute(&attribute.name));
-        let mut candidates = asked.iter().cloned().chain(others);
-        let stand_in = candidates.find(|path| path.find(&scope.desired).is_left_to_provider()).ok_or_else(|| {
-            Error::new("Bug in the provider").detail(format!(
-                "The plan hook replaces the resource because of `{reason}`, which does not change. Terraform \
-                 allows that only for a resource with a `Computed` field."
-            ))
-        })?;
-        stand_in
-            .find_mut(&mut draft.planned)
-            .into_iter()
-            .for_each(|slot| *slot = Value::UNKNOWN);
+    let changes = |path: &&Path| path.find(&draft.planned) != path.find(&scope.prior);
+    draft.replace = asked.iter().filter(changes).cloned().collect();
+    if draft.replace.is_empty() && !asked.is_empty() {
+        let stand_in = find_stand_in(schema, &asked, scope)?;
+        stand_in.put(&mut draft.planned, Value::UNKNOWN);
         draft.replace.push(stand_in);
     }
     draft.replace.sort();
     draft.replace.dedup();
     Ok(())
+}
+
+fn find_stand_in(schema: &Schema, asked: &[Path], scope: &Scope) -> Result<Path> {
+    let others = schema
+        .object()
+        .attributes
+        .iter()
+        .map(|it| Path::root().attribute(&it.name));
+    let mut candidates = asked.iter().cloned().chain(others);
+    candidates.find(|path| path.find(&scope.desired).is_left_to_provider()).ok_or_else(|| {
+        Error::bug(format!(
+            "The plan hook replaces the resource because of `{}`, which does not change. Terraform \
+             allows that only for a resource with a `Computed` field.",
+            asked[0]
+        ))
+    })
 }

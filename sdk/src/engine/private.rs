@@ -11,7 +11,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
-pub(crate) struct Private(BTreeMap<String, Box<RawValue>>);
+pub(super) struct Private(BTreeMap<String, Box<RawValue>>);
 
 fn invalid(cause: impl std::fmt::Display) -> Error {
     Error::new("Invalid private state").detail(format!(
@@ -29,7 +29,7 @@ fn check_size(size: usize) -> Result<()> {
 }
 
 impl Private {
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
         if bytes.is_empty() {
             return Ok(Self::default());
         }
@@ -40,7 +40,7 @@ impl Private {
         Ok(Self(entries.unwrap_or_default()))
     }
 
-    pub(crate) fn encode(&self) -> Vec<u8> {
+    pub(super) fn encode(&self) -> Vec<u8> {
         if self.0.is_empty() {
             Vec::new()
         } else {
@@ -66,6 +66,11 @@ impl Private {
             fields.set_value(&format!("{PRIVATE_PREFIX}{name}"), Value::String(json));
         }
         Ok(fields)
+    }
+
+    /// `state`, with the private fields among its attributes.
+    pub(super) fn join(&self, state: Value, schema: &Schema) -> Result<Attributes> {
+        Ok(Attributes::from_value_of_object(state)?.with(&self.fields(schema)?))
     }
 
     /// Stores the private fields in `object`. One that is too large keeps its earlier value.

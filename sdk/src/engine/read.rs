@@ -1,63 +1,106 @@
-use super::settle::{Against, settle_strictly};
-use super::{Engine, Instance};
+//! Refreshing a resource.
+
+use super::instance::{Instance, start_timeout};
+use super::settle::{Expected, settle};
+use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request, StoredInstance};
 use crate::api::scope::Scope;
-use crate::engine::call::Call;
 use crate::registry::resource::ResourceType;
 use crate::value::Value;
 use crate::{Error, Operation, Result};
 use std::sync::Arc;
 
-impl ResourceType {
-    /// Starts the clock, if the resource has timeouts.
-    pub(super) fn start_timeout(&self, operation: Operation, state: &Value, call: &Call) {
-        if let Some(timeouts) = &self.options.timeouts {
-            call.runner.start_timeout(timeouts.limit(operation, state));
+pub(crate) struct ReadResource {
+    pub(crate) type_name: String,
+    pub(crate) current: StoredInstance,
+    pub(crate) provider_meta: Encoded,
+    pub(crate) host: ClientCapabilities,
+}
+
+#[derive(Default)]
+pub(crate) struct Refreshed {
+    pub(crate) instance: StoredInstance,
+    pub(crate) deferred: Option<Deferred>,
+}
+
+impl Request for ReadResource {
+    type Reply = Refreshed;
+
+    fn purpose(&self) -> &'static str {
+        "read the resource"
+    }
+
+    fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Refreshed> {
+        let resource = engine.provider().resources.get(&self.type_name)?;
+        let deferred = engine.session.deferral(self.host);
+        if deferred.is_some() {
+            return Ok(Refreshed {
+                instance: self.current.clone(),
+                deferred,
+            });
+        }
+        let prior = Instance::decode(&self.current, resource, call)?;
+        let meta = engine.decode_meta(&self.provider_meta, call)?;
+        let mut instance = refresh(engine, resource, prior, meta, call)?.encode(resource, call)?;
+        instance.identity = instance.identity.or(&self.current.identity);
+        Ok(Refreshed {
+            instance,
+            deferred: None,
+        })
+    }
+
+    /// A reply with no state would say that the object is gone.
+    fn after_failure(&self, _: &Engine, _: &Arc<Call>) -> Refreshed {
+        Refreshed {
+            instance: self.current.clone(),
+            deferred: None,
         }
     }
 }
 
-impl Engine {
-    pub(crate) fn read(
-        &self,
-        resource: &ResourceType,
-        prior: Instance,
-        meta: Value,
-        call: &Arc<Call>,
-    ) -> Result<Instance> {
-        if prior.state.is_null() {
-            return Ok(prior);
+fn refresh(
+    engine: &Engine,
+    resource: &ResourceType,
+    prior: Instance,
+    meta: Value,
+    call: &Call,
+) -> Result<Instance> {
+    if prior.state.is_null() {
+        return Ok(prior);
+    }
+    if let Some(argument) = engine.session.unknown_argument() {
+        call.diagnostics.warn(Error::new("Resource not refreshed").detail(format!(
+            "The provider's argument `{argument}` is not known until apply, so the plan uses the stored state."
+        )));
+        return Ok(prior);
+    }
+    let schema = resource.schema();
+    let scope = Arc::new(Scope {
+        meta,
+        ..call.scope(&resource.object_type, Some(engine.session.client()?))
+    });
+    start_timeout(resource, Operation::Read, &prior.state, call);
+    let mut object = prior.attributes(schema)?;
+    match resource
+        .handlers
+        .read
+        .call(&mut object, &scope, &call.runner)?
+    {
+        Some(found) => {
+            let settled = settle(
+                schema,
+                Expected::State(&prior.state),
+                found,
+                prior.private,
+                call,
+            );
+            Ok(settled.reporting_breaches("read", call))
         }
-        if let Some(argument) = self.waiting_for() {
-            call.diagnostics.warn(Error::new("Resource not refreshed").detail(format!(
-                "The provider's argument `{argument}` is not known until apply, so the plan uses the stored state."
-            )));
-            return Ok(prior);
-        }
-        let schema = resource.schema();
-        let scope = Arc::new(Scope {
-            meta,
-            ..call.scope(&resource.object_type, Some(self.client()?))
-        });
-        resource.start_timeout(Operation::Read, &prior.state, call);
-        let Some(found) =
-            resource
-                .handlers
-                .read
-                .call(&mut prior.attributes(schema)?, &scope, &call.runner)?
-        else {
-            // An error may have been reported without the handler failing.
-            return Ok(if call.diagnostics.has_error() {
-                prior
-            } else {
-                Instance::default()
-            });
-        };
-        Ok(settle_strictly(
-            schema,
-            (Against::State, &prior.state),
-            (found, "read"),
-            prior.private,
-            call,
-        ))
+        // An error may have been reported without the handler failing.
+        None if call.diagnostics.has_error() => Ok(prior),
+        None => Ok(Instance::default()),
     }
 }

@@ -1,150 +1,143 @@
 //! Turns what a handler left into a state that Terraform accepts: spellings that mean the same go
 //! back as they came, nothing stays unknown, and broken promises are found before Terraform finds them.
 
-use super::{Instance, Private};
-use crate::engine::call::Call;
-use crate::field::PRIVATE_PREFIX;
+use super::Call;
+use super::breach::{Breach, Fault};
+use super::instance::Instance;
+use super::private::Private;
 use crate::schema::{Attribute, Kind, Likeness, ObjectSchema, Pair, Pairing, Schema, Shape};
 use crate::value::{Map, Path, Value, unicode};
 use crate::{Attributes, Error};
 
 /// What the result is held against.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Against {
+#[derive(Clone, Copy)]
+pub(super) enum Expected<'a> {
     /// A plan: its known values are promises, and its unknowns must be filled.
-    Plan,
-    /// The prior state, or nothing for an import: any change is drift.
-    State,
+    Plan(&'a Value),
+    /// The prior state, or null for an import: any change is drift.
+    State(&'a Value),
     /// Nothing at all; empty collections stay empty.
     Nothing,
 }
 
-impl Against {
+impl<'a> Expected<'a> {
+    fn value(self) -> &'a Value {
+        match self {
+            Self::Plan(value) | Self::State(value) => value,
+            Self::Nothing => &Value::Null,
+        }
+    }
+
     /// What to expect of a value that the other side lacks.
     fn with_no_counterpart(self) -> &'static Value {
         static ANY_VALUE: Value = Value::UNKNOWN;
         match self {
-            Self::Plan => &ANY_VALUE,
-            Self::State | Self::Nothing => &Value::Null,
+            Self::Plan(_) => &ANY_VALUE,
+            Self::State(_) | Self::Nothing => &Value::Null,
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fault {
-    LeftUnset,
-    Changed,
-    Infinite,
+pub(super) struct Settled<'s> {
+    pub(super) instance: Instance,
+    pub(super) breaches: Vec<Breach<'s>>,
 }
 
-pub(super) struct Breach<'s> {
-    pub(super) fault: Fault,
-    pub(super) path: Path,
-    pub(super) attribute: &'s Attribute,
-    object: &'s ObjectSchema,
-}
-
-impl Breach<'_> {
-    pub(super) fn explain(&self, handler: &str) -> Error {
-        let field = self.object.rust_path(self.attribute);
-        let detail = match self.fault {
-            Fault::LeftUnset => format!(
-                "`{handler}` left `{field}` unset. Set it there; {}or make it a `Computed<Option<_>>` if it may be null.",
-                if handler == "update" {
-                    "or mark it `#[tf(stable)]` if updates keep it; "
-                } else {
-                    ""
-                }
-            ),
-            Fault::Changed if self.attribute.shape.computed => format!(
-                "`{handler}` changed `{field}` from its planned value. Set it only while it is unset; or, if updates \
-                 may change it, remove `stable`."
-            ),
-            Fault::Changed => format!(
-                "`{handler}` changed `{field}` from its planned value. Leave it alone; or give its type semantic \
-                 equality if the API respells it; or make it a `#[tf(optional)] Computed<_>` if the API chooses it."
-            ),
-            Fault::Infinite => {
-                format!("`{handler}` set `{field}` to an infinity, which Terraform cannot store.")
-            }
-        };
-        Error::new("Bug in the provider")
-            .detail(detail)
-            .at(self.path.clone())
+impl Settled<'_> {
+    /// The object is stored all the same, since it exists.
+    pub(super) fn reporting_breaches(self, handler: &str, call: &Call) -> Instance {
+        for breach in &self.breaches {
+            call.diagnostics.fail(breach.explain(handler));
+        }
+        self.instance
     }
-}
-
-pub(super) fn is_infinite(value: &Value) -> bool {
-    matches!(value, Value::Number(number) if !number.is_finite())
 }
 
 /// Splits a handler's result into state and private state. Values that cannot be converted are
 /// reported, and count as unset.
 pub(super) fn settle<'s>(
     schema: &'s Schema,
-    (against, expected): (Against, &Value),
+    expected: Expected<'_>,
     result: Attributes,
     mut private: Private,
     call: &Call,
-) -> (Instance, Vec<Breach<'s>>) {
-    let (mut actual, errors) = result.into_parts();
-    call.learn_secrets(schema, &actual);
-    let unconverted: Vec<_> = errors
-        .iter()
-        .filter_map(|error| error.path().0.first().cloned())
-        .collect();
-    errors.into_iter().for_each(|error| {
+) -> Settled<'s> {
+    let (mut state, unconverted) = result.into_parts();
+    call.learn_secrets(schema, &state);
+    for error in &unconverted {
         call.diagnostics
-            .fail(Error::from(error).summary("The provider made an invalid value"))
-    });
-    private
-        .absorb(&actual)
-        .unwrap_or_else(|error| call.diagnostics.fail(error));
-
-    if let Value::Map(entries) = &mut actual {
-        entries.retain(|name, _| !name.starts_with(PRIVATE_PREFIX));
+            .fail(Error::from(error.clone()).summary("The provider made an invalid value"));
     }
+    if let Err(error) = private.absorb(&state) {
+        call.diagnostics.fail(error);
+    }
+
     let mut settler = Settler {
-        against,
+        against: expected,
         path: Path::root(),
         owner: None,
         breaches: Vec::new(),
     };
-    settler.value(&schema.shape, expected, &mut actual);
-    let state = actual;
-    settler.breaches.retain(|breach| {
-        !unconverted
+    settler.value(&schema.shape, expected.value(), &mut state);
+
+    let mut breaches = settler.breaches;
+    let is_reported = |breach: &Breach<'_>| {
+        unconverted
             .iter()
-            .any(|step| breach.path.0.first() == Some(step))
-    });
-    (Instance { state, private }, settler.breaches)
+            .any(|error| error.path().0.first() == breach.path.0.first())
+    };
+    breaches.retain(|breach| !is_reported(breach));
+    Settled {
+        instance: Instance { state, private },
+        breaches,
+    }
 }
 
-/// Like [`settle`], where every breach is an error.
-pub(super) fn settle_strictly(
+/// The state for an object that Terraform has not seen before.
+pub(super) fn settle_found(
     schema: &Schema,
-    against: (Against, &Value),
-    (result, handler): (Attributes, &str),
-    private: Private,
+    found: Attributes,
+    handler: &str,
     call: &Call,
 ) -> Instance {
-    let (instance, breaches) = settle(schema, against, result, private, call);
-    breaches
-        .iter()
-        .for_each(|breach| call.diagnostics.fail(breach.explain(handler)));
-    instance
+    settle(
+        schema,
+        Expected::State(&Value::Null),
+        found,
+        Private::default(),
+        call,
+    )
+    .reporting_breaches(handler, call)
 }
 
-struct Settler<'s> {
-    against: Against,
+/// The state that an upgrade or a move has made.
+pub(super) fn settle_converted(
+    schema: &Schema,
+    converted: Attributes,
+    conversion: &str,
+    call: &Call,
+) -> Instance {
+    settle(
+        schema,
+        Expected::Nothing,
+        converted,
+        Private::default(),
+        call,
+    )
+    .reporting_breaches(conversion, call)
+}
+
+struct Settler<'s, 'e> {
+    against: Expected<'e>,
     path: Path,
+    /// The attribute that the current value is, or is inside.
     owner: Option<(&'s ObjectSchema, &'s Attribute)>,
     breaches: Vec<Breach<'s>>,
 }
 
-impl<'s> Settler<'s> {
+impl<'s> Settler<'s, '_> {
     fn breach(&mut self, fault: Fault) {
-        let counts = self.against == Against::Plan || fault == Fault::Infinite;
+        let counts = matches!(self.against, Expected::Plan(_)) || fault == Fault::Infinite;
         if let Some((object, attribute)) = self.owner.filter(|_| counts) {
             self.breaches.push(Breach {
                 fault,
@@ -203,16 +196,16 @@ impl<'s> Settler<'s> {
 
     fn stores_empty_as_null(&self) -> bool {
         match self.against {
-            Against::Plan => true,
-            Against::State => self
+            Expected::Plan(_) => true,
+            Expected::State(_) => self
                 .owner
                 .is_some_and(|(_, attribute)| may_be_left_out(attribute)),
-            Against::Nothing => false,
+            Expected::Nothing => false,
         }
     }
 
     fn leaf(&mut self, actual: &mut Value) {
-        if actual.any(&is_infinite) {
+        if actual.has_infinity() {
             self.breach(Fault::Infinite);
             *actual = Value::Null;
         }
@@ -255,8 +248,8 @@ impl<'s> Settler<'s> {
 
     fn elements(&mut self, shape: &'s Shape, expected: &Value, actual: &mut Value) {
         let pairing = match self.against {
-            Against::State => Pairing::SameObjects,
-            Against::Plan | Against::Nothing => Pairing::Outcome,
+            Expected::State(_) => Pairing::SameObjects,
+            Expected::Plan(_) | Expected::Nothing => Pairing::Outcome,
         };
         let mut has_same_elements = actual.child_count() == expected.child_count();
         pairing.visit_pairs(shape, actual, expected, |mut pair| {
@@ -281,7 +274,7 @@ fn is_changed_as_a_whole(shape: &Shape, expected: &Value, actual: &Value) -> boo
     !expected.is_unknown() && (shape.is_leaf() || expected.is_null() || actual.is_null())
 }
 
-/// Drops what is no attribute, and counts a missing attribute as unset.
+/// Drops the private fields, and counts a missing attribute as unset.
 fn fit_to_schema(object: &ObjectSchema, entries: &mut Map) {
     for attribute in &object.attributes {
         if !entries.contains_key(&*attribute.name) {

@@ -132,7 +132,10 @@ impl Plugin {
                     tls.as_ref().map(|tls| tls.acceptor.clone()),
                     server.clone(),
                 );
-                tokio::spawn(async move { (served.await, drop(counted)) });
+                tokio::spawn(async move {
+                    served.await;
+                    drop(counted);
+                });
             }
         };
         tokio::select! {

@@ -141,10 +141,10 @@ impl<T: Definition + 'static> Catalog<T> {
     }
 
     /// Every type that passes the self-check.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
         self.entries
             .iter()
-            .filter_map(|(name, entry)| Some((&**name, &**entry.get().ok()?)))
+            .filter_map(|(name, entry)| Some((&**name, entry.get().ok()?)))
     }
 
     pub(super) fn flaws(&self, provider: &str) -> Vec<String> {

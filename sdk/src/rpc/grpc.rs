@@ -1,6 +1,7 @@
 //! gRPC framing. Messages pass through as bytes, so that tonic is instantiated once, not per call.
 
 use crate::Error;
+use crate::engine::too_large;
 use crate::value::limits::MAX_MESSAGE_BYTES;
 use bytes::{Buf, BufMut, Bytes};
 use hyper::body::Incoming;
@@ -59,14 +60,6 @@ pub(super) async fn receive(body: Incoming) -> Result<Bytes, Error> {
         }
         Err(status) => Err(Error::new("Invalid request").detail(status.message())),
     }
-}
-
-pub(super) fn too_large(what: &str, size: &str) -> Error {
-    Error::new(format!("The {what} is too large")).detail(size).detail(format!(
-        "A message may hold {} MiB. Keep large data out of attributes: refer to it by a path or URL, or split it \
-         over several resources.",
-        MAX_MESSAGE_BYTES >> 20
-    ))
 }
 
 pub(super) fn respond(messages: impl Stream<Item = Vec<u8>> + Send + 'static) -> Response {

@@ -1,107 +1,126 @@
 //! Calls about the provider as a whole.
 
-use super::exchange::{Exchange, Rpc};
-use super::{pb, schema, v5};
-use crate::{Protocol, Result};
+use super::exchange::{Events, Reply, Translate};
+use super::{pb, protocol_5, schema, v5, wire};
+use crate::Protocol;
+use crate::diagnostic::Diagnostic;
+use crate::engine::configure::ConfigureProvider;
+use crate::engine::describe::{
+    GetFunctions, GetMetadata, GetProviderSchema, GetResourceIdentitySchemas,
+};
 
-impl Rpc for pb::get_provider_schema::Request {
-    type Reply = pb::get_provider_schema::Response;
-    const PURPOSE: &'static str = "describe the provider";
+impl Translate for pb::get_provider_schema::Request {
+    type Request = GetProviderSchema;
+    type Response = pb::get_provider_schema::Response;
 
-    fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        schema::describe(&exchange.engine().provider, Protocol::V6)
-    }
-}
-
-impl Rpc for v5::get_provider_schema::Request {
-    type Reply = v5::get_provider_schema::Response;
-    const PURPOSE: &'static str = "describe the provider";
-
-    fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        schema::describe(&exchange.engine().provider, Protocol::V5).map(schema::for_protocol_5)
-    }
-}
-
-impl Rpc for pb::get_resource_identity_schemas::Request {
-    type Reply = pb::get_resource_identity_schemas::Response;
-    const PURPOSE: &'static str = "describe the identities";
-
-    fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        Ok(Self::Reply {
-            identity_schemas: schema::identities(&exchange.engine().provider),
-            ..Default::default()
-        })
-    }
-}
-
-impl Rpc for pb::get_functions::Request {
-    type Reply = pb::get_functions::Response;
-    const PURPOSE: &'static str = "describe the functions";
-
-    fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        Ok(Self::Reply {
-            functions: schema::functions(&exchange.engine().provider),
-            ..Default::default()
-        })
-    }
-}
-
-impl Rpc for pb::get_metadata::Request {
-    type Reply = pb::get_metadata::Response;
-    const PURPOSE: &'static str = "describe the provider";
-
-    fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        let provider = &exchange.engine().provider;
-        macro_rules! names {
-            ($catalog:ident, $message:ident { $field:ident }) => {
-                provider
-                    .$catalog
-                    .names()
-                    .map(|name| pb::get_metadata::$message {
-                        $field: name.to_owned(),
-                    })
-                    .collect()
-            };
+    fn request(self, _: &Events) -> GetProviderSchema {
+        GetProviderSchema {
+            protocol: Protocol::V6,
         }
-        Ok(Self::Reply {
-            server_capabilities: Some(schema::CAPABILITIES),
-            resources: names!(resources, ResourceMetadata { type_name }),
-            data_sources: names!(data_sources, DataSourceMetadata { type_name }),
-            ephemeral_resources: names!(ephemerals, EphemeralResourceMetadata { type_name }),
-            list_resources: names!(lists, ListResourceMetadata { type_name }),
-            actions: names!(actions, ActionMetadata { type_name }),
-            functions: names!(functions, FunctionMetadata { name }),
-            diagnostics: Vec::new(),
+    }
+
+    fn response(reply: Reply<Self>, diagnostics: Vec<Diagnostic>) -> Self::Response {
+        Self::Response {
+            diagnostics: wire::diagnostics(diagnostics),
+            ..schema::provider(&reply, Protocol::V6)
+        }
+    }
+}
+
+impl Translate for v5::get_provider_schema::Request {
+    type Request = GetProviderSchema;
+    type Response = v5::get_provider_schema::Response;
+
+    fn request(self, _: &Events) -> GetProviderSchema {
+        GetProviderSchema {
+            protocol: Protocol::V5,
+        }
+    }
+
+    fn response(reply: Reply<Self>, diagnostics: Vec<Diagnostic>) -> Self::Response {
+        protocol_5::provider_schema(pb::get_provider_schema::Response {
+            diagnostics: wire::diagnostics(diagnostics),
+            ..schema::provider(&reply, Protocol::V5)
         })
     }
 }
 
-impl Rpc for pb::validate_provider_config::Request {
-    type Reply = pb::validate_provider_config::Response;
-    const PURPOSE: &'static str = "validate the provider block";
+impl Translate for pb::get_resource_identity_schemas::Request {
+    type Request = GetResourceIdentitySchemas;
+    type Response = pb::get_resource_identity_schemas::Response;
 
-    fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        let schema = &exchange.engine().provider.config.get()?.schema;
-        exchange.engine().validate_provider(
-            schema,
-            exchange.decode(schema, self.config, "configuration")?,
-            &exchange.call,
-        );
-        Ok(Self::Reply::default())
+    fn request(self, _: &Events) -> GetResourceIdentitySchemas {
+        GetResourceIdentitySchemas
+    }
+
+    fn response(reply: Reply<Self>, diagnostics: Vec<Diagnostic>) -> Self::Response {
+        Self::Response {
+            identity_schemas: schema::identities(&reply),
+            diagnostics: wire::diagnostics(diagnostics),
+        }
     }
 }
 
-impl Rpc for pb::configure_provider::Request {
-    type Reply = pb::configure_provider::Response;
-    const PURPOSE: &'static str = "configure the provider";
+impl Translate for pb::get_functions::Request {
+    type Request = GetFunctions;
+    type Response = pb::get_functions::Response;
 
-    fn answer(self, exchange: &Exchange) -> Result<Self::Reply> {
-        let schema = &exchange.engine().provider.config.get()?.schema;
-        exchange.engine().configure(
-            schema,
-            exchange.decode(schema, self.config, "configuration")?,
-            &exchange.call,
-        )?;
-        Ok(Self::Reply::default())
+    fn request(self, _: &Events) -> GetFunctions {
+        GetFunctions
+    }
+
+    fn response(reply: Reply<Self>, diagnostics: Vec<Diagnostic>) -> Self::Response {
+        Self::Response {
+            functions: schema::functions(&reply),
+            diagnostics: wire::diagnostics(diagnostics),
+        }
+    }
+}
+
+impl Translate for pb::get_metadata::Request {
+    type Request = GetMetadata;
+    type Response = pb::get_metadata::Response;
+
+    fn request(self, _: &Events) -> GetMetadata {
+        GetMetadata
+    }
+
+    fn response(reply: Reply<Self>, diagnostics: Vec<Diagnostic>) -> Self::Response {
+        use pb::get_metadata::*;
+        Response {
+            server_capabilities: Some(schema::CAPABILITIES),
+            resources: each(reply.resources, |type_name| ResourceMetadata { type_name }),
+            data_sources: each(reply.data_sources, |type_name| DataSourceMetadata {
+                type_name,
+            }),
+            ephemeral_resources: each(reply.ephemerals, |type_name| EphemeralResourceMetadata {
+                type_name,
+            }),
+            list_resources: each(reply.lists, |type_name| ListResourceMetadata { type_name }),
+            actions: each(reply.actions, |type_name| ActionMetadata { type_name }),
+            functions: each(reply.functions, |name| FunctionMetadata { name }),
+            diagnostics: wire::diagnostics(diagnostics),
+        }
+    }
+}
+
+fn each<M>(names: Vec<String>, message: fn(String) -> M) -> Vec<M> {
+    names.into_iter().map(message).collect()
+}
+
+impl Translate for pb::configure_provider::Request {
+    type Request = ConfigureProvider;
+    type Response = pb::configure_provider::Response;
+
+    fn request(self, _: &Events) -> ConfigureProvider {
+        ConfigureProvider {
+            config: wire::encoded(self.config),
+        }
+    }
+
+    fn response((): Reply<Self>, diagnostics: Vec<Diagnostic>) -> Self::Response {
+        Self::Response {
+            diagnostics: wire::diagnostics(diagnostics),
+        }
     }
 }

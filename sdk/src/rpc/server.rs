@@ -1,39 +1,25 @@
-//! Gives each call a thread, and answers for it if it will not return. The transport thread runs no
+//! Takes each call from the transport to the engine and back. The transport thread runs none of the
 //! author's code, so Stop and Shutdown always answer.
 
-use super::exchange::{Exchange, Handler};
+use super::exchange::{Events, Exchange, Opened};
 use super::grpc::{self, Response};
-use super::{Route, route, workers};
-use crate::engine::Engine;
-use crate::engine::call::Call;
+use super::route::{Route, route};
+use crate::engine::{Call, Engine};
 use crate::registry::provider::ProviderType;
-use crate::run::{GRACE, Runner};
-use crate::sync::lock;
+use crate::run::{Stopwatch, Supervisor, Work};
 use crate::{Error, Protocol};
-use bytes::Bytes;
-use hyper::Request;
 use hyper::body::Incoming;
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
-use tokio::runtime::Handle;
-use tokio::sync::{mpsc, watch};
+use hyper::{Request, Uri};
+use std::sync::Arc;
+use tokio::sync::mpsc;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
-use tokio_util::sync::CancellationToken;
-
-/// How long a handler's thread gets to drop it, before it is taken to be blocked.
-const UNWINDING: Duration = Duration::from_millis(500);
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 pub(crate) struct Server {
-    pub(super) protocol: Protocol,
-    define: fn() -> ProviderType,
-    /// Built by the first call, so that the handshake waits for none of the author's code.
-    pub(super) engine: OnceLock<Engine>,
-    /// Replaced by each Stop, which interrupts only the calls in flight.
-    running: Mutex<CancellationToken>,
-    closing: CancellationToken,
-    /// Has a receiver for each call in flight.
-    in_flight: watch::Sender<()>,
+    protocol: Protocol,
+    engine: Engine,
+    supervisor: Supervisor,
     pub(crate) shutdown_requested: CancellationToken,
 }
 
@@ -41,23 +27,14 @@ impl Server {
     pub(crate) fn new(protocol: Protocol, define: fn() -> ProviderType) -> Self {
         Self {
             protocol,
-            define,
-            engine: OnceLock::new(),
-            running: Mutex::default(),
-            closing: CancellationToken::new(),
-            in_flight: watch::Sender::new(()),
+            engine: Engine::new(define),
+            supervisor: Supervisor::new(),
             shutdown_requested: CancellationToken::new(),
         }
     }
 
-    pub(super) fn engine(&self) -> &Engine {
-        self.engine.get_or_init(|| Engine::new((self.define)()))
-    }
-
-    /// Drops every handler, which kills the child processes that they own.
     pub(crate) async fn close(&self) {
-        self.closing.cancel();
-        let _ = tokio::time::timeout(UNWINDING, self.in_flight.closed()).await;
+        self.supervisor.close().await;
     }
 
     pub(crate) async fn handle(self: Arc<Self>, request: Request<Incoming>) -> Response {
@@ -65,88 +42,119 @@ impl Server {
         let Some(route) = route(head.uri.path()) else {
             return grpc::unimplemented(head.uri.path());
         };
-        let request = grpc::receive(body).await;
-        let (handler, is_streaming) = match route {
-            Route::Unary(handler) | Route::UnaryOrTrivial(handler, _) => (handler, false),
-            Route::Streaming(handler) => (handler, true),
-            Route::Stop | Route::Shutdown => {
-                tracing::debug!("{} received", head.uri.path());
-                std::mem::take(&mut *lock(&self.running)).cancel();
-                if matches!(route, Route::Shutdown) {
-                    self.shutdown_requested.cancel();
-                }
-                return grpc::respond(tokio_stream::once(Vec::new()));
+        let received = grpc::receive(body).await;
+        match route {
+            Route::Unary(open) => {
+                let Opened { exchange, refusal } = open(received, &Events::default());
+                InFlight::new(self, head.uri, exchange).unary(refusal).await
             }
-        };
+            Route::Streaming(open) => {
+                let (events, stream) = mpsc::unbounded_channel();
+                let Opened { exchange, refusal } = open(received, &Events(Some(events.clone())));
+                InFlight::new(self, head.uri, exchange).streaming(refusal, events, stream)
+            }
+            Route::Stop => self.stop(&head.uri),
+            Route::Shutdown => {
+                self.shutdown_requested.cancel();
+                self.stop(&head.uri)
+            }
+        }
+    }
 
-        let told = lock(&self.running).child_token();
-        let interrupt_if_host_hangs_up = told.clone().drop_guard();
-        let call = Arc::new(Call::new(Runner::new(
-            told,
-            self.closing.child_token(),
-            Handle::current(),
-        )));
-        let (events, stream) = is_streaming.then(mpsc::unbounded_channel).unzip();
-        let (request, refusal) = request.map_or_else(
-            |error| (Bytes::new(), Some(error)),
-            |request| (request, None),
-        );
-        let exchange = Arc::new(Exchange {
-            server: self,
-            uri: head.uri,
-            request,
+    fn stop(&self, uri: &Uri) -> Response {
+        tracing::debug!("{} received", uri.path());
+        self.supervisor.interrupt_all();
+        grpc::respond(tokio_stream::once(Vec::new()))
+    }
+}
+
+struct InFlight {
+    server: Arc<Server>,
+    uri: Uri,
+    exchange: Box<dyn Exchange>,
+    call: Arc<Call>,
+}
+
+impl InFlight {
+    fn new(server: Arc<Server>, uri: Uri, exchange: Box<dyn Exchange>) -> Arc<Self> {
+        let call = Arc::new(Call::new(server.supervisor.runner()));
+        Arc::new(Self {
+            server,
+            uri,
+            exchange,
             call,
-            events,
-        });
-        let Some(stream) = stream else {
-            let reply = match route {
-                Route::UnaryOrTrivial(_, is_trivial) if is_trivial(&exchange) => {
-                    handler(&exchange, refusal)
-                }
-                _ => supervise(exchange, handler, refusal).await,
-            };
-            interrupt_if_host_hangs_up.disarm();
-            return grpc::respond(tokio_stream::once(reply));
-        };
+        })
+    }
+
+    async fn unary(self: Arc<Self>, refusal: Option<Error>) -> Response {
+        let guard = self.interrupt_if_host_hangs_up();
+        let message = self.last_message(refusal).await;
+        guard.disarm();
+        grpc::respond(tokio_stream::once(message))
+    }
+
+    fn streaming(
+        self: Arc<Self>,
+        refusal: Option<Error>,
+        events: mpsc::UnboundedSender<Vec<u8>>,
+        stream: mpsc::UnboundedReceiver<Vec<u8>>,
+    ) -> Response {
+        let guard = self.interrupt_if_host_hangs_up();
         tokio::spawn(async move {
-            let last = supervise(exchange.clone(), handler, refusal).await;
-            exchange.send(last);
-            exchange.send(Vec::new());
+            // The host may have stopped listening.
+            let _ = events.send(self.last_message(refusal).await);
+            let _ = events.send(Vec::new());
         });
         // An empty event ends the stream, since a blocked handler never drops its sender.
         grpc::respond(
             UnboundedReceiverStream::new(stream).take_while(move |event| {
-                let _held_with_the_stream = &interrupt_if_host_hangs_up;
+                let _held_with_the_stream = &guard;
                 !event.is_empty()
             }),
         )
     }
-}
 
-async fn supervise(exchange: Arc<Exchange>, handler: Handler, refusal: Option<Error>) -> Vec<u8> {
-    let start = |refusal: Option<Error>| {
-        let (exchange, counted) = (exchange.clone(), exchange.server.in_flight.subscribe());
-        workers::run(move || (handler(&exchange, refusal), drop(counted)).0)
-    };
-    let blocked = async {
-        exchange
-            .call
+    fn interrupt_if_host_hangs_up(&self) -> DropGuard {
+        self.call
             .runner
             .interrupt
             .stop_requested
-            .cancelled()
-            .await;
-        tokio::time::sleep(GRACE + UNWINDING).await;
-    };
-    let failure = tokio::select! {
-        biased;
-        finished = start(refusal) => match finished {
-            Ok(reply) => return reply,
-            Err(crash) => Error::from(crash),
-        },
-        () = blocked => exchange.call.runner.interrupt.error().detail("The provider's code is blocked, and was left running."),
-    };
-    // With no thread to be had, failing here is better than an empty reply, which would forget the object.
-    let last_resort = |error| handler(&exchange, Some(Error::from(error)));
-    start(Some(failure)).await.unwrap_or_else(last_resort)
+            .clone()
+            .drop_guard()
+    }
+
+    async fn last_message(self: &Arc<Self>, refusal: Option<Error>) -> Vec<u8> {
+        if self.exchange.is_trivial(&self.server.engine) {
+            return self.respond(refusal);
+        }
+        let this = self.clone();
+        let work: Work = Arc::new(move |failure| this.respond(failure));
+        let supervisor = &self.server.supervisor;
+        match refusal {
+            Some(refusal) => supervisor.fail(work, refusal).await,
+            None => supervisor.supervise(work, &self.call.runner).await,
+        }
+    }
+
+    fn respond(&self, failure: Option<Error>) -> Vec<u8> {
+        let stopwatch = Stopwatch::start();
+        let method = self.uri.path().rsplit('/').next().unwrap_or_default();
+        // At the top level of severity, so that the author's events carry it at any `TF_LOG`.
+        let _span =
+            tracing::error_span!("rpc", tf_rpc = method, tf_type = self.exchange.type_name())
+                .entered();
+        tracing::debug!(
+            tf_protocol = self.server.protocol as u8,
+            "{method} received"
+        );
+        let responded = self
+            .exchange
+            .respond(&self.server.engine, &self.call, failure);
+        tracing::debug!(
+            duration_ms = stopwatch.milliseconds(),
+            ok = !responded.has_error,
+            "{method} answered"
+        );
+        responded.message
+    }
 }

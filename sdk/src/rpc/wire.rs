@@ -1,102 +1,69 @@
-//! Values, paths and diagnostics to and from their messages.
+//! The small messages that many calls share, to and from the engine's types.
 
-use super::exchange::Exchange;
 use super::pb;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::registry::resource::ResourceType;
-use crate::schema::Schema;
-use crate::value::{Path, Step, Value, ValueError};
-use crate::{Error, Result};
+use crate::engine::{ClientCapabilities, Deferred, Encoded, RawState};
+use crate::value::{Path, Step};
 use pb::attribute_path::step::Selector;
 
-pub(super) fn undecodable(error: ValueError, what: &str) -> Error {
-    Error::from(error).summary(format!("Cannot decode the {what} that Terraform sent"))
+pub(super) fn encoded(value: Option<pb::DynamicValue>) -> Encoded {
+    match value {
+        None => Encoded::Absent,
+        Some(value) if value.msgpack.is_empty() && !value.json.is_empty() => {
+            Encoded::Json(value.json)
+        }
+        Some(value) => Encoded::Msgpack(value.msgpack),
+    }
 }
 
-pub(super) fn packed(msgpack: Vec<u8>) -> Option<pb::DynamicValue> {
-    Some(pb::DynamicValue {
-        msgpack: msgpack.into(),
-        ..Default::default()
+pub(super) fn dynamic_value(value: Encoded) -> Option<pb::DynamicValue> {
+    match value {
+        Encoded::Absent => None,
+        Encoded::Msgpack(msgpack) => Some(pb::DynamicValue {
+            msgpack,
+            ..Default::default()
+        }),
+        Encoded::Json(json) => Some(pb::DynamicValue {
+            json,
+            ..Default::default()
+        }),
+    }
+}
+
+pub(super) fn encoded_identity(identity: Option<pb::ResourceIdentityData>) -> Encoded {
+    encoded(identity.and_then(|identity| identity.identity_data))
+}
+
+pub(super) fn identity_data(identity: Encoded) -> Option<pb::ResourceIdentityData> {
+    let data = dynamic_value(identity)?;
+    Some(pb::ResourceIdentityData {
+        identity_data: Some(data),
     })
 }
 
-impl Exchange {
-    pub(super) fn decode(
-        &self,
-        schema: &Schema,
-        value: Option<pb::DynamicValue>,
-        what: &str,
-    ) -> Result<Value> {
-        let value = value.unwrap_or_default();
-        let is_json = value.msgpack.is_empty() && !value.json.is_empty();
-        let decoded = if is_json {
-            schema.decode_json(&value.json)
-        } else {
-            schema.decode_msgpack(&value.msgpack)
-        };
-        let decoded = decoded.map_err(|error| undecodable(error, what))?;
-        self.call.learn_secrets(schema, &decoded);
-        Ok(decoded)
-    }
-
-    pub(super) fn decode_meta(&self, meta: Option<pb::DynamicValue>) -> Result<Value> {
-        let Some(declared) = &self.engine().provider.meta else {
-            return Ok(Value::Null);
-        };
-        let schema = &declared.get()?.schema;
-        Ok(schema
-            .shape
-            .with_defaults(self.decode(schema, meta, "provider_meta")?))
-    }
-
-    /// An attribute that does not fit its type is reported and sent as null, so the rest is kept.
-    pub(super) fn encode(
-        &self,
-        schema: &Schema,
-        mut value: Value,
-    ) -> Result<Option<pb::DynamicValue>> {
-        loop {
-            let error = match schema.encode(&value) {
-                Ok(msgpack) => return Ok(packed(msgpack)),
-                Err(error) => error,
-            };
-            let culprit = match error.path().0.first() {
-                Some(Step::Attribute(name)) => schema
-                    .object()
-                    .get(name)
-                    .filter(|a| !a.is_absent(value.get(name))),
-                _ => None,
-            };
-            let error = Error::from(error).summary("The provider made an invalid value");
-            let Some(culprit) = culprit else {
-                return Err(error);
-            };
-            self.call.diagnostics.fail(error);
-            value.put(&culprit.name, culprit.absent());
-        }
-    }
-
-    pub(super) fn encode_identity(
-        &self,
-        resource: &ResourceType,
-        state: &Value,
-    ) -> Option<pb::ResourceIdentityData> {
-        let identity_data = self
-            .encode(resource.identity.as_ref()?, resource.identity_of(state)?)
-            .ok()?;
-        Some(pb::ResourceIdentityData { identity_data })
+pub(super) fn raw_state(raw: Option<pb::RawState>) -> RawState {
+    match raw {
+        Some(raw) if !raw.json.is_empty() => RawState::Json(raw.json),
+        Some(raw) if !raw.flatmap.is_empty() => RawState::Flatmap,
+        _ => RawState::Absent,
     }
 }
 
-pub(super) fn stored_json(raw: &Option<pb::RawState>) -> Result<&[u8]> {
-    let detail = match raw {
-        Some(raw) if !raw.json.is_empty() => return Ok(&raw.json),
-        Some(raw) if !raw.flatmap.is_empty() => {
-            "It is in the flat format of Terraform 0.11. Apply once with Terraform 0.12 and the provider that wrote it."
-        }
-        _ => "Terraform sent none.",
+pub(super) fn capabilities(host: Option<pb::ClientCapabilities>) -> ClientCapabilities {
+    let host = host.unwrap_or_default();
+    ClientCapabilities {
+        deferral_allowed: host.deferral_allowed,
+        write_only_attributes_allowed: host.write_only_attributes_allowed,
+    }
+}
+
+pub(super) fn deferred(reason: Option<Deferred>) -> Option<pb::Deferred> {
+    let reason = match reason? {
+        Deferred::ProviderConfigUnknown => pb::deferred::Reason::ProviderConfigUnknown,
     };
-    Err(Error::new("Cannot read the stored state").detail(detail))
+    Some(pb::Deferred {
+        reason: reason.into(),
+    })
 }
 
 pub(super) fn path(path: Path) -> pb::AttributePath {

@@ -5,8 +5,11 @@ pub(crate) mod panic;
 mod runner;
 mod runtime;
 mod stopwatch;
+mod supervisor;
+mod workers;
 
-pub(crate) use runner::{GRACE, Runner, Task};
+pub(crate) use runner::{Runner, Task};
 #[cfg(feature = "test")]
 pub(crate) use runtime::handler_runtime;
 pub(crate) use stopwatch::Stopwatch;
+pub(crate) use supervisor::{Supervisor, Work};

@@ -343,7 +343,7 @@ fn default_flaw(attribute: &Attribute) -> Option<String> {
     if let Err(error) = msgpack::encode(default, &attribute.shape.ty()) {
         return Some(error.to_string());
     }
-    let found = Validation::run(&attribute.shape, default, true);
+    let found = Validation::run(&attribute.shape, default);
     found
         .into_iter()
         .find(|found| found.severity == Severity::Error)

@@ -11,6 +11,7 @@
 mod attribute;
 pub(crate) mod check;
 mod compare;
+mod declaration;
 mod digest;
 mod dynamic_blocks;
 mod matching;
@@ -30,6 +31,7 @@ pub use shape::Shape;
 
 pub(crate) use attribute::Nesting;
 pub(crate) use compare::Likeness;
+pub(crate) use declaration::Flags;
 pub(crate) use pairing::{Pair, Pairing};
 pub(crate) use root::{Role, Schema};
 pub(crate) use rule::{Quantity, Rule, list_names};

@@ -64,15 +64,17 @@ impl Schema {
             .expect("a schema is made from an object")
     }
 
-    pub(crate) fn decode_msgpack(&self, bytes: &[u8]) -> Result<Value, ValueError> {
-        msgpack::decode(bytes, &self.ty).map(|value| self.received(value))
+    /// The type in which the host sends and takes its values.
+    pub(crate) fn wire_type(&self) -> &Type {
+        &self.ty
     }
 
     pub(crate) fn decode_json(&self, bytes: &[u8]) -> Result<Value, ValueError> {
         json::decode(bytes, &self.ty).map(|value| self.received(value))
     }
 
-    fn received(&self, mut value: Value) -> Value {
+    /// Converts a value of the wire type to one of the shape.
+    pub(crate) fn received(&self, mut value: Value) -> Value {
         if self.has_dynamic_blocks {
             dynamic_blocks::from_wire(&self.shape, &mut value);
         }

@@ -7,17 +7,32 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::value::{Path, Step, Value, ValueError};
 use std::collections::HashSet;
 
+/// Whether the host keeps write-only values out of state.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum WriteOnlySupport {
+    Present,
+    Lacking,
+}
+
 pub(crate) struct Validation {
-    write_only_allowed: bool,
+    write_only: WriteOnlySupport,
     path: Path,
     secret: bool,
     found: Vec<Diagnostic>,
 }
 
 impl Validation {
-    pub(crate) fn run(shape: &Shape, value: &Value, write_only_allowed: bool) -> Vec<Diagnostic> {
+    pub(crate) fn run(shape: &Shape, value: &Value) -> Vec<Diagnostic> {
+        Self::for_host(shape, value, WriteOnlySupport::Present)
+    }
+
+    pub(crate) fn for_host(
+        shape: &Shape,
+        value: &Value,
+        write_only: WriteOnlySupport,
+    ) -> Vec<Diagnostic> {
         let mut validation = Self {
-            write_only_allowed,
+            write_only,
             path: Path::root(),
             secret: false,
             found: Vec::new(),
@@ -189,7 +204,7 @@ impl Validation {
                 "is set by the provider, and cannot be configured",
             );
         }
-        if is_set && attribute.shape.write_only && !self.write_only_allowed {
+        if is_set && attribute.shape.write_only && self.write_only == WriteOnlySupport::Lacking {
             return self.fail(
                 "Unsupported argument",
                 "is write-only, which needs Terraform or OpenTofu 1.11 or later",

@@ -117,6 +117,11 @@ impl Value {
         self.any(&|value| matches!(value, Self::Unknown(Unknown(Origin::Host(_)))))
     }
 
+    /// Whether there is, at any depth, a number that Terraform can plan but not store.
+    pub(crate) fn has_infinity(&self) -> bool {
+        self.any(&|value| matches!(value, Self::Number(number) if !number.is_finite()))
+    }
+
     pub(crate) fn concrete(&self) -> &Self {
         match self {
             Self::Dynamic(dynamic) => dynamic.value().concrete(),

@@ -69,6 +69,13 @@ impl Path {
         })
     }
 
+    /// Sets the value here, if `root` has such a place.
+    pub(crate) fn put(&self, root: &mut Value, value: Value) {
+        if let Some(slot) = self.find_mut(root) {
+            *slot = value;
+        }
+    }
+
     pub(crate) fn find_mut<'v>(&self, root: &'v mut Value) -> Option<&'v mut Value> {
         self.0
             .iter()

@@ -1,0 +1,76 @@
+//! From a configuration as it is written to the object that it asks for.
+
+use super::Call;
+use super::validate::revalidate;
+use crate::api::scope::{Client, ObjectType, Scope};
+use crate::registry::resource::ResourceType;
+use crate::schema::Schema;
+use crate::value::Value;
+
+/// A block that the user left out altogether arrives as null.
+pub(super) fn or_empty(schema: &Schema, config: Value) -> Value {
+    if config.is_null() {
+        schema.object().empty()
+    } else {
+        config
+    }
+}
+
+/// The configuration with its defaults, and an unknown wherever the provider decides.
+pub(super) fn desired(schema: &Schema, config: Value) -> Value {
+    let mut desired = schema.shape.with_defaults(config);
+    schema
+        .shape
+        .visit_objects(&mut desired, &mut |object, value| {
+            for attribute in &object.attributes {
+                if attribute.shape.computed && value.get(&attribute.name).is_null() {
+                    value.put(&attribute.name, Value::UNKNOWN);
+                }
+            }
+        });
+    desired
+}
+
+/// The scope of a handler that has a configuration and no state. `None` if the configuration is
+/// invalid, which has then been reported.
+pub(super) fn stateless_scope(
+    object_type: &ObjectType,
+    config: Value,
+    client: Option<Client>,
+    call: &Call,
+) -> Option<Scope> {
+    let schema = &object_type.schema;
+    let config = or_empty(schema, config);
+    revalidate(schema, &config, call).then(|| Scope {
+        desired: desired(schema, config.clone()),
+        config,
+        ..call.scope(object_type, client)
+    })
+}
+
+pub(super) fn erase_write_only(schema: &Schema, value: &mut Value) {
+    if !schema.has_secrets {
+        return;
+    }
+    schema.shape.visit_objects(value, &mut |object, value| {
+        for attribute in object.attributes.iter().filter(|it| it.shape.write_only) {
+            value.put(&attribute.name, Value::Null);
+        }
+    });
+}
+
+/// Whether there is anything for `update` to do: timeouts and write-only values are not.
+pub(super) fn needs_update(resource: &ResourceType, planned: &Value, prior: &Value) -> bool {
+    if planned == prior {
+        return false;
+    }
+    let schema = resource.schema();
+    let mut stored = planned.clone();
+    erase_write_only(schema, &mut stored);
+    schema
+        .object()
+        .attributes
+        .iter()
+        .filter(|it| !resource.is_timeouts(it))
+        .any(|it| stored.get(&it.name) != prior.get(&it.name))
+}

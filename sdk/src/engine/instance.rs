@@ -1,0 +1,89 @@
+//! One resource instance: its state, its private state and its identity.
+
+use super::private::Private;
+use super::{Call, Encoded};
+use crate::registry::resource::ResourceType;
+use crate::schema::Schema;
+use crate::value::Value;
+use crate::{Attributes, Operation, Result};
+use bytes::Bytes;
+
+/// An instance as the host holds it.
+#[derive(Clone, Default)]
+pub(crate) struct StoredInstance {
+    pub(crate) state: Encoded,
+    pub(crate) private: Bytes,
+    pub(crate) identity: Encoded,
+}
+
+/// A null state is no object. The identity is a view of the state, so the two cannot disagree.
+#[derive(Clone, Default)]
+pub(super) struct Instance {
+    pub(super) state: Value,
+    pub(super) private: Private,
+}
+
+impl Instance {
+    pub(super) fn decode(
+        stored: &StoredInstance,
+        resource: &ResourceType,
+        call: &Call,
+    ) -> Result<Self> {
+        Ok(Self {
+            state: call.decode(resource.schema(), &stored.state, "state")?,
+            private: Private::decode(&stored.private)?,
+        })
+    }
+
+    pub(super) fn encode(self, resource: &ResourceType, call: &Call) -> Result<StoredInstance> {
+        let mut stored = self.encode_whatever_its_size(resource, call)?;
+        stored.state = stored.state.within_limit()?;
+        Ok(stored)
+    }
+
+    pub(super) fn encode_whatever_its_size(
+        self,
+        resource: &ResourceType,
+        call: &Call,
+    ) -> Result<StoredInstance> {
+        Ok(StoredInstance {
+            identity: encode_identity(resource, &self.state, call),
+            state: call.encode_whatever_its_size(resource.schema(), self.state)?,
+            private: self.private.encode().into(),
+        })
+    }
+
+    /// As a handler gets it: the state, joined by the private fields.
+    pub(super) fn attributes(&self, schema: &Schema) -> Result<Attributes> {
+        self.private.join(self.state.clone(), schema)
+    }
+}
+
+/// Absent unless `state` has a whole identity.
+pub(super) fn encode_identity(resource: &ResourceType, state: &Value, call: &Call) -> Encoded {
+    let Some(schema) = &resource.identity else {
+        return Encoded::Absent;
+    };
+    let names = schema.object().attributes.iter().map(|it| &it.name);
+    let identity = Value::Map(
+        names
+            .map(|name| (name.to_string(), state.get(name).clone()))
+            .collect(),
+    );
+    if !identity.is_wholly_known() || identity.children().all(Value::is_null) {
+        return Encoded::Absent;
+    }
+    call.encode(schema, identity).unwrap_or_default()
+}
+
+/// Starts the clock, if the resource has timeouts.
+pub(super) fn start_timeout(
+    resource: &ResourceType,
+    operation: Operation,
+    state: &Value,
+    call: &Call,
+) {
+    if let Some(timeouts) = &resource.options.timeouts {
+        call.runner.start_timeout(timeouts.limit(operation, state));
+    }
+}

@@ -1,0 +1,54 @@
+//! The flags with which an attribute is declared to Terraform.
+
+use super::{Attribute, Nesting, Role};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Flags {
+    pub(crate) required: bool,
+    pub(crate) optional: bool,
+    pub(crate) computed: bool,
+    pub(crate) write_only: bool,
+}
+
+impl Flags {
+    fn is_read_only(self) -> bool {
+        self.computed && !self.optional
+    }
+}
+
+impl Attribute {
+    /// `parent` is the nested attribute around this one. All that is inside a read-only or write-only
+    /// one is so too.
+    pub(crate) fn flags(&self, role: Role, parent: Flags) -> Flags {
+        let read_only = parent.is_read_only() || self.is_read_only();
+        let write_only = parent.write_only || self.shape.write_only;
+        let required = !read_only && self.is_required();
+        // Terraform lets a provider fill in only what is computed.
+        let plans_default = self.default.is_some() && role.has_result() && !write_only;
+        Flags {
+            required,
+            optional: !required && !read_only,
+            computed: read_only || self.shape.computed || plans_default,
+            write_only,
+        }
+    }
+
+    /// For a nested attribute, whose own attributes say for themselves.
+    pub(crate) fn is_sensitive_itself(&self) -> bool {
+        self.shape.sensitive || self.shape.innermost().sensitive
+    }
+
+    /// For a plain type, which has no flags inside it, so that a secret anywhere hides the whole.
+    pub(crate) fn is_sensitive_anywhere(&self) -> bool {
+        self.shape.any(&|inner| inner.sensitive)
+    }
+
+    /// The fewest and most blocks that Terraform should allow, where a most of zero is no limit.
+    pub(crate) fn block_limits(&self, nesting: Nesting) -> (usize, usize) {
+        match nesting {
+            Nesting::Single if self.is_required() => (1, 1),
+            Nesting::List | Nesting::Set => self.item_limits(),
+            Nesting::Single | Nesting::Group | Nesting::Map => (0, 0),
+        }
+    }
+}
