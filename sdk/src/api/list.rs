@@ -11,14 +11,16 @@ pub struct ListResults<'a, R> {
     resource: PhantomData<fn(R)>,
 }
 
-impl<'a, R: Object> ListResults<'a, R> {
+impl<'a, R> ListResults<'a, R> {
     pub(crate) fn new(sink: &'a mut Sink) -> Self {
         Self {
             sink,
             resource: PhantomData,
         }
     }
+}
 
+impl<R: Object> ListResults<'_, R> {
     /// Sends one object to Terraform at once, under a name for people to read.
     ///
     /// When the query's limit is reached this does not return: the handler is dropped here, so a
