@@ -1,6 +1,6 @@
 //! The provider as a child process: handshake, socket, TLS, logs, and when to exit.
 
-mod corked;
+mod connection;
 mod lifetime;
 mod listener;
 mod log;
@@ -10,24 +10,17 @@ use crate::registry::provider::ProviderType;
 use crate::rpc::Server;
 use crate::{Error, Protocol, Result, ResultExt};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
-use hyper::server::conn::http2;
-use hyper::service::service_fn;
-use hyper_util::rt::{TokioExecutor, TokioIo};
-use listener::{Connection, Listener};
-use std::convert::Infallible;
+use listener::Listener;
 use std::env;
 use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::timeout;
-use tokio_rustls::TlsAcceptor;
 
 const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
-const TLS_HANDSHAKE_LIMIT: Duration = Duration::from_secs(30);
 /// How long the host gets to read the reply to Shutdown and hang up.
 const FAREWELL: Duration = Duration::from_millis(100);
-const MAX_CONCURRENT_CALLS: usize = 1024;
 
 /// A provider, before any of its code has run.
 #[derive(Clone, Copy)]
@@ -127,7 +120,7 @@ impl Plugin {
         let accept = async {
             loop {
                 let (connection, counted) = (listener.accept().await, connections.subscribe());
-                let served = serve_connection(
+                let served = connection::serve(
                     connection,
                     tls.as_ref().map(|tls| tls.acceptor.clone()),
                     server.clone(),
@@ -163,33 +156,5 @@ impl Plugin {
         format!(
             "Serving until interrupted. Run Terraform or OpenTofu with:\n\nTF_REATTACH_PROVIDERS='{config}'\n"
         )
-    }
-}
-
-async fn serve_connection(
-    mut connection: Connection,
-    tls: Option<TlsAcceptor>,
-    server: Arc<Server>,
-) {
-    if let Some(tls) = tls {
-        connection = match timeout(TLS_HANDSHAKE_LIMIT, tls.accept(connection)).await {
-            Ok(Ok(secured)) => Box::new(secured),
-            Ok(Err(error)) => return tracing::warn!("refused a connection: {error}"),
-            Err(_) => return tracing::warn!("dropped a silent connection"),
-        };
-    }
-    let service = service_fn(|request| {
-        let server = server.clone();
-        async move { Ok::<_, Infallible>(server.handle(request).await) }
-    });
-    let mut builder = http2::Builder::new(TokioExecutor::new());
-    builder
-        .auto_date_header(false)
-        .max_concurrent_streams(MAX_CONCURRENT_CALLS as u32);
-    if let Err(error) = builder
-        .serve_connection(TokioIo::new(corked::Corked::new(connection)), service)
-        .await
-    {
-        tracing::trace!("connection ended: {error}");
     }
 }
