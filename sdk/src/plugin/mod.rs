@@ -22,6 +22,9 @@ const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca
 /// How long the host gets to read the reply to Shutdown and hang up.
 const FAREWELL: Duration = Duration::from_millis(100);
 
+/// As much as a main thread has, since handlers are written as if they were on one.
+const HANDLER_STACK_BYTES: usize = 8 << 20;
+
 /// A provider, before any of its code has run.
 #[derive(Clone, Copy)]
 pub(crate) struct Plugin {
@@ -47,39 +50,46 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+/// `versions` is like `5,6`. With none, any will do.
+fn allows(versions: Option<&str>, protocol: Protocol) -> bool {
+    versions.is_none_or(|list| {
+        list.split(',')
+            .any(|version| version.trim().parse() == Ok(protocol as u8))
+    })
+}
+
 impl Plugin {
     pub(crate) fn serve(self, launch: Launch) -> Result<()> {
         crate::run::panic::install_hook();
         log::install(launch);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
+            // A blocked call keeps its thread, and needs another to be answered for.
+            .max_blocking_threads(2 * connection::MAX_CONCURRENT_CALLS as usize)
+            .thread_stack_size(HANDLER_STACK_BYTES)
             .build()
             .summary("Cannot start the async runtime")?;
-        runtime.block_on(self.listen(launch))
+        let outcome = runtime.block_on(self.listen(launch));
+        // Dropping it would wait for handlers that are blocked.
+        runtime.shutdown_background();
+        outcome
     }
 
     fn negotiate(self, launch: Launch) -> Result<Protocol> {
         let offered = variable("PLUGIN_PROTOCOL_VERSIONS").filter(|_| launch == Launch::ByHost);
-        let wanted = self
-            .protocol
-            .map(|pinned| (pinned as u8).to_string())
-            .or_else(|| variable("TFSDK_PROTOCOL"));
-        let is_in = |list: &Option<String>, protocol: Protocol| {
-            list.as_ref().is_none_or(|list| {
-                list.split(',')
-                    .any(|version| version.trim().parse() == Ok(protocol as u8))
-            })
-        };
-        [Protocol::V6, Protocol::V5].into_iter().find(|it| is_in(&offered, *it) && is_in(&wanted, *it)).ok_or_else(
-            || {
-                Error::new("No protocol in common").detail(format!(
-                    "this provider speaks version {}, and Terraform offers {}. Protocol 5 needs Terraform 0.12, and \
-                 protocol 6 Terraform 1.0.",
-                    wanted.as_deref().unwrap_or("5 or 6"),
-                    offered.as_deref().unwrap_or("5 or 6"),
-                ))
-            },
-        )
+        let pinned = self.protocol.map(|pinned| (pinned as u8).to_string());
+        let wanted = pinned.or_else(|| variable("TFSDK_PROTOCOL"));
+        for protocol in [Protocol::V6, Protocol::V5] {
+            if allows(offered.as_deref(), protocol) && allows(wanted.as_deref(), protocol) {
+                return Ok(protocol);
+            }
+        }
+        Err(Error::new("No protocol in common").detail(format!(
+            "this provider speaks version {}, and Terraform offers {}. Protocol 5 needs Terraform 0.12, and \
+             protocol 6 Terraform 1.0.",
+            wanted.as_deref().unwrap_or("5 or 6"),
+            offered.as_deref().unwrap_or("5 or 6"),
+        )))
     }
 
     async fn listen(self, launch: Launch) -> Result<()> {

@@ -6,7 +6,6 @@ mod runner;
 mod runtime;
 mod stopwatch;
 mod supervisor;
-mod workers;
 
 pub(crate) use runner::{Runner, Task};
 #[cfg(feature = "test")]
