@@ -39,6 +39,9 @@ mod salvage;
 mod session;
 mod settle;
 
+#[cfg(test)]
+mod tests;
+
 pub(crate) use call::Call;
 pub(crate) use codec::{Encoded, RawState, too_large};
 pub(crate) use instance::StoredInstance;

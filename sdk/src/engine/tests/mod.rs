@@ -1,0 +1,8 @@
+//! The engine through its interface, with no process and no protocol.
+
+mod apply;
+mod fixture;
+mod host;
+mod plan;
+mod read;
+mod upgrade;
