@@ -21,6 +21,8 @@ mod root;
 mod rule;
 mod secrets;
 mod shape;
+#[cfg(test)]
+mod tests;
 pub(crate) mod validate;
 mod validator;
 mod walk;

@@ -1,0 +1,5 @@
+//! Comparison and pairing, by example and on small random inputs.
+
+mod compare;
+mod pairing;
+mod samples;
