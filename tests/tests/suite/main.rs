@@ -10,6 +10,7 @@ mod history;
 mod hooks;
 mod hostile;
 mod kinds;
+mod layers;
 mod manual;
 mod planning;
 mod planning_property;
