@@ -120,10 +120,7 @@ fn checksums(out: &Path, prefix: &str) -> Result<String> {
     });
     names.sort();
     let line = |name: &String| {
-        let sum: String = Sha256::digest(fs::read(out.join(name))?)
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let sum = hex::encode(Sha256::digest(fs::read(out.join(name))?));
         Ok(format!("{sum}  {name}\n"))
     };
     names.iter().map(line).collect()
