@@ -73,6 +73,7 @@
 //! - `test`: the `test` module, for acceptance and unit tests.
 
 // Each handler runs on one thread from start to finish, so its future never has to be `Send`.
+#![warn(missing_debug_implementations)]
 #![allow(async_fn_in_trait)]
 #![allow(clippy::needless_doctest_main)]
 

@@ -1,11 +1,16 @@
-//! `Debug` for the public types that hold values, any of which may be secret, or functions. It
-//! prints only their names.
+//! `Debug` for the public types that hold functions, or values, any of which may be secret: a
+//! default, an environment variable, what the CLI printed. It prints only their names.
 
+use crate::schema::{Attribute, Flattened, ObjectSchema, Shape};
+use crate::{
+    Arguments, Config, Context, Field, FieldPath, Function, ListResults, Plan, PlanContext,
+    PrivateField, Registry, ResourceOptions, Upgrades,
+};
 use std::fmt::{Debug, Formatter, Result};
 
 macro_rules! opaque {
     ($($name:ident $(<$($parameter:tt),*>)?),* $(,)?) => {$(
-        impl$(<$($parameter),*>)? Debug for crate::$name$(<$($parameter),*>)? {
+        impl$(<$($parameter),*>)? Debug for $name$(<$($parameter),*>)? {
             fn fmt(&self, f: &mut Formatter<'_>) -> Result {
                 f.debug_struct(stringify!($name)).finish_non_exhaustive()
             }
@@ -13,4 +18,37 @@ macro_rules! opaque {
     )*};
 }
 
-opaque!(Config<T>, Context<P>, Field<O, T>, FieldPath<O, T>, Function, Plan<R>, PlanContext<P>);
+opaque!(
+    Arguments,
+    Config<T>,
+    Context<P>,
+    Function,
+    ListResults<'a, R>,
+    Plan<R>,
+    PlanContext<P>
+);
+opaque!(Field<O, T>, FieldPath<O, T>, PrivateField<O, T>);
+opaque!(Registry<P>, ResourceOptions<R>, Upgrades<T>);
+opaque!(Flattened<'a>, Shape);
+
+#[cfg(feature = "test")]
+use crate::test::{Outcome, TestContext, Workspace};
+#[cfg(feature = "test")]
+opaque!(Outcome, TestContext<P>, Workspace);
+
+impl Debug for Attribute {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        f.debug_struct("Attribute")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Debug for ObjectSchema {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        f.debug_struct("ObjectSchema")
+            .field("rust_name", &self.rust_name)
+            .field("attributes", &self.attributes)
+            .finish_non_exhaustive()
+    }
+}

@@ -74,7 +74,7 @@ pub trait FieldType: Sized {
 
 /// The part of a shape that the derives check at compile time.
 #[doc(hidden)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Traits {
     pub nullable: bool,

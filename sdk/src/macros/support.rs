@@ -13,6 +13,7 @@ pub use crate::field::Traits;
 pub use crate::registry::provider::SameProvider;
 
 /// Finds optional trait impls: an inherent function wins where its bound holds, else [`Absent`]'s.
+#[derive(Debug)]
 pub struct Probe<T>(PhantomData<T>);
 
 pub trait Absent<T> {

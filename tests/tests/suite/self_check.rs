@@ -141,3 +141,22 @@ fn one_call_finds_every_flaw_by_name() {
         assert_contains(&report, flaw);
     }
 }
+
+#[test]
+fn debug_output_holds_no_secret() {
+    use tfsdk::schema::{ObjectSchema, Shape};
+
+    let mut schema = ObjectSchema::new("Login");
+    let password = schema.attribute("password", Shape::string());
+    password.sensitive().default_text("hunter2");
+    assert_eq!(
+        format!("{password:?}"),
+        r#"Attribute { name: "password", .. }"#
+    );
+    assert!(!format!("{schema:?}").contains("hunter2"));
+
+    let binary = std::env::current_exe().unwrap();
+    let mut workspace = tfsdk::test::Workspace::new(binary, "example/login");
+    workspace.env("PASSWORD", "hunter2");
+    assert_eq!(format!("{workspace:?}"), "Workspace { .. }");
+}
