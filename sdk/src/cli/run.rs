@@ -20,10 +20,8 @@ pub(super) fn run<'a>(
     let cli = cli.cloned().or_else(host::find_cli).ok_or_else(missing)?;
     let scratch =
         tempfile::TempDir::with_prefix("tfsdk-run-").summary("cannot make a temporary folder")?;
-    let (plugins, is_tofu) = (
-        std::path::absolute(scratch.path())?,
-        cli.file_stem().is_some_and(|name| name == "tofu"),
-    );
+    let plugins = std::path::absolute(scratch.path())?;
+    let is_tofu = cli.file_stem().is_some_and(|name| name == "tofu");
     host::stage(&this_binary()?, plugin.source, &plugins)?;
     // Readable only by the user, since it may hold registry tokens.
     let settings = tempfile::NamedTempFile::new_in(&plugins)?;

@@ -208,7 +208,8 @@ transparent!(Parsed Json);
 
 /// Writes only units that Terraform's `timeadd` reads too.
 pub(crate) fn format_duration(duration: Duration) -> String {
-    let (seconds, nanos) = (duration.as_secs(), u64::from(duration.subsec_nanos()));
+    let seconds = duration.as_secs();
+    let nanos = u64::from(duration.subsec_nanos());
     let parts = [
         (seconds / 3600, "h"),
         (seconds / 60 % 60, "m"),

@@ -65,7 +65,8 @@ impl ObjectSchema {
     }
 
     pub(crate) fn absorb(&mut self, name: &'static str, inner: Self) -> Flattened<'_> {
-        let (first_attribute, first_rule) = (self.attributes.len(), self.rules.len());
+        let first_attribute = self.attributes.len();
+        let first_rule = self.rules.len();
         self.groups.push((
             name,
             inner

@@ -285,7 +285,8 @@ impl Outcome {
     /// Asserts an attribute: see [`value`](Self::value).
     #[track_caller]
     pub fn assert_value(&self, address: &str, path: &str, expected: impl Into<Value>) -> &Self {
-        let (expected, actual) = (expected.into(), self.value(address, path));
+        let expected = expected.into();
+        let actual = self.value(address, path);
         let lines = differences(
             &expected,
             &actual,
@@ -315,7 +316,8 @@ impl Outcome {
     /// Asserts a root output after an apply.
     #[track_caller]
     pub fn assert_output(&self, name: &str, expected: impl Into<Value>) -> &Self {
-        let (expected, actual) = (expected.into(), self.output(name));
+        let expected = expected.into();
+        let actual = self.output(name);
         self.check(expected == actual, || {
             format!("the output `{name}` to be {expected}, not {actual}")
         })

@@ -47,7 +47,8 @@ impl Workspace {
     #[track_caller]
     pub fn with_cli(cli: impl Into<PathBuf>, binary: impl AsRef<Path>, source: &str) -> Self {
         let root = TempDir::with_prefix("tfsdk-test-").expect("cannot make a scratch folder");
-        let (directory, settings) = (root.path().join("work"), root.path().join("cli.tfrc"));
+        let directory = root.path().join("work");
+        let settings = root.path().join("cli.tfrc");
         let overrides = host::dev_overrides(source, &root.path().join("plugin"));
         fs::write(
             &settings,
@@ -114,10 +115,8 @@ impl Workspace {
     /// Sets the configuration without running anything.
     #[track_caller]
     pub fn configure(&mut self, hcl: &str) -> &mut Self {
-        let (name, source) = (
-            host::provider_name(&self.source),
-            Value::from(&*self.source),
-        );
+        let name = host::provider_name(&self.source);
+        let source = Value::from(&*self.source);
         let header = format!(
             "terraform {{\n  required_providers {{\n    {name} = {{ source = {source} }}\n  }}\n}}\n"
         );

@@ -76,8 +76,10 @@ impl Dynamic {
     }
 
     pub(crate) fn object(entries: Vec<(String, Self)>) -> Self {
-        let split = |(name, item): (String, Self)| ((name.clone(), item.ty), (name, item.value));
-        let (types, values) = entries.into_iter().map(split).unzip();
+        let (types, values) = entries
+            .into_iter()
+            .map(|(name, item)| ((name.clone(), item.ty), (name, item.value)))
+            .unzip();
         Self {
             ty: Type::Object(types),
             value: Value::Map(values),
