@@ -12,10 +12,8 @@ fn longest_ticks(text: &str) -> usize {
 }
 
 pub(super) fn code(text: &str) -> String {
-    let (fence, padding) = (
-        "`".repeat(longest_ticks(text) + 1),
-        if text.contains('`') { " " } else { "" },
-    );
+    let fence = "`".repeat(longest_ticks(text) + 1);
+    let padding = if text.contains('`') { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
@@ -37,69 +35,105 @@ pub(super) fn yaml_string(text: &str) -> String {
 /// Keeps Markdown's emphasis, links, lists and code. HTML, headings and rules become plain text, and
 /// an open code block is closed.
 pub(super) fn prose(text: &str) -> String {
-    let (mut lines, mut open_fence) = (Vec::<String>::new(), None::<&str>);
-    let mut paragraph = Vec::new();
-    for line in text.lines().chain([""]) {
-        let trimmed = line.trim();
-        let marks = trimmed.chars().next().filter(|mark| "`~".contains(*mark));
-        let fence = marks.map_or("", |mark| {
-            &trimmed[..trimmed.len() - trimmed.trim_start_matches(mark).len()]
-        });
-        let is_fence = fence.len() >= 3
-            && !trimmed[fence.len()..].contains('`')
-            && line.len() - line.trim_start().len() < 4;
-        if open_fence.is_none() && !is_fence && !trimmed.is_empty() {
-            let is_structure =
-                trimmed.starts_with('#') || trimmed.chars().all(|mark| "-=*_ ".contains(mark));
-            paragraph.push(if is_structure {
-                format!("\\{trimmed}")
-            } else {
-                line.to_owned()
-            });
-            continue;
+    let mut blocks = Vec::new();
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        if let Some(opening) = fence(line) {
+            blocks.push(line.to_owned());
+            blocks.push(rest_of_code_block(opening, &mut lines));
+        } else if is_paragraph_line(line) {
+            let mut paragraph = vec![without_structure(line)];
+            while let Some(line) = lines.next_if(|line| is_paragraph_line(line)) {
+                paragraph.push(without_structure(line));
+            }
+            blocks.push(without_html(&paragraph.join("\n")));
+        } else {
+            blocks.push(line.to_owned());
         }
-        lines.extend(
-            (!paragraph.is_empty())
-                .then(|| without_html(&std::mem::take(&mut paragraph).join("\n"))),
-        );
-        lines.push(line.to_owned());
-        open_fence = match open_fence {
-            Some(open) if is_fence && fence == trimmed && fence.starts_with(open) => None,
-            None if is_fence => Some(fence),
-            unchanged => unchanged,
-        };
     }
-    lines.pop();
-    lines.extend(open_fence.map(str::to_owned));
-    lines.join("\n")
+    blocks.join("\n")
+}
+
+/// The backticks or tildes with which this line opens or closes a code block.
+fn fence(line: &str) -> Option<&str> {
+    let indent = line.len() - line.trim_start().len();
+    let text = line.trim();
+    let mark = text.chars().next().filter(|mark| "`~".contains(*mark))?;
+    let info = text.trim_start_matches(mark);
+    let fence = &text[..text.len() - info.len()];
+    (indent < 4 && fence.len() >= 3 && !info.contains('`')).then_some(fence)
+}
+
+/// Up to the closing fence, which is added if it is missing.
+fn rest_of_code_block<'a>(opening: &'a str, lines: impl Iterator<Item = &'a str>) -> String {
+    let mut code = String::new();
+    for line in lines {
+        code += line;
+        if fence(line).is_some_and(|fence| fence == line.trim() && fence.starts_with(opening)) {
+            return code;
+        }
+        code.push('\n');
+    }
+    code + opening
+}
+
+fn is_paragraph_line(line: &str) -> bool {
+    !line.trim().is_empty() && fence(line).is_none()
+}
+
+/// Escapes a heading or a rule.
+fn without_structure(line: &str) -> String {
+    let text = line.trim();
+    let is_rule = text.chars().all(|mark| "-=*_ ".contains(mark));
+    if is_rule || text.starts_with('#') {
+        format!("\\{text}")
+    } else {
+        line.to_owned()
+    }
 }
 
 fn without_html(paragraph: &str) -> String {
-    let (mut safe, mut rest) = (String::new(), paragraph);
+    let mut safe = String::new();
+    let mut rest = paragraph;
     while let Some(start) = rest.find(['<', '`', '\\']) {
-        let (before, from) = rest.split_at(start);
-        let (text, length) = match ticks_at(from) {
-            0 if from.starts_with('<') => {
-                autolink(from).map_or(("&lt;".into(), 1), |link| (link.to_owned(), link.len()))
-            }
-            0 => {
-                let length = 1 + from[1..]
-                    .chars()
-                    .next()
-                    .filter(char::is_ascii_punctuation)
-                    .map_or(0, char::len_utf8);
-                (from[..length].to_owned(), length)
-            }
-            ticks => match span_length(from, ticks) {
-                // On one line, so that nothing inside can start a block and end the span early.
-                Some(length) => (from[..length].replace('\n', " "), length),
-                None => (r"\`".repeat(ticks), ticks),
-            },
+        safe += &rest[..start];
+        rest = &rest[start..];
+        let taken = match rest.as_bytes()[0] {
+            b'<' => copy_angle_bracket(rest, &mut safe),
+            b'`' => copy_code_span(rest, &mut safe),
+            _ => copy_escape(rest, &mut safe),
         };
-        safe.extend([before, &text]);
-        rest = &from[length..];
+        rest = &rest[taken..];
     }
     safe + rest
+}
+
+/// Like the two below, this returns how many bytes of `text` it has dealt with.
+fn copy_angle_bracket(text: &str, safe: &mut String) -> usize {
+    let Some(link) = autolink(text) else {
+        safe.push_str("&lt;");
+        return 1;
+    };
+    safe.push_str(link);
+    link.len()
+}
+
+fn copy_code_span(text: &str, safe: &mut String) -> usize {
+    let ticks = ticks_at(text);
+    let Some(length) = span_length(text, ticks) else {
+        safe.push_str(&r"\`".repeat(ticks));
+        return ticks;
+    };
+    // On one line, so that nothing inside can start a block and end the span early.
+    safe.push_str(&text[..length].replace('\n', " "));
+    length
+}
+
+fn copy_escape(text: &str, safe: &mut String) -> usize {
+    let escapes_next = text.as_bytes().get(1).is_some_and(u8::is_ascii_punctuation);
+    let length = if escapes_next { 2 } else { 1 };
+    safe.push_str(&text[..length]);
+    length
 }
 
 fn autolink(text: &str) -> Option<&str> {

@@ -2,6 +2,7 @@
 
 mod example;
 mod files;
+mod import;
 mod markdown;
 mod page;
 mod reference;

@@ -2,7 +2,7 @@
 
 use super::example::literal;
 use super::markdown::{code, prose};
-use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Role, Shape};
+use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Role, Schema, Shape};
 
 pub(super) fn type_name(shape: &Shape) -> String {
     match &shape.kind {
@@ -20,225 +20,242 @@ pub(super) fn type_name(shape: &Shape) -> String {
 
 /// What a value, or each of its elements, must be.
 pub(super) fn demands(shape: &Shape) -> Vec<String> {
-    let of = |shape: &Shape, subject: &str| {
-        let format = shape.format.iter().map(|format| format!("be {format}"));
-        let all: Vec<_> = format
-            .chain(
-                shape
-                    .validators
-                    .iter()
-                    .filter_map(|validator| validator.demand(shape)),
-            )
-            .collect();
-        (!all.is_empty()).then(|| {
-            format!(
-                "{subject} {}.",
-                all.join(" and ")
-                    .replace(" and be at ", " and at ")
-                    .replace(" and have at most", " and at most")
-            )
-        })
-    };
-    of(shape, "Must")
-        .into_iter()
-        .chain(
-            shape
-                .element()
-                .and_then(|_| of(shape.innermost(), "Each element must")),
-        )
-        .collect()
+    let mut sentences = Vec::new();
+    sentences.extend(demand_sentence("Must", shape));
+    if shape.element().is_some() {
+        sentences.extend(demand_sentence("Each element must", shape.innermost()));
+    }
+    sentences
+}
+
+fn demand_sentence(opening: &str, shape: &Shape) -> Option<String> {
+    let mut clauses = Vec::new();
+    if let Some(format) = &shape.format {
+        clauses.push(format!("be {format}"));
+    }
+    clauses.extend(shape.validators.iter().filter_map(|it| it.demand(shape)));
+    if clauses.is_empty() {
+        return None;
+    }
+    let joined = clauses
+        .join(" and ")
+        .replace(" and be at ", " and at ")
+        .replace(" and have at most", " and at most");
+    Some(format!("{opening} {joined}."))
 }
 
 /// A list item: its head, the author's text, and the facts from the schema.
 pub(super) fn item(head: &str, description: &str, facts: &[String]) -> String {
     let description = prose(description);
-    let gap = if description.contains("\n\n")
-        || description.contains("\n-")
-        || description.ends_with(['`', '~'])
-    {
-        "\n\n"
-    } else {
-        " "
-    };
-    let opening = if description.starts_with("```") || description.starts_with("~~~") {
-        "\n\n"
-    } else {
-        " "
-    };
-    let gap = if description.is_empty() { "" } else { gap };
-    let text = format!(
-        "- {head}{opening}{description}{gap}{}",
-        prose(&facts.join(" "))
-    );
-    text.trim_end()
-        .replace('\n', "\n  ")
-        .replace("\n  \n", "\n\n")
+    let before = gap_before(&description);
+    let after = gap_after(&description);
+    let facts = prose(&facts.join(" "));
+    let text = format!("- {head}{before}{description}{after}{facts}");
+    let indented = text.trim_end().replace('\n', "\n  ");
+    indented.replace("\n  \n", "\n\n")
 }
 
-fn anchor(attribute: &Attribute, path: &str) -> String {
-    format!(
-        "{}--{}",
-        if attribute.block {
+/// A code block has to start its own line.
+fn gap_before(description: &str) -> &'static str {
+    let opens_with_code = description.starts_with("```") || description.starts_with("~~~");
+    if opens_with_code { "\n\n" } else { " " }
+}
+
+/// The facts must not run on into the author's last paragraph, list or code block.
+fn gap_after(description: &str) -> &'static str {
+    let has_blocks = description.contains("\n\n") || description.contains("\n-");
+    if description.is_empty() {
+        ""
+    } else if has_blocks || description.ends_with(['`', '~']) {
+        "\n\n"
+    } else {
+        " "
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Group {
+    Required,
+    Optional,
+    ReadOnly,
+}
+
+impl Group {
+    const ALL: [Self; 3] = [Self::Required, Self::Optional, Self::ReadOnly];
+
+    fn of(attribute: &Attribute, parent: Option<&Entry>) -> Self {
+        if attribute.is_read_only() || parent.is_some_and(Entry::is_read_only) {
+            Self::ReadOnly
+        } else if attribute.is_required() {
+            Self::Required
+        } else {
+            Self::Optional
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Required => "Required",
+            Self::Optional => "Optional",
+            Self::ReadOnly => "Read-Only",
+        }
+    }
+}
+
+/// An attribute, at its place on the page.
+struct Entry<'a> {
+    object: &'a ObjectSchema,
+    attribute: &'a Attribute,
+    path: String,
+    role: Role,
+    group: Group,
+}
+
+impl Entry<'_> {
+    fn is_read_only(&self) -> bool {
+        self.group == Group::ReadOnly
+    }
+
+    fn anchor(&self) -> String {
+        let prefix = if self.attribute.block {
             "nestedblock"
         } else {
             "nestedatt"
-        },
-        path.replace('.', "--")
-    )
-}
-
-fn entry(
-    object: &ObjectSchema,
-    attribute: &Attribute,
-    path: &str,
-    role: Role,
-    is_read_only: bool,
-) -> String {
-    let shape = &attribute.shape;
-    let kind = match attribute.nested().map(|(nesting, _)| nesting) {
-        None => type_name(shape),
-        Some(nesting) => {
-            let collection = if matches!(nesting, Nesting::Single | Nesting::Group) {
-                String::new()
-            } else {
-                format!(" {nesting:?}")
-            };
-            format!(
-                "{}{collection}",
-                if attribute.block {
-                    "Block"
-                } else {
-                    "Attributes"
-                }
-            )
-        }
-    };
-    let marks = [
-        (
-            shape.sensitive || shape.innermost().sensitive,
-            ", Sensitive",
-        ),
-        (shape.write_only, ", Write-only"),
-        (attribute.deprecation.is_some(), ", Deprecated"),
-    ];
-    let marks: String = marks
-        .iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, mark)| *mark)
-        .collect();
-
-    let mut facts = if is_read_only {
-        Vec::new()
-    } else {
-        demands(shape)
-    };
-    facts.extend(
-        attribute
-            .env
-            .iter()
-            .map(|variable| format!("Falls back to the environment variable {}.", code(variable))),
-    );
-    facts.extend(
-        attribute
-            .default
-            .iter()
-            .filter(|_| !is_read_only)
-            .map(|default| match shape.any(&Shape::is_secret) {
-                true => "Has a default.".into(),
-                false => format!("Defaults to {}.", code(&literal(default))),
-            }),
-    );
-    facts.extend(
-        attribute
-            .optional
-            .then(|| "The provider chooses it if it is left out.".into()),
-    );
-    facts.extend(
-        object
-            .rules
-            .iter()
-            .filter(|rule| rule.binds(&attribute.name))
-            .map(|rule| rule.describe()),
-    );
-    facts.extend(attribute.key.then(|| "Identifies the element.".into()));
-    facts.extend(
-        (attribute.replace && role == Role::Resource && !is_read_only)
-            .then(|| "Changing it replaces the resource.".into()),
-    );
-    facts.extend(
-        attribute
-            .deprecation
-            .iter()
-            .filter(|advice| !advice.is_empty())
-            .map(|advice| format!("**Deprecated:** {advice}")),
-    );
-    facts.extend(
-        shape
-            .innermost()
-            .as_object()
-            .map(|_| format!("See [below](#{}).", anchor(attribute, path))),
-    );
-    item(
-        &format!("`{}` ({kind}{marks})", attribute.name),
-        attribute.described(),
-        &facts,
-    )
-}
-
-/// Paragraphs for the object at `parent`, followed by those of the objects inside it.
-pub(super) fn describe(
-    object: &ObjectSchema,
-    parent: &str,
-    role: Role,
-    in_read_only: bool,
-) -> Vec<String> {
-    let path = |attribute: &Attribute| {
-        format!("{parent}.{}", attribute.name)
-            .trim_start_matches('.')
-            .to_owned()
-    };
-    let is_read_only = |attribute: &Attribute| in_read_only || attribute.is_read_only();
-    let group_of = |it: &Attribute| {
-        if is_read_only(it) {
-            "Read-Only"
-        } else if it.is_required() {
-            "Required"
-        } else {
-            "Optional"
-        }
-    };
-    let mut sorted: Vec<_> = object.attributes.iter().collect();
-    sorted.sort_by_key(|attribute| &attribute.name);
-
-    let mut paragraphs = Vec::new();
-    for group in ["Required", "Optional", "Read-Only"] {
-        let members = sorted
-            .iter()
-            .filter(|attribute| group_of(attribute) == group);
-        let entries: Vec<_> = members
-            .map(|it| entry(object, it, &path(it), role, is_read_only(it)))
-            .collect();
-        if !entries.is_empty() {
-            paragraphs.extend([
-                if parent.is_empty() {
-                    format!("### {group}")
-                } else {
-                    format!("{group}:")
-                },
-                entries.join("\n"),
-            ]);
-        }
+        };
+        format!("{prefix}--{}", self.path.replace('.', "--"))
     }
-    for (attribute, inner) in sorted
-        .iter()
-        .filter_map(|it| Some((it, it.shape.innermost().as_object()?)))
-    {
-        let path = path(attribute);
-        paragraphs.extend([
-            format!("<a id=\"{}\"></a>", anchor(attribute, &path)),
-            format!("### Nested Schema for `{path}`"),
-        ]);
-        paragraphs.extend(describe(inner, &path, role, is_read_only(attribute)));
+
+    fn item(&self) -> String {
+        let head = format!("`{}` ({})", self.attribute.name, labels(self.attribute));
+        item(&head, self.attribute.described(), &self.facts())
+    }
+
+    fn facts(&self) -> Vec<String> {
+        let attribute = self.attribute;
+        let is_settable = !self.is_read_only();
+        let mut facts = Vec::new();
+        if is_settable {
+            facts.extend(demands(&attribute.shape));
+        }
+        if let Some(variable) = &attribute.env {
+            let variable = code(variable);
+            facts.push(format!(
+                "Falls back to the environment variable {variable}."
+            ));
+        }
+        if is_settable {
+            facts.extend(default_sentence(attribute));
+        }
+        if attribute.optional {
+            facts.push("The provider chooses it if it is left out.".into());
+        }
+        for rule in &self.object.rules {
+            if rule.binds(&attribute.name) {
+                facts.push(rule.describe());
+            }
+        }
+        if attribute.key {
+            facts.push("Identifies the element.".into());
+        }
+        if is_settable && attribute.replace && self.role == Role::Resource {
+            facts.push("Changing it replaces the resource.".into());
+        }
+        if let Some(advice) = attribute.deprecation.as_ref().filter(|it| !it.is_empty()) {
+            facts.push(format!("**Deprecated:** {advice}"));
+        }
+        if attribute.shape.innermost().as_object().is_some() {
+            facts.push(format!("See [below](#{}).", self.anchor()));
+        }
+        facts
+    }
+}
+
+fn default_sentence(attribute: &Attribute) -> Option<String> {
+    let default = attribute.default.as_ref()?;
+    if attribute.shape.any(&Shape::is_secret) {
+        return Some("Has a default.".into());
+    }
+    Some(format!("Defaults to {}.", code(&literal(default))))
+}
+
+fn labels(attribute: &Attribute) -> String {
+    let shape = &attribute.shape;
+    let mut labels = kind_name(attribute);
+    if shape.sensitive || shape.innermost().sensitive {
+        labels += ", Sensitive";
+    }
+    if shape.write_only {
+        labels += ", Write-only";
+    }
+    if attribute.deprecation.is_some() {
+        labels += ", Deprecated";
+    }
+    labels
+}
+
+fn kind_name(attribute: &Attribute) -> String {
+    let noun = if attribute.block {
+        "Block"
+    } else {
+        "Attributes"
+    };
+    match attribute.nested() {
+        None => type_name(&attribute.shape),
+        Some((Nesting::Single | Nesting::Group, _)) => noun.into(),
+        Some((collection, _)) => format!("{noun} {collection:?}"),
+    }
+}
+
+/// Paragraphs for the schema's own attributes, followed by those of the objects inside it.
+pub(super) fn describe(schema: &Schema) -> Vec<String> {
+    describe_object(schema.object(), schema.role, None)
+}
+
+fn describe_object(object: &ObjectSchema, role: Role, parent: Option<&Entry>) -> Vec<String> {
+    let entries = sorted_entries(object, role, parent);
+    let mut paragraphs = Vec::new();
+    for group in Group::ALL {
+        let members = entries.iter().filter(|entry| entry.group == group);
+        let items: Vec<_> = members.map(Entry::item).collect();
+        if items.is_empty() {
+            continue;
+        }
+        paragraphs.push(match parent {
+            None => format!("### {}", group.title()),
+            Some(_) => format!("{}:", group.title()),
+        });
+        paragraphs.push(items.join("\n"));
+    }
+    for entry in &entries {
+        if let Some(inner) = entry.attribute.shape.innermost().as_object() {
+            paragraphs.push(format!("<a id=\"{}\"></a>", entry.anchor()));
+            paragraphs.push(format!("### Nested Schema for `{}`", entry.path));
+            paragraphs.extend(describe_object(inner, role, Some(entry)));
+        }
     }
     paragraphs
+}
+
+fn sorted_entries<'a>(
+    object: &'a ObjectSchema,
+    role: Role,
+    parent: Option<&Entry>,
+) -> Vec<Entry<'a>> {
+    let mut entries = Vec::new();
+    for attribute in &object.attributes {
+        let path = match parent {
+            None => attribute.name.to_string(),
+            Some(parent) => format!("{}.{}", parent.path, attribute.name),
+        };
+        let group = Group::of(attribute, parent);
+        entries.push(Entry {
+            object,
+            attribute,
+            path,
+            role,
+            group,
+        });
+    }
+    entries.sort_by_key(|entry| &entry.attribute.name);
+    entries
 }
