@@ -36,34 +36,11 @@ pub(super) fn changes(old: &Json, new: &Json) -> Vec<String> {
         "provider",
     );
     for (key, kind) in KINDS {
-        for (name, old_type) in entries(&old[key]) {
-            let (new_type, place) = (&new[key][name], format!("{kind} {name}"));
-            if found.still_exists(new_type, &place) {
-                found.is_reshaped = false;
-                found.members(&old_type["block"], &new_type["block"], &place);
-                if kind == "resource" {
-                    found.version(old_type, new_type, &place);
-                }
-            }
-        }
+        found.types(&old[key], &new[key], kind);
     }
-    for (name, old_identity) in entries(&old["resource_identity_schemas"]) {
-        let (new_identity, place) = (
-            &new["resource_identity_schemas"][name],
-            format!("identity of {name}"),
-        );
-        if found.still_exists(new_identity, &place) {
-            found.is_reshaped = object_type(old_identity) != object_type(new_identity);
-            found.members(old_identity, new_identity, &place);
-            found.version(old_identity, new_identity, &place);
-        }
-    }
-    for (name, old_function) in entries(&old["functions"]) {
-        let (new_function, place) = (&new["functions"][name], format!("function {name}"));
-        if found.still_exists(new_function, &place) {
-            found.function(old_function, new_function, &place);
-        }
-    }
+    let identities = "resource_identity_schemas";
+    found.identities(&old[identities], &new[identities]);
+    found.functions(&old["functions"], &new["functions"]);
     found.changes
 }
 
@@ -110,6 +87,31 @@ fn is_required(member: &Json) -> bool {
         || member["min_items"].as_u64() > Some(0)
 }
 
+fn member_named<'a>(block: &'a Json, name: &str) -> &'a Json {
+    let found = members(block).find(|(other, _)| *other == name);
+    found.map_or(&Json::Null, |(_, member)| member)
+}
+
+fn is_settable(member: &Json) -> bool {
+    member["computed"] != true || member["optional"] == true
+}
+
+/// Zero stands for no limit.
+fn limit(member: &Json, key: &str) -> Option<u64> {
+    member[key].as_u64().filter(|limit| *limit > 0)
+}
+
+fn allows_fewer_blocks(old: &Json, new: &Json) -> bool {
+    let Some(max) = limit(new, "max_items") else {
+        return false;
+    };
+    nesting(new) != "single" && limit(old, "max_items").is_none_or(|was| max < was)
+}
+
+fn fixed_parameters(function: &Json) -> &[Json] {
+    function["parameters"].as_array().map_or(&[], Vec::as_slice)
+}
+
 #[derive(Default)]
 struct Comparison {
     changes: Vec<String>,
@@ -118,90 +120,111 @@ struct Comparison {
 }
 
 impl Comparison {
-    fn note(&mut self, place: &str, is_broken: bool, what: impl std::fmt::Display) {
-        self.changes
-            .extend(is_broken.then(|| format!("{place}: {what}")));
+    fn note(&mut self, place: &str, what: &str) {
+        self.changes.push(format!("{place}: {what}"));
     }
 
     fn still_exists(&mut self, new: &Json, place: &str) -> bool {
-        self.note(place, new.is_null(), "removed");
+        if new.is_null() {
+            self.note(place, "removed");
+        }
         !new.is_null()
     }
 
+    fn types(&mut self, old_types: &Json, new_types: &Json, kind: &str) {
+        for (name, old) in entries(old_types) {
+            let new = &new_types[name];
+            let place = format!("{kind} {name}");
+            if self.still_exists(new, &place) {
+                self.is_reshaped = false;
+                self.members(&old["block"], &new["block"], &place);
+                if kind == "resource" {
+                    self.version(old, new, &place);
+                }
+            }
+        }
+    }
+
+    fn identities(&mut self, old_identities: &Json, new_identities: &Json) {
+        for (name, old) in entries(old_identities) {
+            let new = &new_identities[name];
+            let place = format!("identity of {name}");
+            if self.still_exists(new, &place) {
+                self.is_reshaped = object_type(old) != object_type(new);
+                self.members(old, new, &place);
+                self.version(old, new, &place);
+            }
+        }
+    }
+
     fn version(&mut self, old: &Json, new: &Json, place: &str) {
-        let (old, new) = (old["version"].as_u64(), new["version"].as_u64());
-        self.note(place, new < old, "its version went down");
-        self.note(
-            place,
-            self.is_reshaped && new == old,
-            "its shape changed without a new version and an upgrade",
-        );
+        let old = old["version"].as_u64();
+        let new = new["version"].as_u64();
+        if new < old {
+            self.note(place, "its version went down");
+        }
+        if self.is_reshaped && new == old {
+            self.note(
+                place,
+                "its shape changed without a new version and an upgrade",
+            );
+        }
     }
 
     fn members(&mut self, old: &Json, new: &Json, parent: &str) {
-        let find = |block, name| {
-            members(block)
-                .find(|(other, _)| *other == name)
-                .map_or(&Json::Null, |(_, it)| it)
-        };
         for (name, old_member) in members(old) {
-            let (new_member, place) = (find(new, name), format!("{parent}.{name}"));
+            let new_member = member_named(new, name);
+            let place = format!("{parent}.{name}");
             if self.still_exists(new_member, &place) {
-                self.member(old_member, new_member, &place);
+                self.how_it_is_written(old_member, new_member, &place);
+                self.how_it_is_read(old_member, new_member, &place);
+                self.block_counts(old_member, new_member, &place);
+                self.contents(old_member, new_member, &place);
             }
         }
-        for (name, added) in members(new).filter(|(name, _)| find(old, name).is_null()) {
-            self.note(
-                &format!("{parent}.{name}"),
-                is_required(added),
-                "new, and required",
-            );
-            self.is_reshaped |= is_required(added);
+        for (name, member) in members(new) {
+            if member_named(old, name).is_null() && is_required(member) {
+                self.note(&format!("{parent}.{name}"), "new, and required");
+                self.is_reshaped = true;
+            }
         }
     }
 
-    fn member(&mut self, old: &Json, new: &Json, place: &str) {
+    fn how_it_is_written(&mut self, old: &Json, new: &Json, place: &str) {
+        if old["block"].is_null() != new["block"].is_null() {
+            self.note(place, "changed between attribute and block");
+        }
+        if !is_required(old) && is_required(new) {
+            self.note(place, "now required");
+        }
+        if is_settable(old) && !is_settable(new) {
+            self.note(place, "now read-only");
+        }
+    }
+
+    fn how_it_is_read(&mut self, old: &Json, new: &Json, place: &str) {
         let gains = |flag: &str| old[flag] != true && new[flag] == true;
-        let is_settable = |it: &Json| it["computed"] != true || it["optional"] == true;
-        let limit = |it: &Json, key: &str| it[key].as_u64().filter(|limit| *limit > 0);
-        self.note(
-            place,
-            old["block"].is_null() != new["block"].is_null(),
-            "changed between attribute and block",
-        );
-        self.note(place, !is_required(old) && is_required(new), "now required");
-        self.note(
-            place,
-            is_settable(old) && !is_settable(new),
-            "now read-only",
-        );
-        self.note(
-            place,
-            old["computed"] == true && new["computed"] != true && !is_required(new),
-            "no longer has a default or computed value",
-        );
-        self.note(
-            place,
-            gains("sensitive"),
-            "now sensitive, which breaks outputs that use it",
-        );
-        self.note(
-            place,
-            gains("write_only"),
-            "now write-only, so it reads as null",
-        );
-        self.note(
-            place,
-            is_required(old) && limit(new, "min_items") > limit(old, "min_items"),
-            "needs more blocks",
-        );
-        self.note(
-            place,
-            limit(new, "max_items")
-                .is_some_and(|max| limit(old, "max_items").is_none_or(|was| max < was))
-                && nesting(new) != "single",
-            "allows fewer blocks",
-        );
+        if old["computed"] == true && new["computed"] != true && !is_required(new) {
+            self.note(place, "no longer has a default or computed value");
+        }
+        if gains("sensitive") {
+            self.note(place, "now sensitive, which breaks outputs that use it");
+        }
+        if gains("write_only") {
+            self.note(place, "now write-only, so it reads as null");
+        }
+    }
+
+    fn block_counts(&mut self, old: &Json, new: &Json, place: &str) {
+        if is_required(old) && limit(new, "min_items") > limit(old, "min_items") {
+            self.note(place, "needs more blocks");
+        }
+        if allows_fewer_blocks(old, new) {
+            self.note(place, "allows fewer blocks");
+        }
+    }
+
+    fn contents(&mut self, old: &Json, new: &Json, place: &str) {
         if inside(old).is_object() && inside(new).is_object() && nesting(old) == nesting(new) {
             self.members(inside(old), inside(new), place);
         } else {
@@ -210,47 +233,44 @@ impl Comparison {
     }
 
     fn retyped(&mut self, old: &Json, new: &Json, place: &str) -> bool {
-        self.note(
-            place,
-            old != new,
-            format_args!("retyped from {} to {}", spelt(old), spelt(new)),
-        );
+        if old != new {
+            let change = format!("retyped from {} to {}", spelt(old), spelt(new));
+            self.note(place, &change);
+        }
         old != new
     }
 
-    fn function(&mut self, old: &Json, new: &Json, place: &str) {
-        let fixed = |function: &Json| {
-            function["parameters"]
-                .as_array()
-                .cloned()
-                .unwrap_or_default()
-        };
-        let (old_fixed, new_fixed) = (fixed(old), fixed(new));
-        self.note(
-            place,
-            old_fixed.len() != new_fixed.len(),
-            "takes another number of arguments",
-        );
-        self.retyped(
-            &old["return_type"],
-            &new["return_type"],
-            &format!("{place}, result"),
-        );
-        let variadic = old
-            .get("variadic_parameter")
-            .map(|old| (old, &new["variadic_parameter"]));
-        for (old, new) in old_fixed.iter().zip(&new_fixed).chain(variadic) {
-            let place = format!(
-                "{place}, parameter {}",
-                old["name"].as_str().unwrap_or_default()
-            );
+    fn functions(&mut self, old_functions: &Json, new_functions: &Json) {
+        for (name, old) in entries(old_functions) {
+            let new = &new_functions[name];
+            let place = format!("function {name}");
             if self.still_exists(new, &place) {
-                self.retyped(&old["type"], &new["type"], &place);
-                self.note(
-                    &place,
-                    old["is_nullable"] == true && new["is_nullable"] != true,
-                    "no longer takes null",
-                );
+                self.function(old, new, &place);
+            }
+        }
+    }
+
+    fn function(&mut self, old: &Json, new: &Json, place: &str) {
+        if fixed_parameters(old).len() != fixed_parameters(new).len() {
+            self.note(place, "takes another number of arguments");
+        }
+        let result = format!("{place}, result");
+        self.retyped(&old["return_type"], &new["return_type"], &result);
+        for (old, new) in fixed_parameters(old).iter().zip(fixed_parameters(new)) {
+            self.parameter(old, new, place);
+        }
+        if let Some(variadic) = old.get("variadic_parameter") {
+            self.parameter(variadic, &new["variadic_parameter"], place);
+        }
+    }
+
+    fn parameter(&mut self, old: &Json, new: &Json, function: &str) {
+        let name = old["name"].as_str().unwrap_or_default();
+        let place = format!("{function}, parameter {name}");
+        if self.still_exists(new, &place) {
+            self.retyped(&old["type"], &new["type"], &place);
+            if old["is_nullable"] == true && new["is_nullable"] != true {
+                self.note(&place, "no longer takes null");
             }
         }
     }

@@ -10,76 +10,100 @@ use serde_json::{Map, Value as Json, json};
 
 const COMMENT: &str = "//";
 const DATA_META: [&str; 5] = ["count", "depends_on", "for_each", "lifecycle", "provider"];
+const PROVIDER_META: [&str; 3] = ["alias", "for_each", "version"];
 
 pub(super) fn describe(provider: &ProviderType) -> Result<schemars::Schema> {
     provider.check()?;
-    let mut definitions = Map::new();
-    definitions.insert(
-        "expression".into(),
+    let mut document = Document {
+        provider: provider.name,
+        definitions: Map::new(),
+    };
+    document.define(
+        "expression",
         json!({"type": "string", "pattern": r"[$%]\{"}),
     );
-    let mut section =
-        |section: &str, types: Vec<(&str, &Schema)>, describe: fn(&ObjectSchema, &str) -> Json| {
-            let mut known = Map::new();
-            for (name, schema) in types {
-                let place = format!("#/$defs/{section}.{name}");
-                known.insert(name.into(), labelled(&place));
-                definitions.insert(
-                    format!("{section}.{name}"),
-                    describe(schema.object(), &place),
-                );
-            }
-            let is_ours = json!({"pattern": format!("^{}(_|$)", provider.name)});
-            let names =
-                json!({"anyOf": [{"not": is_ours}, {"enum": known.keys().collect::<Vec<_>>()}]});
-            repeatable(json!({"type": "object", "properties": known, "propertyNames": names}))
-        };
     let resources = provider
         .resources
         .iter()
-        .map(|(name, it)| (name, it.schema()))
-        .collect();
-    let resource = section("resource", resources, |object, at| {
-        body(object, &META_ARGUMENTS, at)
-    });
-    let data = section(
-        "data",
-        provider.data_sources.schemas().collect(),
-        |object, at| body(object, &DATA_META, at),
-    );
-    let ephemeral = section(
-        "ephemeral",
-        provider.ephemerals.schemas().collect(),
-        |object, at| body(object, &DATA_META, at),
-    );
-    let action = section(
-        "action",
-        provider.actions.schemas().collect(),
-        |object, at| {
-            let place = format!("{at}/$defs/config");
-            let properties = json!({"config": one_or_many(&place), "count": true, "for_each": true, "provider": true, COMMENT: true});
-            json!({"properties": properties, "additionalProperties": false, "$defs": {"config": body(object, &[], &place)}})
-        },
-    );
-    let settings = body(
-        provider.config.get()?.schema.object(),
-        &["alias", "for_each", "version"],
-        "#/$defs/provider",
-    );
-    definitions.insert("provider".into(), settings);
+        .map(|(name, it)| (name, it.schema()));
+    let resource = document.section("resource", resources, resource_body);
+    let data = document.section("data", provider.data_sources.schemas(), data_body);
+    let ephemeral = document.section("ephemeral", provider.ephemerals.schemas(), data_body);
+    let action = document.section("action", provider.actions.schemas(), action_body);
+    let settings = document.settings(provider.config.get()?.schema.object());
     Ok(json_schema!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": format!("A .tf.json file that uses the {} provider", provider.name),
         "type": "object",
         "properties": {
-            "provider": repeatable(json!({"type": "object", "properties": {provider.name: one_or_many("#/$defs/provider")}})),
+            "provider": settings,
             "resource": resource,
             "data": data,
             "ephemeral": ephemeral,
             "action": action,
         },
-        "$defs": definitions,
+        "$defs": document.definitions,
     }))
+}
+
+struct Document<'a> {
+    provider: &'a str,
+    definitions: Map<String, Json>,
+}
+
+impl Document<'_> {
+    fn define(&mut self, name: &str, definition: Json) {
+        self.definitions.insert(name.into(), definition);
+    }
+
+    /// The blocks that start with `keyword`. A name with our prefix must be one of `types`.
+    fn section<'a>(
+        &mut self,
+        keyword: &str,
+        types: impl Iterator<Item = (&'a str, &'a Schema)>,
+        describe_body: fn(&ObjectSchema, &str) -> Json,
+    ) -> Json {
+        let mut known = Map::new();
+        for (name, schema) in types {
+            let key = format!("{keyword}.{name}");
+            let place = format!("#/$defs/{key}");
+            known.insert(name.into(), labelled(&place));
+            self.define(&key, describe_body(schema.object(), &place));
+        }
+        let is_ours = json!({"pattern": format!("^{}(_|$)", self.provider)});
+        let is_known = json!({"enum": known.keys().collect::<Vec<_>>()});
+        let names = json!({"anyOf": [{"not": is_ours}, is_known]});
+        repeatable(json!({"type": "object", "properties": known, "propertyNames": names}))
+    }
+
+    fn settings(&mut self, object: &ObjectSchema) -> Json {
+        let place = "#/$defs/provider";
+        self.define("provider", body(object, &PROVIDER_META, place));
+        repeatable(json!({"type": "object", "properties": {self.provider: one_or_many(place)}}))
+    }
+}
+
+fn resource_body(object: &ObjectSchema, at: &str) -> Json {
+    body(object, &META_ARGUMENTS, at)
+}
+
+fn data_body(object: &ObjectSchema, at: &str) -> Json {
+    body(object, &DATA_META, at)
+}
+
+fn action_body(object: &ObjectSchema, at: &str) -> Json {
+    let place = format!("{at}/$defs/config");
+    json!({
+        "properties": {
+            "config": one_or_many(&place),
+            "count": true,
+            "for_each": true,
+            "provider": true,
+            COMMENT: true,
+        },
+        "additionalProperties": false,
+        "$defs": {"config": body(object, &[], &place)},
+    })
 }
 
 /// Wherever a block or a level of labels may stand, an array of them may too. Keywords for objects
@@ -108,15 +132,13 @@ fn body(object: &ObjectSchema, meta_arguments: &[&str], at: &str) -> Json {
         match attribute.nested().filter(|_| attribute.block) {
             Some((Nesting::Map, _)) => labelled(&place(attribute)),
             Some(_) => one_or_many(&place(attribute)),
-            None => value(&attribute.shape, !attribute.is_required()),
+            None => argument(attribute),
         }
     });
-    for (block, (_, inner)) in object
-        .attributes
-        .iter()
-        .filter(|it| it.block)
-        .filter_map(|it| Some((it, it.nested()?)))
-    {
+    for block in object.attributes.iter().filter(|it| it.block) {
+        let Some((_, inner)) = block.nested() else {
+            continue;
+        };
         described["$defs"][&*block.name] = body(inner, &[], &place(block));
         let dynamic = &mut described["properties"]["dynamic"];
         dynamic["properties"][&*block.name] =
@@ -129,112 +151,141 @@ fn body(object: &ObjectSchema, meta_arguments: &[&str], at: &str) -> Json {
     described
 }
 
+/// An object with these arguments and no others.
 fn closed(object: &ObjectSchema, describe: impl Fn(&Attribute) -> Json) -> Json {
-    let arguments = object
-        .attributes
-        .iter()
-        .filter(|attribute| !attribute.is_read_only());
-    let property = |attribute: &Attribute| {
-        let mut property = describe(attribute);
-        let notes = [
-            (
-                "description",
-                Some(attribute.described())
-                    .filter(|text| !text.is_empty())
-                    .map(Json::from),
-            ),
-            (
-                "default",
-                attribute
-                    .default
-                    .as_ref()
-                    .filter(|_| !attribute.shape.any(&Shape::is_secret))
-                    .and_then(literal),
-            ),
-            (
-                "deprecated",
-                attribute.deprecation.as_ref().map(|_| true.into()),
-            ),
-        ];
-        notes
-            .into_iter()
-            .filter_map(|(key, note)| Some((key, note?)))
-            .for_each(|(key, note)| property[key] = note);
-        (attribute.name.to_string(), property)
-    };
-    // A required block may come from `dynamic`.
-    let required: Vec<_> = arguments
-        .clone()
-        .filter(|it| it.is_required() && !it.block)
-        .map(|it| &it.name)
-        .collect();
-    json!({"type": "object", "properties": arguments.map(property).collect::<Map<_, _>>(), "required": required, "additionalProperties": false})
+    let mut properties = Map::new();
+    let mut required = Vec::new();
+    for attribute in object.attributes.iter().filter(|it| !it.is_read_only()) {
+        let property = annotated(describe(attribute), attribute);
+        properties.insert(attribute.name.to_string(), property);
+        // A required block may come from `dynamic`.
+        if attribute.is_required() && !attribute.block {
+            required.push(&attribute.name);
+        }
+    }
+    json!({
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": false,
+    })
+}
+
+fn annotated(mut property: Json, attribute: &Attribute) -> Json {
+    if !attribute.described().is_empty() {
+        property["description"] = attribute.described().into();
+    }
+    if let Some(default) = public_default(attribute) {
+        property["default"] = default;
+    }
+    if attribute.deprecation.is_some() {
+        property["deprecated"] = true.into();
+    }
+    property
+}
+
+fn public_default(attribute: &Attribute) -> Option<Json> {
+    if attribute.shape.any(&Shape::is_secret) {
+        return None;
+    }
+    literal(attribute.default.as_ref()?)
 }
 
 fn literal(value: &Value) -> Option<Json> {
     serde_json::from_str(&value_json::plain(value).ok()?).ok()
 }
 
-/// A literal, something that Terraform converts to one, or an expression.
-fn value(shape: &Shape, may_be_null: bool) -> Json {
-    let element = |element: &Shape| value(element, element.nullable);
-    let (mut plain, converted) = match &shape.kind {
-        Kind::Dynamic => return json!({}),
-        Kind::Bool => (
-            json!({"type": "boolean"}),
-            Some(json!({"enum": ["true", "false"]})),
-        ),
-        Kind::Number => (
-            json!({"type": "number"}),
-            Some(json!({"type": "string", "pattern": r"^[-+]?[0-9.]+([eE][-+]?[0-9]+)?$"})),
-        ),
-        Kind::String => (
-            json!({"type": "string"}),
-            Some(json!({"type": ["number", "boolean"]})),
-        ),
-        Kind::List(inner) | Kind::Set(inner) => {
-            (json!({"type": "array", "items": element(inner)}), None)
-        }
-        Kind::Map(inner) => (
-            json!({"type": "object", "additionalProperties": element(inner)}),
-            None,
-        ),
-        Kind::Tuple(all) => (
-            json!({"type": "array", "prefixItems": all.iter().map(element).collect::<Json>(), "minItems": all.len(), "items": false}),
-            None,
-        ),
-        Kind::Object(object) => (
-            closed(object, |attribute| {
-                value(&attribute.shape, !attribute.is_required())
-            }),
-            None,
-        ),
+#[derive(PartialEq)]
+enum Null {
+    Allowed,
+    Refused,
+}
+
+fn argument(attribute: &Attribute) -> Json {
+    let null = if attribute.is_required() {
+        Null::Refused
+    } else {
+        Null::Allowed
     };
-    let counted = match shape.kind {
+    value(&attribute.shape, null)
+}
+
+fn element(shape: &Shape) -> Json {
+    let null = if shape.nullable {
+        Null::Allowed
+    } else {
+        Null::Refused
+    };
+    value(shape, null)
+}
+
+/// A literal, something that Terraform converts to one, or an expression.
+fn value(shape: &Shape, null: Null) -> Json {
+    let Some(mut plain) = literal_form(&shape.kind) else {
+        return json!({});
+    };
+    for validator in &shape.validators {
+        if let Some((keyword, limit)) = constraint(validator, &shape.kind) {
+            plain[keyword] = limit;
+        }
+    }
+    let mut forms = vec![plain];
+    forms.extend(converted_form(&shape.kind));
+    forms.push(json!({"$ref": "#/$defs/expression"}));
+    if null == Null::Allowed {
+        forms.push(json!({"type": "null"}));
+    }
+    json!({"anyOf": forms})
+}
+
+/// `None` if anything will do.
+fn literal_form(kind: &Kind) -> Option<Json> {
+    Some(match kind {
+        Kind::Dynamic => return None,
+        Kind::Bool => json!({"type": "boolean"}),
+        Kind::Number => json!({"type": "number"}),
+        Kind::String => json!({"type": "string"}),
+        Kind::List(inner) | Kind::Set(inner) => json!({"type": "array", "items": element(inner)}),
+        Kind::Map(inner) => json!({"type": "object", "additionalProperties": element(inner)}),
+        Kind::Tuple(all) => json!({
+            "type": "array",
+            "prefixItems": all.iter().map(element).collect::<Json>(),
+            "minItems": all.len(),
+            "items": false,
+        }),
+        Kind::Object(object) => closed(object, argument),
+    })
+}
+
+fn converted_form(kind: &Kind) -> Option<Json> {
+    const NUMERAL: &str = r"^[-+]?[0-9.]+([eE][-+]?[0-9]+)?$";
+    match kind {
+        Kind::Bool => Some(json!({"enum": ["true", "false"]})),
+        Kind::Number => Some(json!({"type": "string", "pattern": NUMERAL})),
+        Kind::String => Some(json!({"type": ["number", "boolean"]})),
+        _ => None,
+    }
+}
+
+/// The keyword that says what `validator` does, and its value.
+fn constraint(validator: &Validator, kind: &Kind) -> Option<(String, Json)> {
+    let counted = match kind {
         Kind::String => "Length",
         Kind::Map(_) => "Properties",
         _ => "Items",
     };
-    for validator in &shape.validators {
-        let (keyword, limit) = match validator {
-            Validator::Min(min) => ("minimum".into(), literal(&Value::Number(min.clone()))),
-            Validator::Max(max) => ("maximum".into(), literal(&Value::Number(max.clone()))),
-            Validator::MinLength(min) => (format!("min{counted}"), Some(json!(min))),
-            // Equal elements of a set merge before they are counted.
-            Validator::MaxLength(max) if !matches!(shape.kind, Kind::Set(_)) => {
-                (format!("max{counted}"), Some(json!(max)))
-            }
-            Validator::OneOf(choices) => ("enum".into(), choices.iter().map(literal).collect()),
-            // Patterns are left out: JSON Schema's dialect is not Rust's.
-            _ => continue,
-        };
-        limit.into_iter().for_each(|limit| plain[&keyword] = limit);
-    }
-    let forms = [
-        Some(plain),
-        converted,
-        Some(json!({"$ref": "#/$defs/expression"})),
-        may_be_null.then(|| json!({"type": "null"})),
-    ];
-    json!({"anyOf": forms.into_iter().flatten().collect::<Json>()})
+    Some(match validator {
+        Validator::Min(min) => ("minimum".into(), literal(&Value::Number(min.clone()))?),
+        Validator::Max(max) => ("maximum".into(), literal(&Value::Number(max.clone()))?),
+        Validator::MinLength(min) => (format!("min{counted}"), json!(min)),
+        // Equal elements of a set merge before they are counted.
+        Validator::MaxLength(_) if matches!(kind, Kind::Set(_)) => return None,
+        Validator::MaxLength(max) => (format!("max{counted}"), json!(max)),
+        Validator::OneOf(choices) => {
+            let choices: Option<Json> = choices.iter().map(literal).collect();
+            ("enum".into(), choices?)
+        }
+        // Patterns are left out: JSON Schema's dialect is not Rust's.
+        _ => return None,
+    })
 }

@@ -1,6 +1,7 @@
 //! The authoring commands. None of this runs when a host launches the provider.
 
 mod address;
+mod arguments;
 mod breaking;
 mod cli_config;
 mod install;
@@ -12,114 +13,12 @@ mod terraform_schema;
 use crate::plugin::{Launch, Plugin};
 use crate::{Error, Result, ResultExt, docs};
 use address::Address;
+use clap::ArgMatches;
 use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use std::ffi::OsString;
+use serde_json::{Value as Json, json};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).value_name(value).help(help)
-}
-
-fn path_option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    option(name, value, help).value_parser(value_parser!(PathBuf))
-}
-
-fn flag(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name)
-        .action(ArgAction::SetTrue)
-        .help(help)
-}
-
-fn command(plugin: Plugin) -> Command {
-    let version = || {
-        option("version", "VERSION", "The release to call it")
-            .default_value(plugin.version)
-            .value_parser(address::version)
-    };
-    let docs = Command::new("docs")
-        .about("Write the Terraform Registry pages")
-        .args([
-            path_option("out", "DIR", "Where the pages go").default_value("docs"),
-            path_option("examples", "DIR", "Where the examples are").default_value("examples"),
-            flag("check", "Write nothing, and fail if a page is stale"),
-        ]);
-    let schema = Command::new("schema")
-        .about("Print the schema, or compare it with a saved one")
-        .args([
-            option(
-                "format",
-                "FORMAT",
-                "As `terraform providers schema -json`, or a JSON Schema for .tf.json files",
-            )
-            .value_parser(["terraform", "json-schema"])
-            .default_value("terraform"),
-            path_option(
-                "breaking-since",
-                "FILE",
-                "Fail, listing what would break users of this saved schema",
-            )
-            .conflicts_with("format"),
-        ]);
-    let run = Command::new("run")
-        .about("Run Terraform or OpenTofu with this build of the provider")
-        .args([
-            path_option(
-                "cli",
-                "PROGRAM",
-                "The CLI to run [default: terraform, or else tofu]",
-            ),
-            Arg::new("ARGS")
-                .help("Its arguments")
-                .num_args(1..)
-                .required(true)
-                .trailing_var_arg(true)
-                .allow_hyphen_values(true)
-                .value_parser(value_parser!(OsString)),
-        ]);
-    let install = Command::new("install")
-        .about("Copy this build to where `init` finds it offline")
-        .args([
-            path_option(
-                "dir",
-                "DIR",
-                "The plugin mirror [default: yours, which both CLIs search]",
-            ),
-            option(
-                "address",
-                "[HOST/]NAMESPACE/NAME",
-                "The source address to serve",
-            )
-            .default_value(plugin.source)
-            .value_parser(Address::parse),
-            version(),
-        ]);
-    let package = Command::new("package")
-        .about("Write the zips, checksums and manifest of a registry release")
-        .args([
-            path_option("out", "DIR", "Where the files go").default_value("dist"),
-            option(
-                "binary",
-                "OS_ARCH=PATH",
-                "A build to pack, such as linux_arm64=…; may be repeated [default: this one]",
-            )
-            .action(ArgAction::Append)
-            .value_parser(package::Build::parse),
-            version(),
-        ]);
-    Command::new(format!("terraform-provider-{}", plugin.name))
-        .version(plugin.version)
-        .about(plugin.introduction())
-        .arg(flag("debug", "Serve until interrupted and print TF_REATTACH_PROVIDERS, for a debugger"))
-        .args_conflicts_with_subcommands(true)
-        .subcommands([docs, schema, run, install, package])
-        .after_help(
-            "Exit codes: 0 for success, 1 for a failure, 2 for a wrong command line; `run` passes on the CLI's.",
-        )
-}
 
 fn given<'a, T: Clone + Send + Sync + 'static>(arguments: &'a ArgMatches, name: &str) -> &'a T {
     arguments.get_one(name).expect("the option has a default")
@@ -138,51 +37,14 @@ fn this_binary() -> Result<PathBuf> {
 }
 
 pub(crate) fn main(plugin: Plugin) -> Result<ExitCode> {
-    let mut command = command(plugin);
+    let mut command = arguments::command(plugin);
     let matches = command.get_matches_mut();
     match matches.subcommand() {
-        Some(("docs", it)) => {
-            let (out, examples) = (
-                given::<PathBuf>(it, "out"),
-                given::<PathBuf>(it, "examples"),
-            );
-            if it.value_source("examples") == Some(ValueSource::CommandLine) && !examples.is_dir() {
-                return Err(format!("there is no folder {}", examples.display()).into());
-            }
-            let pages = docs::render(&(plugin.define)(), plugin.source, examples)?;
-            say(if it.get_flag("check") {
-                docs::check(&pages, out)?
-            } else {
-                docs::write(&pages, out)?
-            })?;
-        }
-        Some(("schema", it)) => schema(plugin, it)?,
-        Some(("run", it)) => {
-            return run::run(
-                plugin,
-                it.get_one("cli"),
-                it.get_many("ARGS").into_iter().flatten(),
-            );
-        }
-        Some(("install", it)) => say(install::install(
-            given(it, "address"),
-            given::<String>(it, "version"),
-            it.get_one("dir"),
-        )?)?,
-        Some(("package", it)) => {
-            let builds = it
-                .get_many("binary")
-                .into_iter()
-                .flatten()
-                .cloned()
-                .collect();
-            say(package::package(
-                plugin,
-                builds,
-                given::<String>(it, "version"),
-                given::<PathBuf>(it, "out"),
-            )?)?;
-        }
+        Some(("docs", arguments)) => docs_command(plugin, arguments)?,
+        Some(("schema", arguments)) => schema_command(plugin, arguments)?,
+        Some(("run", arguments)) => return run_command(plugin, arguments),
+        Some(("install", arguments)) => install_command(arguments)?,
+        Some(("package", arguments)) => package_command(plugin, arguments)?,
         _ if matches.get_flag("debug") => plugin.serve(Launch::ForDebugging)?,
         _ => {
             eprint!("{}", command.render_help());
@@ -192,28 +54,65 @@ pub(crate) fn main(plugin: Plugin) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn schema(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
+fn docs_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
+    let out: &PathBuf = given(arguments, "out");
+    let examples: &PathBuf = given(arguments, "examples");
+    let is_named = arguments.value_source("examples") == Some(ValueSource::CommandLine);
+    if is_named && !examples.is_dir() {
+        return Err(format!("there is no folder {}", examples.display()).into());
+    }
+    let pages = docs::render(&(plugin.define)(), plugin.source, examples)?;
+    if arguments.get_flag("check") {
+        say(docs::check(&pages, out)?)
+    } else {
+        say(docs::write(&pages, out)?)
+    }
+}
+
+fn schema_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
     let provider = (plugin.define)();
     if given::<String>(arguments, "format") == "json-schema" {
-        return say(serde_json::to_string_pretty(&json_schema::describe(
-            &provider,
-        )?)?);
+        let schema = json_schema::describe(&provider)?;
+        return say(serde_json::to_string_pretty(&schema)?);
     }
     let current = terraform_schema::describe(plugin, &provider)?;
-    let Some(file) = arguments.get_one::<PathBuf>("breaking-since") else {
-        let address = Address::parse(plugin.source)?.qualified().remove(0);
-        return say(format_args!(
-            "{:#}",
-            serde_json::json!({"format_version": "1.0", "provider_schemas": {address: current}})
-        ));
-    };
+    if let Some(file) = arguments.get_one::<PathBuf>("breaking-since") {
+        return refuse_breaking_changes(plugin, file, &current);
+    }
+    let address = Address::parse(plugin.source)?.qualified().remove(0);
+    let document = json!({"format_version": "1.0", "provider_schemas": {address: current}});
+    say(format_args!("{document:#}"))
+}
+
+fn refuse_breaking_changes(plugin: Plugin, file: &Path, current: &Json) -> Result<()> {
     let saved = breaking::load(file, plugin.name)
         .summary(format!("cannot read the schema in {}", file.display()))?;
-    match breaking::changes(&saved, &current) {
-        changes if changes.is_empty() => say("No breaking changes."),
-        changes => Err(Error::new(format!(
-            "these changes would break users:\n  {}",
-            changes.join("\n  ")
-        ))),
+    let changes = breaking::changes(&saved, current);
+    if changes.is_empty() {
+        return say("No breaking changes.");
     }
+    let list = changes.join("\n  ");
+    Err(Error::new(format!(
+        "these changes would break users:\n  {list}"
+    )))
+}
+
+fn run_command(plugin: Plugin, arguments: &ArgMatches) -> Result<ExitCode> {
+    let passed_on = arguments.get_many("ARGS").into_iter().flatten();
+    run::run(plugin, arguments.get_one("cli"), passed_on)
+}
+
+fn install_command(arguments: &ArgMatches) -> Result<()> {
+    let address = given(arguments, "address");
+    let version: &String = given(arguments, "version");
+    let mirror = arguments.get_one("dir");
+    say(install::install(address, version, mirror)?)
+}
+
+fn package_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
+    let builds = arguments.get_many("binary").into_iter().flatten();
+    let builds = builds.cloned().collect();
+    let version: &String = given(arguments, "version");
+    let out: &PathBuf = given(arguments, "out");
+    say(package::package(plugin, builds, version, out)?)
 }
