@@ -1,0 +1,69 @@
+//! Carries values between Terraform's names and the JSON that serde reads and writes.
+
+use crate::schema::{Kind, ObjectSchema, Shape};
+use crate::value::{Dynamic, Path, Value, ValueError, json};
+use serde_json::{Map, Value as Json};
+use std::collections::BTreeMap;
+
+/// Nulls are left out, so that serde's own defaults apply.
+pub(super) fn with_serde_names(shape: &Shape, mut value: Value) -> Value {
+    if let (Some(object), Value::Map(entries)) = (shape.as_object(), &mut value) {
+        let mut renamed = BTreeMap::new();
+        for attribute in &object.attributes {
+            let child = entries.remove(&*attribute.name).unwrap_or(Value::Null);
+            if !child.is_null() {
+                let name = attribute.name_in_rust().to_owned();
+                renamed.insert(name, with_serde_names(&attribute.shape, child));
+            }
+        }
+        return Value::Map(renamed);
+    }
+    shape.visit_children(&mut value, |child| {
+        *child.value = with_serde_names(child.shape, std::mem::take(child.value));
+    });
+    value
+}
+
+pub(super) fn from_json(shape: &Shape, json: &Json) -> Result<Value, ValueError> {
+    match (&shape.kind, json) {
+        (Kind::Dynamic, _) => Ok(Dynamic::from_json(json)?.into()),
+        (Kind::Object(object), Json::Object(_)) => object_from_json(object, json),
+        (Kind::Map(element), Json::Object(entries)) => map_from_json(element, entries),
+        (Kind::Set(_), Json::Array(items)) => items_from_json(shape, items).map(Value::Set),
+        (Kind::List(_) | Kind::Tuple(_), Json::Array(items)) => {
+            items_from_json(shape, items).map(Value::List)
+        }
+        _ => json::decode(json.to_string().as_bytes(), &shape.ty()),
+    }
+}
+
+fn object_from_json(object: &ObjectSchema, json: &Json) -> Result<Value, ValueError> {
+    let mut entries = BTreeMap::new();
+    for attribute in &object.attributes {
+        let child = from_json(&attribute.shape, &json[attribute.name_in_rust()])
+            .map_err(|error| error.in_attribute(&attribute.name))?;
+        let child = match &attribute.default {
+            Some(default) if child.is_null() => default.clone(),
+            _ => child,
+        };
+        entries.insert(attribute.name.to_string(), child);
+    }
+    Ok(Value::Map(entries))
+}
+
+fn map_from_json(element: &Shape, json: &Map<String, Json>) -> Result<Value, ValueError> {
+    let mut entries = BTreeMap::new();
+    for (key, item) in json {
+        let item = from_json(element, item).map_err(|error| error.under(&Path::root().key(key)))?;
+        entries.insert(key.clone(), item);
+    }
+    Ok(Value::Map(entries))
+}
+
+fn items_from_json(shape: &Shape, items: &[Json]) -> Result<Vec<Value>, ValueError> {
+    let elements = shape.elements().iter().cycle();
+    elements
+        .zip(items)
+        .map(|(element, item)| from_json(element, item))
+        .collect()
+}
