@@ -109,6 +109,7 @@ pub(crate) fn parsed_shape<T: FieldType>() -> Shape {
     Shape::string()
         .checked_by(decodes::<T>)
         .compared_by(decode_alike::<T>)
+        .keyed_by(|value| T::from_value(value.clone()).ok()?.to_value().ok())
 }
 
 pub(crate) fn parse<T: FromStr<Err: Display>>(value: Value) -> Result<T, ValueError> {

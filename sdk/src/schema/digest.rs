@@ -1,10 +1,10 @@
 //! Hashes that values which are alike share, so that matching need not try every pair.
 
 use super::{Attribute, Kind, Place, Shape};
-use crate::value::unicode::nfc;
+use crate::value::unicode::{nfc, normalised};
 use crate::value::{Value, hash_of};
 
-/// Whether a digest covers values whose type has its own equality.
+/// Whether a digest covers how a value is written, where its type has its own equality.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spelling {
     Counts,
@@ -18,9 +18,11 @@ impl Shape {
     /// Values that are alike in any way share this, provided that they are spelt alike or spelling
     /// is ignored. So it leaves out computed and write-only attributes.
     pub(super) fn digest(&self, value: &Value, spelling: Spelling) -> u64 {
-        let is_ignored = self.equality.is_some() && spelling == Spelling::Ignored;
-        if value.is_null() || self.is_empty(value) || is_ignored {
+        if value.is_null() || self.is_empty(value) {
             return NOTHING;
+        }
+        if self.equality.is_some() && spelling == Spelling::Ignored {
+            return self.digest_meaning(value);
         }
         match value {
             _ if matches!(self.kind, Kind::Dynamic) => 1,
@@ -28,6 +30,13 @@ impl Shape {
             Value::List(_) | Value::Set(_) | Value::Map(_) => self.digest_children(value, spelling),
             _ => hash_of(value),
         }
+    }
+
+    /// An author's own equality tells nothing about a value but by comparing it.
+    fn digest_meaning(&self, value: &Value) -> u64 {
+        let form = self.canonical_form.filter(|_| self.is_primitive());
+        let canonical = form.and_then(|form| form(&normalised(value)));
+        canonical.map_or(NOTHING, hash_of)
     }
 
     fn digest_children(&self, value: &Value, spelling: Spelling) -> u64 {

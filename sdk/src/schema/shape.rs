@@ -3,6 +3,7 @@ use crate::value::{Type, Value, ValueError};
 use std::sync::Arc;
 
 pub(crate) type Check = fn(&Value) -> Result<(), ValueError>;
+pub(crate) type CanonicalForm = fn(&Value) -> Option<Value>;
 pub(crate) type Equality = fn(&Value, &Value) -> bool;
 
 /// What a Rust type is to Terraform: a type, how it may be absent, and what counts as valid or equal.
@@ -15,6 +16,7 @@ pub struct Shape {
     pub(crate) write_only: bool,
     pub(crate) check: Option<Check>,
     pub(crate) equality: Option<Equality>,
+    pub(crate) canonical_form: Option<CanonicalForm>,
     pub(crate) validators: Vec<Validator>,
     /// What a valid value looks like, for the docs.
     pub(crate) format: Option<Text>,
@@ -45,6 +47,7 @@ impl Shape {
             write_only: false,
             check: None,
             equality: None,
+            canonical_form: None,
             validators: Vec::new(),
             format: None,
             flaw: None,
@@ -139,6 +142,15 @@ impl Shape {
     #[must_use]
     pub fn compared_by(mut self, equal: fn(&Value, &Value) -> bool) -> Self {
         self.equality = Some(equal);
+        self.canonical_form = None;
+        self
+    }
+
+    /// Gives values that the type's equality accepts one form, by which elements of a large set find
+    /// their equals without each being compared with all the others.
+    #[must_use]
+    pub(crate) fn keyed_by(mut self, canonical_form: CanonicalForm) -> Self {
+        self.canonical_form = Some(canonical_form);
         self
     }
 
