@@ -204,8 +204,9 @@ impl<T: FieldType> FieldType for Sensitive<T> {
     }
 }
 
-/// An argument that `create` and `update` receive, and that is never in a plan or state. It holds
-/// nothing in `read`, `delete` and `prior`. Needs Terraform or OpenTofu 1.11.
+/// An argument that `create`, `update` or an action receives, and that is never in a plan or state.
+/// It may be given an ephemeral value. It holds nothing in `read`, `delete` and `prior`. Needs
+/// Terraform or OpenTofu 1.11.
 ///
 /// Changing it alone is no change, so pair it with an ordinary argument such as a version number.
 #[derive(Clone, Copy, PartialEq, Eq)]

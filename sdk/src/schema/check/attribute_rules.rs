@@ -63,7 +63,7 @@ const RULES: &[Rule] = &[
     ENV_IS_FOR_PROVIDERS,
     ENV_IS_NOT_FOR_BLOCKS,
     COMPUTED_NEEDS_A_RESULT,
-    WRITE_ONLY_IS_FOR_RESOURCES,
+    WRITE_ONLY_IS_FOR_RESOURCES_AND_ACTIONS,
     IDENTITY_IS_FOR_RESOURCES,
     IDENTITY_IS_NOT_NESTED,
     KEY_IS_NESTED,
@@ -72,6 +72,7 @@ const RULES: &[Rule] = &[
     WRITE_ONLY_IS_NOT_IN_COMPUTED,
     WRITE_ONLY_HOLDS_ONLY_ARGUMENTS,
     PLAIN_TYPE_IS_NEVER_FILLED_IN,
+    PLAIN_TYPE_TAKES_NO_EPHEMERAL_VALUE,
 ];
 
 const NAME_IS_VALID: Rule = Rule {
@@ -159,9 +160,9 @@ const COMPUTED_NEEDS_A_RESULT: Rule = Rule {
     flaw: "nothing here can set a `Computed` field",
 };
 
-const WRITE_ONLY_IS_FOR_RESOURCES: Rule = Rule {
-    is_broken: |it| it.shape.write_only && it.role != Role::Resource,
-    flaw: "`WriteOnly` is for resources; use `Sensitive`",
+const WRITE_ONLY_IS_FOR_RESOURCES_AND_ACTIONS: Rule = Rule {
+    is_broken: |it| it.shape.write_only && !matches!(it.role, Role::Resource | Role::Action),
+    flaw: "`WriteOnly` is for resources and actions; use `Sensitive`",
 };
 
 const IDENTITY_IS_FOR_RESOURCES: Rule = Rule {
@@ -203,4 +204,10 @@ const PLAIN_TYPE_IS_NEVER_FILLED_IN: Rule = Rule {
     is_broken: |it| it.around.in_plain_type && it.role.has_result() && it.attribute.is_filled_in(),
     flaw: "Terraform cannot compute or default a field inside a tuple or a collection of collections; \
            wrap the inner collection in an `Object`",
+};
+
+const PLAIN_TYPE_TAKES_NO_EPHEMERAL_VALUE: Rule = Rule {
+    is_broken: |it| it.around.in_plain_type && it.role == Role::Action && it.shape.write_only,
+    flaw: "Terraform cannot mark a field as write-only inside a tuple or a collection of collections; \
+           put `WriteOnly` around the whole",
 };

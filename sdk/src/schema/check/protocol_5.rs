@@ -1,24 +1,31 @@
 //! Protocol 5 has only plain object types, which cannot let a plan differ from the configuration.
 
-use crate::schema::{Attribute, ObjectSchema, Schema};
+use crate::schema::{Attribute, ObjectSchema, Role, Schema};
 
 /// Every nested attribute that protocol 5 cannot express.
 pub(crate) fn protocol_5_flaws(schema: &Schema) -> Vec<String> {
     let mut flaws = Vec::new();
-    if schema.role.has_result() {
-        collect_flaws(schema.object(), &mut flaws);
-    }
+    let needs_own_flags: fn(&Attribute) -> bool = match schema.role {
+        Role::Action => |attribute| attribute.shape.write_only,
+        role if role.has_result() => Attribute::is_filled_in,
+        _ => return flaws,
+    };
+    collect_flaws(schema.object(), needs_own_flags, &mut flaws);
     flaws
 }
 
-fn collect_flaws(object: &ObjectSchema, flaws: &mut Vec<String>) {
+fn collect_flaws(
+    object: &ObjectSchema,
+    needs_own_flags: fn(&Attribute) -> bool,
+    flaws: &mut Vec<String>,
+) {
     for attribute in &object.attributes {
         let Some((_, inner)) = attribute.nested() else {
             continue;
         };
         if attribute.block {
-            collect_flaws(inner, flaws);
-        } else if is_partly_filled_in(attribute) {
+            collect_flaws(inner, needs_own_flags, flaws);
+        } else if !attribute.is_read_only() && attribute.shape.any_attribute(&needs_own_flags) {
             flaws.push(format!(
                 "{}: `{}` is a nested attribute with computed, defaulted or write-only fields, \
                  which protocol 5 cannot express; use Terraform 1.0 or later, or make it a \
@@ -28,8 +35,4 @@ fn collect_flaws(object: &ObjectSchema, flaws: &mut Vec<String>) {
             ));
         }
     }
-}
-
-fn is_partly_filled_in(attribute: &Attribute) -> bool {
-    !attribute.is_read_only() && attribute.shape.any_attribute(&Attribute::is_filled_in)
 }
