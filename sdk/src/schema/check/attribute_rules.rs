@@ -59,6 +59,7 @@ const RULES: &[Rule] = &[
     IDENTITY_IS_SIMPLE,
     IDENTITY_IS_NOT_SECRET,
     BLOCK_IS_AN_OBJECT,
+    BLOCK_IS_NOT_COMPUTED,
     BLOCK_HAS_NO_FLAGS,
     ENV_IS_FOR_PROVIDERS,
     ENV_IS_NOT_FOR_BLOCKS,
@@ -137,12 +138,19 @@ const BLOCK_IS_AN_OBJECT: Rule = Rule {
     flaw: "a `block` is an `Object`, or an `Option`, `Vec`, `Set` or map of one",
 };
 
+const BLOCK_IS_NOT_COMPUTED: Rule = Rule {
+    is_broken: |it| it.attribute.block && it.shape.computed,
+    flaw: "a `block` cannot be `Computed`, since Terraform allows only the blocks that the user wrote; \
+           remove `block`, here and inside, to make it a nested attribute",
+};
+
 const BLOCK_HAS_NO_FLAGS: Rule = Rule {
     is_broken: |it| {
         it.attribute.block
+            && !it.shape.computed
             && (it.attribute.is_filled_in() || it.shape.sensitive || it.shape.innermost().sensitive)
     },
-    flaw: "a `block` cannot be computed, write-only, sensitive or defaulted; mark its fields instead",
+    flaw: "a `block` cannot be write-only, sensitive or defaulted; mark its fields instead",
 };
 
 const ENV_IS_FOR_PROVIDERS: Rule = Rule {
