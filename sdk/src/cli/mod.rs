@@ -39,6 +39,9 @@ fn this_binary() -> Result<PathBuf> {
 pub(crate) fn main(plugin: Plugin) -> Result<ExitCode> {
     let mut command = arguments::command(plugin);
     let matches = command.get_matches_mut();
+    if let Some("docs" | "schema" | "package") = matches.subcommand_name() {
+        (plugin.define)().warn_author();
+    }
     match matches.subcommand() {
         Some(("docs", arguments)) => docs_command(plugin, arguments)?,
         Some(("schema", arguments)) => schema_command(plugin, arguments)?,

@@ -35,7 +35,6 @@ impl<H> Definition for Registered<H> {
     }
 }
 
-#[cfg(feature = "cli")]
 impl<H: 'static> Catalog<Registered<H>> {
     pub(crate) fn schemas(&self) -> impl Iterator<Item = (&str, &Schema)> {
         self.iter().map(|(name, it)| (name, it.schema()))

@@ -6,11 +6,12 @@ use super::resource::{self, Resource, ResourceType};
 use super::runtime_resource::{self, RuntimeResource};
 use crate::api::decode::decode;
 use crate::api::scope::{Client, ObjectType};
-use crate::schema::{Role, Text};
+use crate::schema::{Role, Text, check};
 use crate::{
     Action, Attributes, Configure, DataSource, Ephemeral, Function, Invoke, Lifecycle, Lookup,
     Object, Open, Result,
 };
+use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -126,12 +127,35 @@ impl ProviderType {
             Err(flawed(&flaws))
         }
     }
+
+    /// Shows the self-check's warnings on stderr. They are for the author: a user can do nothing
+    /// about them, so they are never sent to Terraform.
+    pub(crate) fn warn_author(&self) {
+        let config = self.config.get().map(|config| &*config.schema);
+        let resources = self.resources.iter().map(|(_, it)| it.schema());
+        let others = self
+            .data_sources
+            .schemas()
+            .chain(self.ephemerals.schemas())
+            .chain(self.actions.schemas())
+            .chain(self.lists.schemas())
+            .map(|(_, schema)| schema);
+        let schemas = config.into_iter().chain(resources).chain(others);
+        for warning in schemas.flat_map(check::warnings) {
+            // Not `eprintln!`, which a test that passes would hide.
+            let _ = writeln!(io::stderr(), "warning: {warning}");
+        }
+    }
 }
 
 /// Finds the mistakes in a provider's schemas that the compiler cannot, such as a default that its
 /// own validator refuses. Call it in a test; otherwise they show when Terraform asks for the schema.
+///
+/// What can be served but is probably a mistake, such as a block named `locals`, is a warning on stderr.
 pub fn check<P: Provider>() -> Result<()> {
-    ProviderType::of::<P>().check()
+    let provider = ProviderType::of::<P>();
+    provider.warn_author();
+    provider.check()
 }
 
 /// The types that a provider `P` serves. A schema is built only when a call needs it.

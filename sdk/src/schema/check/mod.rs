@@ -2,8 +2,10 @@
 
 mod attribute_rules;
 mod protocol_5;
+mod warnings;
 
 pub(crate) use protocol_5::protocol_5_flaws;
+pub(crate) use warnings::warnings;
 
 use super::validate::Validation;
 use super::{Attribute, Kind, ObjectSchema, Role, Schema, Shape};
