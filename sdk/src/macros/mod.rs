@@ -57,10 +57,10 @@
 /// | `identity` | Part of the resource's identity. Implies `replace` |
 /// | `key` | Tells the elements of a list or set apart; must be unique among them |
 /// | `sensitive` | Hidden in output, without the wrapper |
-/// | `block` | Written as a block. `Option`, `Vec`, `Set` and maps give those modes; a plain `T` is required, or a group block if all of it may be left out |
+/// | `block` | Written as a block. `Option`, `Vec`, `Set` and maps give those modes; a plain `T` is required, or a group block if all of it may be left out. upjet, tfplugindocs and terraform-ls fail on group blocks: for them write `Option<T>` |
 /// | `flatten` | Puts another `Object`'s attributes here. An enum means exactly one of its attributes; in an `Option`, at most one. Takes `replace`, `stable`, `sensitive` and `required` for all of them |
 /// | `serde` | Derives the attribute from a type with `JsonSchema`, `Serialize` and `Deserialize` |
-/// | `private` | Kept in private state, outside the schema. Needs `Serialize`, `Deserialize` and `Default` |
+/// | `private` | Kept in private state, outside the schema. Needs `Serialize`, `Deserialize` and `Default`. Under Pulumi, and for a tainted object, `delete` does not get it: keep what that needs in a `stable` attribute |
 /// | `rename = "name"` | The name in Terraform |
 /// | `deprecated = "advice"` | Warns whoever sets it |
 /// | `env = "NAME"` | On a provider: falls back to this environment variable |

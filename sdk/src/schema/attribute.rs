@@ -109,6 +109,9 @@ impl Attribute {
     }
 
     /// Is written as a block, not with `=`.
+    ///
+    /// An object that is not nullable, and all of which may be left out, is a group block. upjet,
+    /// tfplugindocs and terraform-ls fail on those: for them, make it nullable.
     pub fn block(&mut self) -> &mut Self {
         self.block = true;
         self

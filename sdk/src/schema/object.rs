@@ -59,6 +59,9 @@ impl ObjectSchema {
     }
 
     /// Declares a field of private state, which is outside the schema.
+    ///
+    /// Under Pulumi, and for a tainted object, `delete` does not get it: keep what that needs in an
+    /// attribute.
     pub fn private(&mut self, name: &'static str) -> &mut Self {
         self.private.push(name);
         self
