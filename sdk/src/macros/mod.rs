@@ -68,7 +68,7 @@
 /// | `length(min = 1, max = 9)` | Bounds the count of characters, elements or blocks |
 /// | `pattern = "regex"` | The string, or each element, must contain a match. Classes such as `\w` are ASCII |
 /// | `one_of("a", "b")` | The only values allowed, for it or each element |
-/// | `validate = path` | Calls `fn(&T) -> Result<()>` on the known value |
+/// | `validate = path` | Calls `fn(&T) -> Result<()>` on the known value, with its defaults |
 /// | `conflicts_with(a, b)`, `requires(a, b)` | Refuses it with, or without, each of these fields |
 ///
 /// # Options on the type: `#[tf(…)]`

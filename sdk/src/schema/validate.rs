@@ -5,6 +5,7 @@ use super::{Attribute, Kind, ObjectSchema, Shape, Validator};
 use crate::Error;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::value::{Path, Step, Value, ValueError};
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 /// Whether the host keeps write-only values out of state.
@@ -81,7 +82,7 @@ impl Validation {
         match shape
             .check
             .filter(|_| self.may_decode(value, start))
-            .map(|check| check(value))
+            .map(|check| check(&shape.as_handlers_see(value)))
         {
             Some(Err(error)) => self.undecodable(&error, value),
             _ => self.validators(shape, value, start),
@@ -102,7 +103,7 @@ impl Validation {
         for validator in &shape.validators {
             if let Validator::Custom(validate) = validator {
                 if self.may_decode(value, start)
-                    && let Err(error) = validate(value)
+                    && let Err(error) = validate(&shape.as_handlers_see(value))
                 {
                     self.report(Severity::Error, error.or_summary(|| "Invalid value".into()));
                 }
@@ -233,6 +234,15 @@ fn has_repeats(element: &Shape, collection: &Value, identity: impl Fn(Value) -> 
 }
 
 impl Shape {
+    /// [`with_defaults`](Self::with_defaults), with no copy where there is nothing to fill in.
+    fn as_handlers_see<'v>(&self, value: &'v Value) -> Cow<'v, Value> {
+        if self.any_attribute(&|it| it.default.is_some() || it.block) {
+            Cow::Owned(self.with_defaults(value.clone()))
+        } else {
+            Cow::Borrowed(value)
+        }
+    }
+
     /// Fills in what was left out: defaults, and the empty form of blocks.
     pub(crate) fn with_defaults(&self, mut value: Value) -> Value {
         self.visit_objects(&mut value, &mut |object, value| {
