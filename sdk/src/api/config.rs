@@ -52,16 +52,16 @@ pub struct Config<T> {
 }
 
 impl<T> Config<T> {
-    pub(crate) fn new(with_defaults: Value, written: &Value) -> Self {
+    pub(crate) fn new(with_defaults: Value, written: Value) -> Self {
         Self {
             with_defaults,
-            written: written.clone(),
+            written,
             found: Vec::new(),
             object: PhantomData,
         }
     }
 
-    pub(crate) fn judge(with_defaults: Value, written: &Value) -> Vec<Diagnostic>
+    pub(crate) fn judge(with_defaults: Value, written: Value) -> Vec<Diagnostic>
     where
         T: Validate,
     {
@@ -81,7 +81,7 @@ impl<T> Config<T> {
         field.into().read(&self.with_defaults)
     }
 
-    /// Whether the user wrote the argument. One that is unknown counts as written.
+    /// Whether the user wrote the argument or block. One that is unknown counts as written.
     pub fn is_configured<F>(&self, field: impl Into<FieldPath<T, F>>) -> bool {
         field
             .into()

@@ -4,6 +4,7 @@ use super::desired::stateless_scope;
 use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request};
 use crate::api::scope::ProgressSink;
 use crate::diagnostic::secrets;
+use crate::registry::kinds::ActionConfig;
 use crate::{Attributes, Result};
 use std::sync::Arc;
 
@@ -29,11 +30,14 @@ impl Request for PlanAction {
         let config = call.decode_config(action.schema(), &self.config)?;
         let client = engine.session.client_if_known()?;
         if let Some(scope) = stateless_scope(&action.object_type, config, client, call) {
-            let mut desired = scope.desired.clone();
+            let mut config = ActionConfig {
+                with_defaults: scope.desired.clone(),
+                written: action.schema().shape.as_written(scope.config.clone()),
+            };
             action
                 .handlers
                 .plan
-                .call(&mut desired, &Arc::new(scope), &call.runner)?;
+                .call(&mut config, &Arc::new(scope), &call.runner)?;
         }
         Ok(engine.session.deferral(self.host))
     }

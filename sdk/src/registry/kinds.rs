@@ -61,9 +61,14 @@ pub(super) fn erase_ephemeral<E: Open>() -> EphemeralType {
     }
 }
 
+#[derive(Default)]
+pub(crate) struct ActionConfig {
+    pub(crate) with_defaults: Value,
+    pub(crate) written: Value,
+}
+
 pub(crate) struct ActionHandlers {
-    /// Takes the configuration with its defaults.
-    pub(crate) plan: Handler<Value>,
+    pub(crate) plan: Handler<ActionConfig>,
     pub(crate) invoke: Handler<Attributes>,
 }
 
@@ -71,8 +76,12 @@ pub(crate) type ActionType = Registered<ActionHandlers>;
 
 pub(super) fn erase_action<A: Invoke>() -> ActionType {
     let handlers = ActionHandlers {
-        plan: Handler::new("plan", |desired, handler| {
-            let mut config = Config::new(take(desired), &handler.scope.config);
+        plan: Handler::new("plan", |given, handler| {
+            let ActionConfig {
+                with_defaults,
+                written,
+            } = take(given);
+            let mut config = Config::new(with_defaults, written);
             let result = handler.run(Box::pin(A::plan(&mut config, &handler.plan_context())));
             handler.scope.diagnostics.extend(config.finish(result));
             Ok(())

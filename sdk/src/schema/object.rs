@@ -2,8 +2,8 @@ use super::{Attribute, Quantity, Rule, Shape, Text};
 use crate::diagnostic::Diagnostic;
 use crate::value::Value;
 
-/// Takes an object with its defaults filled in, and the same object as written.
-pub(crate) type Hook = fn(Value, &Value) -> Vec<Diagnostic>;
+/// Takes an object with its defaults filled in, and the same object [as written](Shape::as_written).
+pub(crate) type Hook = fn(Value, Value) -> Vec<Diagnostic>;
 
 /// The attributes, blocks and rules of a resource, a provider or a nested object.
 #[derive(Clone)]

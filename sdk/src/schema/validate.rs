@@ -187,7 +187,8 @@ impl Validation {
             self.report(Severity::Error, error);
         }
         for hook in &object.hooks {
-            for mut found in hook(shape.with_defaults(value.clone()), value) {
+            let written = shape.as_written(value.clone());
+            for mut found in hook(shape.with_defaults(value.clone()), written) {
                 found.path = self.path.join(&found.path);
                 self.found.push(found);
             }
@@ -241,6 +242,18 @@ impl Shape {
         } else {
             Cow::Borrowed(value)
         }
+    }
+
+    /// Makes null of the blocks that were left out, which the host sends in their empty form.
+    pub(crate) fn as_written(&self, mut value: Value) -> Value {
+        self.visit_objects(&mut value, &mut |object, value| {
+            for block in object.attributes.iter().filter(|it| it.block) {
+                if block.is_absent(value.get(&block.name)) {
+                    value.put(&block.name, Value::Null);
+                }
+            }
+        });
+        value
     }
 
     /// Fills in what was left out: defaults, and the empty form of blocks.
