@@ -178,10 +178,17 @@ impl<O, T> FieldPath<O, T> {
     /// A value that does not decode reads as unknown too: validation has reported it already.
     pub(crate) fn read(&self, root: &Value) -> Known<T> {
         let value = self.path.find(root);
-        if value.is_unknown() {
+        if value.is_unknown() || self.has_configured_unknown(root) {
             return Known::Unknown;
         }
         (self.field.decode)(value.clone()).map_or(Known::Unknown, Known::Value)
+    }
+
+    /// A `Computed` would decode one as unset, as if the user had left it to the provider.
+    fn has_configured_unknown(&self, root: &Value) -> bool {
+        let has_one = |path: &Path| path.find(root).has_host_unknown();
+        // The path of a flattened field holds its neighbours too, so it can only rule one out.
+        has_one(&self.path) && self.attribute_paths().iter().any(has_one)
     }
 }
 
