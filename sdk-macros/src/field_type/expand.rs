@@ -119,7 +119,7 @@ fn newtype_bodies(newtype: &Newtype<'_>) -> Bodies {
             const TRAITS: #PRIVATE::Traits = #wrapped::TRAITS;
         }),
         shape: quote! {
-            #PRIVATE::refined(#wrapped::shape(), |it| {
+            #PRIVATE::refined(#PRIVATE::wrapped_shape::<Self>(#wrapped::shape), |it| {
                 let _ = it #calls;
             })
         },

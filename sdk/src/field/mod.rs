@@ -5,6 +5,7 @@ mod collections;
 mod handle;
 mod object;
 mod primitives;
+mod recursion;
 #[cfg(feature = "schemars")]
 mod serde_bridge;
 mod set;
@@ -20,6 +21,7 @@ pub use strings::{ByteString, Json, Parsed};
 pub use wrappers::{Computed, Sensitive, Unset, WriteOnly};
 
 pub(crate) use object::PRIVATE_PREFIX;
+pub(crate) use recursion::describe_once;
 pub(crate) use strings::{format_duration, parse, parsed_shape};
 
 use crate::schema::Shape;

@@ -1,9 +1,8 @@
-use super::{FieldType, Traits};
+use super::{FieldType, Traits, describe_once};
 use crate::schema::{ObjectSchema, Quantity, Rule, Shape, list_names};
 use crate::value::{Map, Value, ValueError};
 use serde::{Serialize, de::DeserializeOwned};
-use std::any::TypeId;
-use std::cell::RefCell;
+use std::any::type_name;
 
 /// Marks private fields, held as JSON text, among the attributes. No attribute can start with it.
 pub(crate) const PRIVATE_PREFIX: char = '.';
@@ -31,33 +30,13 @@ pub trait Object: Sized + 'static {
     fn to_attributes(&self, attributes: &mut Attributes);
 }
 
-thread_local! {
-    static BEING_DESCRIBED: RefCell<Vec<TypeId>> = const { RefCell::new(Vec::new()) };
-}
-
-fn describe_once(id: TypeId, name: &str, describe: fn() -> ObjectSchema) -> Shape {
-    if BEING_DESCRIBED.with_borrow(|stack| stack.contains(&id)) {
-        return Shape::string().flawed(format!(
-            "`{name}` contains itself, which Terraform cannot express; use `Json`"
-        ));
-    }
-    BEING_DESCRIBED.with_borrow_mut(|stack| stack.push(id));
-    let schema = describe();
-    BEING_DESCRIBED.with_borrow_mut(Vec::pop);
-    Shape::object(schema)
-}
-
 #[diagnostic::do_not_recommend]
 impl<T: Object> FieldType for T {
     type Inner = Self;
     const TRAITS: Traits = Traits::NOT_TEXT;
 
     fn shape() -> Shape {
-        describe_once(
-            TypeId::of::<T>(),
-            std::any::type_name::<T>(),
-            T::object_schema,
-        )
+        describe_once(type_name::<T>(), || Shape::object(T::object_schema()))
     }
 
     fn from_value(value: Value) -> Result<Self, ValueError> {

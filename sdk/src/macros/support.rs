@@ -97,6 +97,11 @@ pub fn choose(value: &Value, names: &[&str]) -> Result<usize, ValueError> {
     found.ok_or_else(|| ValueError::new(format!("expected {}", list_names(names, "or"))))
 }
 
+/// The shape of what the newtype `T` wraps, which may contain `T`.
+pub fn wrapped_shape<T>(describe: fn() -> Shape) -> Shape {
+    crate::field::describe_once(std::any::type_name::<T>(), describe)
+}
+
 /// The shape of a newtype, after `options` has added validators to it.
 pub fn refined(shape: Shape, options: fn(&mut crate::schema::Attribute)) -> Shape {
     let mut schema = ObjectSchema::new("");

@@ -1,0 +1,37 @@
+//! Stops the description of a type that contains itself.
+
+use crate::schema::Shape;
+use std::cell::RefCell;
+use std::ptr;
+
+/// A generic newtype need not be `'static`, so it has no `TypeId`. Two types can share a name, and
+/// two others a function, so both are compared.
+#[derive(Clone, Copy)]
+struct Described {
+    name: &'static str,
+    describe: fn() -> Shape,
+}
+
+impl PartialEq for Described {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && ptr::fn_addr_eq(self.describe, other.describe)
+    }
+}
+
+thread_local! {
+    static BEING_DESCRIBED: RefCell<Vec<Described>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The shape of the type `name`, or a flawed one if that type is being described already.
+pub(crate) fn describe_once(name: &'static str, describe: fn() -> Shape) -> Shape {
+    let described = Described { name, describe };
+    if BEING_DESCRIBED.with_borrow(|stack| stack.contains(&described)) {
+        return Shape::string().flawed(format!(
+            "`{name}` contains itself, which Terraform cannot express; use `Json`"
+        ));
+    }
+    BEING_DESCRIBED.with_borrow_mut(|stack| stack.push(described));
+    let shape = describe();
+    BEING_DESCRIBED.with_borrow_mut(Vec::pop);
+    shape
+}
