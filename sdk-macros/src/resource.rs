@@ -10,7 +10,7 @@ use syn::{Expr, LitStr, Path};
 
 pub(crate) struct ResourceOptions {
     state: History,
-    identity: History,
+    identity: Identity,
     timeouts: Option<Timeouts>,
     moved_from: Vec<MovedFrom>,
 }
@@ -19,7 +19,7 @@ impl ResourceOptions {
     pub(crate) fn parse(options: &mut Options<'_>) -> Self {
         Self {
             state: History::parse(options),
-            identity: History::parse_identity(options),
+            identity: Identity::parse(options),
             timeouts: Timeouts::parse(options),
             moved_from: MovedFrom::parse_all(options),
         }
@@ -30,8 +30,7 @@ impl ResourceOptions {
         let mut calls = Vec::new();
         calls.extend(self.state.version_call("version"));
         calls.extend(self.state.upgrades_call("upgrades"));
-        calls.extend(self.identity.version_call("identity_version"));
-        calls.extend(self.identity.upgrades_call("identity_upgrades"));
+        calls.extend(self.identity.calls());
         if let Some(timeouts) = &self.timeouts {
             calls.extend(timeouts.calls());
         }
@@ -62,15 +61,6 @@ impl History {
         }
     }
 
-    fn parse_identity(options: &mut Options<'_>) -> Self {
-        let Some(mut group) = options.group("identity") else {
-            return Self::default();
-        };
-        let history = Self::parse(&mut group.options);
-        group.options.finish();
-        history
-    }
-
     fn version_call(&self, method: &str) -> Option<TokenStream> {
         let version = self.version.as_ref()?;
         let method = format_ident!("{method}");
@@ -84,6 +74,37 @@ impl History {
         let method = Ident::new(method, self.upgrades.last()?.span());
         let start = quote_spanned!(oldest.span()=> __tfsdk::Upgrades::<#oldest>::starting_with());
         Some(quote!(#method(#start #(.then::<#later>())*)))
+    }
+}
+
+/// The options in `identity(…)`.
+#[derive(Default)]
+struct Identity {
+    history: History,
+    mutable: Option<Ident>,
+}
+
+impl Identity {
+    fn parse(options: &mut Options<'_>) -> Self {
+        let Some(mut group) = options.group("identity") else {
+            return Self::default();
+        };
+        let identity = Self {
+            history: History::parse(&mut group.options),
+            mutable: group.options.flag("mutable"),
+        };
+        group.options.finish();
+        identity
+    }
+
+    fn calls(&self) -> Vec<TokenStream> {
+        let mut calls = Vec::new();
+        calls.extend(self.history.version_call("identity_version"));
+        calls.extend(self.history.upgrades_call("identity_upgrades"));
+        if self.mutable.is_some() {
+            calls.push(quote!(mutable_identity()));
+        }
+        calls
     }
 }
 

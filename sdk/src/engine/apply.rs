@@ -8,7 +8,7 @@ use super::keep_prior::KeepPrior;
 use super::private::Private;
 use super::salvage::salvage;
 use super::settle::{Expected, settle};
-use super::{Call, Encoded, Engine, Request, StoredInstance};
+use super::{Call, Encoded, Engine, Request, StoredInstance, identity};
 use crate::api::resource::NoUpdate;
 use crate::api::scope::Scope;
 use crate::registry::resource::{ResourceType, Update};
@@ -189,6 +189,7 @@ impl Change<'_> {
         settled
             .breaches
             .retain(|breach| !predates_field(breach, &scope.prior));
+        identity::warn_if_changed(resource, &scope.prior, &settled.instance.state, call);
         Ok(settled.reporting_breaches("update", call))
     }
 

@@ -31,6 +31,7 @@ mod breach;
 mod clues;
 mod desired;
 mod environment;
+mod identity;
 mod instance;
 mod keep_prior;
 mod private;

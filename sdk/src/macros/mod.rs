@@ -54,7 +54,7 @@
 /// | `optional` | On a `Computed`: the user's value, else the provider's |
 /// | `stable` | On a `Computed`: keeps its value across updates |
 /// | `replace` | A change replaces the resource. Implies `stable` |
-/// | `identity` | Part of the resource's identity. Implies `replace` |
+/// | `identity` | Part of the resource's identity. Implies `replace`, unless the resource has `identity(mutable)` |
 /// | `key` | Tells the elements of a list or set apart; must be unique among them |
 /// | `sensitive` | Hidden in output, without the wrapper |
 /// | `block` | Written as a block. `Option`, `Vec`, `Set` and maps give those modes; a plain `T` is required, or a group block if all of it may be left out. upjet, tfplugindocs and terraform-ls fail on group blocks: for them write `Option<T>` |
@@ -181,6 +181,7 @@ pub use tfsdk_macros::Provider;
 /// | `upgrades(V0, V1)` | Serde structs for earlier state, oldest first. Each converts to the next, and the last to this type, by `From` or `TryFrom` |
 /// | `version = 3` | The schema version; by default the number of `upgrades` |
 /// | `identity(upgrades(…), version = …)` | The same for the identity, ending in `ImportByIdentity::Identity` |
+/// | `identity(mutable)` | An update may change the identity. Its fields then replace the resource only if marked `replace`; computed ones stay stable |
 /// | `moved_from(Other)` | Allows `moved` from another resource of this provider, by `From` or `TryFrom` |
 /// | `moved_from("type", state = Old, provider = "namespace/name", version = 0)` | Allows `moved` from any type, whose state reads as the serde struct `Old`. The default is this provider, version 0 |
 pub use tfsdk_macros::Resource;

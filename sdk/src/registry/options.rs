@@ -38,6 +38,7 @@ pub(crate) struct Options {
     pub(crate) timeouts: Option<Timeouts>,
     pub(crate) state: History,
     pub(crate) identity: History,
+    pub(crate) has_mutable_identity: bool,
     pub(crate) import: Option<Handler<String, Option<Attributes>>>,
     pub(crate) example_id: Option<&'static str>,
     pub(crate) complete_config: Option<Conversion>,
@@ -53,6 +54,9 @@ impl Options {
             flaws.push(
                 "there are more `upgrades` than versions before the current `version`".into(),
             );
+        }
+        if self.has_mutable_identity && identity.is_none() {
+            flaws.push("`identity(mutable)` needs fields marked `#[tf(identity)]`".into());
         }
         let types = |object: &ObjectSchema| crate::schema::Shape::object(object.clone()).ty();
         match (&self.import_by_identity, identity) {
@@ -114,6 +118,13 @@ impl<R: Object> ResourceOptions<R> {
         R: TryFrom<Last, Error: Into<Error>>,
     {
         self.0.state.upgrades = chain.ending_in::<R>();
+        self
+    }
+
+    /// Lets an update change the identity, as when an object is known by a name that can be edited.
+    /// `identity` then no longer implies `replace`, though a computed field stays stable.
+    pub fn mutable_identity(&mut self) -> &mut Self {
+        self.0.has_mutable_identity = true;
         self
     }
 

@@ -106,6 +106,11 @@ impl ResourceType {
         if let Some(timeouts) = &options.timeouts {
             timeouts.add_block_to(&mut object);
         }
+        if options.has_mutable_identity {
+            for attribute in &mut object.attributes {
+                attribute.allow_identity_change();
+            }
+        }
         Self {
             identity: identity_schema(&object),
             object_type: ObjectType {

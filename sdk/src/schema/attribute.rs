@@ -16,6 +16,8 @@ pub struct Attribute {
     pub(crate) required: bool,
     pub(crate) block: bool,
     pub(crate) replace: bool,
+    /// Whether `replace` comes only from `identity`.
+    replace_is_implied: bool,
     pub(crate) stable: bool,
     pub(crate) key: bool,
     pub(crate) identity: bool,
@@ -46,6 +48,7 @@ impl Attribute {
             required: false,
             block: false,
             replace: false,
+            replace_is_implied: false,
             stable: false,
             key: false,
             identity: false,
@@ -120,6 +123,7 @@ impl Attribute {
     /// A change replaces the resource.
     pub fn replace(&mut self) -> &mut Self {
         self.replace = true;
+        self.replace_is_implied = false;
         self
     }
 
@@ -135,10 +139,23 @@ impl Attribute {
         self
     }
 
-    /// Is part of the resource's identity, so that a change replaces the resource.
+    /// Is part of the resource's identity, so that a change replaces the resource, unless that has
+    /// a [mutable identity](crate::ResourceOptions::mutable_identity).
     pub fn identity(&mut self) -> &mut Self {
         self.identity = true;
-        self.replace()
+        if !self.replace {
+            self.replace = true;
+            self.replace_is_implied = true;
+        }
+        self
+    }
+
+    /// Withdraws the `replace` that `identity` implies. A computed value stays stable.
+    pub(crate) fn allow_identity_change(&mut self) {
+        if self.replace_is_implied {
+            self.replace = false;
+            self.stable |= self.shape.computed;
+        }
     }
 
     /// The fewest characters, elements or blocks allowed.

@@ -205,7 +205,11 @@ impl Flattened<'_> {
 
     /// A change to any of the arguments replaces the resource.
     pub fn replace(&mut self) -> &mut Self {
-        self.each(|attribute| attribute.replace |= !attribute.is_read_only())
+        self.each(|attribute| {
+            if !attribute.is_read_only() {
+                attribute.replace();
+            }
+        })
     }
 
     /// All the computed values stay as they are across updates.

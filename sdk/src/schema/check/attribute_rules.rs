@@ -113,7 +113,11 @@ const WRITE_ONLY_EXCLUDES_COMPUTED: Rule = Rule {
 
 const WRITE_ONLY_IS_NEVER_STORED: Rule = Rule {
     is_broken: |it| {
-        it.shape.write_only && (it.attribute.replace || it.attribute.key || it.has_default())
+        it.shape.write_only
+            && (it.attribute.replace
+                || it.attribute.identity
+                || it.attribute.key
+                || it.has_default())
     },
     flaw: "`WriteOnly` excludes `replace`, `identity`, `key` and `default`, since it is never stored",
 };
