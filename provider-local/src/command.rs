@@ -1,7 +1,7 @@
 //! `local_command`: a data source, an ephemeral resource and an action.
 
 use crate::Local;
-use crate::invocation::{Environment, Invocation, find_program};
+use crate::invocation::{Environment, Invocation, Stderr, find_program};
 use tfsdk::prelude::*;
 
 #[derive(Object)]
@@ -19,10 +19,10 @@ struct Captured {
 }
 
 impl Captured {
-    async fn run(&mut self, cx: &Context<Local>) -> Result<()> {
+    async fn run(&mut self, shown: Stderr, cx: &Context<Local>) -> Result<()> {
         let finished = self.invocation.run(None, cx).await?;
         if self.allow_non_zero_exit_code != Some(true) {
-            self.invocation.require_success(&finished)?;
+            self.invocation.require_success(&finished, shown)?;
         }
         let output = finished.output;
         self.exit_code.set(output.status.code().unwrap_or(-1));
@@ -47,7 +47,7 @@ impl Lookup for CommandData {
     type Provider = Local;
 
     async fn lookup(&mut self, cx: &Context<Local>) -> Result<()> {
-        self.captured.run(cx).await
+        self.captured.run(Stderr::AsItIs, cx).await
     }
 }
 
@@ -62,7 +62,7 @@ impl Open for EphemeralCommand {
     type Provider = Local;
 
     async fn open(&mut self, cx: &Context<Local>) -> Result<()> {
-        self.captured.run(cx).await
+        self.captured.run(Stderr::WithoutArguments, cx).await
     }
 }
 
@@ -88,7 +88,7 @@ impl Invoke for CommandAction {
 
     async fn invoke(self, cx: &Context<Local>) -> Result<()> {
         let finished = self.invocation.run(self.environment.as_ref(), cx).await?;
-        self.invocation.require_success(&finished)?;
+        self.invocation.require_success(&finished, Stderr::AsItIs)?;
         let stdout = String::from_utf8_lossy(&finished.output.stdout);
         cx.progress(format!("\n\n{stdout}\n"));
         Ok(())

@@ -30,6 +30,14 @@ pub(crate) struct Invocation {
     working_directory: Option<PathBuf>,
 }
 
+/// How the error of a failed program shows its standard error.
+#[derive(Clone, Copy)]
+pub(crate) enum Stderr {
+    AsItIs,
+    /// For the ephemeral resource, which is where secrets are passed.
+    WithoutArguments,
+}
+
 /// A program that has run to its end, well or badly.
 pub(crate) struct Finished {
     program: PathBuf,
@@ -63,12 +71,16 @@ impl Invocation {
         Ok(Finished { program, output })
     }
 
-    pub(crate) fn require_success(&self, finished: &Finished) -> Result<()> {
+    pub(crate) fn require_success(&self, finished: &Finished, shown: Stderr) -> Result<()> {
         let Finished { program, output } = finished;
         if output.status.success() {
             return Ok(());
         }
-        let stderr = self.without_arguments(&output.stderr);
+        let stderr = String::from_utf8_lossy(output.stderr.trim_ascii()).into_owned();
+        let stderr = match shown {
+            Stderr::AsItIs => stderr,
+            Stderr::WithoutArguments => self.without_arguments(stderr),
+        };
         Err(execution_failed(program, output.status).detail(stderr))
     }
 
@@ -119,7 +131,7 @@ impl Invocation {
     }
 
     /// Programs quote their arguments when they complain, and any of those may be a secret.
-    fn without_arguments(&self, stderr: &[u8]) -> String {
+    fn without_arguments(&self, mut text: String) -> String {
         let mut secrets: Vec<_> = self
             .arguments()
             .map(|argument| argument.trim_ascii())
@@ -128,7 +140,6 @@ impl Invocation {
         // Longest first, since one may contain another.
         secrets.sort_by_key(|secret| Reverse(secret.len()));
 
-        let mut text = String::from_utf8_lossy(stderr.trim_ascii()).into_owned();
         for secret in secrets {
             text = text.replace(&*String::from_utf8_lossy(secret), "(argument)");
         }
