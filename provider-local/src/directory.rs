@@ -2,7 +2,7 @@
 
 use crate::mode::{self, Mode};
 use crate::paths::{self, during};
-use crate::{Local, platform};
+use crate::{Local, platform, tilde};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -17,6 +17,13 @@ pub(crate) struct Directory {
     /// Its exact mode: the umask does not apply.
     #[tf(default = "0755")]
     permission: Mode,
+}
+
+impl Validate for Directory {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().path);
+        Ok(())
+    }
 }
 
 impl Lifecycle for Directory {
@@ -105,6 +112,13 @@ pub(crate) struct Subdirectories {
     /// The directory to look in.
     #[tf(default = ".")]
     path: PathBuf,
+}
+
+impl Validate for Subdirectories {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().path);
+        Ok(())
+    }
 }
 
 impl List for Subdirectories {

@@ -1,7 +1,7 @@
 //! Finding a program and running it, for every form of `local_command`.
 
 use crate::paths::{self, during};
-use crate::{Local, platform};
+use crate::{Local, platform, tilde};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -28,6 +28,14 @@ pub(crate) struct Invocation {
     stdin: Option<ByteString>,
     /// Where to run it; by default, where Terraform runs.
     working_directory: Option<PathBuf>,
+}
+
+impl Validate for Invocation {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().command);
+        tilde::warn(config, Self::fields().working_directory);
+        Ok(())
+    }
 }
 
 /// How the error of a failed program shows its standard error.

@@ -11,6 +11,7 @@ mod mode;
 mod paths;
 mod platform;
 mod snapshot;
+mod tilde;
 
 use ledger::Ledger;
 use tfsdk::prelude::*;

@@ -1,8 +1,8 @@
 //! Reading a file: two data sources and an ephemeral resource.
 
-use crate::Local;
 use crate::digests::Digests;
 use crate::paths::during;
+use crate::{Local, tilde};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::path::{Path, PathBuf};
 use tfsdk::prelude::*;
@@ -48,6 +48,13 @@ pub(crate) struct FileData {
     digests: Digests,
 }
 
+impl Validate for FileData {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().filename);
+        Ok(())
+    }
+}
+
 impl Lookup for FileData {
     type Provider = Local;
 
@@ -70,6 +77,13 @@ pub(crate) struct SensitiveFileData {
     digests: Digests,
 }
 
+impl Validate for SensitiveFileData {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().filename);
+        Ok(())
+    }
+}
+
 impl Lookup for SensitiveFileData {
     type Provider = Local;
 
@@ -90,6 +104,13 @@ pub(crate) struct EphemeralFile {
     contents: Contents,
     #[tf(flatten)]
     digests: Digests,
+}
+
+impl Validate for EphemeralFile {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().filename);
+        Ok(())
+    }
 }
 
 impl Open for EphemeralFile {

@@ -1,6 +1,7 @@
 //! Where a file's bytes come from.
 
 use crate::paths::during;
+use crate::tilde;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{DecodeError, Engine, alphabet};
 use std::fs;
@@ -37,6 +38,20 @@ pub(crate) enum SensitiveContent {
     Base64(String),
     /// A file whose bytes are copied. Its mode is not.
     Source(PathBuf),
+}
+
+impl Validate for Content {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().source);
+        Ok(())
+    }
+}
+
+impl Validate for SensitiveContent {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().source);
+        Ok(())
+    }
 }
 
 impl From<SensitiveContent> for Content {

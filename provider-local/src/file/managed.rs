@@ -7,7 +7,7 @@ use super::write::{Modes, write};
 use super::{adoption, drift, sparing};
 use crate::digests::Digests;
 use crate::paths::during;
-use crate::{Local, hashing};
+use crate::{Local, hashing, tilde};
 use sha1::Sha1;
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -35,6 +35,13 @@ pub(crate) struct Managed {
     /// Set by the plan of a replacement whose delete must leave the file.
     #[tf(private)]
     pub(super) is_spared: Mark,
+}
+
+impl Validate for Managed {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        tilde::warn(config, Self::fields().filename);
+        Ok(())
+    }
 }
 
 /// The arguments whose schema differs between the two types.
