@@ -35,6 +35,9 @@ pub(crate) struct Managed {
     /// Set by the plan of a replacement whose delete must leave the file.
     #[tf(private)]
     pub(super) is_spared: Mark,
+    /// Set by the plan of a create, for the delete of a tainted file that it may be replacing.
+    #[tf(private)]
+    pub(super) needed_paths: Option<Vec<PathBuf>>,
 }
 
 impl Validate for Managed {

@@ -16,6 +16,7 @@ pub(super) fn adjust<R: FileResource>(plan: &mut Plan<R>, cx: &PlanContext<Local
     }
     let content = R::planned_content(plan);
     let Some(prior) = plan.prior()? else {
+        sparing::plan_create(plan, &content);
         return early_checksums::plan(plan, &content, cx);
     };
     let change = Change {

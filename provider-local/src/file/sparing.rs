@@ -5,7 +5,7 @@
 use super::content::Content;
 use super::managed::{Managed, Wanted};
 use super::mark::Mark;
-use super::plan::{Change, FileResource, Origin};
+use super::plan::{Change, FileResource, Origin, PlannedContent};
 use crate::paths;
 use std::fs;
 use std::path::Path;
@@ -23,10 +23,32 @@ pub(super) fn plan<R: FileResource>(plan: &mut Plan<R>, change: &Change) {
     }
 }
 
+/// The replacement of a tainted file is planned as a create, which is not shown the old file. So
+/// its note names the paths that it needs, for the delete to compare.
+pub(super) fn plan_create<R: FileResource>(plan: &mut Plan<R>, content: &PlannedContent) {
+    if content.origin != Origin::Source {
+        return;
+    }
+    let field = Managed::fields();
+    let source = content.known().and_then(Content::source);
+    let mut needed = Vec::from_iter(source.map(Path::to_owned));
+    if !source.is_some_and(is_readable_file) {
+        let filename = plan.get(R::managed_field().then(field.filename));
+        needed.extend(filename.known());
+    }
+    plan.set_private(field.needed_paths, Some(needed));
+}
+
 pub(super) fn file_stays(file: &Managed, wanted: &Wanted) -> bool {
     file.keep_on_destroy == Some(true)
         || file.is_spared.is_set()
         || is_source_of(file, wanted.content.as_ref())
+        || is_needed_by_replacement(file)
+}
+
+fn is_needed_by_replacement(file: &Managed) -> bool {
+    let mut needed = file.needed_paths.iter().flatten();
+    needed.any(|path| paths::holds_up(&file.filename, path))
 }
 
 fn is_source_of(file: &Managed, content: Option<&Content>) -> bool {
