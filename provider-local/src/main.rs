@@ -44,6 +44,7 @@ struct Machine {
     settings: Local,
     umask: u32,
     ledger: Ledger,
+    remains: file::Remains,
 }
 
 impl Machine {
@@ -61,6 +62,7 @@ impl Configure for Local {
             settings: self,
             umask: platform::umask(),
             ledger: Ledger::default(),
+            remains: file::Remains::default(),
         })
     }
 }

@@ -34,6 +34,17 @@ pub(crate) fn entry(path: &Path) -> Option<PathBuf> {
     if !path.is_symlink() {
         return path.canonicalize().ok();
     }
+    in_real_parent(path)
+}
+
+/// One spelling for the file that writing to `path` would make or change.
+pub(crate) fn destination(path: &Path) -> Option<PathBuf> {
+    let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let chain = iter::successors(Some(path.to_owned()), target);
+    in_real_parent(&chain.take(MAX_LINKS).last()?)
+}
+
+fn in_real_parent(path: &Path) -> Option<PathBuf> {
     let parent = Path::new(".").join(path.parent()?);
     let parent = parent.canonicalize().ok()?;
     Some(parent.join(path.file_name()?))

@@ -70,7 +70,10 @@ impl Managed {
         let content = wanted.content.as_ref().ok_or("no content was given")?;
         let mode_if_new = machine.less_umask(wanted.modes.file);
 
-        let write_file = || write(path, content, wanted.modes, cx);
+        let write_file = || {
+            let deleted = machine.remains.of_own_source(path, content);
+            write(path, deleted.as_ref().unwrap_or(content), wanted.modes, cx)
+        };
         self.digests = machine.ledger.write(path, mode_if_new, write_file)?;
         if wanted.record == Record::Seal {
             seal::replace_digests(self, content)?;
@@ -112,7 +115,7 @@ impl Managed {
             } else if found.is_dir() {
                 fs::remove_dir(path)
             } else {
-                fs::remove_file(path)
+                cx.client().remains.remove_file(path)
             }
         });
         if let Err(error) = removal {
