@@ -1,7 +1,7 @@
 //! Write a Terraform or OpenTofu provider as plain structs and CRUD functions.
 //!
 //! ```no_run
-//! use std::{fs, path::PathBuf};
+//! use std::{fs, io::ErrorKind, path::PathBuf};
 //! use tfsdk::prelude::*;
 //!
 //! /// Keeps notes on disk.
@@ -45,7 +45,10 @@
 //!     }
 //!
 //!     async fn delete(&self, _: &Context<Notes>) -> Result<()> {
-//!         Ok(fs::remove_file(&self.path)?)
+//!         match fs::remove_file(&self.path) {
+//!             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+//!             removed => Ok(removed?),
+//!         }
 //!     }
 //! }
 //!

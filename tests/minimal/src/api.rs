@@ -41,6 +41,9 @@ impl Api {
     }
 
     pub async fn delete(&self, id: &str) -> io::Result<()> {
-        fs::remove_file(id)
+        match fs::remove_file(id) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => removed,
+        }
     }
 }

@@ -1,4 +1,4 @@
-use std::{fs, path::PathBuf};
+use std::{fs, io::ErrorKind, path::PathBuf};
 use tfsdk::prelude::*;
 
 /// Keeps notes on disk.
@@ -45,7 +45,10 @@ impl Lifecycle for Note {
     }
 
     async fn delete(&self, _: &Context<Notes>) -> Result<()> {
-        Ok(fs::remove_file(&self.path)?)
+        match fs::remove_file(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => Ok(removed?),
+        }
     }
 }
 
