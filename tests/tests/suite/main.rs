@@ -1,5 +1,6 @@
 //! The SDK, tested through the fixture provider. One binary, since each costs a link.
 
+mod authoring;
 mod commands;
 mod compile;
 mod configuration;
