@@ -174,14 +174,17 @@ fn lookup_and_working_directory(host: Host) {
     assert_eq!(failed.errors().len(), cases.len());
 }
 
-fn errors_show_status_and_stderr_but_no_arguments(host: Host) {
+fn errors_show_stderr_and_only_the_ephemeral_form_strikes_arguments(host: Host) {
     let secret = r#"join("", ["hun", "ter2\n"])"#;
     let body = format!(
         "command = \"sh\"\narguments = [\"-c\", \"echo $((6 * 7))42; echo bad $0 >&2; exit 3\", {secret}]"
     );
     let failed = local(host).try_plan(
         &[
-            data("it", &body),
+            data(
+                "it",
+                r#"command = "cat" ; arguments = ["main.tf", "missing.txt"]"#,
+            ),
             block("ephemeral.local_command.it", &body),
             data("killed", &shell("kill $$")),
         ]
@@ -189,6 +192,7 @@ fn errors_show_status_and_stderr_but_no_arguments(host: Host) {
     );
     failed
         .assert_error_at("exit status: 3\n\nbad (argument)", "command")
+        .assert_error("cat: missing.txt: No such file")
         .assert_error("SIGTERM");
     assert_eq!(failed.errors().len(), 3);
     ["hunter2", "4242"]
@@ -287,7 +291,7 @@ fn ctrl_c_kills_the_child(host: Host) {
 run_under!(both_clis_and_protocols: input_output_and_exit_codes);
 run_under!(both_clis:
     lookup_and_working_directory,
-    errors_show_status_and_stderr_but_no_arguments,
+    errors_show_stderr_and_only_the_ephemeral_form_strikes_arguments,
     the_ephemeral_form_runs_at_plan_and_at_apply,
     ctrl_c_kills_the_child,
 );

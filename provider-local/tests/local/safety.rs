@@ -92,6 +92,79 @@ fn a_delete_spares_the_source(host: Host) {
     assert_eq!(read(&tf, "generated"), "precious");
 }
 
+fn a_tainted_file_that_becomes_a_source_is_spared(host: Host) {
+    let mut tf = local(host);
+    let inline = |name| {
+        file(
+            &format!("local_file.{name}"),
+            name,
+            r#"content = "precious""#,
+        )
+    };
+    tf.apply(&["own", "late", "moved", "unneeded"].map(inline).concat());
+    sh(&tf, "ln own own.twin; ln late late.twin");
+    let state = read(&tf, "terraform.tfstate");
+    let tainted = r#""status": "tainted", "schema_version""#;
+    tf.write(
+        "terraform.tfstate",
+        state.replace(r#""schema_version""#, tainted),
+    );
+
+    let hcl = [
+        file("local_file.own", "own", r#"source = "./own""#),
+        block("terraform_data.late", r#"input = "late""#),
+        file(
+            "local_file.late",
+            "late",
+            "source = terraform_data.late.output",
+        ),
+        file("local_file.moved", "copy", r#"source = "moved""#),
+        file("local_file.unneeded", "other", r#"source = "own.twin""#),
+    ];
+    tf.apply(&hcl.concat())
+        .assert_change("local_file.own", Change::Replace);
+    assert_eq!(
+        ["own", "late", "copy"].map(|name| read(&tf, name)),
+        ["precious"; 3]
+    );
+    sh(
+        &tf,
+        "test own -ef own.twin -a late -ef late.twin -a ! -e unneeded",
+    );
+}
+
+fn a_renamed_file_that_becomes_its_own_source_is_restored(host: Host) {
+    let mut tf = local(host);
+    tf.apply(&file("local_file.old", "f", r#"content = "precious""#));
+    sh(&tf, "ln -s f link");
+    // Terraform does not order the two, so this makes the delete come first.
+    let wait = r#"provisioner "local-exec" { command = "timeout 60 sh -c 'while [ -e f ]; do sleep 0.1; done'" }"#;
+    let own_source = r#"source = "link" ; depends_on = [terraform_data.wait]"#;
+    tf.apply(&(block("terraform_data.wait", wait) + &file("local_file.new", "f", own_source)));
+    assert_eq!(read(&tf, "f"), "precious");
+}
+
+fn a_leading_tilde_is_an_ordinary_name_and_warns(host: Host) {
+    let mut tf = local(host);
+    let hcl = [
+        file(FILE, "~/a", r#"content = "a""#),
+        file(
+            SECRET,
+            "./~/b",
+            r#"source = "~/a" ; depends_on = [local_file.it]"#,
+        ),
+        block("local_directory.it", r#"path = "~/d""#),
+        file("local_file.backup", "~backup", r#"content = "a""#),
+    ];
+    let validated = tf.try_validate(&hcl.concat());
+    for argument in ["filename", "source", "path"] {
+        validated.assert_warning(&format!("`{argument}` starts with `~`"));
+    }
+    assert_eq!(validated.to_string().matches("is not expanded").count(), 3);
+    tf.apply(&hcl.concat()).assert_warning("pathexpand");
+    assert_eq!(read(&tf, "~/b"), "a");
+}
+
 fn a_replacement_with_a_doubtful_source_keeps_the_old_bytes(host: Host) {
     let mut tf = local(host);
     tf.apply(&file(
@@ -213,6 +286,9 @@ run_under!(both_clis:
     a_delete_spares_what_the_same_apply_wrote,
     renaming_resources_loses_no_file,
     a_delete_spares_the_source,
+    a_tainted_file_that_becomes_a_source_is_spared,
+    a_renamed_file_that_becomes_its_own_source_is_restored,
+    a_leading_tilde_is_an_ordinary_name_and_warns,
     a_replacement_with_a_doubtful_source_keeps_the_old_bytes,
     an_existing_file_is_tightened_in_place,
     a_full_disk_leaves_no_partial_file,
