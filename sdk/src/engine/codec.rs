@@ -2,7 +2,7 @@
 //! and a failed call can then send them back exactly as they came.
 
 use super::{Call, Engine};
-use crate::schema::{Attribute, Schema};
+use crate::schema::{Attribute, Role, Schema};
 use crate::value::limits::MAX_MESSAGE_BYTES;
 use crate::value::{Step, Type, Value, ValueError, json, msgpack};
 use crate::{Error, Result};
@@ -33,23 +33,41 @@ impl Encoded {
         }
     }
 
-    /// Refuses a value that no later request could bring back.
+    /// Refuses a value that the host would not take.
     pub(super) fn within_limit(self) -> Result<Self> {
-        match &self {
-            Self::Msgpack(bytes) | Self::Json(bytes) if bytes.len() > MAX_MESSAGE_BYTES => {
-                let size = format!("It is {} MiB.", bytes.len().div_ceil(1 << 20));
-                Err(too_large("reply", &size))
-            }
-            _ => Ok(self),
+        if self.size() > MAX_MESSAGE_BYTES {
+            return Err(too_large("reply", &self.describe_size()));
         }
+        Ok(self)
+    }
+
+    /// A plan's request holds the configuration, the prior state and the proposed one. Were that
+    /// more than the host can send, the object could be created and never planned again.
+    fn check_fits_three_times(&self) -> Result<()> {
+        if self.size() > MAX_MESSAGE_BYTES / 3 {
+            let size = format!("{} A plan holds it three times.", self.describe_size());
+            return Err(too_large("configuration", &size));
+        }
+        Ok(())
+    }
+
+    fn size(&self) -> usize {
+        match self {
+            Self::Absent => 0,
+            Self::Msgpack(bytes) | Self::Json(bytes) => bytes.len(),
+        }
+    }
+
+    fn describe_size(&self) -> String {
+        format!("It is {} MiB.", self.size().div_ceil(1 << 20))
     }
 }
 
 pub(crate) fn too_large(what: &str, size: &str) -> Error {
     Error::new(format!("The {what} is too large")).detail(size).detail(format!(
-        "A message may hold {} MiB. Keep large data out of attributes: refer to it by a path or URL, or split it \
+        "A message may hold {} GiB. Keep large data out of attributes: refer to it by a path or URL, or split it \
          over several resources.",
-        MAX_MESSAGE_BYTES >> 20
+        MAX_MESSAGE_BYTES.div_ceil(1 << 30)
     ))
 }
 
@@ -91,6 +109,9 @@ impl Call {
     }
 
     pub(super) fn decode_config(&self, schema: &Schema, sent: &Encoded) -> Result<Value> {
+        if schema.role == Role::Resource {
+            sent.check_fits_three_times()?;
+        }
         self.decode(schema, sent, "configuration")
     }
 

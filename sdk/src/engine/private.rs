@@ -3,7 +3,6 @@
 
 use crate::field::PRIVATE_PREFIX;
 use crate::schema::Schema;
-use crate::value::limits::MAX_PRIVATE_BYTES;
 use crate::value::{Value, ValueError};
 use crate::{Attributes, Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
@@ -19,21 +18,11 @@ fn invalid(cause: impl std::fmt::Display) -> Error {
     ))
 }
 
-fn check_size(size: usize) -> Result<()> {
-    if size > MAX_PRIVATE_BYTES {
-        return Err(invalid(format_args!(
-            "its {size} bytes are over the limit of {MAX_PRIVATE_BYTES}"
-        )));
-    }
-    Ok(())
-}
-
 impl Private {
     pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
         if bytes.is_empty() {
             return Ok(Self::default());
         }
-        check_size(bytes.len())?;
         // HashiCorp's older SDK stores `null`.
         let entries = serde_json::from_slice::<Option<_>>(bytes)
             .map_err(|error| invalid(ValueError::from_serde(&error)))?;
@@ -73,7 +62,7 @@ impl Private {
         Ok(Attributes::from_value_of_object(state)?.with(&self.fields(schema)?))
     }
 
-    /// Stores the private fields in `object`. One that is too large keeps its earlier value.
+    /// Stores the private fields in `object`.
     pub(super) fn absorb(&mut self, object: &Value) -> Result<()> {
         let Value::Map(entries) = object else {
             return Ok(());
@@ -87,13 +76,6 @@ impl Private {
                 continue;
             }
             let raw = to_raw_value(&BASE64_STANDARD.encode(json))?;
-            let others = self.0.iter().filter(|(other, _)| *other != name);
-            check_size(
-                others
-                    .chain([(&name.to_owned(), &raw)])
-                    .map(|(key, raw)| key.len() + raw.get().len() + 8)
-                    .sum(),
-            )?;
             self.0.insert(name.to_owned(), raw);
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The JSON form in which Terraform stores state.
 
-use super::limits::{Budget, ELEMENTS_PER_MAP};
+use super::limits::Budget;
 use super::msgpack::{entry_step, entry_type, wrong_length};
 use super::{Dynamic, Map, Path, Step, Type, Value, ValueError};
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use std::fmt::{self, Write};
 /// Decodes a value of type `ty`. Attributes that `ty` lacks are dropped, and missing ones are null.
 pub fn decode(json: &[u8], ty: &Type) -> Result<Value, ValueError> {
     let mut progress = Progress {
-        budget: Budget::new(),
+        budget: Budget::for_input(json),
         failure: Failure::default(),
         path: Path::root(),
     };
@@ -188,7 +188,6 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
 
     fn deserialize<D: de::Deserializer<'de>>(self, input: D) -> Result<Value, D::Error> {
         let Self { ty, progress } = self;
-        progress.failure.check(progress.budget.spend(1))?;
         if let Type::Bool | Type::Number | Type::String = ty {
             // Raw text, because serde would round numbers to 64 bits.
             return progress
@@ -263,11 +262,6 @@ impl<'de> Visitor<'de> for Reader<'_> {
             }
             _ => return Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
         };
-        // Attributes that are left out take memory too.
-        let cost = ELEMENTS_PER_MAP + attributes.map_or(0, |types| types.len());
-        self.progress
-            .failure
-            .check(self.progress.budget.spend(cost))?;
         let mut entries = Map::new();
         while let Some(key) = input.next_key::<String>()? {
             if let Ok(ty) = entry_type(self.ty, &key) {
@@ -281,6 +275,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
         }
         for name in attributes.into_iter().flat_map(|types| types.keys()) {
             if !entries.contains_key(name) {
+                self.progress
+                    .failure
+                    .check(self.progress.budget.omit_attribute())?;
                 entries.insert(name.clone(), Value::Null);
             }
         }

@@ -1,6 +1,6 @@
 //! The msgpack form in which values cross the wire.
 
-use super::limits::{Budget, ELEMENTS_PER_MAP, check_depth};
+use super::limits::{Budget, check_depth};
 use super::number::Repr;
 use super::{Dynamic, Map, Number, Origin, Step, Type, Unknown, Value, ValueError};
 use rmp::Marker;
@@ -16,7 +16,7 @@ pub fn decode(bytes: &[u8], ty: &Type) -> Result<Value, ValueError> {
     }
     let mut decoder = Decoder {
         rest: bytes,
-        budget: Budget::new(),
+        budget: Budget::for_input(bytes),
     };
     let value = decoder.value(ty)?;
     match decoder.rest.len() {
@@ -144,7 +144,6 @@ impl<'a> Decoder<'a> {
                 Type::List(_) | Type::Set(_) | Type::Tuple(_) | Type::Dynamic,
             ) => self.nested(length, |decoder| decoder.array(length, ty))?,
             (Token::Map(length), Type::Map(_) | Type::Object(_)) => {
-                self.budget.spend(ELEMENTS_PER_MAP)?;
                 self.nested(length, |decoder| decoder.map(length, ty))?
             }
             (token, _) => {
@@ -172,7 +171,6 @@ impl<'a> Decoder<'a> {
         if length > self.rest.len() {
             return Err(truncated());
         }
-        self.budget.spend(length)?;
         self.budget.enter()?;
         let value = read(self)?;
         self.budget.leave();
@@ -355,6 +353,7 @@ fn write_value(
             given.try_for_each(|(name, _)| entry_type(ty, name).map(drop))?;
         }
         (Value::Dynamic(dynamic), Type::Dynamic) => {
+            check_depth(depth + 1 + dynamic.ty.depth())?;
             let description = dynamic.ty.to_json().to_string();
             let Ok(_) = write::write_array_len(out, 2);
             let Ok(_) = write::write_bin_len(out, length_of(description.len())?);

@@ -1,6 +1,6 @@
 use super::ValueError;
 use super::json::{Failure, read_all};
-use super::limits::{Budget, ELEMENTS_PER_MAP};
+use super::limits::Budget;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -33,7 +33,7 @@ pub enum Type {
 impl Type {
     /// Reads a type description, such as `["list","string"]`.
     pub fn from_json(json: &[u8]) -> Result<Self, ValueError> {
-        Self::from_json_within(json, &mut Budget::new())
+        Self::from_json_within(json, &mut Budget::for_input(json))
     }
 
     pub(super) fn from_json_within(json: &[u8], budget: &mut Budget) -> Result<Self, ValueError> {
@@ -81,6 +81,17 @@ impl Type {
                 json!(["object", attributes.collect::<serde_json::Map<_, _>>()])
             }
         }
+    }
+
+    /// How many levels of collection it has.
+    pub(super) fn depth(&self) -> usize {
+        let deepest = match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => Some(element.depth()),
+            Self::Tuple(elements) => elements.iter().map(Self::depth).max(),
+            Self::Object(attributes) => attributes.values().map(Self::depth).max(),
+            Self::Bool | Self::Number | Self::String | Self::Dynamic => return 0,
+        };
+        1 + deepest.unwrap_or(0)
     }
 
     pub(crate) fn has_dynamic(&self) -> bool {
@@ -171,7 +182,6 @@ impl<'de> DeserializeSeed<'de> for Parser<'_> {
     type Value = Type;
 
     fn deserialize<D: de::Deserializer<'de>>(self, input: D) -> Result<Type, D::Error> {
-        self.failure.check(self.budget.spend(1))?;
         input.deserialize_any(self)
     }
 }
@@ -229,7 +239,6 @@ impl<'de> Visitor<'de> for Parser<'_> {
         if self.part != Part::ObjectAttributes {
             return Err(no_type());
         }
-        self.failure.check(self.budget.spend(ELEMENTS_PER_MAP))?;
         let mut attributes = BTreeMap::new();
         while let Some(name) = entries.next_key()? {
             attributes.insert(name, entries.next_value_seed(self.part(Part::Type))?);

@@ -3,6 +3,7 @@
 use crate::FIXTURE;
 use prost::Message;
 use serde_json::json;
+use std::collections::BTreeMap;
 use tfsdk_proto::tfplugin6 as pb;
 use tfsdk_tests::client::{Client, framed, text};
 use tfsdk_tests::process::{Process, limited};
@@ -30,15 +31,6 @@ fn typed(description: &str, value: &[u8]) -> Vec<u8> {
         ]
         .concat(),
     )
-}
-
-fn array_of(count: u32, element: &[u8]) -> Vec<u8> {
-    [
-        b"\xdd",
-        &count.to_be_bytes()[..],
-        &element.repeat(count as usize),
-    ]
-    .concat()
 }
 
 #[tokio::test]
@@ -103,17 +95,6 @@ async fn bad_msgpack_is_named_and_drops_nothing_from_state() {
             echo(&b"\x92\xc4\x09\"dynamic\"".repeat(100_000)),
             "the limit of 128 levels",
         ),
-        (
-            typed(r#"["list","bool"]"#, &array_of(4_000_001, b"\xc0")),
-            "the limit of 4000000 elements",
-        ),
-        (
-            typed(
-                r#"["list",["map","bool"]]"#,
-                &array_of(2_000_000, b"\x81\xa1k\xc0"),
-            ),
-            "the limit of 4000000 elements",
-        ),
     ];
     for (bytes, message) in cases {
         let state = packed(bytes);
@@ -147,6 +128,7 @@ async fn bad_msgpack_is_named_and_drops_nothing_from_state() {
 #[tokio::test]
 async fn bad_stored_json_is_named() {
     let (_process, client) = capped().await;
+    let wide_object: BTreeMap<_, _> = (0..1000).map(|name| (name, "bool")).collect();
     let input =
         |ty: &str, value: &str| format!(r#"{{"input": {{"type": {ty}, "value": {value}}}}}"#);
     let cases = [
@@ -175,10 +157,10 @@ async fn bad_stored_json_is_named() {
         ),
         (
             input(
-                r#"["list","number"]"#,
-                &format!("[{}0]", "0,".repeat(4_000_000)),
+                &json!(["list", ["object", wide_object]]).to_string(),
+                &format!("[{}{{}}]", "{},".repeat(5000)),
             ),
-            "the limit of 4000000 elements",
+            "the limit of 4000000 attributes",
         ),
     ];
     let flat = pb::RawState {
@@ -228,7 +210,6 @@ async fn bad_private_bytes_are_named_and_kept() {
             br#"{"attempts": "Imh1bnRlcjIi"}"#.to_vec(),
             "the private field `attempts` is invalid: expected u32",
         ),
-        (vec![b' '; 17 << 20], "over the limit"),
     ] {
         let read = call!(
             resource.client,
@@ -311,7 +292,10 @@ async fn bad_framing_is_named() {
     for (body, message) in [
         (framed(b"\x0a\xff"), "Invalid request"),
         (b"\0\0\0\0\x09abc".to_vec(), "Invalid request"),
-        (b"\0\x7f\xff\xff\xff".to_vec(), "A message may hold 256 MiB"),
+        (b"\0\x7f\xff\xff\xff".to_vec(), "Its message is cut short"),
+        (b"\0\x80\0\0\0".to_vec(), "A message may hold 2 GiB"),
+        (b"\x01\0\0\0\0".to_vec(), "It is compressed"),
+        (framed(b"").repeat(2), "more than one message"),
         (Vec::new(), "It has no message"),
     ] {
         let reply = pb::read_resource::Response::decode(

@@ -148,12 +148,6 @@ fn generated_configuration_validates(host: Host) {
     tf.try_validate(import).assert_success();
 }
 
-fn a_reply_that_is_too_large_says_so(host: Host) {
-    fixture(host)
-        .try_plan("data \"fx_info\" \"it\" { padding_mib = 257 }")
-        .assert_error("The reply is too large: It is 258 MiB.\n\nA message may hold 256 MiB. Keep large data out");
-}
-
 /// Both CLIs take functions from the schema, so only a direct call reaches this.
 #[tokio::test]
 async fn functions_are_listed_on_their_own() {
@@ -216,7 +210,6 @@ run_under!(both_clis_and_protocols:
     functions_take_and_return_plain_types,
     ephemeral_resources_are_opened_renewed_and_closed,
 );
-run_under!(both_clis: a_reply_that_is_too_large_says_so);
 run_under!(terraform_only("OpenTofu 1.11 has no actions"): actions_stream_their_progress);
 run_under!(terraform_only("OpenTofu 1.11 has no query"): lists_stop_at_the_limit);
 run_under!(terraform_only("OpenTofu 1.11 does not call GenerateResourceConfig"): generated_configuration_validates);
