@@ -130,7 +130,7 @@ pub use entry::main;
 pub use field::Serde;
 pub use field::{
     Attributes, ByteString, Computed, Field, FieldPath, FieldType, Flatten, Json, Known, Object,
-    Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly,
+    Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly, from_stored,
 };
 pub use macros::*;
 pub use registry::list::List;

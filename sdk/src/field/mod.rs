@@ -2,27 +2,35 @@
 
 mod builder;
 mod collections;
+mod duration;
 mod handle;
+mod json;
 mod object;
+mod placeholder;
 mod primitives;
 mod recursion;
 #[cfg(feature = "schemars")]
 mod serde_bridge;
 mod set;
+mod stored;
 mod strings;
 mod wrappers;
 
 pub use handle::{Field, FieldPath, Known, PrivateField};
+pub use json::Json;
 pub use object::{Attributes, Flatten, Object};
 #[cfg(feature = "schemars")]
 pub use serde_bridge::Serde;
 pub use set::Set;
-pub use strings::{ByteString, Json, Parsed};
+pub use stored::from_stored;
+pub use strings::{ByteString, Parsed};
 pub use wrappers::{Computed, Sensitive, Unset, WriteOnly};
 
+pub(crate) use duration::{SignedDuration, format_duration};
 pub(crate) use object::PRIVATE_PREFIX;
+pub(crate) use placeholder::erase_placeholders;
 pub(crate) use recursion::describe_once;
-pub(crate) use strings::{format_duration, parse, parsed_shape};
+pub(crate) use strings::{parse, parsed_shape};
 
 use crate::schema::Shape;
 use crate::value::{Value, ValueError};
@@ -102,13 +110,14 @@ pub(crate) fn decodes<T: FieldType>(value: &Value) -> Result<(), ValueError> {
     T::from_value(value.clone()).map(drop)
 }
 
+/// The value as a `T` writes it.
+fn rewritten<T: FieldType>(value: &Value) -> Option<Value> {
+    T::from_value(value.clone()).ok()?.to_value().ok()
+}
+
 /// Whether two values become the same `T`, so that no handler could tell them apart.
 fn decode_alike<T: FieldType>(a: &Value, b: &Value) -> bool {
-    equal_as::<T>(
-        a,
-        b,
-        |a, b| matches!((a.to_value(), b.to_value()), (Ok(a), Ok(b)) if a == b),
-    )
+    rewritten::<T>(a).is_some_and(|a| Some(a) == rewritten::<T>(b))
 }
 
 pub(crate) fn equal_as<T: FieldType>(a: &Value, b: &Value, equal: fn(&T, &T) -> bool) -> bool {

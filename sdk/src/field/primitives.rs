@@ -1,4 +1,4 @@
-use super::{FieldType, Traits, decode_alike, decodes};
+use super::{FieldType, Traits, decode_alike, decodes, rewritten};
 use crate::schema::Shape;
 use crate::value::{Dynamic, Number, Value, ValueError};
 
@@ -72,7 +72,10 @@ macro_rules! floats {
             const TRAITS: Traits = Traits::NOT_TEXT;
 
             fn shape() -> Shape {
-                Shape::number().checked_by(decodes::<Self>).compared_by(decode_alike::<Self>)
+                Shape::number()
+                    .checked_by(decodes::<Self>)
+                    .compared_by(decode_alike::<Self>)
+                    .keyed_by(rewritten::<Self>)
             }
 
             fn from_value(value: Value) -> Result<Self, ValueError> {

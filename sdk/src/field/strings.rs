@@ -1,14 +1,13 @@
 //! Types that Terraform holds as strings.
 
-use super::{FieldType, decode_alike, decodes, equal_as};
+use super::{FieldType, decode_alike, decodes, rewritten};
 use crate::schema::Shape;
 use crate::value::{Value, ValueError};
-use serde::{Serialize, de::DeserializeOwned};
 use std::fmt::{self, Display};
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 
@@ -109,6 +108,7 @@ pub(crate) fn parsed_shape<T: FieldType>() -> Shape {
     Shape::string()
         .checked_by(decodes::<T>)
         .compared_by(decode_alike::<T>)
+        .keyed_by(rewritten::<T>)
         .keyed_by(|value| T::from_value(value.clone()).ok()?.to_value().ok())
 }
 
@@ -148,38 +148,6 @@ impl<T: Display> Display for Parsed<T> {
     }
 }
 
-/// Any serde type, as a string of JSON. Spacing and the order of keys are no change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Json<T = serde_json::Value>(pub T);
-
-impl<T: Serialize + DeserializeOwned> FieldType for Json<T> {
-    type Inner = Self;
-
-    fn shape() -> Shape {
-        Shape::string().checked_by(decodes::<Self>).described_as("JSON").compared_by(|a, b| {
-            equal_as::<Self>(
-                a,
-                b,
-                |a, b| matches!((serde_json::to_value(&a.0), serde_json::to_value(&b.0)), (Ok(a), Ok(b)) if a == b),
-            )
-        })
-    }
-
-    fn from_value(value: Value) -> Result<Self, ValueError> {
-        let text = String::from_value(value)?;
-        // `file()` keeps the byte order mark that some editors write.
-        serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map(Self)
-            .map_err(|error| ValueError::from_serde(&error))
-    }
-
-    fn to_value(&self) -> Result<Value, ValueError> {
-        serde_json::to_string(&self.0)
-            .map(Value::String)
-            .map_err(|error| ValueError::from_serde(&error))
-    }
-}
-
 macro_rules! transparent {
     ($($wrapper:ident)*) => {$(
         impl<T> Deref for $wrapper<T> {
@@ -203,49 +171,8 @@ macro_rules! transparent {
         }
     )*};
 }
-#[cfg(feature = "schemars")]
 pub(super) use transparent;
-transparent!(Parsed Json);
-
-/// Writes only units that Terraform's `timeadd` reads too.
-pub(crate) fn format_duration(duration: Duration) -> String {
-    let seconds = duration.as_secs();
-    let nanos = u64::from(duration.subsec_nanos());
-    let parts = [
-        (seconds / 3600, "h"),
-        (seconds / 60 % 60, "m"),
-        (seconds % 60, "s"),
-        (nanos / 1_000_000, "ms"),
-        (nanos % 1_000_000, "ns"),
-    ];
-    let parts: Vec<_> = parts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, unit)| format!("{count}{unit}"))
-        .collect();
-    if parts.is_empty() {
-        "0s".into()
-    } else {
-        parts.concat()
-    }
-}
-
-impl FieldType for Duration {
-    type Inner = Self;
-
-    fn shape() -> Shape {
-        parsed_shape::<Self>().described_as("a duration, such as `\"90s\"` or `\"1h30m\"`")
-    }
-
-    fn from_value(value: Value) -> Result<Self, ValueError> {
-        humantime::parse_duration(&String::from_value(value)?)
-            .map_err(|_| ValueError::new("expected a duration, such as \"90s\" or \"1h30m\""))
-    }
-
-    fn to_value(&self) -> Result<Value, ValueError> {
-        Ok(Value::String(format_duration(*self)))
-    }
-}
+transparent!(Parsed);
 
 impl FieldType for SystemTime {
     type Inner = Self;

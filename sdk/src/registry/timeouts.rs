@@ -1,5 +1,5 @@
 use crate::FieldType;
-use crate::field::format_duration;
+use crate::field::{SignedDuration, format_duration};
 use crate::schema::{ObjectSchema, Shape};
 use crate::value::Value;
 use std::fmt;
@@ -54,7 +54,7 @@ impl Timeouts {
             let default = format_duration(self.0[operation as usize]);
             let doc = format!("How long to allow for {operation}; `\"{default}\"` if left out.");
             block
-                .field::<Option<Duration>>(operation.to_string())
+                .field::<Option<SignedDuration>>(operation.to_string())
                 .doc(doc);
         }
         resource
@@ -65,6 +65,8 @@ impl Timeouts {
 
     pub(crate) fn limit(&self, operation: Operation, resource: &Value) -> Duration {
         let configured = resource.get(BLOCK).get(&operation.to_string());
-        Duration::from_value(configured.clone()).unwrap_or(self.0[operation as usize])
+        // As in Go, a negative limit has already passed.
+        SignedDuration::from_value(configured.clone())
+            .map_or(self.0[operation as usize], |limit| limit.at_least_zero())
     }
 }

@@ -3,6 +3,7 @@
 //! Most providers never name these: the derives convert to and from plain Rust types. They are for
 //! [`Dynamic`] attributes, hand-written [`FieldType`](crate::FieldType)s and run-time resources.
 
+pub(crate) mod document;
 mod dynamic;
 mod error;
 pub mod json;

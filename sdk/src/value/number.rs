@@ -110,6 +110,11 @@ impl Number {
         }
     }
 
+    /// What is left of the number once an `f64` has held it.
+    pub(crate) fn through_f64(&self) -> Self {
+        Self::try_from(self.to_f64()).expect("no number is NaN")
+    }
+
     /// The number as an integer type, if it is whole and fits.
     pub fn to_integer<T: TryFrom<i64> + FromStr>(&self) -> Option<T> {
         match &self.0 {

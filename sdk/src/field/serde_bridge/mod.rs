@@ -4,7 +4,7 @@ mod shapes;
 mod values;
 
 use super::strings::transparent;
-use super::{FieldType, decode_alike, decodes};
+use super::{FieldType, decode_alike, decodes, rewritten};
 use crate::schema::Shape;
 use crate::sync::lock;
 use crate::value::{Value, ValueError, json};
@@ -54,6 +54,7 @@ impl<T: JsonSchema + Serialize + DeserializeOwned + 'static> FieldType for Serde
         Shape::clone(&Self::translated())
             .checked_by(decodes::<Self>)
             .compared_by(decode_alike::<Self>)
+            .keyed_by(rewritten::<Self>)
     }
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
