@@ -36,6 +36,7 @@ mod instance;
 mod keep_prior;
 mod private;
 mod replace;
+mod respell;
 mod salvage;
 mod session;
 mod settle;

@@ -2,6 +2,7 @@
 
 use super::instance::Instance;
 use super::private::Private;
+use super::respell::restore_spellings;
 use super::settle::settle_converted;
 use super::upgrade::{restore_timeouts, upgrade};
 use super::{Call, Engine, RawState, Request, StoredInstance};
@@ -39,6 +40,7 @@ impl Request for MoveResourceState {
         let converted = self.convert(engine.provider(), target, json, call)?;
         let mut moved = settle_converted(target.schema(), converted, "the move", call);
         restore_timeouts(target, &mut moved.state, json);
+        restore_spellings(&target.schema().shape, &mut moved.state, json);
         moved.encode(target, call)
     }
 }

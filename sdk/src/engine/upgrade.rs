@@ -1,8 +1,10 @@
 //! Stored JSON, of this version or an earlier one, to current state and identity.
 
 use super::desired::erase_write_only;
+use super::respell::restore_spellings;
 use super::settle::settle_converted;
 use super::{Call, Encoded, Engine, RawState, Request};
+use crate::field::erase_placeholders;
 use crate::registry::resource::ResourceType;
 use crate::registry::timeouts;
 use crate::schema::Schema;
@@ -31,15 +33,15 @@ impl Request for UpgradeResourceState {
     }
 
     /// Terraform asks this of every resource in every plan, and nearly always it is a small state of the
-    /// current version. With the schema built, that runs none of the author's code.
+    /// current version. With the schema built, that runs none of the author's code, unless a type must
+    /// be asked whether it holds `""`.
     fn is_trivial(&self, engine: &Engine) -> bool {
         let resource = engine
             .provider
             .get()
             .and_then(|provider| provider.resources.get_if_built(&self.type_name));
         let is_current = resource.is_some_and(|it| it.options.state.version() == self.version);
-        is_current
-            && matches!(&self.state, RawState::Json(json) if json.len() <= TRIVIAL_STATE_BYTES)
+        is_current && matches!(&self.state, RawState::Json(json) if is_small_and_plain(json))
     }
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Encoded> {
@@ -47,6 +49,10 @@ impl Request for UpgradeResourceState {
         let state = upgrade(resource, self.version, self.state.json()?, call)?;
         call.encode(resource.schema(), state)
     }
+}
+
+fn is_small_and_plain(json: &[u8]) -> bool {
+    json.len() <= TRIVIAL_STATE_BYTES && !json.windows(2).any(|pair| pair == b"\"\"")
 }
 
 pub(super) fn upgrade(
@@ -61,12 +67,13 @@ pub(super) fn upgrade(
     };
     let mut state = settle_converted(schema, convert(json)?, "the state upgrade", call).state;
     restore_timeouts(resource, &mut state, json);
+    restore_spellings(&schema.shape, &mut state, json);
     Ok(state)
 }
 
 /// Fields that the writer did not have get their defaults, so that they plan no change.
 fn open_current(schema: &Schema, json: &[u8]) -> Result<Value> {
-    let stored = schema.decode_json(json).map_err(|error| {
+    let mut stored = schema.decode_json(json).map_err(|error| {
         Error::from(error).summary("Cannot read the stored state").detail(
             "If this attribute changed type between releases, the provider needs a state upgrade. The state has not \
              been changed.",
@@ -75,6 +82,7 @@ fn open_current(schema: &Schema, json: &[u8]) -> Result<Value> {
     if stored.is_null() {
         return Err(Error::new("Cannot read the stored state").detail("It is null."));
     }
+    erase_placeholders(&schema.shape, &mut stored);
     let mut state = schema.shape.with_defaults(stored);
     erase_write_only(schema, &mut state);
     Ok(state)
@@ -88,7 +96,9 @@ pub(super) fn restore_timeouts(resource: &ResourceType, state: &mut Value, json:
     };
     let only_timeouts = Type::Object([(timeouts::BLOCK.to_owned(), block.shape.ty())].into());
     let stored = json::decode(json, &only_timeouts).unwrap_or_default();
-    state.put(timeouts::BLOCK, stored.get(timeouts::BLOCK).clone());
+    let mut limits = stored.get(timeouts::BLOCK).clone();
+    erase_placeholders(&block.shape, &mut limits);
+    state.put(timeouts::BLOCK, limits);
 }
 
 pub(crate) struct UpgradeResourceIdentity {
@@ -117,7 +127,10 @@ impl Request for UpgradeResourceIdentity {
         let json = self.identity.json()?;
         let identity = match resource.options.identity.upgrade_from(self.version)? {
             Some(convert) => {
-                settle_converted(schema, convert(json)?, "the identity upgrade", call).state
+                let mut identity =
+                    settle_converted(schema, convert(json)?, "the identity upgrade", call).state;
+                restore_spellings(&schema.shape, &mut identity, json);
+                identity
             }
             None => schema.decode_json(json)?,
         };

@@ -7,6 +7,7 @@ mod function;
 pub(crate) mod handler;
 pub(crate) mod kinds;
 pub(crate) mod list;
+mod old_form;
 pub(crate) mod options;
 pub(crate) mod provider;
 pub(crate) mod resource;

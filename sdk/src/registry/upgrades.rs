@@ -9,7 +9,7 @@ pub(crate) type Upgrade<T = Attributes> = Box<dyn Fn(&[u8]) -> Result<T> + Send 
 pub struct Upgrades<T>(Vec<Upgrade<T>>);
 
 pub(super) fn deserialize<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
-    serde_json::from_slice(json).map_err(|error| {
+    super::old_form::read(json).map_err(|error| {
         let detail = format!("It does not fit `{}`.", std::any::type_name::<T>());
         Error::from(ValueError::from_serde(&error))
             .summary("Cannot read the stored state")

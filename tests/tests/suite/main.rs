@@ -13,6 +13,7 @@ mod hostile;
 mod kinds;
 mod layers;
 mod manual;
+mod numbers;
 mod planning;
 mod planning_property;
 mod plugin;

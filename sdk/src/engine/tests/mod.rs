@@ -5,4 +5,5 @@ mod fixture;
 mod host;
 mod plan;
 mod read;
+mod stored;
 mod upgrade;
