@@ -36,6 +36,21 @@ async fn plan_a_set(collection: &str, size: usize) -> f64 {
     (process.cpu_seconds() - before) * 1e3
 }
 
+/// CPU milliseconds to plan a set of addresses in which one is edited and the rest are respelt.
+async fn plan_a_parsed_set(size: usize) -> f64 {
+    let mut fixture = command(built("terraform-provider-fx"));
+    let process = Process::start(fixture.env("FX_RELEASE", "numbers"));
+    let gauge = Resource::of(&process.connect().await.configured().await, "fx_gauge").await;
+    let config = |peers: Vec<String>| gauge.encode(&json!({"name": "a", "peers": peers}));
+    let before = config((0..size).map(|it| format!("1::{it:x}")).collect());
+    let after = config((1..=size).rev().map(|it| format!("1::0:{it:x}")).collect());
+    let state = gauge.apply(&None, &before).await.new_state;
+    let started = process.cpu_seconds();
+    let planned = gauge.plan(&state, &after).await;
+    assert!(planned.diagnostics.is_empty() && planned.planned_state != state);
+    (process.cpu_seconds() - started) * 1e3
+}
+
 /// CPU microseconds for each file and peak MiB, over the four calls of a plan, ten files at a time.
 async fn plan_files(count: usize) -> (f64, f64) {
     let (writer, files) = start("terraform-provider-local", "local_file").await;
@@ -105,6 +120,11 @@ pub(crate) fn run() {
             "The same with a `key`, CPU ms",
             column,
             block_on(plan_a_set("keyed_set", 1000 * scale)),
+        );
+        table.record(
+            "The same for 1,000 respelt `Parsed` values, CPU ms",
+            column,
+            block_on(plan_a_parsed_set(1000 * scale)),
         );
         let (cpu, memory) = block_on(plan_files(500 * scale));
         table.record("Planning 500 files, CPU µs for each", column, cpu);
