@@ -7,6 +7,7 @@ pub mod client;
 mod examples;
 pub mod host;
 pub mod process;
+pub mod random;
 pub mod values;
 
 pub use examples::validate_examples;
