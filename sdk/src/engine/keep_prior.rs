@@ -1,10 +1,8 @@
-//! What a plan takes over from the prior state.
+//! Which computed values a plan takes over from the prior state.
 
-use crate::schema::{Attribute, Likeness, Pairing, Shape};
+use crate::schema::{Attribute, Pairing, Shape};
 use crate::value::Value;
 
-/// Which computed values to keep. Spellings are kept either way, since a change with unknowns may
-/// turn out to be none, and must then plan the same values.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum KeepPrior {
     /// Every one, to see whether anything is left that differs.
@@ -28,21 +26,12 @@ impl KeepPrior {
     }
 
     fn attribute(self, attribute: &Attribute, planned: &mut Value, prior: &Value) {
-        let shape = &attribute.shape;
-        if shape.write_only {
-            return;
-        }
         if planned.is_left_to_provider() {
             if self.keeps(attribute, prior) {
                 *planned = prior.clone();
             }
-        } else if is_planned_in_parts(attribute) {
-            self.apply(shape, planned, prior);
-        } else if !planned.is_null()
-            && planned != prior
-            && Likeness::Strict.holds(shape, planned, prior)
-        {
-            *planned = prior.clone();
+        } else if attribute.is_planned_in_parts() && !attribute.shape.write_only {
+            self.apply(&attribute.shape, planned, prior);
         }
     }
 
@@ -51,10 +40,4 @@ impl KeepPrior {
         let was_recorded = attribute.shape.nullable || !prior.is_null();
         self == Self::AllComputed || (attribute.keeps_value() && was_recorded)
     }
-}
-
-/// Of any other attribute Terraform takes the configured or the prior value, but no mixture.
-fn is_planned_in_parts(attribute: &Attribute) -> bool {
-    attribute.nested().is_some()
-        && (attribute.block || attribute.shape.any_attribute(&Attribute::is_filled_in))
 }

@@ -40,6 +40,7 @@ mod respell;
 mod salvage;
 mod session;
 mod settle;
+mod spelling;
 
 #[cfg(test)]
 mod tests;
@@ -51,10 +52,12 @@ pub(crate) use instance::StoredInstance;
 pub use private::reencode_private;
 pub(crate) use request::{Answer, ClientCapabilities, Deferred, Request};
 
+use crate::Protocol;
 use crate::registry::provider::ProviderType;
 use std::sync::OnceLock;
 
 pub(crate) struct Engine {
+    protocol: Protocol,
     define: fn() -> ProviderType,
     /// Defined by the first call, so that the handshake waits for none of the author's code.
     provider: OnceLock<ProviderType>,
@@ -63,8 +66,9 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(define: fn() -> ProviderType) -> Self {
+    pub(crate) fn new(protocol: Protocol, define: fn() -> ProviderType) -> Self {
         Self {
+            protocol,
             define,
             provider: OnceLock::new(),
             session: session::Session::default(),

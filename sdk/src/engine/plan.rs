@@ -4,6 +4,7 @@
 use super::desired::{desired, erase_write_only, needs_update};
 use super::instance::Instance;
 use super::keep_prior::KeepPrior;
+use super::spelling::Spellings;
 use super::{
     Call, ClientCapabilities, Deferred, Encoded, Engine, Request, StoredInstance, replace,
 };
@@ -61,7 +62,10 @@ impl Request for PlanResourceChange {
             private: private.fields(schema)?,
             ..Draft::default()
         };
-        plan(resource, &mut draft, &scope, call)?;
+        let spellings = Spellings {
+            protocol: engine.protocol,
+        };
+        plan(resource, spellings, &mut draft, &scope, call)?;
         // Echoed on create too: the delete half of a replacement gets the create's private state.
         private.absorb(&draft.private.into_value()?)?;
 
@@ -82,41 +86,50 @@ impl Request for PlanResourceChange {
 }
 
 /// The steps of a plan, in order.
-fn plan(resource: &ResourceType, draft: &mut Draft, scope: &Arc<Scope>, call: &Call) -> Result<()> {
+fn plan(
+    resource: &ResourceType,
+    spellings: Spellings,
+    draft: &mut Draft,
+    scope: &Arc<Scope>,
+    call: &Call,
+) -> Result<()> {
     let schema = resource.schema();
-    let unchanged = plan_no_change(resource, scope);
+    let mut wanted = scope.desired.clone();
+    spellings.keep(&schema.shape, &mut wanted, &scope.prior);
+
+    let unchanged = plan_no_change(resource, &wanted, &scope.prior);
     let was_unchanged = unchanged.is_some();
     match unchanged {
         Some(planned) => draft.planned = planned,
-        None => plan_change(schema, draft, scope),
+        None => plan_change(schema, &wanted, draft, scope),
     }
     resource.handlers.plan.call(draft, scope, &call.runner)?;
     if was_unchanged && is_change(resource, draft, scope) {
-        replan_as_update(schema, draft, scope);
+        replan_as_update(schema, &wanted, draft, scope);
     }
     erase_write_only(schema, &mut draft.planned);
     make_replacement_visible(schema, draft, scope)
 }
 
 /// The plan, if the object exists and is as the configuration wants it.
-fn plan_no_change(resource: &ResourceType, scope: &Scope) -> Option<Value> {
-    if scope.prior.is_null() || scope.desired.is_null() {
+fn plan_no_change(resource: &ResourceType, wanted: &Value, prior: &Value) -> Option<Value> {
+    if prior.is_null() || wanted.is_null() {
         return None;
     }
-    let planned = keeping(KeepPrior::AllComputed, resource.schema(), scope);
-    (!needs_update(resource, &planned, &scope.prior)).then_some(planned)
+    let planned = keeping(KeepPrior::AllComputed, resource.schema(), wanted, prior);
+    (!needs_update(resource, &planned, prior)).then_some(planned)
 }
 
-fn plan_change(schema: &Schema, draft: &mut Draft, scope: &Scope) {
-    draft.planned = keeping(KeepPrior::Stable, schema, scope);
+fn plan_change(schema: &Schema, wanted: &Value, draft: &mut Draft, scope: &Scope) {
+    draft.planned = keeping(KeepPrior::Stable, schema, wanted, &scope.prior);
     if !scope.prior.is_null() && !scope.desired.is_null() {
         draft.replace = replace::reasons(&schema.shape, &scope.desired, &scope.prior);
     }
 }
 
-fn keeping(keep: KeepPrior, schema: &Schema, scope: &Scope) -> Value {
-    let mut planned = scope.desired.clone();
-    keep.apply(&schema.shape, &mut planned, &scope.prior);
+fn keeping(keep: KeepPrior, schema: &Schema, wanted: &Value, prior: &Value) -> Value {
+    let mut planned = wanted.clone();
+    keep.apply(&schema.shape, &mut planned, prior);
     planned
 }
 
@@ -125,8 +138,8 @@ fn is_change(resource: &ResourceType, draft: &Draft, scope: &Scope) -> bool {
 }
 
 /// The hook turned no change into an update, which may also change the other computed values.
-fn replan_as_update(schema: &Schema, draft: &mut Draft, scope: &Scope) {
-    let mut planned = keeping(KeepPrior::Stable, schema, scope);
+fn replan_as_update(schema: &Schema, wanted: &Value, draft: &mut Draft, scope: &Scope) {
+    let mut planned = keeping(KeepPrior::Stable, schema, wanted, &scope.prior);
     for path in &draft.decided {
         path.put(&mut planned, path.find(&draft.planned).clone());
     }

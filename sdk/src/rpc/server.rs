@@ -27,7 +27,7 @@ impl Server {
     pub(crate) fn new(protocol: Protocol, define: fn() -> ProviderType) -> Self {
         Self {
             protocol,
-            engine: Engine::new(define),
+            engine: Engine::new(protocol, define),
             supervisor: Supervisor::new(),
             shutdown_requested: CancellationToken::new(),
         }

@@ -52,3 +52,10 @@ impl Attribute {
         }
     }
 }
+
+impl Attribute {
+    /// Whether its plan is put together from its parts, and is never the prior value as a whole.
+    pub(crate) fn is_planned_in_parts(&self) -> bool {
+        self.nested().is_some() && (self.block || self.shape.any_attribute(&Self::is_filled_in))
+    }
+}

@@ -3,6 +3,7 @@
 use super::{Attribute, Kind, Place, Shape};
 use crate::value::unicode::{nfc, normalised};
 use crate::value::{Value, hash_of};
+use std::collections::HashMap;
 
 /// Whether a digest covers how a value is written, where its type has its own equality.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,7 +15,38 @@ pub(super) enum Spelling {
 /// The digest of null, and of everything that may be taken for it.
 const NOTHING: u64 = 0;
 
+/// Values of one shape, by what they mean.
+pub(crate) struct Index<'a> {
+    shape: &'a Shape,
+    buckets: HashMap<u64, Vec<&'a Value>>,
+}
+
+impl<'a> Index<'a> {
+    /// All that are like `value` in any way, and perhaps others.
+    pub(crate) fn candidates(&self, value: &Value) -> &[&'a Value] {
+        let digest = self.shape.digest(value, Spelling::Ignored);
+        self.buckets.get(&digest).map_or(&[], Vec::as_slice)
+    }
+}
+
 impl Shape {
+    pub(crate) fn index_by_meaning<'a>(
+        &'a self,
+        values: impl IntoIterator<Item = &'a Value>,
+    ) -> Index<'a> {
+        let mut buckets = HashMap::<u64, Vec<_>>::new();
+        for value in values {
+            buckets
+                .entry(self.digest(value, Spelling::Ignored))
+                .or_default()
+                .push(value);
+        }
+        Index {
+            shape: self,
+            buckets,
+        }
+    }
+
     /// Values that are alike in any way share this, provided that they are spelt alike or spelling
     /// is ignored. So it leaves out computed and write-only attributes.
     pub(super) fn digest(&self, value: &Value, spelling: Spelling) -> u64 {

@@ -284,6 +284,11 @@ impl Shape {
         self.sensitive || self.write_only
     }
 
+    /// Whether two values of it can differ and yet mean the same.
+    pub(crate) fn has_spellings(&self) -> bool {
+        self.any(&|shape| shape.equality.is_some())
+    }
+
     pub(crate) fn has_dynamic(&self) -> bool {
         self.any(&|shape| matches!(shape.kind, Kind::Dynamic))
     }

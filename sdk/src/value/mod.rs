@@ -189,6 +189,13 @@ impl Value {
         }
     }
 
+    pub(crate) fn get_mut(&mut self, name: &str) -> Option<&mut Self> {
+        match self {
+            Self::Map(entries) => entries.get_mut(name),
+            _ => None,
+        }
+    }
+
     /// Sets an attribute. Does nothing to a null or unknown object.
     pub(crate) fn put(&mut self, name: &str, value: Self) {
         if let Self::Map(entries) = self {
