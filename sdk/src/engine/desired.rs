@@ -4,7 +4,7 @@ use super::Call;
 use super::validate::revalidate;
 use crate::api::scope::{Client, ObjectType, Scope};
 use crate::registry::resource::ResourceType;
-use crate::schema::Schema;
+use crate::schema::{Schema, Shape};
 use crate::value::Value;
 
 /// A block that the user left out altogether arrives as null.
@@ -53,10 +53,29 @@ pub(super) fn erase_write_only(schema: &Schema, value: &mut Value) {
         return;
     }
     schema.shape.visit_objects(value, &mut |object, value| {
-        for attribute in object.attributes.iter().filter(|it| it.shape.write_only) {
-            value.put(&attribute.name, Value::Null);
+        for attribute in &object.attributes {
+            if attribute.shape.write_only {
+                value.put(&attribute.name, Value::Null);
+            } else if let Some(collection) = value.get_mut(&attribute.name) {
+                open_unknown_elements(&attribute.shape, collection);
+            }
         }
     });
+}
+
+/// The host wants to see that each element's write-only attributes are null, which an element that is
+/// unknown as a whole cannot show. So it becomes an object of unknowns.
+fn open_unknown_elements(collection: &Shape, value: &mut Value) {
+    let Some(element) = collection.element() else {
+        return;
+    };
+    if element.as_object().is_none() || !element.any(&|shape| shape.write_only) {
+        return;
+    }
+    for unknown in value.children_mut().filter(|item| item.is_unknown()) {
+        let names = element.attributes().iter().map(|it| it.name.to_string());
+        *unknown = Value::Map(names.map(|name| (name, Value::host_unknown(&[]))).collect());
+    }
 }
 
 /// Whether there is anything for `update` to do: timeouts and write-only values are not.
