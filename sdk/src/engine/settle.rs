@@ -5,7 +5,9 @@ use super::Call;
 use super::breach::{Breach, Fault};
 use super::instance::Instance;
 use super::private::Private;
-use crate::schema::{Attribute, Kind, Likeness, ObjectSchema, Pair, Pairing, Schema, Shape};
+use crate::schema::{
+    Attribute, Kind, Likeness, ObjectSchema, Pair, Pairing, Schema, Shape, is_json_form_of,
+};
 use crate::value::{Map, Path, Value, unicode};
 use crate::{Attributes, Error};
 
@@ -187,6 +189,7 @@ impl<'s> Settler<'s, '_> {
         match (expected.is_null(), actual.is_null()) {
             (true, false) => shape.is_empty(actual) && self.stores_empty_as_null(),
             (false, true) => shape.is_empty(expected),
+            _ if matches!(shape.kind, Kind::Dynamic) && is_json_form_of(actual, expected) => true,
             _ => {
                 let is_compared_whole = shape.is_leaf() || shape.equality.is_some();
                 is_compared_whole && Likeness::Lenient.holds(shape, expected, actual)

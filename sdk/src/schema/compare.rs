@@ -1,6 +1,7 @@
 //! Whether two values mean the same.
 
 use super::matching::Matching;
+use super::untyped::has_same_contents;
 use super::{Attribute, Kind, Shape};
 use crate::value::Value;
 use crate::value::unicode::{nfc, normalised};
@@ -10,7 +11,7 @@ use crate::value::unicode::{nfc, normalised};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Likeness {
     Strict,
-    /// Null also matches an empty collection.
+    /// Null also matches an empty collection, and the types of dynamic values do not count.
     Lenient,
     /// Lenient, and computed attributes are passed over.
     Arguments,
@@ -36,6 +37,7 @@ impl Likeness {
 
     fn holds_for_contents(self, shape: &Shape, a: &Value, b: &Value) -> bool {
         match (&shape.kind, a, b) {
+            (Kind::Dynamic, ..) if self != Self::Strict => has_same_contents(a, b),
             (Kind::Dynamic, ..) => {
                 a.is_wholly_known() && (a == b || normalised(a) == normalised(b))
             }

@@ -23,6 +23,7 @@ mod secrets;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod untyped;
 pub(crate) mod validate;
 mod validator;
 mod walk;
@@ -38,6 +39,7 @@ pub(crate) use pairing::{Pair, Pairing};
 pub(crate) use root::{Role, Schema};
 pub(crate) use rule::{Quantity, Rule, list_names};
 pub(crate) use shape::Kind;
+pub(crate) use untyped::is_json_form_of;
 pub(crate) use validator::Validator;
 pub(crate) use walk::{Child, Place};
 
