@@ -225,7 +225,11 @@ impl<'s> Settler<'s, '_> {
                 respell_keys(entries, expected);
                 self.elements(shape, expected, actual);
             }
-            (Kind::List(_) | Kind::Tuple(_), Value::List(_)) | (Kind::Set(_), Value::Set(_)) => {
+            (Kind::Set(_), Value::Set(_)) => {
+                restore_merged(shape, expected, actual);
+                self.elements(shape, expected, actual);
+            }
+            (Kind::List(_) | Kind::Tuple(_), Value::List(_)) => {
                 self.elements(shape, expected, actual);
             }
             // Null, or of another type, which encoding will report.
@@ -286,6 +290,34 @@ fn fit_to_schema(object: &ObjectSchema, entries: &mut Map) {
     }
     if entries.len() > object.attributes.len() {
         entries.retain(|name, _| object.get(name).is_some());
+    }
+}
+
+/// Terraform's set can hold several spellings of one value, where a `BTreeSet` or an API holds one.
+/// Each spelling that has lost its element gets a copy of the one that is left.
+fn restore_merged(set: &Shape, expected: &Value, actual: &mut Value) {
+    let Some(element) = set
+        .element()
+        .filter(|_| actual.child_count() < expected.child_count())
+    else {
+        return;
+    };
+    let lost = Pairing::SameObjects
+        .counterparts(set, actual, expected)
+        .left_over(set, actual);
+    let remaining = element.index_by_meaning(actual.items());
+    let survivor = |lost: &Value| {
+        let mut candidates = remaining.candidates(lost).iter().copied();
+        candidates
+            .find(|it| Likeness::Lenient.holds(element, lost, it))
+            .cloned()
+    };
+    let copies: Vec<_> = lost
+        .iter()
+        .filter_map(|lost| survivor(lost.value))
+        .collect();
+    if let Value::Set(items) = actual {
+        items.extend(copies);
     }
 }
 

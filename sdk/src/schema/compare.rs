@@ -67,12 +67,27 @@ impl Likeness {
     }
 
     fn holds_for_sets(self, element: &Shape, a: &[Value], b: &[Value]) -> bool {
-        if a.len() != b.len() {
-            return false;
+        if a.len() == b.len() {
+            let mut matching = Matching::new(a, b);
+            self.match_anywhere(element, &mut matching);
+            if matching.is_complete() {
+                return true;
+            }
         }
-        let mut matching = Matching::new(a, b);
-        self.match_anywhere(element, &mut matching);
-        matching.is_complete()
+        // A set may hold several spellings of one value, which mean no more than one does. An object
+        // with computed values is an object of its own, however it is spelt.
+        let may_repeat = element.has_spellings() && !element.any(&|shape| shape.computed);
+        may_repeat && self.covers(element, a, b) && self.covers(element, b, a)
+    }
+
+    /// Whether each of `wanted` is like one of `held`.
+    fn covers(self, element: &Shape, held: &[Value], wanted: &[Value]) -> bool {
+        let held = element.index_by_meaning(held);
+        wanted.iter().all(|item| {
+            held.candidates(item)
+                .iter()
+                .any(|other| self.holds(element, item, other))
+        })
     }
 
     /// Pairs the elements that are alike and at the same index.

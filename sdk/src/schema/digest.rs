@@ -3,7 +3,7 @@
 use super::{Attribute, Kind, Place, Shape};
 use crate::value::unicode::{nfc, normalised};
 use crate::value::{Value, hash_of};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Whether a digest covers how a value is written, where its type has its own equality.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +75,7 @@ impl Shape {
         let is_left_out =
             |attribute: &Attribute| attribute.shape.computed || attribute.shape.write_only;
         let mut sum: u64 = 1;
+        let mut members = HashSet::new();
         for child in self.children(value) {
             if child.place.attribute().is_some_and(is_left_out) {
                 continue;
@@ -84,7 +85,8 @@ impl Shape {
             sum = match child.place {
                 Place::Attribute(_) | Place::Index(_) => hash_of((sum, digest)),
                 Place::Key(key) => sum.wrapping_add(hash_of((nfc(key), digest))),
-                Place::Member(_) => sum.wrapping_add(digest),
+                Place::Member(_) if members.insert(digest) => sum.wrapping_add(digest),
+                Place::Member(_) => sum,
             };
         }
         sum
