@@ -52,11 +52,15 @@ pub(crate) struct Counterparts<'o> {
 
 impl<'o> Counterparts<'o> {
     pub(crate) fn of(&self, place: Place<'_, '_>) -> Option<&'o Value> {
+        self.place_of(place)?.find_in(self.other)
+    }
+
+    /// Where in `other` to look for the counterpart of the child at `place`.
+    pub(crate) fn place_of<'s, 'v>(&self, place: Place<'s, 'v>) -> Option<Place<'s, 'v>> {
         match (&self.partners, place) {
-            (Some(partners), Place::Index(index) | Place::Member(index)) => {
-                partners[index].map(|partner| &self.other.items()[partner])
-            }
-            _ => place.find_in(self.other),
+            (Some(partners), Place::Index(index)) => partners.get(index)?.map(Place::Index),
+            (Some(partners), Place::Member(index)) => partners.get(index)?.map(Place::Member),
+            _ => Some(place),
         }
     }
 
@@ -130,7 +134,8 @@ impl Pairing<'_> {
         }
     }
 
-    fn partners(
+    /// For each element of a list or set, the index of its counterpart. `None` if they pair by place.
+    pub(crate) fn partners(
         self,
         collection: &Shape,
         value: &Value,
@@ -190,6 +195,7 @@ fn match_planned_list(element: &Shape, planned: &Value, matching: &mut Matching<
 fn match_planned_set(element: &Shape, planned: &Value, matching: &mut Matching<'_>) {
     let is_ambiguous = planned.has_host_unknown() && element.any_attribute(&|it| it.optional);
     if !is_ambiguous {
+        Likeness::Strict.match_anywhere(element, matching);
         Likeness::Lenient.match_anywhere(element, matching);
     }
 }
