@@ -23,6 +23,7 @@ mod schema_command;
 mod scripts;
 mod secrets;
 mod self_check;
+mod spellings;
 mod types;
 mod validation;
 mod values;
