@@ -1,46 +1,135 @@
 //! Provider arguments that fall back to environment variables.
 
 use super::Call;
-use crate::schema::{Attribute, Kind, Schema, Shape};
+use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Schema, Shape};
 use crate::value::{Path, Value, ValueError, json};
 use crate::{Error, Result};
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 
 /// For validation, which may run where the variables are not set.
 pub(super) fn leave_unknown(schema: &Schema, config: &mut Value) {
-    fill_fallbacks(schema, config, &|_, _| Value::UNKNOWN);
-}
-
-/// What cannot be read is reported and left unknown, so that no other check reports it again.
-pub(super) fn supply(schema: &Schema, config: &mut Value, call: &Call) {
-    fill_fallbacks(schema, config, &|attribute, variable| {
-        read(attribute, variable).unwrap_or_else(|error| {
-            call.diagnostics
-                .fail(error.at(Path::root().attribute(&attribute.name)));
-            Value::UNKNOWN
-        })
-    });
-}
-
-fn fill_fallbacks(
-    schema: &Schema,
-    config: &mut Value,
-    fallback: &dyn Fn(&Attribute, &str) -> Value,
-) {
     schema.shape.visit_objects(config, &mut |object, value| {
         for attribute in &object.attributes {
-            if let Some(variable) = &attribute.env
-                && value.get(&attribute.name).is_null()
-            {
-                value.put(&attribute.name, fallback(attribute, variable));
+            let falls_back = attribute.env.is_some() || set_variable_inside(attribute).is_some();
+            if falls_back && is_left_out(attribute, value) {
+                value.put(&attribute.name, Value::UNKNOWN);
             }
         }
     });
 }
 
+/// What cannot be read is reported and left unknown, so that no other check reports it again.
+pub(super) fn supply(schema: &Schema, config: &mut Value, call: &Call) {
+    schema.shape.visit_objects(config, &mut |object, value| {
+        for attribute in &object.attributes {
+            if !is_left_out(attribute, value) {
+                continue;
+            }
+            let supplied = fallback(attribute).unwrap_or_else(|error| {
+                call.diagnostics
+                    .fail(error.at(Path::root().attribute(&attribute.name)));
+                Value::UNKNOWN
+            });
+            if !supplied.is_null() {
+                value.put(&attribute.name, supplied);
+            }
+        }
+    });
+}
+
+/// A group block never is: it is an object even then.
+fn is_left_out(attribute: &Attribute, parent: &Value) -> bool {
+    let value = parent.get(&attribute.name);
+    value.is_null() || (attribute.block && attribute.shape.is_empty(value))
+}
+
+/// Null if the environment has nothing for it.
+fn fallback(attribute: &Attribute) -> Result<Value> {
+    if !has_set_variable(attribute)
+        && let Some(variable) = set_variable_inside(attribute)
+    {
+        return implied_object(attribute, variable);
+    }
+    match &attribute.env {
+        Some(variable) => read(attribute, variable),
+        None => Ok(Value::Null),
+    }
+}
+
+fn text_of(variable: &str) -> Option<OsString> {
+    std::env::var_os(variable).filter(|text| !text.is_empty())
+}
+
+fn has_set_variable(attribute: &Attribute) -> bool {
+    attribute.env.as_deref().and_then(text_of).is_some()
+}
+
+/// The object of an attribute that holds at most one. A variable cannot say how many elements any
+/// other collection has.
+fn sole_object(attribute: &Attribute) -> Option<&ObjectSchema> {
+    let (nesting, object) = attribute.nested()?;
+    let (_, most) = attribute.item_limits();
+    match nesting {
+        Nesting::Single | Nesting::Group => Some(object),
+        Nesting::List | Nesting::Set if most == 1 => Some(object),
+        Nesting::List | Nesting::Set | Nesting::Map => None,
+    }
+}
+
+fn set_variable_inside(attribute: &Attribute) -> Option<&str> {
+    sole_object(attribute)?.attributes.iter().find_map(|inner| {
+        if has_set_variable(inner) {
+            inner.env.as_deref()
+        } else {
+            set_variable_inside(inner)
+        }
+    })
+}
+
+/// The object as if it were written with nothing in it, for the variables to be read into.
+fn implied_object(attribute: &Attribute, variable: &str) -> Result<Value> {
+    let Some(object) = sole_object(attribute) else {
+        return Ok(Value::Null);
+    };
+    if let Some(default) = attribute
+        .default
+        .as_ref()
+        .filter(|it| holds_object(attribute, it))
+    {
+        return Ok(without_overridden(&attribute.shape, default.clone()));
+    }
+    let is_missing = |it: &&Attribute| it.is_required() && set_variable_inside(it).is_none();
+    if let Some(missing) = object.attributes.iter().find(is_missing) {
+        return Err(Error::new("Missing argument").detail(format!(
+            "{variable} is set, so `{}` counts as written, and it needs `{}`. Write that in the \
+             provider block, or unset the variable.",
+            attribute.name, missing.name
+        )));
+    }
+    Ok(match attribute.shape.kind {
+        Kind::List(_) => Value::List(vec![object.empty()]),
+        Kind::Set(_) => Value::Set(vec![object.empty()]),
+        _ => object.empty(),
+    })
+}
+
+fn holds_object(attribute: &Attribute, value: &Value) -> bool {
+    !value.is_null() && !attribute.shape.is_empty(value)
+}
+
+/// A variable comes before a default, even the default of an object around it.
+fn without_overridden(shape: &Shape, mut default: Value) -> Value {
+    shape.visit_objects(&mut default, &mut |object, value| {
+        for attribute in object.attributes.iter().filter(|it| has_set_variable(it)) {
+            value.put(&attribute.name, Value::Null);
+        }
+    });
+    default
+}
+
 fn read(attribute: &Attribute, variable: &str) -> Result<Value> {
     let name = &attribute.name;
-    match std::env::var_os(variable).filter(|text| !text.is_empty()) {
+    match text_of(variable) {
         Some(text) => parse(&attribute.shape, &text).map_err(|cause| {
             Error::new("Invalid environment variable")
                 .detail(format!("{variable} is invalid for `{name}`: {cause}."))
