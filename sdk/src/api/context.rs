@@ -50,8 +50,7 @@ impl<P> Context<P> {
     pub fn checkpoint<R: Object>(&self, object: &R) {
         if self.scope.is_about::<R>("checkpoint") {
             self.scope
-                .checkpoints
-                .save(Attributes::of(object), Vec::new());
+                .save_checkpoint(Attributes::of(object), Vec::new());
         }
     }
 
@@ -64,8 +63,7 @@ impl<P> Context<P> {
     ) {
         if self.scope.is_about::<R>("checkpoint_applied") {
             self.scope
-                .checkpoints
-                .save(Attributes::of(object), argument.into().attribute_paths());
+                .save_checkpoint(Attributes::of(object), argument.into().attribute_paths());
         }
     }
 

@@ -3,9 +3,10 @@
 use super::checkpoint::Checkpoints;
 use super::interrupt::Interrupt;
 use crate::diagnostic::Diagnostics;
+use crate::diagnostic::secrets::Secrets;
 use crate::schema::{Likeness, Role, Schema};
 use crate::value::{Path, Value};
-use crate::{Error, Object};
+use crate::{Attributes, Error, Object};
 use std::any::{Any, TypeId, type_name};
 use std::sync::Arc;
 
@@ -34,6 +35,7 @@ pub(crate) struct Scope {
     pub(crate) diagnostics: Arc<Diagnostics>,
     pub(crate) interrupt: Arc<Interrupt>,
     pub(crate) checkpoints: Arc<Checkpoints>,
+    pub(crate) secrets: Arc<Secrets>,
     pub(crate) progress: Option<ProgressSink>,
     pub(crate) client: Option<Client>,
     pub(crate) object_type: Option<ObjectType>,
@@ -53,6 +55,15 @@ impl Scope {
 
     pub(super) fn client<C: 'static>(&self) -> Option<&C> {
         self.client.as_ref()?.downcast_ref()
+    }
+
+    /// The handler may have just been given secrets, which are struck from here on.
+    pub(super) fn save_checkpoint(&self, object: Attributes, newly_applied: Vec<Path>) {
+        if let Some(schema) = self.schema().filter(|schema| schema.has_secrets) {
+            let value = object.to_partial_value();
+            self.secrets.learn(schema.shape.secrets_in(&value));
+        }
+        self.checkpoints.save(object, newly_applied);
     }
 
     pub(super) fn changed(&self, paths: &[Path]) -> bool {

@@ -3,6 +3,7 @@
 mod error;
 mod message;
 mod report;
+mod secret_index;
 pub(crate) mod secrets;
 
 pub use error::{Error, Result, ResultExt};

@@ -1,66 +1,67 @@
 //! A second line of defence: the secrets of the calls in flight are struck from every diagnostic,
 //! log line and panic message, whoever wrote it.
 
+use super::secret_index::SecretIndex;
 use crate::sync::lock;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 /// Striking shorter text would garble messages; longer text is not worth a copy on every call.
 const LENGTHS: RangeInclusive<usize> = 4..=(64 << 10);
 
-fn live() -> MutexGuard<'static, BTreeMap<u64, Vec<String>>> {
-    static LIVE: Mutex<BTreeMap<u64, Vec<String>>> = Mutex::new(BTreeMap::new());
-    lock(&LIVE)
-}
+static LIVE: Mutex<SecretIndex> = Mutex::new(SecretIndex::new());
 
 /// Secrets that are struck for as long as this lives.
-pub(crate) struct Secrets(u64);
+#[derive(Default)]
+pub(crate) struct Secrets(Mutex<BTreeSet<Arc<[u8]>>>);
 
 impl Secrets {
-    pub(crate) fn new() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-
     pub(crate) fn learn(&self, found: Vec<Cow<'_, str>>) {
+        let mut known = lock(&self.0);
         let trimmed = found.iter().map(|text| text.trim());
-        let worth_keeping: Vec<_> = trimmed
-            .filter(|text| LENGTHS.contains(&text.len()))
-            .map(str::to_owned)
-            .collect();
-        if !worth_keeping.is_empty() {
-            live().entry(self.0).or_default().extend(worth_keeping);
+        let worth_keeping = trimmed.filter(|text| LENGTHS.contains(&text.len()));
+        for spelling in worth_keeping.flat_map(spellings) {
+            if known.insert(spelling.clone()) {
+                lock(&LIVE).insert(spelling);
+            }
         }
     }
 }
 
 impl Drop for Secrets {
     fn drop(&mut self) {
-        live().remove(&self.0);
+        for spelling in lock(&self.0).iter() {
+            lock(&LIVE).remove(spelling);
+        }
     }
 }
 
-/// Strikes each secret as it is, and as `Debug` and JSON would quote it.
+/// The secret as it is, and as `Debug` and JSON would quote it.
+fn spellings(secret: &str) -> Vec<Arc<[u8]>> {
+    let mut spellings = vec![secret.as_bytes().into()];
+    let is_never_escaped = |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+    if !secret.bytes().all(is_never_escaped) {
+        let as_json = serde_json::Value::from(secret).to_string();
+        for quoted in [format!("{secret:?}"), as_json] {
+            spellings.push(quoted.as_bytes()[1..quoted.len() - 1].into());
+        }
+    }
+    spellings
+}
+
 pub(crate) fn redact(text: &mut String) {
-    let mut present = Vec::new();
-    for secret in live().values().flatten() {
-        let quoted = [
-            format!("{secret:?}"),
-            serde_json::Value::from(&**secret).to_string(),
-        ];
-        let forms = quoted
-            .iter()
-            .map(|quoted| &quoted[1..quoted.len() - 1])
-            .chain([&**secret]);
-        present.extend(forms.filter(|form| text.contains(form)).map(str::to_owned));
+    let found = lock(&LIVE).find_in(text.as_bytes());
+    if found.is_empty() {
+        return;
     }
-    // Longest first, so that one secret inside another does not leave the rest showing.
-    present.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-    present.dedup();
-    for form in present {
-        *text = text.replace(&form, "(sensitive)");
+    let mut redacted = String::new();
+    let mut copied = 0;
+    for secret in found {
+        redacted += &text[copied..secret.start];
+        redacted += "(sensitive)";
+        copied = secret.end;
     }
+    *text = redacted + &text[copied..];
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(crate) struct Call {
     pub(crate) diagnostics: Arc<Diagnostics>,
     pub(crate) checkpoints: Arc<Checkpoints>,
-    pub(crate) secrets: Secrets,
+    pub(crate) secrets: Arc<Secrets>,
     pub(crate) runner: Runner,
 }
 
@@ -21,7 +21,7 @@ impl Call {
         Self {
             diagnostics: Arc::default(),
             checkpoints: Arc::default(),
-            secrets: Secrets::new(),
+            secrets: Arc::default(),
             runner,
         }
     }
@@ -32,6 +32,7 @@ impl Call {
             diagnostics: self.diagnostics.clone(),
             interrupt: self.runner.interrupt.clone(),
             checkpoints: self.checkpoints.clone(),
+            secrets: self.secrets.clone(),
             progress: None,
             client,
             object_type: Some(object_type.clone()),

@@ -33,7 +33,7 @@ impl Request for ConfigureProvider {
 
         environment::supply(schema, &mut config, call);
         // These last as long as the client, since any handler may repeat them.
-        let secrets = Secrets::new();
+        let secrets = Secrets::default();
         secrets.learn(schema.shape.secrets_in(&config));
         call.learn_secrets(schema, &config);
         if !revalidate(schema, &config, call) {

@@ -11,6 +11,10 @@ impl Shape {
         find_secrets(self, value, &mut found);
         found
     }
+
+    fn is_json(&self) -> bool {
+        self.format.as_deref() == Some("JSON")
+    }
 }
 
 fn find_secrets<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<Cow<'v, str>>) {
@@ -24,7 +28,14 @@ fn find_secrets<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<Cow<'v, str
 
 fn take_all_text<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<Cow<'v, str>>) {
     match value {
-        Value::String(text) => found.push(text.into()),
+        Value::String(text) => {
+            found.push(text.into());
+            if shape.is_json()
+                && let Ok(document) = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            {
+                take_json_text(document, found);
+            }
+        }
         Value::Bytes(bytes) => found.push(String::from_utf8_lossy(bytes)),
         Value::Number(number) => found.push(number.to_string().into()),
         _ if shape.is_leaf() => {
@@ -40,5 +51,24 @@ fn take_all_text<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<Cow<'v, st
                 take_all_text(child.shape, child.value, found);
             }
         }
+    }
+}
+
+/// Keys are left, since most are the names of fields.
+fn take_json_text(document: serde_json::Value, found: &mut Vec<Cow<'_, str>>) {
+    match document {
+        serde_json::Value::String(text) => found.push(text.into()),
+        serde_json::Value::Number(number) => found.push(number.to_string().into()),
+        serde_json::Value::Array(items) => {
+            for item in items {
+                take_json_text(item, found);
+            }
+        }
+        serde_json::Value::Object(entries) => {
+            for entry in entries.into_values() {
+                take_json_text(entry, found);
+            }
+        }
+        serde_json::Value::Null | serde_json::Value::Bool(_) => {}
     }
 }
