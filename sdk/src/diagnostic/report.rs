@@ -22,6 +22,19 @@ impl Diagnostics {
         self.extend([error.into_diagnostic(Severity::Error)]);
     }
 
+    /// Adds a paragraph to the latest error, unless that says so already.
+    pub(crate) fn add_to_last_error(&self, paragraph: &str) {
+        let mut all = lock(&self.0);
+        if let Some(error) = all.iter_mut().rfind(|found| found.is_error())
+            && !error.detail.contains(paragraph)
+        {
+            if !error.detail.is_empty() {
+                error.detail += "\n\n";
+            }
+            error.detail += paragraph;
+        }
+    }
+
     pub(crate) fn has_error(&self) -> bool {
         lock(&self.0).iter().any(Diagnostic::is_error)
     }

@@ -1,7 +1,7 @@
 //! Create, update and delete. After an error, `salvage` says what to store.
 
 use super::breach::{Breach, Fault};
-use super::clues::with_clues;
+use super::clues::{say_if_object_may_exist, with_clues};
 use super::desired::needs_update;
 use super::instance::{Instance, start_timeout};
 use super::keep_prior::KeepPrior;
@@ -97,6 +97,9 @@ impl ApplyResourceChange {
     fn salvaged(&self, engine: &Engine, call: &Call) -> Result<StoredInstance> {
         let resource = engine.provider().resources.get(&self.type_name)?;
         let (prior, planned) = self.decode(resource, call)?;
+        if prior.state.is_null() {
+            say_if_object_may_exist(call);
+        }
         salvage(resource.schema(), prior, &planned, call).encode_whatever_its_size(resource, call)
     }
 }

@@ -1,11 +1,22 @@
 //! What the user is told of an object that a failed create may have left behind.
 
+use super::Call;
 use crate::Error;
 use crate::schema::{Pairing, Shape};
 use crate::value::{Path, Step, Value, json};
 
 /// The most of one computed value that an error quotes.
 const QUOTED_CHARACTERS: usize = 200;
+
+const MAY_EXIST: &str =
+    "Nothing was stored in state, but the object may exist. If so, import or delete it.";
+
+/// A create that was cut short may have sent its request, even if it has left no clue.
+pub(super) fn say_if_object_may_exist(call: &Call) {
+    if call.runner.was_cut_short() && call.checkpoints.latest().is_none() {
+        call.diagnostics.add_to_last_error(MAY_EXIST);
+    }
+}
 
 /// With no checkpoint nothing is stored, since the object may be someone else's. The user gets what
 /// is known of it instead.
@@ -15,8 +26,7 @@ pub(super) fn with_clues(error: Error, shape: &Shape, planned: &Value, actual: &
     if clues.is_empty() {
         return error;
     }
-    let advice = "Nothing was stored in state, but the object may exist. If so, import or delete it. Known so far:";
-    error.detail(format!("{advice}\n{}", clues.join("\n")))
+    error.detail(format!("{MAY_EXIST} Known so far:\n{}", clues.join("\n")))
 }
 
 /// One line for each value that the plan left unknown, that is set now, and that is no secret.

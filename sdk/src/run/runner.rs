@@ -5,6 +5,7 @@ use super::{Stopwatch, panic};
 use crate::Result;
 use crate::api::interrupt::{Interrupt, Timeout};
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use tokio::runtime::Handle;
@@ -24,6 +25,7 @@ pub(crate) struct Runner {
     /// Keeps the timeout, out of reach of a handler that blocks.
     clock: Handle,
     timer: OnceLock<AbortHandle>,
+    is_unfinished: AtomicBool,
 }
 
 impl Runner {
@@ -41,6 +43,7 @@ impl Runner {
             abort,
             clock,
             timer: OnceLock::new(),
+            is_unfinished: AtomicBool::new(false),
         }
     }
 
@@ -67,6 +70,12 @@ impl Runner {
 
     pub(crate) fn is_aborted(&self) -> bool {
         self.abort.is_cancelled()
+    }
+
+    /// Whether the last handler started, but did not get to end as it chose: it panicked, was
+    /// interrupted, or is blocked.
+    pub(crate) fn was_cut_short(&self) -> bool {
+        self.is_unfinished.load(Ordering::Relaxed)
     }
 
     /// Runs a handler on this thread, which it is therefore free to block.
@@ -96,13 +105,17 @@ impl Runner {
     }
 
     async fn until_dropped(&self, task: Task<'_, ()>) -> Result<()> {
+        self.is_unfinished.store(true, Ordering::Relaxed);
         let out_of_grace = async {
             self.interrupt.stop_requested.cancelled().await;
             tokio::time::sleep(GRACE).await;
         };
         tokio::select! {
             biased;
-            result = task => result,
+            result = task => {
+                self.is_unfinished.store(self.interrupt.is_requested(), Ordering::Relaxed);
+                result
+            }
             () = out_of_grace => Err(self.interrupt.error()),
             () = self.abort.cancelled() => Err(self.interrupt.error()),
         }
