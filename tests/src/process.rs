@@ -30,7 +30,9 @@ pub fn command(program: impl AsRef<Path>) -> Command {
     command
         .env("TF_PLUGIN_MAGIC_COOKIE", COOKIE)
         .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
-        .stdin(Stdio::null());
+        .stdin(Stdio::null())
+        // Being killed, as every `Process` is in the end, is reported there.
+        .stderr(Stdio::null());
     command
 }
 
@@ -138,8 +140,18 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if matches!(self.child.try_wait(), Ok(None)) {
-            crate::signal("TERM", self.child.id());
+            // Only a host's Shutdown ends it in good order.
+            let _ = self.child.kill();
             let _ = self.child.wait();
+        }
+        if let [_, _, network, socket, ..] = &self.handshake[..]
+            && network == "unix"
+        {
+            let socket = self.scratch.path().join(socket);
+            let _ = std::fs::remove_file(&socket);
+            if socket.ends_with("socket") {
+                let _ = std::fs::remove_dir(socket.with_file_name(""));
+            }
         }
     }
 }

@@ -5,8 +5,9 @@ use std::io;
 
 /// Installs the signal handlers at once; the future ends when the process should.
 ///
-/// A terminal sends Ctrl-C to the provider too, but only the host's Stop may interrupt work. It is
-/// handled rather than ignored, since child processes would inherit ignoring it.
+/// A terminal's Ctrl-C and a CI runner's SIGTERM reach the provider too. The host answers both with
+/// Stop, and waits for the replies that say what exists. They are handled rather than ignored, since
+/// child processes would inherit ignoring them.
 #[cfg(unix)]
 pub(super) fn watch(launch: Launch) -> io::Result<impl Future<Output = ()>> {
     use std::os::unix::process::parent_id;
@@ -25,7 +26,7 @@ pub(super) fn watch(launch: Launch) -> io::Result<impl Future<Output = ()>> {
     };
     Ok(async move {
         tokio::select! {
-            _ = terminate.recv() => {}
+            _ = terminate.recv(), if launch == Launch::ForDebugging => {}
             _ = interrupt.recv(), if launch == Launch::ForDebugging => {}
             () = orphaned, if launch == Launch::ByHost => {}
         }
@@ -35,5 +36,17 @@ pub(super) fn watch(launch: Launch) -> io::Result<impl Future<Output = ()>> {
 #[cfg(windows)]
 pub(super) fn watch(launch: Launch) -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { while interrupt.recv().await.is_some() && launch == Launch::ByHost {} })
+    let mut ctrl_break = tokio::signal::windows::ctrl_break()?;
+    Ok(async move {
+        // Windows ends the process unless a listener is alive.
+        loop {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = ctrl_break.recv() => {}
+            }
+            if launch == Launch::ForDebugging {
+                return;
+            }
+        }
+    })
 }
