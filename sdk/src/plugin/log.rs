@@ -2,8 +2,11 @@
 
 use super::{Launch, variable};
 use crate::diagnostic::secrets;
+use crate::sync::lock;
 use serde_json::{Map, Value};
+use std::fs::File;
 use std::io::Write;
+use std::sync::Mutex;
 use std::time::SystemTime;
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
@@ -17,10 +20,13 @@ const TRANSPORT_CRATES: [&str; 5] = ["h2", "hyper", "hyper_util", "rustls", "ton
 /// The host does not parse lines over 64 KiB, and JSON escapes can take six bytes for one.
 const MAX_FIELD_BYTES: usize = 8 << 10;
 
+/// Where records go, if not to stderr.
+static RELAY: Mutex<Option<File>> = Mutex::new(None);
+
 /// With logging off nothing is installed, and events cost one comparison.
 pub(super) fn install(launch: Launch) {
     let level = match variable("TF_LOG_PROVIDER").or_else(|| variable("TF_LOG")) {
-        Some(level) => level.parse().unwrap_or(LevelFilter::TRACE),
+        Some(level) => parse_level(&level),
         None if launch == Launch::ForDebugging => LevelFilter::DEBUG,
         None => LevelFilter::OFF,
     };
@@ -30,6 +36,31 @@ pub(super) fn install(launch: Launch) {
             tracing_subscriber::registry().with(HostLog(level)),
         );
     }
+}
+
+/// As the host reads it, to which `1` is no level, and so trace.
+fn parse_level(level: &str) -> LevelFilter {
+    match &*level.to_ascii_uppercase() {
+        "OFF" => LevelFilter::OFF,
+        "ERROR" => LevelFilter::ERROR,
+        "WARN" => LevelFilter::WARN,
+        "INFO" => LevelFilter::INFO,
+        "DEBUG" => LevelFilter::DEBUG,
+        _ => LevelFilter::TRACE,
+    }
+}
+
+#[cfg(unix)]
+pub(super) fn write_to(relay: File) {
+    *lock(&RELAY) = Some(relay);
+}
+
+fn write_record(record: &Value) {
+    let line = format!("{record}\n");
+    let _ = match &mut *lock(&RELAY) {
+        Some(relay) => relay.write_all(line.as_bytes()),
+        None => std::io::stderr().write_all(line.as_bytes()),
+    };
 }
 
 #[derive(Clone, Default)]
@@ -124,6 +155,6 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for HostLog {
                 .to_string()
                 .into(),
         );
-        let _ = std::io::stderr().write_all(format!("{}\n", Value::Object(line)).as_bytes());
+        write_record(&Value::Object(line));
     }
 }

@@ -4,10 +4,13 @@ mod connection;
 mod lifetime;
 mod listener;
 mod log;
+#[cfg(unix)]
+mod output;
 mod tls;
 
 use crate::registry::provider::ProviderType;
 use crate::rpc::Server;
+use crate::run::HANDLER_STACK_BYTES;
 use crate::{Error, Protocol, Result, ResultExt};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 use listener::Listener;
@@ -21,9 +24,6 @@ use tokio::time::timeout;
 const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 /// How long the host gets to read the reply to Shutdown and hang up.
 const FAREWELL: Duration = Duration::from_millis(100);
-
-/// As much as a main thread has, since handlers are written as if they were on one.
-const HANDLER_STACK_BYTES: usize = 8 << 20;
 
 /// A provider, before any of its code has run.
 #[derive(Clone, Copy)]
@@ -60,6 +60,10 @@ fn allows(versions: Option<&str>, protocol: Protocol) -> bool {
 
 impl Plugin {
     pub(crate) fn serve(self, launch: Launch) -> Result<()> {
+        #[cfg(unix)]
+        if launch == Launch::ByHost && output::relay::is_this_process() {
+            return output::relay::run().summary("Cannot relay the provider's output");
+        }
         crate::run::panic::install_hook();
         log::install(launch);
         let runtime = tokio::runtime::Builder::new_current_thread()
@@ -94,6 +98,9 @@ impl Plugin {
 
     async fn listen(self, launch: Launch) -> Result<()> {
         let protocol = self.negotiate(launch)?;
+        // Early, so that it starts up while the certificate is made.
+        #[cfg(unix)]
+        let output = (launch == Launch::ByHost).then(output::Output::start_relay);
         let host_certificate = variable("PLUGIN_CLIENT_CERT").filter(|_| launch == Launch::ByHost);
         let tls = host_certificate
             .map(|pem| tls::Identity::trusting(&pem))
@@ -116,6 +123,13 @@ impl Plugin {
             Launch::ForDebugging => self.reattach_instructions(protocol, network, address),
         };
         writeln!(std::io::stdout(), "{announcement}").summary("Cannot write the handshake")?;
+        // A provider that prints little works as well without the relay.
+        #[cfg(unix)]
+        let _output = output.map(|started| {
+            started
+                .and_then(output::Output::redirect)
+                .inspect_err(|error| tracing::warn!("cannot relay output: {error}"))
+        });
         tracing::debug!(
             tf_protocol = protocol as u8,
             network,

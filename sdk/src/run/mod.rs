@@ -8,6 +8,7 @@ mod stopwatch;
 mod supervisor;
 
 pub(crate) use runner::{Runner, Task};
+pub(crate) use runtime::HANDLER_STACK_BYTES;
 #[cfg(feature = "test")]
 pub(crate) use runtime::handler_runtime;
 pub(crate) use stopwatch::Stopwatch;

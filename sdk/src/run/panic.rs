@@ -41,7 +41,8 @@ pub(crate) fn install_hook() {
             CAUGHT.set(Some(report));
         } else {
             secrets::redact(&mut report);
-            let _ = writeln!(std::io::stderr(), "panic: {report}");
+            // The host looks for this at the start of a line, and someone's may be unfinished.
+            let _ = std::io::stderr().write_all(format!("\npanic: {report}\n").as_bytes());
             strays().get_or_insert(report);
         }
     }));
