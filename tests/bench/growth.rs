@@ -126,6 +126,11 @@ pub(crate) fn run() {
             column,
             block_on(plan_a_parsed_set(1000 * scale)),
         );
+        table.record(
+            "Logging 500 lines with as many secrets, CPU ms",
+            column,
+            block_on(crate::secrets::log_secrets(500 * scale)),
+        );
         let (cpu, memory) = block_on(plan_files(500 * scale));
         table.record("Planning 500 files, CPU µs for each", column, cpu);
         table.record("its peak memory, MiB", column, memory);

@@ -4,6 +4,7 @@ mod generated;
 mod growth;
 mod meter;
 mod peer;
+mod secrets;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

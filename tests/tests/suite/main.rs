@@ -17,6 +17,7 @@ mod numbers;
 mod planning;
 mod planning_property;
 mod plugin;
+mod process;
 mod random_schemas;
 mod release;
 mod schema_command;
