@@ -22,7 +22,10 @@ pub enum Leaf {
 
 impl Leaf {
     pub fn has_spellings(self) -> bool {
-        matches!(self, Self::Float | Self::Caseless | Self::Json | Self::Address)
+        matches!(
+            self,
+            Self::Float | Self::Caseless | Self::Json | Self::Address
+        )
     }
 }
 
