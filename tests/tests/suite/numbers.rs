@@ -6,7 +6,7 @@ use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, checkout, run_under};
 
 /// A gauge, and a resource that any respelling in it would replace.
-fn gauge(big_number: &str) -> String {
+fn gauge(big_number: &str, seed: &str) -> String {
     let body = format!(
         r#"
         name     = "a"
@@ -19,7 +19,7 @@ fn gauge(big_number: &str) -> String {
         extra    = tolist([1 / 11])
         bytes    = "text"
         tier     = "free_tier"
-        sampling = {{ rate = 1 / 11 }}
+        sampling = {{ rate = 1 / 11, seed = {seed} }}
         timeouts {{
           create = ".5h"
           read   = "+5m"
@@ -35,7 +35,8 @@ fn gauge(big_number: &str) -> String {
 
 fn digits_and_spellings_survive_a_create_and_an_upgrade(host: Host) {
     let mut tf = fixture(host);
-    let config = gauge("100000000000000000001");
+    let (long, edited) = ("100000000000000000001", "100000000000000000002");
+    let config = gauge(long, long);
     tf.env("FX_RELEASE", "numbers").apply(&config);
 
     // As text, since parsing the state would round its numbers.
@@ -49,7 +50,9 @@ fn digits_and_spellings_survive_a_create_and_an_upgrade(host: Host) {
     tf.write("terraform.tfstate", old_state);
     tf.plan(&config).assert_no_changes();
 
-    tf.apply(&gauge("100000000000000000002"))
+    tf.plan(&gauge(long, edited))
+        .assert_change("fx_gauge.it", Change::Update);
+    tf.apply(&gauge(edited, long))
         .assert_change("fx_gauge.it", Change::Update);
 }
 

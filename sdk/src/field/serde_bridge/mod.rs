@@ -14,7 +14,7 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex};
-use values::{from_json, with_serde_names};
+use values::{from_json, has_other_last_digits, with_serde_names};
 
 /// A type with `JsonSchema`, `Serialize` and `Deserialize`, as a nested attribute.
 ///
@@ -53,7 +53,7 @@ impl<T: JsonSchema + Serialize + DeserializeOwned + 'static> FieldType for Serde
     fn shape() -> Shape {
         Shape::clone(&Self::translated())
             .checked_by(decodes::<Self>)
-            .compared_by(decode_alike::<Self>)
+            .compared_by(|a, b| decode_alike::<Self>(a, b) && !has_other_last_digits(a, b))
             .keyed_by(rewritten::<Self>)
     }
 

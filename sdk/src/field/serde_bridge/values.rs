@@ -67,3 +67,21 @@ fn items_from_json(shape: &Shape, items: &[Json]) -> Result<Vec<Value>, ValueErr
         .map(|(element, item)| from_json(element, item))
         .collect()
 }
+
+/// Whether at some place the two have numbers that differ only in digits which serde rounds off.
+/// That is an edit, unless one of them is itself the result of the rounding.
+pub(super) fn has_other_last_digits(a: &Value, b: &Value) -> bool {
+    match (a.concrete(), b.concrete()) {
+        (Value::Number(a), Value::Number(b)) => {
+            let rounded = a.through_f64();
+            a != b && rounded == b.through_f64() && *a != rounded && *b != rounded
+        }
+        (Value::Map(a), b) => a
+            .iter()
+            .any(|(key, a)| has_other_last_digits(a, b.get(key))),
+        (Value::List(a), Value::List(b)) => {
+            a.iter().zip(b).any(|(a, b)| has_other_last_digits(a, b))
+        }
+        _ => false,
+    }
+}
