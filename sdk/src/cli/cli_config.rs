@@ -1,168 +1,86 @@
 //! The user's CLI configuration, with an override added. Naming a file in `TF_CLI_CONFIG_FILE` makes
 //! the CLI skip all others, `credentials.tfrc.json` included, so they are gathered into one.
 
+use super::locations::Cli;
+use super::mirrors;
+use super::settings_file::{self, Setting, nesting, tokens};
 use crate::tooling::text_file;
 use crate::{Result, ResultExt};
-use serde_json::Value as Json;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
 
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name)
-        .filter(|value| !value.is_empty())
-        .map(PathBuf::from)
-}
-
-/// `unix_name` in the home directory, or its counterpart on Windows.
-fn user_file(unix_name: &str, windows_name: &str) -> Option<PathBuf> {
-    Some(if cfg!(windows) {
-        variable("APPDATA")?.join(windows_name)
-    } else {
-        env::home_dir()?.join(unix_name)
-    })
-}
-
-pub(super) fn user_directory() -> Option<PathBuf> {
-    user_file(".terraform.d", "terraform.d")
-}
-
-fn entries(directory: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<_> = fs::read_dir(directory)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    entries.sort();
-    entries
-}
-
-fn files(is_tofu: bool) -> Vec<PathBuf> {
-    if let Some(chosen) = variable("TF_CLI_CONFIG_FILE").or_else(|| variable("TERRAFORM_CONFIG")) {
-        return Vec::from_iter(chosen.exists().then_some(chosen));
-    }
-    let xdg = variable("XDG_CONFIG_HOME")
-        .filter(|_| is_tofu)
-        .map(|directory| directory.join("opentofu"));
-    let main = [
-        user_file(".tofurc", "tofu.rc").filter(|_| is_tofu),
-        user_file(".terraformrc", "terraform.rc"),
-        xdg.as_ref().map(|directory| directory.join("tofurc")),
-    ];
-    let directory = user_directory()
-        .filter(|directory| directory.exists())
-        .or(xdg);
-    let is_setting = |file: &PathBuf| {
-        [".tfrc", ".tfrc.json"]
-            .iter()
-            .any(|end| file.to_string_lossy().ends_with(end))
-    };
-    let more = directory
-        .iter()
-        .flat_map(|directory| entries(directory))
-        .filter(is_setting);
-    main.into_iter()
-        .flatten()
-        .find(|file| file.exists())
-        .into_iter()
-        .chain(more)
-        .collect()
-}
-
-pub(super) fn with_overrides(overrides: &str, is_tofu: bool) -> Result<String> {
-    let mut all = String::new();
-    for file in files(is_tofu) {
+pub(super) fn with_overrides(overrides: &str, cli: Cli) -> Result<String> {
+    let mut settings = Vec::new();
+    for file in cli.settings_files() {
         let text = text_file::read(&file).summary(format!("cannot read {}", file.display()))?;
-        all += &serde_json::from_str(&text).map_or(text, |json| as_hcl(&json));
-        all.push('\n');
+        merge(&mut settings, settings_file::parse(&text));
     }
-    match place_for_overrides(&all) {
-        Some(offset) => all.insert_str(offset, &format!("\n{overrides}")),
+    let installation = settings
+        .iter_mut()
+        .find(|it| it.name() == "provider_installation");
+    match installation {
+        Some(installation) => add_overrides(installation, overrides),
         None => {
-            all += &format!(
-                "provider_installation {{\n{overrides}{}}}\n",
-                implied_methods()
-            )
+            let methods = mirrors::implied_methods(cli)?;
+            let block = format!("provider_installation {{\n{overrides}{methods}}}");
+            settings.extend(settings_file::parse(&block));
         }
     }
-    Ok(all)
+    Ok(settings.iter().map(|it| format!("{}\n", it.text)).collect())
 }
 
-fn as_hcl(settings: &Json) -> String {
-    let setting = |(name, value): (&String, &Json)| {
-        let name = Json::from(&**name);
-        match value {
-            Json::Object(_) => format!("{name} {{\n{}}}\n", as_hcl(value)),
-            Json::Array(blocks) if blocks.iter().any(Json::is_object) => blocks
-                .iter()
-                .map(|block| format!("{name} {{\n{}}}\n", as_hcl(block)))
-                .collect(),
-            _ => format!("{name} = {value}\n"),
+/// Within one file the last value wins, so what the CLI ranks otherwise between files is left out.
+fn merge(earlier: &mut Vec<Setting>, mut file: Vec<Setting>) {
+    file.retain(|later| !earlier.iter().any(|it| outranks(it, later)));
+    earlier.retain(|it| !file.iter().any(|later| is_replaced(it, later)));
+    for later in file {
+        let protocols = earlier.iter_mut().find(|it| is_registry_protocols(it));
+        match protocols {
+            Some(protocols) if is_registry_protocols(&later) => fill_in(protocols, &later),
+            _ => earlier.push(later),
         }
+    }
+}
+
+/// The first cache folder that is named holds, and so does a switch that any file turns on.
+fn outranks(earlier: &Setting, later: &Setting) -> bool {
+    let is_final = match earlier.name() {
+        "plugin_cache_dir" => earlier.value != "\"\"",
+        _ => earlier.value == "true",
     };
-    settings
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(setting)
-        .collect()
+    is_final && earlier.header == later.header
 }
 
-/// Inside `provider_installation`: after the user's own overrides, so that ours win, and before
-/// the installation methods, as the CLI demands.
-fn place_for_overrides(hcl: &str) -> Option<usize> {
-    let tokens =
-        regex_lite::Regex::new(r#"#.*|//.*|(?s:/\*.*?\*/)|"(?:[^"\\]|\\.)*"|[\w-]+|[{}]"#).ok()?;
-    let (mut depth, mut is_inside) = (0, false);
-    for token in tokens
-        .find_iter(hcl)
-        .filter(|token| !token.as_str().starts_with(['#', '/']))
-    {
-        match token.as_str().trim_matches('"') {
-            "provider_installation" if depth == 0 => is_inside = true,
-            word if is_inside && depth == 1 && word != "dev_overrides" && word != "{" => {
-                return Some(token.start());
-            }
-            _ => depth += i32::from(token.as_str() == "{") - i32::from(token.as_str() == "}"),
-        }
-    }
-    None
+/// A block for a host replaces the whole of an earlier one.
+fn is_replaced(earlier: &Setting, later: &Setting) -> bool {
+    let is_labelled = earlier.header.len() > 1;
+    matches!(earlier.name(), "host" | "credentials")
+        && is_labelled
+        && earlier.header == later.header
 }
 
-/// What the CLI does with no `provider_installation` block, and stops doing once there is one.
-fn implied_methods() -> String {
-    let data = variable("XDG_DATA_HOME").or_else(|| Some(env::home_dir()?.join(".local/share")));
-    let parents = [
-        Some("terraform.d".into()),
-        user_directory(),
-        data.map(|data| data.join("terraform")),
-    ];
-    let (mut methods, mut mirrored) = (String::new(), Vec::new());
-    for mirror in parents
-        .into_iter()
-        .flatten()
-        .map(|parent| parent.join("plugins"))
-        .filter(|mirror| mirror.is_dir())
-    {
-        methods += &format!(
-            "  filesystem_mirror {{ path = {} }}\n",
-            Json::from(mirror.to_string_lossy())
-        );
-        let hosts = entries(&mirror).into_iter().filter(|host| {
-            host.file_name()
-                .is_some_and(|it| it.to_string_lossy().contains('.'))
-        });
-        let providers = hosts
-            .flat_map(|host| entries(&host))
-            .flat_map(|namespace| entries(&namespace))
-            .filter(|it| it.is_dir());
-        mirrored
-            .extend(providers.filter_map(|it| {
-                Some(it.strip_prefix(&mirror).ok()?.to_str()?.replace('\\', "/"))
-            }));
+/// OpenTofu allows one such block to a file, and takes each argument from the first that has it.
+fn is_registry_protocols(setting: &Setting) -> bool {
+    setting.name() == "registry_protocols" && setting.body().is_some()
+}
+
+fn fill_in(earlier: &mut Setting, later: &Setting) {
+    let winning = earlier.body().unwrap_or_default();
+    let fallback = later.body().unwrap_or_default();
+    earlier.value = format!("{{\n{fallback}\n{winning}\n}}");
+    earlier.text = format!("{} {}", earlier.name(), earlier.value);
+}
+
+/// After the user's own overrides, so that ours win, and before the installation methods, as the
+/// CLI demands.
+fn add_overrides(installation: &mut Setting, overrides: &str) {
+    let mut depth = 0;
+    let first_method_or_end = tokens(&installation.text).find(|token| {
+        let word = token.as_str().trim_matches('"');
+        let is_found = depth == 1 && word != "dev_overrides" && word != "{";
+        depth += nesting(token.as_str());
+        is_found
+    });
+    if let Some(offset) = first_method_or_end.map(|token| token.start()) {
+        let lines = format!("\n{overrides}");
+        installation.text.insert_str(offset, &lines);
     }
-    format!(
-        "{methods}  direct {{ exclude = {} }}\n",
-        Json::from(mirrored)
-    )
 }

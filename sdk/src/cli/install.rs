@@ -1,5 +1,5 @@
 use super::address::{Address, executable_name, this_platform};
-use super::{cli_config, this_binary};
+use super::{locations, this_binary};
 use crate::tooling::host;
 use crate::{Result, ResultExt};
 use std::fs;
@@ -10,14 +10,10 @@ pub(super) fn install(
     version: &str,
     chosen: Option<&PathBuf>,
 ) -> Result<String> {
-    let own = || cli_config::user_directory().map(|directory| directory.join("plugins"));
-    let mirror = std::path::absolute(
-        chosen
-            .cloned()
-            .or_else(own)
-            .ok_or("there is no home directory; give --dir")?,
-    )?;
-    let (source, platform) = (address.as_str(), this_platform());
+    let mirror = chosen.cloned().or_else(locations::shared_mirror);
+    let mirror = std::path::absolute(mirror.ok_or("there is no home directory; give --dir")?)?;
+    let source = address.as_str();
+    let platform = this_platform();
     let file = executable_name(host::provider_name(source), version, &platform);
     let mut installed = String::new();
     for qualified in address.qualified() {

@@ -6,8 +6,11 @@ mod breaking;
 mod cli_config;
 mod install;
 mod json_schema;
+mod locations;
+mod mirrors;
 mod package;
 mod run;
+mod settings_file;
 mod terraform_schema;
 
 use crate::plugin::{Launch, Plugin};

@@ -1,3 +1,4 @@
+use super::locations::Cli;
 use super::{cli_config, this_binary};
 use crate::plugin::Plugin;
 use crate::tooling::host;
@@ -21,14 +22,12 @@ pub(super) fn run<'a>(
     let scratch =
         tempfile::TempDir::with_prefix("tfsdk-run-").summary("cannot make a temporary folder")?;
     let plugins = std::path::absolute(scratch.path())?;
-    let is_tofu = cli.file_stem().is_some_and(|name| name == "tofu");
     host::stage(&this_binary()?, plugin.source, &plugins)?;
     // Readable only by the user, since it may hold registry tokens.
     let settings = tempfile::NamedTempFile::new_in(&plugins)?;
-    std::fs::write(
-        &settings,
-        cli_config::with_overrides(&host::dev_overrides(plugin.source, &plugins), is_tofu)?,
-    )?;
+    let overrides = host::dev_overrides(plugin.source, &plugins);
+    let gathered = cli_config::with_overrides(&overrides, Cli::of(&cli))?;
+    std::fs::write(&settings, gathered)?;
 
     // Ctrl-C reaches the CLI too, which must be left to wind down.
     let runtime = tokio::runtime::Builder::new_current_thread()

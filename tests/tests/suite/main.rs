@@ -1,6 +1,7 @@
 //! The SDK, tested through the fixture provider. One binary, since each costs a link.
 
 mod authoring;
+mod cli_settings;
 mod commands;
 mod compile;
 mod configuration;
