@@ -4,6 +4,7 @@ mod address;
 mod arguments;
 mod breaking;
 mod cli_config;
+mod executable;
 mod install;
 mod json_schema;
 mod locations;

@@ -1,4 +1,5 @@
 use super::address::{executable_name, this_platform};
+use super::executable::{self, Platform};
 use super::this_binary;
 use crate::engine::describe::ProviderSchema;
 use crate::plugin::Plugin;
@@ -9,13 +10,6 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-const SYSTEMS: [&str; 7] = [
-    "darwin", "freebsd", "linux", "netbsd", "openbsd", "solaris", "windows",
-];
-const ARCHITECTURES: [&str; 7] = [
-    "386", "amd64", "arm", "arm64", "ppc64le", "riscv64", "s390x",
-];
-
 #[derive(Clone)]
 pub(super) struct Build {
     platform: String,
@@ -24,23 +18,30 @@ pub(super) struct Build {
 
 impl Build {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let is_known = |(os, arch)| SYSTEMS.contains(&os) && ARCHITECTURES.contains(&arch);
         match text.split_once('=') {
-            Some((platform, binary)) if platform.split_once('_').is_some_and(is_known) => {
-                Ok(Self {
-                    platform: platform.into(),
-                    binary: binary.into(),
-                })
-            }
-            _ => Err(format!(
-                "write OS_ARCH=PATH, where OS is one of {SYSTEMS:?} and ARCH one of {ARCHITECTURES:?}"
-            )),
+            Some((platform, binary)) if Platform::parse(platform).is_some() => Ok(Self {
+                platform: platform.into(),
+                binary: binary.into(),
+            }),
+            _ => Err(format!("write OS_ARCH=PATH, where {}", Platform::choices())),
         }
     }
 
-    fn zip(&self, name: &str, version: &str) -> Result<Vec<u8>> {
+    /// Refuses a program for another platform.
+    fn read(&self) -> Result<Vec<u8>> {
         let binary =
             fs::read(&self.binary).summary(format!("cannot read {}", self.binary.display()))?;
+        // This very program may be running on a platform that is not listed.
+        if let Some(platform) = Platform::parse(&self.platform) {
+            for warning in executable::check(&self.binary, &binary, platform)? {
+                eprintln!("warning: {warning}");
+            }
+        }
+        Ok(binary)
+    }
+
+    fn zip(&self, name: &str, version: &str) -> Result<Vec<u8>> {
+        let binary = self.read()?;
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         // A fixed time, so that the same binary gives the same checksum.
         let options = SimpleFileOptions::default()

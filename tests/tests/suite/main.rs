@@ -15,6 +15,7 @@ mod kinds;
 mod layers;
 mod manual;
 mod numbers;
+mod packaging;
 mod planning;
 mod planning_property;
 mod plugin;
