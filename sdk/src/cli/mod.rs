@@ -10,11 +10,13 @@ mod json_schema;
 mod locations;
 mod mirrors;
 mod package;
+mod replacement;
 mod run;
 mod settings_file;
 mod terraform_schema;
 
 use crate::plugin::{Launch, Plugin};
+use crate::registry::provider::ProviderType;
 use crate::{Error, Result, ResultExt, docs};
 use address::Address;
 use clap::ArgMatches;
@@ -84,17 +86,34 @@ fn schema_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
     }
     let current = terraform_schema::describe(plugin, &provider)?;
     if let Some(file) = arguments.get_one::<PathBuf>("breaking-since") {
-        return refuse_breaking_changes(plugin, file, &current);
+        return refuse_breaking_changes(plugin, &provider, file, &current);
     }
     let address = Address::parse(plugin.source)?.qualified().remove(0);
-    let document = json!({"format_version": "1.0", "provider_schemas": {address: current}});
+    let document = json!({
+        "format_version": "1.0",
+        "provider_schemas": {address: current},
+        // Terraform's format tells its readers to ignore keys that they do not know.
+        "tfsdk": {"arguments": replacement::record(&provider)},
+    });
     say(format_args!("{document:#}"))
 }
 
-fn refuse_breaking_changes(plugin: Plugin, file: &Path, current: &Json) -> Result<()> {
+fn refuse_breaking_changes(
+    plugin: Plugin,
+    provider: &ProviderType,
+    file: &Path,
+    current: &Json,
+) -> Result<()> {
     let saved = breaking::load(file, plugin.name)
         .summary(format!("cannot read the schema in {}", file.display()))?;
-    let changes = breaking::changes(&saved, current);
+    let mut changes = breaking::changes(&saved.schema, current);
+    match &saved.arguments {
+        Some(arguments) => changes.extend(replacement::changes(arguments, provider)),
+        None => eprintln!(
+            "note: {} does not record `replace` or defaults, so they are not compared",
+            file.display()
+        ),
+    }
     if changes.is_empty() {
         return say("No breaking changes.");
     }

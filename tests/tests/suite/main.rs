@@ -23,6 +23,7 @@ mod process;
 mod random_schemas;
 mod release;
 mod schema_command;
+mod schema_replacement;
 mod scripts;
 mod secrets;
 mod self_check;

@@ -36,7 +36,9 @@ fn is_what_terraform_prints() {
         .stdout()
         .parse()
         .unwrap();
-    assert_same(&schema(&tf, &[]), &theirs, "");
+    let mut ours = schema(&tf, &[]);
+    ours.as_object_mut().unwrap().remove("tfsdk").unwrap();
+    assert_same(&ours, &theirs, "");
 }
 
 #[test]
