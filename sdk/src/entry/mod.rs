@@ -34,12 +34,25 @@ fn run(plugin: Plugin) -> ExitCode {
                 println!("{}", error.to_string().replace('\n', " "));
             })
     } else {
-        by_hand(plugin)
+        for_harness(plugin).unwrap_or_else(|| by_hand(plugin))
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::FAILURE
     })
+}
+
+/// `None` unless the test harness started this process.
+#[cfg(any(feature = "cli", feature = "test"))]
+fn for_harness(plugin: Plugin) -> Option<crate::Result<ExitCode>> {
+    use crate::tooling::comparison;
+    let question = comparison::question()?;
+    Some(comparison::answer(plugin, &question).map(|()| ExitCode::SUCCESS))
+}
+
+#[cfg(not(any(feature = "cli", feature = "test")))]
+fn for_harness(_: Plugin) -> Option<crate::Result<ExitCode>> {
+    None
 }
 
 #[cfg(not(feature = "cli"))]

@@ -15,8 +15,11 @@
 //!
 //! Everything here panics on failure, with the CLI's output.
 
+mod import;
 mod outcome;
+mod paths;
 mod runner;
+mod state;
 mod unit;
 mod values;
 mod workspace;

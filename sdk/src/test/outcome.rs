@@ -1,5 +1,7 @@
+use super::paths;
 use super::runner::Runner;
-use super::values::{differences, elements, find_resource, follow};
+use super::state::{STATE, Snapshot};
+use super::values::{differences, elements, find_resource, follow, is_inside_unknown, text};
 use serde_json::Value;
 use std::cell::OnceCell;
 use std::fmt;
@@ -38,13 +40,11 @@ pub struct Outcome {
     output: Output,
     events: Vec<Value>,
     runner: Runner,
+    /// Before the run, and after it.
+    states: [Snapshot; 2],
     /// The saved plan or state, which is shown only if a test asks for a value.
     pub(super) file: Option<String>,
     shown: OnceCell<Value>,
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }
 
 fn message(diagnostic: &Value) -> Message {
@@ -75,7 +75,10 @@ fn message(diagnostic: &Value) -> Message {
 impl Outcome {
     #[track_caller]
     pub(super) fn of(runner: &Runner, arguments: &[&str]) -> Self {
+        let state = runner.directory.join(STATE);
+        let before = Snapshot::of(&state);
         let output = runner.output(arguments);
+        let after = Snapshot::of(&state);
         let stdout = String::from_utf8_lossy(&output.stdout);
         let lines = || {
             stdout
@@ -99,6 +102,7 @@ impl Outcome {
             output,
             events,
             runner: runner.clone(),
+            states: [before, after],
             file: None,
             shown: OnceCell::new(),
         }
@@ -149,11 +153,21 @@ impl Outcome {
         self.messages("warning")
     }
 
-    /// What was planned for the resource at this address.
+    /// What was planned for the resource at this address: `None` also if there is no such resource.
     pub fn change(&self, address: &str) -> Change {
         self.changes()
             .find(|(changed, _)| *changed == address)
             .map_or(Change::None, |(_, change)| change)
+    }
+
+    /// Whether the run met a resource or data source at this address.
+    fn knows(&self, address: &str) -> bool {
+        let is_about_it = |event: &Value| {
+            event["hook"]["resource"]["addr"] == address
+                || event["change"]["resource"]["addr"] == address
+        };
+        let has_it = |state: &Snapshot| state.find(address).is_some();
+        self.events.iter().any(is_about_it) || self.states.iter().any(has_it)
     }
 
     fn changes(&self) -> impl Iterator<Item = (&str, Change)> {
@@ -232,9 +246,10 @@ impl Outcome {
         self
     }
 
-    /// Asserts what was planned for a resource.
+    /// Asserts what was planned for a resource, which must exist or be planned.
     #[track_caller]
     pub fn assert_change(&self, address: &str, expected: Change) -> &Self {
+        assert!(self.knows(address), "there is no {address}:\n{self}");
         let planned = self.change(address);
         self.check(planned == expected, || {
             format!(
@@ -307,8 +322,14 @@ impl Outcome {
         let planned = elements(&self.shown()["resource_changes"])
             .iter()
             .find(|it| it["address"] == address);
-        let marker = planned.and_then(|planned| follow(&planned["change"]["after_unknown"], path));
-        self.check(marker == Some(&Value::Bool(true)), || {
+        let planned = planned.unwrap_or(&Value::Null);
+        let marks = &planned["change"]["after_unknown"];
+        if is_inside_unknown(marks, path) {
+            let exists = paths::exists(&self.runner.schemas(), planned, path);
+            assert!(exists, "{} has no `{path}`", text(&planned["type"]));
+            return self;
+        }
+        self.check(follow(marks, path) == Some(&Value::Bool(true)), || {
             format!("`{path}` of {address} to be unknown")
         })
     }

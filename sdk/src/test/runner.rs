@@ -1,5 +1,5 @@
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -25,7 +25,14 @@ pub(super) struct Runner {
 
 impl Runner {
     pub(super) fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(&self.cli);
+        let mut command = self.program(&self.cli);
+        command.args(arguments);
+        command
+    }
+
+    /// Any program, in the CLI's folder and environment.
+    pub(super) fn program(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
         for (name, _) in std::env::vars_os() {
             if IGNORED_VARIABLES
                 .iter()
@@ -34,10 +41,7 @@ impl Runner {
                 command.env_remove(name);
             }
         }
-        command
-            .args(arguments)
-            .current_dir(&self.directory)
-            .stdin(Stdio::null());
+        command.current_dir(&self.directory).stdin(Stdio::null());
         command
             .envs([
                 ("CHECKPOINT_DISABLE", "1"),
@@ -63,12 +67,23 @@ impl Runner {
     /// A saved plan or state, as `show -json` gives it.
     #[track_caller]
     pub(super) fn show(&self, file: &str) -> serde_json::Value {
-        let output = self.output(&["show", "-json", file]);
+        self.json(&["show", "-json", file])
+    }
+
+    #[track_caller]
+    pub(super) fn schemas(&self) -> serde_json::Value {
+        self.json(&["providers", "schema", "-json"])
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &[&str]) -> serde_json::Value {
+        let output = self.output(arguments);
         assert!(
             output.status.success(),
-            "cannot show {file}:\n{}",
+            "cannot run `{}`:\n{}",
+            arguments.join(" "),
             String::from_utf8_lossy(&output.stderr)
         );
-        serde_json::from_slice(&output.stdout).expect("`show -json` prints JSON")
+        serde_json::from_slice(&output.stdout).expect("`-json` prints JSON")
     }
 }

@@ -7,6 +7,10 @@ pub(super) fn elements(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
+pub(super) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
 pub(super) fn find_resource<'a>(module: &'a Value, address: &str) -> Option<&'a Value> {
     let here = elements(&module["resources"])
         .iter()
@@ -18,15 +22,31 @@ pub(super) fn find_resource<'a>(module: &'a Value, address: &str) -> Option<&'a 
     })
 }
 
-/// Follows a path such as `rule.0.port`, stopping early at `true`, which marks a whole unknown.
+/// The steps of a path such as `rule.0.port`.
+pub(super) fn steps(path: &str) -> impl Iterator<Item = &str> {
+    path.split('.').filter(|step| !step.is_empty())
+}
+
+fn child<'a>(value: &'a Value, step: &str) -> Option<&'a Value> {
+    match value {
+        Value::Array(items) => items.get(step.parse::<usize>().ok()?),
+        _ => value.get(step),
+    }
+}
+
 pub(super) fn follow<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
-    path.split('.')
-        .filter(|step| !step.is_empty())
-        .try_fold(value, |value, step| match value {
-            Value::Array(items) => items.get(step.parse::<usize>().ok()?),
-            Value::Bool(true) => Some(value),
-            _ => value.get(step),
-        })
+    steps(path).try_fold(value, child)
+}
+
+/// Whether a plan's `after_unknown` marks something that the path leads into.
+pub(super) fn is_inside_unknown(mut marks: &Value, path: &str) -> bool {
+    for step in steps(path) {
+        if *marks == true {
+            return true;
+        }
+        marks = child(marks, step).unwrap_or(&Value::Null);
+    }
+    false
 }
 
 /// One line for each attribute that differs.
@@ -42,13 +62,7 @@ pub(super) fn differences(
             .map(|index| index.to_string())
             .collect::<BTreeSet<_>>(),
     };
-    let child = |value: &Value, key: &str| {
-        value
-            .get(key)
-            .or_else(|| value.get(key.parse::<usize>().ok()?))
-            .cloned()
-            .unwrap_or_default()
-    };
+    let child = |value: &Value, key: &str| child(value, key).cloned().unwrap_or_default();
     match (before, after) {
         _ if *unknown == true => vec![format!("{path}: {before} -> (known after apply)")],
         (Value::Object(_), Value::Object(_)) | (Value::Array(_), Value::Array(_)) => {

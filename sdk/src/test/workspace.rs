@@ -1,6 +1,6 @@
-use super::Outcome;
 use super::runner::Runner;
-use super::values::{differences, find_resource};
+use super::state::STATE;
+use super::{Outcome, import};
 use crate::tooling::host;
 use serde_json::Value;
 use std::ffi::OsStr;
@@ -8,8 +8,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
-
-const STATE: &str = "terraform.tfstate";
 
 /// A scratch folder in which the real CLI runs one provider, offline. Workspaces share nothing, so
 /// tests run in parallel.
@@ -239,30 +237,30 @@ impl Workspace {
     }
 
     /// Imports an applied resource into a copy of the state, and asserts that every attribute but
-    /// those in `ignored` comes out as it is stored.
+    /// those in `ignored` means what is stored, by the provider's own equality. `timeouts` is not
+    /// compared.
     #[track_caller]
     pub fn assert_import(&mut self, address: &str, id: &str, ignored: &[&str]) {
         let copy = self.saved_state().expect("there is no state: apply first");
+        let stored = import::find(&self.path(STATE), address);
+        for name in ignored {
+            let exists = stored.attributes.get(name).is_some();
+            assert!(
+                exists,
+                "{address} has no `{name}` to ignore; name a top-level attribute or block"
+            );
+        }
         let state = format!("-state={copy}");
         self.run(&["state", "rm", "-no-color", &state, address])
             .assert_success();
         self.run(&["import", "-no-color", &state, address, id])
             .assert_success();
-        let [original, imported] = [STATE, &copy].map(|file| {
-            let shown = self.runner.show(file);
-            let values = find_resource(&shown["values"]["root_module"], address)
-                .and_then(|it| it["values"].as_object());
-            let compared = values
-                .into_iter()
-                .flatten()
-                .filter(|(name, _)| !ignored.contains(&name.as_str()));
-            Value::Object(
-                compared
-                    .map(|(name, value)| (name.clone(), value.clone()))
-                    .collect(),
-            )
-        });
-        let lines = differences(&original, &imported, &Value::Null, address);
+        let imported = import::find(&self.path(&copy), address);
+        let provider = host::staged(&self.source, &self.runner.root.path().join("plugin"));
+        let alike = import::alike(&self.runner, &provider, &stored, &imported);
+        let mut excused = ignored.to_vec();
+        excused.extend(alike.iter().map(String::as_str));
+        let lines = import::differences_outside(&stored, &imported, &excused);
         assert!(
             lines.is_empty(),
             "the import differs (stored -> imported):\n  {}",

@@ -21,14 +21,19 @@ pub(crate) fn provider_name(source: &str) -> &str {
     source.rsplit('/').next().unwrap_or(source)
 }
 
+/// Where [`stage`] puts the provider.
+pub(crate) fn staged(source: &str, directory: &Path) -> PathBuf {
+    let name = provider_name(source);
+    directory.join(format!(
+        "terraform-provider-{name}{}",
+        env::consts::EXE_SUFFIX
+    ))
+}
+
 /// Makes `binary` the only provider in `directory`, whatever its own name. A host takes the first
 /// file whose name starts right, which in a target folder may be a `.d` file.
 pub(crate) fn stage(binary: &Path, source: &str, directory: &Path) -> io::Result<()> {
-    let staged = directory.join(format!(
-        "terraform-provider-{}{}",
-        provider_name(source),
-        env::consts::EXE_SUFFIX
-    ));
+    let staged = staged(source, directory);
     fs::create_dir_all(directory)?;
     let _ = fs::remove_file(&staged);
     #[cfg(unix)]

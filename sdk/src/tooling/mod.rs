@@ -1,5 +1,6 @@
 //! What the commands, the docs and the test harness share.
 
+pub(crate) mod comparison;
 pub(crate) mod host;
 #[cfg(feature = "cli")]
 pub(crate) mod text_file;

@@ -8,7 +8,7 @@ use tfsdk_tests::assert_contains;
 use tfsdk_tests::host::Host;
 
 #[track_caller]
-fn failure<T>(test: impl FnOnce() -> T) -> String {
+pub(crate) fn failure<T>(test: impl FnOnce() -> T) -> String {
     *catch_unwind(AssertUnwindSafe(test))
         .err()
         .expect("it should have failed")

@@ -8,6 +8,7 @@ mod configuration;
 mod docs;
 mod faults;
 mod harness;
+mod harness_strictness;
 mod history;
 mod hooks;
 mod hostile;
