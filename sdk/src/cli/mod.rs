@@ -42,12 +42,16 @@ fn this_binary() -> Result<PathBuf> {
     std::env::current_exe().summary("cannot find this program's own file")
 }
 
+/// The provider, after its author has been shown any warnings about it.
+fn reviewed(plugin: Plugin) -> ProviderType {
+    let provider = (plugin.define)();
+    provider.warn_author();
+    provider
+}
+
 pub(crate) fn main(plugin: Plugin) -> Result<ExitCode> {
     let mut command = arguments::command(plugin);
     let matches = command.get_matches_mut();
-    if let Some("docs" | "schema" | "package") = matches.subcommand_name() {
-        (plugin.define)().warn_author();
-    }
     match matches.subcommand() {
         Some(("docs", arguments)) => docs_command(plugin, arguments)?,
         Some(("schema", arguments)) => schema_command(plugin, arguments)?,
@@ -70,7 +74,7 @@ fn docs_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
     if is_named && !examples.is_dir() {
         return Err(format!("there is no folder {}", examples.display()).into());
     }
-    let pages = docs::render(&(plugin.define)(), plugin.source, examples)?;
+    let pages = docs::render(&reviewed(plugin), plugin.source, examples)?;
     if arguments.get_flag("check") {
         say(docs::check(&pages, out)?)
     } else {
@@ -79,7 +83,7 @@ fn docs_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
 }
 
 fn schema_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
-    let provider = (plugin.define)();
+    let provider = reviewed(plugin);
     if given::<String>(arguments, "format") == "json-schema" {
         let schema = json_schema::describe(&provider)?;
         return say(serde_json::to_string_pretty(&schema)?);

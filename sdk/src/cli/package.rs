@@ -1,6 +1,6 @@
 use super::address::{executable_name, this_platform};
 use super::executable::{self, Platform};
-use super::this_binary;
+use super::{reviewed, this_binary};
 use crate::engine::describe::ProviderSchema;
 use crate::plugin::Plugin;
 use crate::{Protocol, Result, ResultExt};
@@ -59,7 +59,7 @@ pub(super) fn package(
     version: &str,
     out: &Path,
 ) -> Result<String> {
-    let provider = (plugin.define)();
+    let provider = reviewed(plugin);
     ProviderSchema::of(&provider, plugin.protocol.unwrap_or(Protocol::V6))?;
     let is_served = |protocol: &Protocol| {
         plugin.protocol.is_none_or(|it| it == *protocol)
