@@ -52,11 +52,8 @@ impl Trial {
             .tf
             .write(schema::FILE, serde_json::to_vec(&schemas).unwrap());
         batch.tf.env("FX_RELEASE", "random");
-        // Other tests cover TLS, and the CLI does not live long enough to need a garbage collector.
-        batch
-            .tf
-            .env("TF_DISABLE_PLUGIN_TLS", "1")
-            .env("GOGC", "off");
+        // Other tests cover it, and here it would be a good part of the time.
+        batch.tf.env("TF_DISABLE_PLUGIN_TLS", "1");
         while batch.active().next().is_some() {
             batch.take_step(tally);
             batch.step += 1;

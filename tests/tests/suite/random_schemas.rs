@@ -6,24 +6,28 @@ use tfsdk_tests::host::Host;
 use tfsdk_tests::random::{Case, Tally, Trial, shrink};
 use tfsdk_tests::run_under;
 
-const CASES_IN_A_RUN: u64 = 25;
 const STEPS_IN_A_CASE: u64 = 8;
 
 fn every_step_plans_and_applies_as_the_manual_says(host: Host) {
     let fixture = std::env::var_os("TFSDK_FIXTURE").map_or(FIXTURE.into(), Into::into);
     let trial = Trial { host, fixture };
-    let runs = setting("TFSDK_STEPS", 200).div_ceil(CASES_IN_A_RUN * STEPS_IN_A_CASE);
+    let cases_in_a_run = setting("TFSDK_CASES", 25);
+    let runs = setting("TFSDK_STEPS", 200).div_ceil(cases_in_a_run * STEPS_IN_A_CASE);
     let first_seed = setting("TFSDK_FIRST_SEED", 0) + seeds_of(host);
     let mut tally = Tally::new();
+    let mut reports = String::new();
     for run in 0..runs {
-        let seeds = (0..CASES_IN_A_RUN).map(|index| first_seed + run * CASES_IN_A_RUN + index);
+        let seeds = (0..cases_in_a_run).map(|index| first_seed + run * cases_in_a_run + index);
         let cases: Vec<_> = seeds
             .map(|seed| Case::random(seed, host.protocol, STEPS_IN_A_CASE as usize))
             .collect();
         let report = report_faults(&trial, &cases, &mut tally);
-        assert!(report.is_empty(), "after {tally:?}:\n{report}");
+        // At once, since a long run goes on.
+        print!("{report}");
+        reports += &report;
     }
     println!("{host:?} passed {tally:?}");
+    assert!(reports.is_empty(), "{reports}");
     for exercised in [
         "no change",
         "updates",
