@@ -53,7 +53,6 @@ impl Case {
                 rng,
                 percent,
                 protocol,
-                in_map_block: false,
             }
             .hide_in_object(schema.fields(), &mut config);
             Step {

@@ -159,7 +159,6 @@ pub(super) struct Hider<'r> {
     pub(super) rng: &'r mut Rng,
     pub(super) percent: u8,
     pub(super) protocol: u8,
-    pub(super) in_map_block: bool,
 }
 
 impl Hider<'_> {
@@ -178,15 +177,13 @@ impl Hider<'_> {
     }
 
     fn hide_field(&mut self, field: &Field, node: &mut Node) {
-        node.is_unknown = self.chance() && self.can_be_unknown(field, node);
+        node.is_unknown = self.chance() && can_be_unknown(field, node);
         // The manual's first limit: Terraform takes such an attribute only whole, so that an unknown
         // part cannot stand beside a part that is spelt otherwise than in state.
         let is_taken_whole = field.kind.fields().is_empty() || (self.protocol == 5 && !field.block);
         if node.is_unknown || (is_taken_whole && field.kind.has_spellings()) {
             return;
         }
-        let was_in_map_block = self.in_map_block;
-        self.in_map_block |= field.block && matches!(field.kind, Kind::Many(Collection::Map, _));
         match &field.kind {
             Kind::Leaf(_) => {}
             Kind::Object(fields) => self.hide_in_object(fields, node),
@@ -199,25 +196,16 @@ impl Hider<'_> {
                 }
             }
         }
-        self.in_map_block = was_in_map_block;
-    }
-
-    /// Blocks become unknown through `dynamic`, which does that only for a collection that has some.
-    fn can_be_unknown(&self, field: &Field, node: &Node) -> bool {
-        if !field.block {
-            return true;
-        }
-        let has_nested_attribute = field
-            .kind
-            .any_field(&|it| !it.block && !it.kind.fields().is_empty());
-        // The CLI's own HCL decoder then panics, before it calls any provider.
-        let crashes_host = self.in_map_block && has_nested_attribute;
-        matches!(field.kind, Kind::Many(..))
-            && !is_nothing(&node.request(&field.kind))
-            && !crashes_host
     }
 
     fn chance(&mut self) -> bool {
         self.rng.u8(..100) < self.percent
     }
+}
+
+/// Blocks become unknown through `dynamic`, which does that only for a collection that has some.
+fn can_be_unknown(field: &Field, node: &Node) -> bool {
+    let has_elements =
+        matches!(field.kind, Kind::Many(..)) && !is_nothing(&node.request(&field.kind));
+    !field.block || has_elements
 }

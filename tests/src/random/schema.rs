@@ -134,6 +134,9 @@ struct Surroundings {
     in_attribute: bool,
     in_collection: bool,
     in_set: bool,
+    in_map_block: bool,
+    /// Here a nested attribute crashes OpenTofu's own HCL decoder, before any provider is called.
+    in_block_of_map_block: bool,
     in_computed: bool,
     /// Nothing here may be computed, defaulted or write-only.
     is_plain: bool,
@@ -206,7 +209,7 @@ impl Generator<'_> {
     }
 
     fn nested_field(&mut self, name: &str, around: Surroundings) -> Field {
-        let block = !around.in_attribute && self.chance(50);
+        let block = around.in_block_of_map_block || (!around.in_attribute && self.chance(50));
         let presence = match self.presence(around) {
             Presence::Required => Presence::Required,
             computed if computed.is_computed() && !block => computed,
@@ -216,6 +219,8 @@ impl Generator<'_> {
         let inside = Surroundings {
             depth: around.depth + 1,
             in_attribute: !block,
+            in_map_block: around.in_map_block || (block && collection == Some(Collection::Map)),
+            in_block_of_map_block: around.in_map_block && block,
             in_collection: around.in_collection || collection.is_some(),
             in_set: around.in_set || collection == Some(Collection::Set),
             in_computed: around.in_computed || presence.is_computed(),
