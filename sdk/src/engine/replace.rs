@@ -1,7 +1,7 @@
 //! Which changes force replacement. Only what is configured counts: a computed value that the user
 //! left out never does.
 
-use crate::schema::{Attribute, Likeness, ObjectSchema, Pairing, Shape};
+use crate::schema::{Attribute, Kind, Likeness, ObjectSchema, Pairing, Shape};
 use crate::value::{Path, Value};
 
 /// The attributes of an object whose change forces replacement. Terraform cannot point into a set,
@@ -75,19 +75,55 @@ fn has_reason(shape: &Shape, desired: &Value, prior: &Value) -> bool {
     if shape.as_object().is_some() {
         return !reasons(shape, desired, prior).is_empty();
     }
-    let agree = |new: &Value, old: &Value| {
-        shape
-            .element()
-            .is_some_and(|element| !has_reason(element, new, old))
-    };
-    let counterparts = Pairing::Replacement(&agree).counterparts(shape, desired, prior);
-    let is_added_or_changed = shape.children(desired).any(|child| {
+    match &shape.kind {
+        Kind::List(element) | Kind::Set(element) if element.keys().is_empty() => {
+            !elements_without_keys_stay(shape, element, desired, prior)
+        }
+        _ => has_reason_in_a_pair(shape, desired, prior),
+    }
+}
+
+/// For collections in which it is certain which element is which.
+fn has_reason_in_a_pair(collection: &Shape, desired: &Value, prior: &Value) -> bool {
+    let counterparts = Pairing::Plan.counterparts(collection, desired, prior);
+    let is_added_or_changed = collection.children(desired).any(|child| {
         let old = counterparts.of(child.place).unwrap_or(&Value::Null);
         has_reason(child.shape, child.value, old)
     });
-    let removed = counterparts.left_over(shape, desired);
+    let removed = counterparts.left_over(collection, desired);
     is_added_or_changed
         || removed
             .iter()
             .any(|child| has_reason(child.shape, &Value::Null, child.value))
+}
+
+/// Whether there is a way to pair the elements that gives no reason. Only some need a partner: those
+/// that would be a reason if added or removed. If those of each side can all have one, then both can
+/// at once (the Mendelsohn-Dulmage theorem), so the sides are tried apart.
+fn elements_without_keys_stay(
+    collection: &Shape,
+    element: &Shape,
+    desired: &Value,
+    prior: &Value,
+) -> bool {
+    let agree = |new: &Value, old: &Value| !has_reason(element, new, old);
+    let count_pairs = |new: &Value, old: &Value| {
+        let partners = Pairing::Replacement(&agree).partners(collection, new, old);
+        partners.into_iter().flatten().flatten().count()
+    };
+    let needy_new = elements_where(desired, |new| !agree(new, &Value::Null));
+    let needy_old = elements_where(prior, |old| !agree(&Value::Null, old));
+    count_pairs(&needy_new, prior) == needy_new.child_count()
+        && count_pairs(desired, &needy_old) == needy_old.child_count()
+}
+
+fn elements_where(collection: &Value, test: impl Fn(&Value) -> bool) -> Value {
+    Value::List(
+        collection
+            .items()
+            .iter()
+            .filter(|it| test(it))
+            .cloned()
+            .collect(),
+    )
 }

@@ -21,6 +21,8 @@ pub(super) struct Matching<'a> {
     right: &'a [Value],
     right_of: Vec<Option<usize>>,
     left_of: Vec<Option<usize>>,
+    /// The elements on the right whose pairs the current round may not undo.
+    is_settled: Vec<bool>,
 }
 
 /// The elements on the right that share a digest.
@@ -52,6 +54,7 @@ impl<'a> Matching<'a> {
             right,
             right_of: vec![None; left.len()],
             left_of: vec![None; right.len()],
+            is_settled: Vec::new(),
         }
     }
 
@@ -90,6 +93,7 @@ impl<'a> Matching<'a> {
     /// An attribute that is left to the provider matches anything, so a digest cannot cover it.
     /// Objects that have a value for every attribute go first, since they fit the fewest partners.
     pub(super) fn by_attributes(&mut self, attributes: &[&Attribute], test: Test<'_>) {
+        let settled_earlier = self.paired_on_the_right();
         let mut digested = attributes.to_vec();
         digested.retain(|attribute| !self.is_unset_on_a_whole_side(attribute));
         self.by_digest_of(&digested, test);
@@ -98,6 +102,15 @@ impl<'a> Matching<'a> {
         digested.retain(|attribute| !self.is_unset_anywhere(attribute));
         if digested.len() < first_round {
             self.by_digest_of(&digested, test);
+        }
+
+        // The rounds so far could not undo each other's pairs, one of which may be in the way.
+        if self.right_of.contains(&None) && self.left_of.contains(&None) {
+            self.is_settled = settled_earlier;
+            self.match_round(
+                &|object| digest_of(&digested, object, Spelling::Ignored),
+                test,
+            );
         }
     }
 
@@ -114,31 +127,27 @@ impl<'a> Matching<'a> {
             .any(|object| is_unset(attribute, object))
     }
 
-    /// Passes over the objects that leave one of `attributes` to the provider.
     fn by_digest_of(&mut self, attributes: &[&Attribute], test: Test<'_>) {
-        let digest = |object: &Value, spelling| {
-            let mut sum = 0;
-            for attribute in attributes {
-                let value = object.get(&attribute.name);
-                if value.is_left_to_provider() {
-                    return None;
-                }
-                sum = hash_of((sum, attribute.shape.digest(value, spelling)));
-            }
-            Some(sum)
-        };
-        self.by_digest(&digest, test);
+        self.by_digest(
+            &|object, spelling| digest_of(attributes, object, spelling),
+            test,
+        );
+    }
+
+    fn paired_on_the_right(&self) -> Vec<bool> {
+        self.left_of.iter().map(Option::is_some).collect()
     }
 
     /// Elements that are spelt alike go first: their buckets are small.
     fn by_digest(&mut self, digest: Digest<'_>, test: Test<'_>) {
         for spelling in [Spelling::Counts, Spelling::Ignored] {
+            self.is_settled = self.paired_on_the_right();
             self.match_round(&|value| digest(value, spelling), test);
         }
     }
 
     fn match_round(&mut self, digest: &dyn Fn(&Value) -> Option<u64>, test: Test<'_>) {
-        let mut buckets = self.free_elements_by(digest);
+        let mut buckets = self.candidates_by(digest);
         // What could not be moved for one element cannot be for the next, until a pair is made.
         let mut stuck = HashSet::new();
         for left in 0..self.left.len() {
@@ -163,14 +172,19 @@ impl<'a> Matching<'a> {
         }
     }
 
-    fn free_elements_by(&self, digest: &dyn Fn(&Value) -> Option<u64>) -> HashMap<u64, Bucket> {
+    fn candidates_by(&self, digest: &dyn Fn(&Value) -> Option<u64>) -> HashMap<u64, Bucket> {
         let mut buckets = HashMap::<u64, Bucket>::new();
         for (right, value) in self.right.iter().enumerate() {
-            if self.left_of[right].is_none()
+            if !self.is_settled[right]
                 && let Some(digest) = digest(value)
             {
                 buckets.entry(digest).or_default().members.push(right);
             }
+        }
+        let is_free = |right: &usize| self.left_of[*right].is_none();
+        for bucket in buckets.values_mut() {
+            bucket.members.sort_by_key(is_free);
+            bucket.taken = bucket.members.partition_point(|right| !is_free(right));
         }
         buckets
     }
@@ -228,4 +242,17 @@ impl<'a> Matching<'a> {
 
 fn is_unset(attribute: &Attribute, object: &Value) -> bool {
     object.get(&attribute.name).is_left_to_provider()
+}
+
+/// `None` for an object that leaves one of `attributes` to the provider.
+fn digest_of(attributes: &[&Attribute], object: &Value, spelling: Spelling) -> Option<u64> {
+    let mut sum = 0;
+    for attribute in attributes {
+        let value = object.get(&attribute.name);
+        if value.is_left_to_provider() {
+            return None;
+        }
+        sum = hash_of((sum, attribute.shape.digest(value, spelling)));
+    }
+    Some(sum)
 }

@@ -149,8 +149,17 @@ fn a_checkpoint_changes_the_element_that_it_names(host: Host) {
     removed.assert_value("fx_stepwise.it", "entry", json!({}));
 }
 
+fn an_element_that_sets_nothing_takes_no_other_elements_place(host: Host) {
+    let server = "server {\ndisk { zone = \"z\" }\n}";
+    let mut tf = workspace(host);
+    tf.apply(&resource("fx_fleet", server));
+    tf.plan(&resource("fx_fleet", &format!("server {{}}\n{server}")))
+        .assert_change("fx_fleet.it", Change::Update);
+}
+
 run_under!(both_clis_and_protocols: a_moved_element_may_be_spelt_otherwise, an_unknown_may_stand_beside_another_spelling);
 run_under!(both_clis:
+    an_element_that_sets_nothing_takes_no_other_elements_place,
     an_unknown_beside_another_spelling_in_one_attribute_needs_a_second_apply,
     an_unknown_element_may_have_write_only_fields,
     a_dynamic_value_survives_a_trip_through_json,
