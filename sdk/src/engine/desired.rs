@@ -25,6 +25,10 @@ pub(super) fn desired(schema: &Schema, config: Value) -> Value {
             for attribute in &object.attributes {
                 if attribute.shape.computed && value.get(&attribute.name).is_null() {
                     value.put(&attribute.name, Value::UNKNOWN);
+                } else if schema.has_secrets
+                    && let Some(collection) = value.get_mut(&attribute.name)
+                {
+                    open_unknown_elements(&attribute.shape, collection);
                 }
             }
         });
@@ -53,12 +57,8 @@ pub(super) fn erase_write_only(schema: &Schema, value: &mut Value) {
         return;
     }
     schema.shape.visit_objects(value, &mut |object, value| {
-        for attribute in &object.attributes {
-            if attribute.shape.write_only {
-                value.put(&attribute.name, Value::Null);
-            } else if let Some(collection) = value.get_mut(&attribute.name) {
-                open_unknown_elements(&attribute.shape, collection);
-            }
+        for attribute in object.attributes.iter().filter(|it| it.shape.write_only) {
+            value.put(&attribute.name, Value::Null);
         }
     });
 }

@@ -77,6 +77,7 @@ impl Node {
     pub(super) fn has_unknown(&self, kind: &Kind) -> bool {
         let inside = match kind {
             Kind::Leaf(_) => false,
+            Kind::Many(_, element) if has_only_write_only_fields(element) => false,
             Kind::Many(_, element) => self.elements().any(|it| it.has_unknown(element)),
             Kind::Object(fields) => fields
                 .iter()
@@ -126,4 +127,9 @@ impl Node {
             _ => Json::Null,
         }
     }
+}
+
+/// Such an element is stored alike whatever it turns out to be.
+fn has_only_write_only_fields(element: &Kind) -> bool {
+    matches!(element, Kind::Object(fields) if fields.iter().all(|it| it.presence == Presence::WriteOnly))
 }
