@@ -107,6 +107,7 @@ fn plan(
     if was_unchanged && is_change(resource, draft, scope) {
         replan_as_update(schema, &wanted, draft, scope);
     }
+    spellings.withhold_unsettled(&schema.shape, &mut draft.planned, &scope.prior);
     erase_write_only(schema, &mut draft.planned);
     make_replacement_visible(schema, draft, scope)
 }

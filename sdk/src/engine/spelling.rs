@@ -20,10 +20,8 @@ impl Spellings {
             return;
         }
         let pairing = match &shape.kind {
-            Kind::Set(element) if planned.has_host_unknown() => {
-                let prior_elements = Vec::from_iter(prior.items());
-                return withhold(element, planned.children_mut().collect(), &prior_elements);
-            }
+            // See `withhold`.
+            Kind::Set(_) if planned.has_host_unknown() => return,
             Kind::Set(_) => Pairing::Plan,
             _ => Pairing::Position,
         };
@@ -46,6 +44,28 @@ impl Spellings {
         } else if self.host_takes_a_mixture(attribute) {
             self.keep(shape, planned, prior);
         }
+    }
+
+    /// Applies [`withhold`] to each set that has unknowns. It comes last in a plan, so that the other
+    /// steps still see the keys.
+    pub(super) fn withhold_unsettled(self, shape: &Shape, planned: &mut Value, prior: &Value) {
+        if prior.is_null() || !planned.has_host_unknown() {
+            return;
+        }
+        if let Kind::Set(element) = &shape.kind {
+            let prior_elements = Vec::from_iter(prior.items());
+            return withhold(element, planned.children_mut().collect(), &prior_elements);
+        }
+        Pairing::Position.visit_pairs(shape, planned, prior, |pair| {
+            let prior = pair.other_or_null();
+            if pair
+                .place
+                .attribute()
+                .is_none_or(|it| self.host_takes_a_mixture(it))
+            {
+                self.withhold_unsettled(pair.shape, pair.value, prior);
+            }
+        });
     }
 
     /// Of any other attribute Terraform takes the configured or the prior value, but only whole.

@@ -157,8 +157,24 @@ fn an_element_that_sets_nothing_takes_no_other_elements_place(host: Host) {
         .assert_change("fx_fleet.it", Change::Update);
 }
 
+fn a_key_that_is_spelt_otherwise_keeps_its_id_beside_an_unknown(host: Host) {
+    let mesh = |address: &str, note: &str| {
+        resource(
+            "fx_mesh",
+            &format!("peer {{\naddress = {address:?}\nnote = {note}\n}}"),
+        )
+    };
+    let mut tf = workspace(host);
+    tf.apply(&mesh("::1", "\"old\""));
+    let hcl = late("\"new\"") + &mesh("::0:1", LATE);
+    tf.plan(&hcl).assert_value("fx_mesh.it", "peer.0.id", "p1");
+    tf.apply(&hcl)
+        .assert_value("fx_mesh.it", "peer.0.address", "::1");
+}
+
 run_under!(both_clis_and_protocols: a_moved_element_may_be_spelt_otherwise, an_unknown_may_stand_beside_another_spelling);
 run_under!(both_clis:
+    a_key_that_is_spelt_otherwise_keeps_its_id_beside_an_unknown,
     an_element_that_sets_nothing_takes_no_other_elements_place,
     an_unknown_beside_another_spelling_in_one_attribute_needs_a_second_apply,
     an_unknown_element_may_have_write_only_fields,
