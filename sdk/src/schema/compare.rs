@@ -1,7 +1,7 @@
 //! Whether two values mean the same.
 
 use super::matching::Matching;
-use super::untyped::has_same_contents;
+use super::untyped::{has_same_contents, is_json_form_of};
 use super::{Attribute, Kind, Shape};
 use crate::value::Value;
 use crate::value::unicode::{nfc, normalised};
@@ -13,7 +13,7 @@ pub(crate) enum Likeness {
     Strict,
     /// Null also matches an empty collection, and the types of dynamic values do not count.
     Lenient,
-    /// Lenient, and computed attributes are passed over.
+    /// Lenient, computed attributes are passed over, and a dynamic value may have been rounded.
     Arguments,
 }
 
@@ -37,7 +37,10 @@ impl Likeness {
 
     fn holds_for_contents(self, shape: &Shape, a: &Value, b: &Value) -> bool {
         match (&shape.kind, a, b) {
-            (Kind::Dynamic, ..) if self != Self::Strict => has_same_contents(a, b),
+            (Kind::Dynamic, ..) if self == Self::Arguments => {
+                is_json_form_of(a, b) || is_json_form_of(b, a)
+            }
+            (Kind::Dynamic, ..) if self == Self::Lenient => has_same_contents(a, b),
             (Kind::Dynamic, ..) => {
                 a.is_wholly_known() && (a == b || normalised(a) == normalised(b))
             }

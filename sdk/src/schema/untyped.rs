@@ -15,7 +15,7 @@ pub(crate) fn is_json_form_of(returned: &Value, sent: &Value) -> bool {
 }
 
 fn is_rounded_from(returned: &Number, sent: &Number) -> bool {
-    returned == sent || Number::try_from(sent.to_f64()).is_ok_and(|rounded| rounded == *returned)
+    returned == sent || *returned == sent.through_f64()
 }
 
 type SameNumber = fn(&Number, &Number) -> bool;

@@ -172,8 +172,15 @@ fn a_key_that_is_spelt_otherwise_keeps_its_id_beside_an_unknown(host: Host) {
         .assert_value("fx_mesh.it", "peer.0.address", "::1");
 }
 
+fn an_element_is_known_again_after_its_numbers_were_rounded(host: Host) {
+    workspace(host)
+        .apply(&resource("fx_rebuilt", "item { value = [1 / 3] }"))
+        .assert_change("fx_rebuilt.it", Change::Create);
+}
+
 run_under!(both_clis_and_protocols: a_moved_element_may_be_spelt_otherwise, an_unknown_may_stand_beside_another_spelling);
 run_under!(both_clis:
+    an_element_is_known_again_after_its_numbers_were_rounded,
     a_key_that_is_spelt_otherwise_keeps_its_id_beside_an_unknown,
     an_element_that_sets_nothing_takes_no_other_elements_place,
     an_unknown_beside_another_spelling_in_one_attribute_needs_a_second_apply,
