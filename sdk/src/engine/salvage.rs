@@ -6,8 +6,8 @@ use super::instance::Instance;
 use super::settle::{Expected, settle};
 use crate::Attributes;
 use crate::api::checkpoint::Checkpoint;
-use crate::schema::{Pairing, Schema, Shape};
-use crate::value::{Step, Value};
+use crate::schema::{Pairing, Place, Schema, Shape};
+use crate::value::{Map, Step, Value};
 
 pub(super) fn salvage(schema: &Schema, prior: Instance, planned: &Value, call: &Call) -> Instance {
     let Some(checkpoint) = call.checkpoints.latest() else {
@@ -62,10 +62,9 @@ fn lay_over_prior(
 /// Copies what is at `steps` in `reached` to its place in `state`. The steps are the plan's, where an
 /// element may have another index than in state, or be new. What is new is copied whole.
 fn record_applied(shape: &Shape, state: &mut Value, reached: &Value, steps: &[Step]) {
-    let Some((step, rest)) = steps
-        .split_first()
-        .filter(|_| !state.is_null() && !reached.is_null())
-    else {
+    // A collection is recorded element by element even where one side has none; an object cannot be.
+    let lacks_object = shape.as_object().is_some() && (state.is_null() || reached.is_null());
+    let Some((step, rest)) = steps.split_first().filter(|_| !lacks_object) else {
         *state = reached.clone();
         return;
     };
@@ -83,10 +82,14 @@ fn record_applied(shape: &Shape, state: &mut Value, reached: &Value, steps: &[St
 }
 
 fn record_entry(element: &Shape, state: &mut Value, reached: &Value, key: &str, rest: &[Step]) {
-    let (Value::Map(entries), Value::Map(reached)) = (state, reached) else {
+    let reached = Place::Key(key).find_in(reached);
+    if state.is_null() && reached.is_some() {
+        *state = Value::Map(Map::new());
+    }
+    let Value::Map(entries) = state else {
         return;
     };
-    match reached.get(key) {
+    match reached {
         Some(reached) => record_applied(
             element,
             entries.entry(key.to_owned()).or_default(),
@@ -101,6 +104,9 @@ fn record_element(list: &Shape, state: &mut Value, reached: &Value, index: usize
     let Some((element, new)) = list.element().zip(reached.items().get(index)) else {
         return;
     };
+    if state.is_null() {
+        *state = Value::List(Vec::new());
+    }
     let partners = Pairing::SameObjects
         .partners(list, reached, state)
         .unwrap_or_default();

@@ -178,8 +178,23 @@ fn an_element_is_known_again_after_its_numbers_were_rounded(host: Host) {
         .assert_change("fx_rebuilt.it", Change::Create);
 }
 
+fn a_checkpoint_records_one_element_of_a_collection_that_is_null_on_one_side(host: Host) {
+    let stepwise = |more: &str| {
+        resource(
+            "fx_stepwise",
+            &format!("port {{\nname = \"a\"\nnumber = 1\n}}\n{more}"),
+        )
+    };
+    let mut tf = workspace(host);
+    tf.apply(&stepwise(r#"labels = { k = "1", other = "2" }"#));
+    tf.try_apply(&stepwise(r#"names = ["x", "y"]"#))
+        .assert_value("fx_stepwise.it", "names", json!(["x"]))
+        .assert_value("fx_stepwise.it", "labels", json!({"other": "2"}));
+}
+
 run_under!(both_clis_and_protocols: a_moved_element_may_be_spelt_otherwise, an_unknown_may_stand_beside_another_spelling);
 run_under!(both_clis:
+    a_checkpoint_records_one_element_of_a_collection_that_is_null_on_one_side,
     an_element_is_known_again_after_its_numbers_were_rounded,
     a_key_that_is_spelt_otherwise_keeps_its_id_beside_an_unknown,
     an_element_that_sets_nothing_takes_no_other_elements_place,
