@@ -3,7 +3,7 @@
 use super::strings::transparent;
 use super::{FieldType, decodes, rewritten};
 use crate::schema::Shape;
-use crate::value::document::Document;
+use crate::value::document::{Document, without_byte_order_mark};
 use crate::value::{Value, ValueError};
 use serde::{Serialize, de::DeserializeOwned};
 use std::ops::{Deref, DerefMut};
@@ -23,9 +23,9 @@ impl<T: Serialize + DeserializeOwned> FieldType for Json<T> {
     fn shape() -> Shape {
         Shape::string()
             .checked_by(decodes::<Self>)
-            .described_as("JSON")
+            .holding_json()
             .compared_by(|a, b| means_the_same(a, b, rewritten::<Self>))
-            .keyed_by(|value| Some(document(&rewritten::<Self>(value)?)?.rounded()))
+            .keyed_by(|value| Some(Document::in_string(&rewritten::<Self>(value)?)?.rounded()))
     }
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
@@ -41,21 +41,13 @@ impl<T: Serialize + DeserializeOwned> FieldType for Json<T> {
     }
 }
 
-/// `file()` keeps the mark that some editors write.
-fn without_byte_order_mark(text: &str) -> &str {
-    text.trim_start_matches('\u{feff}')
-}
-
-fn document(value: &Value) -> Option<Document<'_>> {
-    Document::parse(without_byte_order_mark(value.as_str()?).as_bytes())
-}
-
 /// The Rust type decides what matters, except that digits which it would round off matter too.
 fn means_the_same(a: &Value, b: &Value, rewrite: fn(&Value) -> Option<Value>) -> bool {
     let compare = || {
         let (a_rewritten, b_rewritten) = (rewrite(a)?, rewrite(b)?);
-        let agree = document(&a_rewritten)?.agrees_with(&document(&b_rewritten)?);
-        Some(agree && !document(a)?.has_other_last_digits(&document(b)?))
+        let agree =
+            Document::in_string(&a_rewritten)?.agrees_with(&Document::in_string(&b_rewritten)?);
+        Some(agree && !Document::in_string(a)?.has_other_last_digits(&Document::in_string(b)?))
     };
     compare().unwrap_or(false)
 }

@@ -109,7 +109,6 @@ pub(crate) fn parsed_shape<T: FieldType>() -> Shape {
         .checked_by(decodes::<T>)
         .compared_by(decode_alike::<T>)
         .keyed_by(rewritten::<T>)
-        .keyed_by(|value| T::from_value(value.clone()).ok()?.to_value().ok())
 }
 
 pub(crate) fn parse<T: FromStr<Err: Display>>(value: Value) -> Result<T, ValueError> {

@@ -2,6 +2,7 @@
 
 use super::{Place, Shape};
 use crate::value::Value;
+use crate::value::document::{Content, Document};
 use std::borrow::Cow;
 
 impl Shape {
@@ -10,10 +11,6 @@ impl Shape {
         let mut found = Vec::new();
         find_secrets(self, value, &mut found);
         found
-    }
-
-    fn is_json(&self) -> bool {
-        self.format.as_deref() == Some("JSON")
     }
 }
 
@@ -30,8 +27,8 @@ fn take_all_text<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<Cow<'v, st
     match value {
         Value::String(text) => {
             found.push(text.into());
-            if shape.is_json()
-                && let Ok(document) = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            if shape.holds_json
+                && let Some(document) = Document::in_string(value)
             {
                 take_json_text(document, found);
             }
@@ -55,20 +52,20 @@ fn take_all_text<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<Cow<'v, st
 }
 
 /// Keys are left, since most are the names of fields.
-fn take_json_text(document: serde_json::Value, found: &mut Vec<Cow<'_, str>>) {
-    match document {
-        serde_json::Value::String(text) => found.push(text.into()),
-        serde_json::Value::Number(number) => found.push(number.to_string().into()),
-        serde_json::Value::Array(items) => {
+fn take_json_text(document: Document<'_>, found: &mut Vec<Cow<'_, str>>) {
+    match document.content {
+        Content::String(text) => found.push(text.into()),
+        Content::Number(number) => found.push(number.to_string().into()),
+        Content::Array(items) => {
             for item in items {
                 take_json_text(item, found);
             }
         }
-        serde_json::Value::Object(entries) => {
+        Content::Object(entries) => {
             for entry in entries.into_values() {
                 take_json_text(entry, found);
             }
         }
-        serde_json::Value::Null | serde_json::Value::Bool(_) => {}
+        Content::Other => {}
     }
 }

@@ -17,6 +17,8 @@ pub struct Shape {
     pub(crate) check: Option<Check>,
     pub(crate) equality: Option<Equality>,
     pub(crate) canonical_form: Option<CanonicalForm>,
+    /// Whether it is a string that holds a JSON document.
+    pub(crate) holds_json: bool,
     pub(crate) validators: Vec<Validator>,
     /// What a valid value looks like, for the docs.
     pub(crate) format: Option<Text>,
@@ -48,6 +50,7 @@ impl Shape {
             check: None,
             equality: None,
             canonical_form: None,
+            holds_json: false,
             validators: Vec::new(),
             format: None,
             flaw: None,
@@ -167,6 +170,12 @@ impl Shape {
     pub fn described_as(mut self, format: impl Into<Text>) -> Self {
         self.format = Some(format.into());
         self
+    }
+
+    #[must_use]
+    pub(crate) fn holding_json(mut self) -> Self {
+        self.holds_json = true;
+        self.described_as("JSON")
     }
 
     pub(crate) fn flawed(mut self, flaw: impl Into<Box<str>>) -> Self {

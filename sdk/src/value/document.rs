@@ -25,6 +25,11 @@ impl<'a> Document<'a> {
         Some(Self::at_depth(raw, 0))
     }
 
+    /// The document that a string holds.
+    pub(crate) fn in_string(value: &'a Value) -> Option<Self> {
+        Self::parse(without_byte_order_mark(value.as_str()?).as_bytes())
+    }
+
     fn at_depth(raw: &'a RawValue, depth: usize) -> Self {
         let text = raw.get();
         let content = Content::parse(text, depth).unwrap_or(Content::Other);
@@ -112,4 +117,9 @@ impl<'a> Content<'a> {
 /// Whether this is how an `f64` prints: with a point or an exponent, and no more digits than it needs.
 fn is_written_as_float(number: &Number, text: &str) -> bool {
     text.contains(['.', 'e', 'E']) && *number == number.through_f64()
+}
+
+/// `file()` keeps the mark that some editors write.
+pub(crate) fn without_byte_order_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }

@@ -3,3 +3,4 @@
 mod compare;
 mod pairing;
 mod samples;
+mod secrets;
