@@ -70,6 +70,14 @@ fn became(shape: &Shape, stored: &Value, converted: &Value) -> bool {
     }
 }
 
+/// A `Json<T>` takes no notice of keys that `T` lacks. They may be secrets that the conversion left
+/// behind on purpose, so such a value is not brought into another attribute.
+fn says_more(shape: &Shape, stored: &Value, converted: &Value) -> bool {
+    let documents = || Document::in_string(stored).zip(Document::in_string(converted));
+    shape.holds_json
+        && documents().is_some_and(|(stored, converted)| !stored.has_only_keys_of(&converted))
+}
+
 /// What is left of a number or a dynamic value that an old form held as `f64` or as plain JSON.
 fn through_serde(value: &Value) -> Option<Value> {
     match value {
@@ -204,7 +212,9 @@ impl<'a> Sources<'a> {
         let mut candidates = likely.iter().chain(unused).chain(&group.members);
         let (at, stored) = candidates.find_map(|at| {
             let stored = read_as(shape, self.all[*at].text)?;
-            became(shape, &stored, converted).then_some((*at, stored))
+            let is_source =
+                became(shape, &stored, converted) && !says_more(shape, &stored, converted);
+            is_source.then_some((*at, stored))
         })?;
         self.all[at].is_used = true;
         Some(stored)

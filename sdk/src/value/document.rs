@@ -79,6 +79,19 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// Whether every key in it, at any depth, is at the same place in `other`.
+    pub(crate) fn has_only_keys_of(&self, other: &Self) -> bool {
+        match (&self.content, &other.content) {
+            (Content::Array(a), Content::Array(b)) => {
+                a.iter().zip(b).all(|(a, b)| a.has_only_keys_of(b))
+            }
+            (Content::Object(a), Content::Object(b)) => a
+                .iter()
+                .all(|(key, a)| b.get(key).is_some_and(|b| a.has_only_keys_of(b))),
+            _ => true,
+        }
+    }
+
     /// A value that documents which agree have in common: each number is the nearest `f64`.
     pub(crate) fn rounded(&self) -> Value {
         match &self.content {

@@ -57,6 +57,12 @@ struct Job {
     tier: Option<Tier>,
     address: Computed<Parsed<IpAddr>>,
     note: Option<String>,
+    login: Option<Json<Login>>,
+}
+
+#[derive(serde::Serialize, Deserialize)]
+struct Login {
+    user: String,
 }
 
 #[derive(Deserialize)]
@@ -69,6 +75,7 @@ struct JobV0 {
     stages: Vec<StageV0>,
     policy: Option<String>,
     payload: Option<serde_json::Value>,
+    credentials: Option<Json<Login>>,
     note: Option<String>,
 }
 
@@ -103,6 +110,7 @@ impl From<JobV0> for Job {
                 .payload
                 .map(|it| Dynamic::from_json(&it["value"]).unwrap()),
             note: old.note,
+            login: old.credentials,
             ..Self::default()
         }
     }
@@ -184,6 +192,16 @@ fn a_conversion_keeps_each_value_its_own_spelling() {
     let stored = r#"{"note": "1m0s", "limits": {"write": "60000ms", "read": "60s"}}"#;
     assert_converts(stored, "read_limit", r#""60s""#);
     assert_converts(stored, "write_limit", r#""60000ms""#);
+}
+
+#[test]
+fn a_conversion_brings_no_dropped_keys_into_another_attribute() {
+    let stored = json!({"credentials": r#"{"user": "a", "password": "x"}"#});
+    assert_converts(
+        &stored.to_string(),
+        "login",
+        &json!(r#"{"user":"a"}"#).to_string(),
+    );
 }
 
 #[test]
