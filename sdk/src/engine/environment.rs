@@ -25,6 +25,9 @@ pub(super) fn supply(schema: &Schema, config: &mut Value, call: &Call) {
             if !is_left_out(attribute, value) {
                 continue;
             }
+            if attribute.env.is_none() && has_written_rival(object, attribute, value) {
+                continue;
+            }
             let supplied = fallback(attribute).unwrap_or_else(|error| {
                 call.diagnostics
                     .fail(error.at(Path::root().attribute(&attribute.name)));
@@ -41,6 +44,17 @@ pub(super) fn supply(schema: &Schema, config: &mut Value, call: &Call) {
 fn is_left_out(attribute: &Attribute, parent: &Value) -> bool {
     let value = parent.get(&attribute.name);
     value.is_null() || (attribute.block && attribute.shape.is_empty(value))
+}
+
+/// Whether the user has chosen another of the arguments that exclude this one. A variable must not
+/// bring in a block against that choice.
+fn has_written_rival(object: &ObjectSchema, attribute: &Attribute, parent: &Value) -> bool {
+    object
+        .rules
+        .iter()
+        .filter(|rule| rule.is_exclusive() && rule.names().any(|name| *name == attribute.name))
+        .flat_map(|rule| rule.names().filter_map(|name| object.get(name)))
+        .any(|rival| !rival.is_absent(parent.get(&rival.name)))
 }
 
 /// Null if the environment has nothing for it.

@@ -139,6 +139,8 @@ fn a_variable_stands_for_the_block_around_it(host: Host) {
     tf.env("FX_PASSWORD", "hunter2")
         .try_plan(&hcl)
         .assert_error("FX_PASSWORD is set, so `login` counts as written, and it needs `user`");
+    // Unless the user has written what excludes the block.
+    tf.plan(&format!("provider \"fx\" {{ anonymous = true }}\n{hcl}"));
     tf.env("FX_PASSWORD", "");
 }
 
