@@ -194,7 +194,12 @@ impl Generator<'_> {
 
     fn plain_field(&mut self, name: &str, around: Surroundings) -> Field {
         let presence = self.presence(around);
-        let leaf = Kind::Leaf(self.leaf());
+        let leaf = Kind::Leaf(match self.leaf() {
+            // The API's choice of a bool must equal a configured one, which can make two elements of a set the
+            // same: a limit that the manual states.
+            Leaf::Bool if around.in_set && presence == Presence::OptionalComputed => Leaf::Text,
+            leaf => leaf,
+        });
         let kind = match self.rng.u8(..20) {
             _ if presence == Presence::Default => leaf,
             0 if !around.in_collection => Kind::Leaf(Leaf::Dynamic),
