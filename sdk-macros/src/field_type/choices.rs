@@ -6,7 +6,13 @@ use crate::options::Options;
 use proc_macro2::Ident;
 use syn::{DataEnum, LitStr, Variant};
 
-pub(super) struct Choices<'a>(pub(super) Vec<Choice<'a>>);
+pub(super) struct Choices<'a> {
+    pub(super) all: Vec<Choice<'a>>,
+    /// Asks for a `Display` impl.
+    pub(super) display: Option<Ident>,
+    /// Asks for a `FromStr` impl.
+    pub(super) from_str: Option<Ident>,
+}
 
 pub(super) struct Choice<'a> {
     pub(super) variant: &'a Ident,
@@ -28,12 +34,16 @@ impl<'a> Choices<'a> {
             let variant = &variant.ident;
             choices.push(Choice { variant, spelling });
         }
-        Self(choices)
+        Self {
+            all: choices,
+            display: options.flag("display"),
+            from_str: options.flag("from_str"),
+        }
     }
 
     pub(super) fn check_spellings_are_unique(&self, errors: &Errors) {
         let mut earlier = Vec::new();
-        for Choice { variant, spelling } in &self.0 {
+        for Choice { variant, spelling } in &self.all {
             if earlier.contains(&spelling) {
                 let message = format!("two variants are spelt \"{spelling}\"; rename one of them");
                 errors.at(variant, message);

@@ -29,6 +29,7 @@ impl FieldType<'_> {
             Representation::Newtype(newtype) => newtype_bodies(newtype),
         };
         let shape_calls = self.shape_calls();
+        let text_impls = self.text_impls();
         let sdk = &self.sdk;
         let ident = &self.input.ident;
         let (impl_generics, type_generics, where_clause) = self.input.generics.split_for_impl();
@@ -58,8 +59,43 @@ impl FieldType<'_> {
                         #to_value
                     }
                 }
+
+                #text_impls
             };
         }
+    }
+
+    /// Each has the span of its option, so that a clash with the author's own impl points there.
+    fn text_impls(&self) -> TokenStream {
+        let Representation::Choices(choices) = &self.representation else {
+            return TokenStream::new();
+        };
+        let ident = &self.input.ident;
+        let variants = choices.all.iter().map(|choice| choice.variant);
+        let spellings = choices.all.iter().map(|choice| &choice.spelling);
+        let display = choices.display.as_ref().map(|option| {
+            quote_spanned! {option.span()=>
+                #[automatically_derived]
+                impl ::core::fmt::Display for #ident {
+                    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        f.pad(match *self { #(Self::#variants => #spellings),* })
+                    }
+                }
+            }
+        });
+        let from_str = choices.from_str.as_ref().map(|option| {
+            quote_spanned! {option.span()=>
+                #[automatically_derived]
+                impl ::core::str::FromStr for #ident {
+                    type Err = __tfsdk::value::ValueError;
+
+                    fn from_str(text: &str) -> ::core::result::Result<Self, __tfsdk::value::ValueError> {
+                        __tfsdk::FieldType::from_value(::core::convert::From::from(text))
+                    }
+                }
+            }
+        });
+        quote!(#display #from_str)
     }
 
     fn shape_calls(&self) -> Calls {
@@ -89,8 +125,8 @@ fn parsed_bodies() -> Bodies {
 }
 
 fn choice_bodies(choices: &Choices<'_>) -> Bodies {
-    let variants: Vec<_> = choices.0.iter().map(|choice| choice.variant).collect();
-    let spellings: Vec<_> = choices.0.iter().map(|choice| &choice.spelling).collect();
+    let variants: Vec<_> = choices.all.iter().map(|choice| choice.variant).collect();
+    let spellings: Vec<_> = choices.all.iter().map(|choice| &choice.spelling).collect();
     let indices = 0..variants.len();
     Bodies {
         traits: None,

@@ -89,6 +89,7 @@ pub use tfsdk_macros::Object;
 ///
 /// /// `"read_only"` or `"rw"`.
 /// #[derive(FieldType)]
+/// #[tf(display, from_str)]
 /// enum Access {
 ///     ReadOnly,
 ///     #[tf(rename = "rw")]
@@ -104,6 +105,10 @@ pub use tfsdk_macros::Object;
 ///         self.0.eq_ignore_ascii_case(&other.0)
 ///     }
 /// }
+///
+/// assert_eq!(Access::ReadWrite.to_string(), "rw");
+/// assert!(matches!("read_only".parse(), Ok(Access::ReadOnly)));
+/// assert!("ReadOnly".parse::<Access>().is_err());
 /// ```
 ///
 /// # Options: `#[tf(…)]`
@@ -115,6 +120,7 @@ pub use tfsdk_macros::Object;
 /// | `format = "text"` | any type | Says in the docs what a value looks like |
 /// | `range`, `length`, `pattern`, `one_of`, `validate`, `sensitive` | a newtype | As on a field, wherever the type is used |
 /// | `rename_all = "style"` | an enum | `snake_case` (default), `kebab-case`, `lowercase`, `UPPERCASE`, `SCREAMING_SNAKE_CASE` or `PascalCase` |
+/// | `display`, `from_str` | an enum | Implements `Display`, or `FromStr`, in its Terraform spelling |
 /// | `rename = "text"` | a variant | Its spelling |
 /// | `crate = path` | any type | Where `tfsdk` is |
 pub use tfsdk_macros::FieldType;
