@@ -159,6 +159,12 @@ pub(crate) fn derive(kind: Kind, input: DeriveInput, errors: &Errors) -> TokenSt
     let Some(object) = Object::parse(&input, errors) else {
         return TokenStream::new();
     };
+    if object.is_generic() {
+        let message =
+            "only an `Object` can be generic; derive that, and hold it here with `#[tf(flatten)]`";
+        errors.at(object.generics, message);
+        return TokenStream::new();
+    }
     let attribute = KindAttribute::parse(kind, &input, errors);
     object.check(kind.reserved_names(), errors);
     attribute.check(errors);

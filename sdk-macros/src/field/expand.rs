@@ -80,7 +80,7 @@ impl Field<'_> {
     }
 
     /// The field's member in the definition of `object`'s struct of handles.
-    pub(crate) fn declare_handle(&self, object: &Ident) -> TokenStream {
+    pub(crate) fn declare_handle(&self, object: &TokenStream) -> TokenStream {
         let ty = self.converted_type();
         let handle_type = match self.storage {
             Storage::Private => quote!(__tfsdk::PrivateField<#object, #ty>),

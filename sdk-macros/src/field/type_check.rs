@@ -7,9 +7,10 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 impl Field<'_> {
-    pub(crate) fn type_checks(&self) -> TokenStream {
+    /// Constant expressions, each of which panics if its rule is broken.
+    pub(crate) fn type_checks(&self) -> Vec<TokenStream> {
         if !self.is_attribute() {
-            return TokenStream::new();
+            return Vec::new();
         }
         let checks = [
             stable_is_computed(self),
@@ -146,9 +147,7 @@ impl TypeCheck {
             }
         };
         let message = self.message;
-        quote_spanned! {self.span=>
-            const _: () = assert!(#condition, #message);
-        }
+        quote_spanned!(self.span=> assert!(#condition, #message))
     }
 }
 

@@ -4,14 +4,27 @@ use super::Object;
 use crate::field::{Field, Owner};
 use crate::private::PRIVATE;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::LitStr;
+use syn::spanned::Spanned;
+
+/// The compile-time assertions on the fields' types.
+#[derive(Default)]
+struct TypeChecks {
+    items: TokenStream,
+    /// For a generic type, whose parameters only its functions can name.
+    statements: TokenStream,
+}
 
 impl Object<'_> {
     pub(crate) fn expand(&self) -> TokenStream {
         let Self { ident, fields, .. } = self;
-        let type_checks = fields.iter().map(Field::type_checks);
-        let declared_handles = fields.iter().map(|field| field.declare_handle(ident));
+        let generics = self.bounded_generics();
+        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+        let this = quote!(#ident #type_generics);
+        let TypeChecks { items, statements } = self.type_checks();
+        let no_validate = self.refuse_unannounced_validate();
+        let declared_handles = fields.iter().map(|field| field.declare_handle(&this));
         let built_handles = fields.iter().map(Field::build_handle);
         let schema = self.schema();
         let decode = match self.kind {
@@ -23,7 +36,8 @@ impl Object<'_> {
             Owner::Enum => encode_enum(fields),
         };
         quote! {
-            #(#type_checks)*
+            #items
+            #no_validate
 
             #[allow(
                 dead_code,
@@ -33,21 +47,22 @@ impl Object<'_> {
                 unnameable_types,
                 unreachable_pub
             )]
-            pub struct __Fields {
+            pub struct __Fields #impl_generics #where_clause {
                 #(#declared_handles),*
             }
 
             #[automatically_derived]
             #[allow(unused_mut, unused_variables, clippy::all)]
-            impl __tfsdk::Object for #ident {
-                type Fields = __Fields;
+            impl #impl_generics __tfsdk::Object for #this #where_clause {
+                type Fields = __Fields #type_generics;
 
                 #[inline]
-                fn fields() -> __Fields {
+                fn fields() -> __Fields #type_generics {
                     __Fields { #(#built_handles),* }
                 }
 
                 fn object_schema() -> __tfsdk::schema::ObjectSchema {
+                    #statements
                     #schema
                 }
 
@@ -64,17 +79,40 @@ impl Object<'_> {
         }
     }
 
+    fn type_checks(&self) -> TypeChecks {
+        let mut checks = TypeChecks::default();
+        for assertion in self.fields.iter().flat_map(Field::type_checks) {
+            let span = assertion.span();
+            if self.is_generic() {
+                checks
+                    .statements
+                    .extend(quote_spanned!(span=> const { #assertion };));
+            } else {
+                checks
+                    .items
+                    .extend(quote_spanned!(span=> const _: () = #assertion;));
+            }
+        }
+        checks
+    }
+
     fn schema(&self) -> TokenStream {
         let rust_name = self.ident.to_string();
         let fields = self.fields.iter().map(Field::describe);
         let settings = self.settings();
         let rules = self.rules();
+        let validation = match &self.validate {
+            Some(option) => {
+                quote_spanned!(option.span()=> __tfsdk::schema::ObjectSchema::validated_by::<Self>)
+            }
+            None => quote!(#PRIVATE::Probe::<Self>::validate),
+        };
         quote! {
             let mut schema = __tfsdk::schema::ObjectSchema::new(#rust_name);
             #(#fields)*
             #settings
             #rules
-            #PRIVATE::Probe::<Self>::validate(&mut schema);
+            #validation(&mut schema);
             schema
         }
     }

@@ -2,25 +2,29 @@
 
 mod check;
 mod expand;
+mod generics;
 
 use crate::docs::Doc;
 use crate::errors::Errors;
 use crate::field::{Declaration, Field, Owner, Storage};
 use crate::options::Options;
 use proc_macro2::Ident;
-use syn::{Data, DataEnum, DeriveInput, Expr, Fields, Path, Type, Visibility};
+use syn::{Data, DataEnum, DeriveInput, Expr, Fields, Generics, Path, Type, Visibility};
 
 /// The rules about several fields. Each is an option, and a builder method of the same name.
 const GROUP_RULES: [&str; 3] = ["at_most_one_of", "exactly_one_of", "at_least_one_of"];
 
 pub(crate) struct Object<'a> {
     pub(crate) ident: &'a Ident,
+    pub(crate) generics: &'a Generics,
     pub(crate) sdk: Path,
     pub(crate) fields: Vec<Field<'a>>,
     kind: Owner,
     doc: Option<Doc>,
     deprecated: Option<Expr>,
     group_rules: Vec<GroupRule>,
+    /// Says that it implements `Validate`, which cannot be found out for a generic type.
+    validate: Option<Ident>,
 }
 
 struct GroupRule {
@@ -39,6 +43,7 @@ impl<'a> Object<'a> {
             .collect();
         let deprecated = options.value("deprecated");
         let group_rules = group_rules(&mut options);
+        let validate = options.flag("validate");
         options.finish();
         let kind = match input.data {
             Data::Enum(_) => Owner::Enum,
@@ -46,12 +51,14 @@ impl<'a> Object<'a> {
         };
         Some(Self {
             ident: &input.ident,
+            generics: &input.generics,
             sdk,
             fields,
             kind,
             doc: Doc::parse(&input.attrs),
             deprecated,
             group_rules,
+            validate,
         })
     }
 
@@ -77,9 +84,7 @@ fn group_rules(options: &mut Options<'_>) -> Vec<GroupRule> {
 }
 
 fn declarations<'a>(input: &'a DeriveInput, errors: &Errors) -> Option<Vec<Declaration<'a>>> {
-    if !input.generics.params.is_empty() {
-        let message = "a schema cannot be generic; share fields with `#[tf(flatten)]` instead";
-        errors.at(&input.generics, message);
+    if !generics::has_no_lifetime(&input.generics, errors) {
         return None;
     }
     match &input.data {
