@@ -1,6 +1,6 @@
 use tfsdk::prelude::*;
 
-#[derive(Object)]
+#[resource("acme_generic")]
 struct Generic<T> {
     value: T,
 }

@@ -1,12 +1,19 @@
 //! The `Object` impl, which every derive on a struct includes.
 
-use super::Object;
+use super::{Object, depth};
 use crate::field::{Field, Owner};
 use crate::private::PRIVATE;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::LitStr;
 use syn::spanned::Spanned;
+
+/// The bodies of the trait's functions, in terms of `attributes` and `self`.
+pub(super) struct Bodies {
+    pub(super) schema: TokenStream,
+    pub(super) decode: TokenStream,
+    pub(super) encode: TokenStream,
+}
 
 /// The compile-time assertions on the fields' types.
 #[derive(Default)]
@@ -26,18 +33,16 @@ impl Object<'_> {
         let no_validate = self.refuse_unannounced_validate();
         let declared_handles = fields.iter().map(|field| field.declare_handle(&this));
         let built_handles = fields.iter().map(Field::build_handle);
-        let schema = self.schema();
-        let decode = match self.kind {
-            Owner::Struct => decode_struct(fields),
-            Owner::Enum => decode_enum(fields),
-        };
-        let encode = match self.kind {
-            Owner::Struct => encode_struct(fields),
-            Owner::Enum => encode_enum(fields),
-        };
+        let Bodies {
+            schema,
+            decode,
+            encode,
+        } = self.bodies();
+        let boxed_impl = self.depth.map(|_| depth::boxed_impl(&this, &generics));
         quote! {
             #items
             #no_validate
+            #boxed_impl
 
             #[allow(
                 dead_code,
@@ -69,13 +74,30 @@ impl Object<'_> {
                 fn from_attributes(
                     attributes: &mut __tfsdk::Attributes
                 ) -> ::core::result::Result<Self, __tfsdk::value::ValueError> {
-                    ::core::result::Result::Ok(#decode)
+                    #decode
                 }
 
                 fn to_attributes(&self, attributes: &mut __tfsdk::Attributes) {
                     #encode
                 }
             }
+        }
+    }
+
+    fn bodies(&self) -> Bodies {
+        let fields = &self.fields;
+        let (decoded, encode) = match self.kind {
+            Owner::Struct => (decode_struct(fields), encode_struct(fields)),
+            Owner::Enum => (decode_enum(fields), encode_enum(fields)),
+        };
+        let bodies = Bodies {
+            schema: self.schema(),
+            decode: quote!(::core::result::Result::Ok(#decoded)),
+            encode,
+        };
+        match self.depth {
+            Some(depth) => depth.count_levels(bodies),
+            None => bodies,
         }
     }
 

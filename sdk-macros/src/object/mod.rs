@@ -1,6 +1,7 @@
 //! A struct with named fields, or an enum with data: what `Object` is derived for.
 
 mod check;
+mod depth;
 mod expand;
 mod generics;
 
@@ -8,6 +9,7 @@ use crate::docs::Doc;
 use crate::errors::Errors;
 use crate::field::{Declaration, Field, Owner, Storage};
 use crate::options::Options;
+use depth::Depth;
 use proc_macro2::Ident;
 use syn::{Data, DataEnum, DeriveInput, Expr, Fields, Generics, Path, Type, Visibility};
 
@@ -25,6 +27,7 @@ pub(crate) struct Object<'a> {
     group_rules: Vec<GroupRule>,
     /// Says that it implements `Validate`, which cannot be found out for a generic type.
     validate: Option<Ident>,
+    depth: Option<Depth>,
 }
 
 struct GroupRule {
@@ -44,6 +47,7 @@ impl<'a> Object<'a> {
         let deprecated = options.value("deprecated");
         let group_rules = group_rules(&mut options);
         let validate = options.flag("validate");
+        let depth = Depth::parse(&mut options);
         options.finish();
         let kind = match input.data {
             Data::Enum(_) => Owner::Enum,
@@ -59,6 +63,7 @@ impl<'a> Object<'a> {
             deprecated,
             group_rules,
             validate,
+            depth,
         })
     }
 

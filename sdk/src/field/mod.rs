@@ -2,6 +2,7 @@
 
 mod builder;
 mod collections;
+mod depth;
 mod duration;
 mod handle;
 mod json;
@@ -16,6 +17,7 @@ mod stored;
 mod strings;
 mod wrappers;
 
+pub use depth::Recursive;
 pub use handle::{Field, FieldPath, Known, PrivateField};
 pub use json::Json;
 pub use object::{Attributes, Flatten, Object};
@@ -63,7 +65,8 @@ use crate::value::{Value, ValueError};
     message = "`{Self}` is not a type that Terraform can hold",
     label = "unsupported type",
     note = "for your own struct, derive `Object`; for your own enum or newtype, derive `FieldType`",
-    note = "for another crate's type, write `Parsed<T>` if it has `FromStr` and `Display`, or add `#[tf(serde)]`"
+    note = "for another crate's type, write `Parsed<T>` if it has `FromStr` and `Display`, or add `#[tf(serde)]`",
+    note = "a `Box<T>` is for an object that contains itself, and needs `#[tf(depth = …)]` on `T`"
 )]
 pub trait FieldType: Sized {
     /// The type that defaults and validators work with: `Self`, except in wrappers such as `Option`.

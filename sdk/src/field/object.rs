@@ -219,6 +219,15 @@ impl Attributes {
         }
     }
 
+    /// Lends the attributes as one object.
+    pub(super) fn edit(&mut self, edit: impl FnOnce(&mut Value)) {
+        let mut object = Value::Map(std::mem::take(&mut self.entries));
+        edit(&mut object);
+        if let Value::Map(entries) = object {
+            self.entries = entries;
+        }
+    }
+
     pub(crate) fn with(mut self, more: &Self) -> Self {
         self.entries.extend(more.entries.clone());
         self

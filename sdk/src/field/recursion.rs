@@ -1,6 +1,6 @@
 //! Stops the description of a type that contains itself.
 
-use crate::schema::Shape;
+use crate::schema::{ObjectSchema, Shape};
 use std::cell::RefCell;
 use std::ptr;
 
@@ -27,11 +27,19 @@ pub(crate) fn describe_once(name: &'static str, describe: fn() -> Shape) -> Shap
     let described = Described { name, describe };
     if BEING_DESCRIBED.with_borrow(|stack| stack.contains(&described)) {
         return Shape::string().flawed(format!(
-            "`{name}` contains itself, which Terraform cannot express; use `Json`"
+            "`{name}` contains itself, which Terraform cannot express; give the struct a limit such as `#[tf(depth = 3)]`, or use `Json`"
         ));
     }
     BEING_DESCRIBED.with_borrow_mut(|stack| stack.push(described));
     let shape = describe();
     BEING_DESCRIBED.with_borrow_mut(Vec::pop);
     shape
+}
+
+/// Describes one level of a type whose depth is limited, in which the types around it may recur.
+pub(super) fn allowing_repeats(describe: fn() -> ObjectSchema) -> ObjectSchema {
+    let around = BEING_DESCRIBED.take();
+    let schema = describe();
+    BEING_DESCRIBED.set(around);
+    schema
 }

@@ -77,6 +77,7 @@
 /// |---|---|
 /// | `exactly_one_of(a, b)`, `at_most_one_of(a, b)`, `at_least_one_of(a, b)` | Counts the fields that are set. A flattened field stands for its attributes |
 /// | `deprecated = "advice"` | Warns whoever uses the resource, data source or provider |
+/// | `depth = 3` | Lets the type contain itself, in a collection or an `Option<Box<_>>`, to this many levels. The last level lacks the fields that lead deeper. Write the type's name there, not `Self` |
 /// | `validate` | On a generic type, says that it implements [`Validate`](crate::Validate), for all the parameters that its bounds allow |
 /// | `crate = path` | Where `tfsdk` is, if it is renamed or re-exported |
 ///

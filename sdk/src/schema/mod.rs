@@ -12,6 +12,7 @@ mod attribute;
 pub(crate) mod check;
 mod compare;
 mod declaration;
+mod depth;
 mod digest;
 mod dynamic_blocks;
 mod matching;

@@ -1,3 +1,4 @@
+use super::depth::Omitted;
 use super::{Attribute, Quantity, Rule, Shape, Text};
 use crate::diagnostic::Diagnostic;
 use crate::value::Value;
@@ -18,6 +19,10 @@ pub struct ObjectSchema {
     pub(crate) flaws: Vec<String>,
     /// Whether this is an enum, whose first rule is then its choice.
     pub(crate) is_choice: bool,
+    /// Whether this stands for a level of a recursive type past its last.
+    pub(super) is_too_deep: bool,
+    /// What the last level of a recursive type lacks.
+    pub(crate) omitted: Vec<Omitted>,
     /// The attributes that each flattened field brought.
     groups: Vec<(&'static str, Vec<Text>)>,
 }
@@ -35,6 +40,8 @@ impl ObjectSchema {
             private: Vec::new(),
             flaws: Vec::new(),
             is_choice: false,
+            is_too_deep: false,
+            omitted: Vec::new(),
             groups: Vec::new(),
         }
     }
@@ -83,6 +90,8 @@ impl ObjectSchema {
         self.hooks.extend(inner.hooks);
         self.private.extend(inner.private);
         self.flaws.extend(inner.flaws);
+        self.is_too_deep |= inner.is_too_deep;
+        self.omitted.extend(inner.omitted);
         let choice = inner.is_choice.then_some(first_rule);
         Flattened {
             schema: self,

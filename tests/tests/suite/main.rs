@@ -15,6 +15,7 @@ mod hostile;
 mod kinds;
 mod layers;
 mod manual;
+mod nesting;
 mod numbers;
 mod packaging;
 mod planning;
