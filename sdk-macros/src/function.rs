@@ -44,6 +44,7 @@ struct Function<'a> {
     name: LitStr,
     doc: Option<Doc>,
     deprecated: Option<Expr>,
+    subcategory: Option<Expr>,
     parameters: Vec<Parameter<'a>>,
     /// `None` if the signature is refused.
     returned: Option<&'a Type>,
@@ -59,6 +60,7 @@ impl<'a> Function<'a> {
         };
         let sdk = options.sdk();
         let deprecated = options.value("deprecated");
+        let subcategory = options.value("subcategory");
         options.finish();
         let inputs = item.sig.inputs.iter();
         let parameters = inputs.filter_map(|input| Parameter::parse(input, errors));
@@ -68,6 +70,7 @@ impl<'a> Function<'a> {
             name,
             doc: Doc::parse(&item.attrs),
             deprecated,
+            subcategory,
             parameters: parameters.collect(),
             returned: errors.ok(returned_type(&item.sig)),
         }
@@ -108,6 +111,7 @@ impl<'a> Function<'a> {
         let mut calls = Calls::default();
         calls.value("doc", self.doc.as_ref());
         calls.value("deprecated", self.deprecated.as_ref());
+        calls.value("subcategory", self.subcategory.as_ref());
         for parameter in &self.parameters {
             calls.push(parameter.builder_call());
         }

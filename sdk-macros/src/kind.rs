@@ -7,9 +7,10 @@ use crate::options::Options;
 use crate::private::PRIVATE;
 use crate::provider::ProviderOptions;
 use crate::resource::ResourceOptions;
+use crate::timeouts;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::{Attribute, DeriveInput, LitStr, parse_quote};
+use syn::{Attribute, DeriveInput, Expr, LitStr, parse_quote};
 
 const RESERVED_IN_PROVIDERS: &[&str] = &[
     "alias",
@@ -88,7 +89,9 @@ struct KindAttribute {
 enum KindOptions {
     Provider(Box<ProviderOptions>),
     Resource(Box<ResourceOptions>),
-    NameOnly,
+    /// The calls on its `DataSourceOptions`.
+    DataSource(Vec<TokenStream>),
+    Subcategory(Option<Box<Expr>>),
 }
 
 impl KindAttribute {
@@ -101,7 +104,8 @@ impl KindAttribute {
         let options = match kind {
             Kind::Provider => KindOptions::Provider(ProviderOptions::parse(&mut given).into()),
             Kind::Resource => KindOptions::Resource(ResourceOptions::parse(&mut given).into()),
-            Kind::DataSource | Kind::Ephemeral | Kind::Action => KindOptions::NameOnly,
+            Kind::DataSource => KindOptions::DataSource(data_source_calls(&mut given)),
+            Kind::Ephemeral | Kind::Action => KindOptions::Subcategory(given.value("subcategory")),
         };
         given.finish();
         Self {
@@ -113,8 +117,10 @@ impl KindAttribute {
 
     fn check(&self, errors: &Errors) {
         names::check(&self.name, self.kind.separators(), errors);
-        if let KindOptions::Provider(provider) = &self.options {
-            provider.check(&self.name, errors);
+        match &self.options {
+            KindOptions::Provider(provider) => provider.check(&self.name, errors),
+            KindOptions::Resource(resource) => resource.check(errors),
+            KindOptions::DataSource(_) | KindOptions::Subcategory(_) => {}
         }
     }
 
@@ -124,7 +130,16 @@ impl KindAttribute {
         let items = match &self.options {
             KindOptions::Provider(provider) => provider.expand(name),
             KindOptions::Resource(resource) => resource.expand(),
-            KindOptions::NameOnly => TokenStream::new(),
+            KindOptions::DataSource(calls) => quote! {
+                fn data_source_options(_options: &mut __tfsdk::DataSourceOptions) {
+                    #(_options.#calls;)*
+                }
+            },
+            KindOptions::Subcategory(Some(subcategory)) => quote! {
+                const SUBCATEGORY: ::core::option::Option<&'static str> =
+                    ::core::option::Option::Some(#subcategory);
+            },
+            KindOptions::Subcategory(None) => TokenStream::new(),
         };
         quote! {
             #[automatically_derived]
@@ -134,6 +149,14 @@ impl KindAttribute {
             }
         }
     }
+}
+
+fn data_source_calls(options: &mut Options<'_>) -> Vec<TokenStream> {
+    let mut calls = Vec::from_iter(timeouts::data_source_call(options));
+    if let Some(name) = options.value::<Expr>("subcategory") {
+        calls.push(quote!(subcategory(#name)));
+    }
+    calls
 }
 
 /// Returns a stand-in, so that the impl can still be written.

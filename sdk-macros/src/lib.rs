@@ -17,6 +17,7 @@ mod options;
 mod private;
 mod provider;
 mod resource;
+mod timeouts;
 mod validators;
 
 use kind::Kind;

@@ -3,6 +3,7 @@
 use crate::errors::Errors;
 use crate::options::Options;
 use crate::private::PRIVATE;
+use crate::timeouts::Timeouts;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -13,6 +14,8 @@ pub(crate) struct ResourceOptions {
     identity: Identity,
     timeouts: Option<Timeouts>,
     moved_from: Vec<MovedFrom>,
+    never_updated: Option<Ident>,
+    subcategory: Option<Expr>,
 }
 
 impl ResourceOptions {
@@ -22,6 +25,16 @@ impl ResourceOptions {
             identity: Identity::parse(options),
             timeouts: Timeouts::parse(options),
             moved_from: MovedFrom::parse_all(options),
+            never_updated: options.flag("never_updated"),
+            subcategory: options.value("subcategory"),
+        }
+    }
+
+    pub(crate) fn check(&self, errors: &Errors) {
+        if let (Some(_), Some(mutable)) = (&self.never_updated, &self.identity.mutable) {
+            let message =
+                "only an update can change an identity; remove `mutable` or `never_updated`";
+            errors.at(mutable, message);
         }
     }
 
@@ -35,6 +48,12 @@ impl ResourceOptions {
             calls.extend(timeouts.calls());
         }
         calls.extend(self.moved_from.iter().map(MovedFrom::call));
+        if self.never_updated.is_some() {
+            calls.push(quote!(never_updated()));
+        }
+        if let Some(name) = &self.subcategory {
+            calls.push(quote!(subcategory(#name)));
+        }
         quote! {
             fn options(options: &mut __tfsdk::ResourceOptions<Self>) {
                 #(options.#calls;)*
@@ -106,41 +125,6 @@ impl Identity {
         }
         calls
     }
-}
-
-/// The default time limits.
-struct Timeouts {
-    create: Option<Expr>,
-    read: Option<Expr>,
-    update: Option<Expr>,
-    delete: Option<Expr>,
-}
-
-impl Timeouts {
-    fn parse(options: &mut Options<'_>) -> Option<Self> {
-        let mut limits = options.group("timeouts")?.options;
-        let timeouts = Self {
-            create: limits.value("create"),
-            read: limits.value("read"),
-            update: limits.value("update"),
-            delete: limits.value("delete"),
-        };
-        limits.finish();
-        Some(timeouts)
-    }
-
-    fn calls(&self) -> Vec<TokenStream> {
-        let mut calls = vec![quote!(timeouts())];
-        calls.extend(timeout_call(quote!(Create), self.create.as_ref()));
-        calls.extend(timeout_call(quote!(Read), self.read.as_ref()));
-        calls.extend(timeout_call(quote!(Update), self.update.as_ref()));
-        calls.extend(timeout_call(quote!(Delete), self.delete.as_ref()));
-        calls
-    }
-}
-
-fn timeout_call(operation: TokenStream, limit: Option<&Expr>) -> Option<TokenStream> {
-    limit.map(|limit| quote!(timeout(__tfsdk::Operation::#operation, #limit)))
 }
 
 enum MovedFrom {

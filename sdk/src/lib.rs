@@ -116,7 +116,7 @@ pub use api::action::{Action, Invoke};
 pub use api::config::{Config, Validate};
 pub use api::configure::Configure;
 pub use api::context::{Context, PlanContext};
-pub use api::data_source::{DataSource, Lookup};
+pub use api::data_source::Lookup;
 pub use api::ephemeral::{Ephemeral, Open};
 pub use api::function::{Arguments, Function, Parameter, Returned, Variadic};
 pub use api::import::{Import, ImportByIdentity};
@@ -133,6 +133,7 @@ pub use field::{
     Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly, from_stored,
 };
 pub use macros::*;
+pub use registry::data_source::{DataSource, DataSourceOptions};
 pub use registry::list::List;
 pub use registry::options::ResourceOptions;
 pub use registry::provider::{Protocol, Provider, Registry, check};

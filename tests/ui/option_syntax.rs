@@ -1,6 +1,6 @@
 use tfsdk::prelude::*;
 
-#[data_source("acme_zone", timeouts)]
+#[data_source("acme_zone", timeouts(create = "1m"))]
 struct Zone {
     #[tf(sensitive, sensitive)]
     twice: String,

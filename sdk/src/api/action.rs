@@ -8,6 +8,8 @@ use crate::{Config, Configure, Context, Object, PlanContext, Result};
 pub trait Action: Object {
     /// The type name, such as `acme_restart`.
     const NAME: &'static str;
+    /// The heading under which the registry's sidebar groups its page.
+    const SUBCATEGORY: Option<&'static str> = None;
 }
 
 /// What an action does. Needs Terraform 1.14.

@@ -9,6 +9,8 @@ use std::time::Duration;
 pub trait Ephemeral: Object {
     /// The type name, such as `acme_token`.
     const NAME: &'static str;
+    /// The heading under which the registry's sidebar groups its page.
+    const SUBCATEGORY: Option<&'static str> = None;
 }
 
 /// What an ephemeral resource does. It is opened once for a plan and again for an apply, and never

@@ -148,6 +148,7 @@ pub struct Function {
     pub(crate) name: Text,
     pub(crate) description: Text,
     pub(crate) deprecation: Option<Text>,
+    pub(crate) subcategory: Option<Text>,
     pub(crate) parameters: Vec<Declared>,
     pub(crate) returns: Shape,
     body: Arc<Body>,
@@ -163,6 +164,7 @@ impl Function {
             name: name.into(),
             description: Text::default(),
             deprecation: None,
+            subcategory: None,
             parameters: Vec::new(),
             returns: R::Value::shape(),
             body: Arc::new(move |arguments| Ok(body(arguments)?.into_result()?.to_value()?)),
@@ -180,6 +182,13 @@ impl Function {
     #[must_use]
     pub fn deprecated(mut self, advice: impl Into<Text>) -> Self {
         self.deprecation = Some(advice.into());
+        self
+    }
+
+    /// Groups its page under this heading in the registry's sidebar.
+    #[must_use]
+    pub fn subcategory(mut self, name: impl Into<Text>) -> Self {
+        self.subcategory = Some(name.into());
         self
     }
 

@@ -18,10 +18,11 @@ pub trait Lifecycle: Object {
     async fn read(self, cx: &Context<Self::Provider>) -> Result<Option<Self>>;
 
     /// Changes the object from `prior` to `self`, and sets the computed fields that are not
-    /// `stable`. Leave it out only if every argument is marked `replace`.
+    /// `stable`. Leave it out only if the resource is `never_updated`, or every argument is marked
+    /// `replace`.
     async fn update(&mut self, prior: &Self, cx: &Context<Self::Provider>) -> Result<()> {
         let _ = (prior, cx);
-        Err(NoUpdate.into())
+        NoUpdate::fail().await
     }
 
     /// Deletes the object. If it is already gone, succeed.
@@ -37,6 +38,25 @@ pub trait Lifecycle: Object {
 /// The error of an `update` that the author has not written.
 #[derive(Debug)]
 pub(crate) struct NoUpdate;
+
+/// Rust cannot be asked whether an impl overrides a method. So the future of a default `update`
+/// holds this, whose unusual alignment then shows in its type.
+#[repr(align(2048))]
+struct Unwritten;
+
+impl NoUpdate {
+    /// The body of a default `update`.
+    pub(crate) async fn fail() -> Result<()> {
+        let marker = Unwritten;
+        std::future::ready(&marker).await;
+        Err(Self.into())
+    }
+
+    /// Whether `F` is the future of a default `update`.
+    pub(crate) fn is_future<F: Future>() -> bool {
+        align_of::<F>() == align_of::<Unwritten>()
+    }
+}
 
 impl std::fmt::Display for NoUpdate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -8,7 +8,7 @@ use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request};
 use crate::api::scope::Scope;
 use crate::registry::kinds::DataSourceType;
 use crate::value::Value;
-use crate::{Attributes, Result};
+use crate::{Attributes, Operation, Result};
 use std::sync::Arc;
 
 pub(crate) struct ReadDataSource {
@@ -59,6 +59,11 @@ impl Request for ReadDataSource {
 }
 
 fn look_up(source: &DataSourceType, scope: &Arc<Scope>, call: &Call) -> Result<Value> {
+    if let Some(timeouts) = &source.handlers.timeouts
+        && let Some(limit) = timeouts.limit(Operation::Read, &scope.desired)
+    {
+        call.runner.start_timeout(limit);
+    }
     let mut object = Attributes::from_value_of_object(scope.desired.clone())?;
     let outcome = source
         .handlers

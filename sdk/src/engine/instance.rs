@@ -83,7 +83,9 @@ pub(super) fn start_timeout(
     state: &Value,
     call: &Call,
 ) {
-    if let Some(timeouts) = &resource.options.timeouts {
-        call.runner.start_timeout(timeouts.limit(operation, state));
+    if let Some(timeouts) = &resource.options.timeouts
+        && let Some(limit) = timeouts.limit(operation, state)
+    {
+        call.runner.start_timeout(limit);
     }
 }

@@ -186,6 +186,9 @@ pub use tfsdk_macros::Provider;
 /// | Option | Effect |
 /// |---|---|
 /// | `timeouts`, `timeouts(create = "5m", read = …, update = …, delete = …)` | Adds a `timeouts` block. Each limit is 20 minutes unless given |
+/// | `timeouts(only(create, delete), …)` | The block has only these arguments, and the other operations no limit. With `default = "10m"` it also has `default`, which limits the others |
+/// | `never_updated` | There is no `update`: every argument is `replace`, and every computed value `stable` |
+/// | `subcategory = "Databases"` | Groups its page in the registry's sidebar |
 /// | `upgrades(V0, V1)` | Serde structs for earlier state, oldest first. Each converts to the next, and the last to this type, by `From` or `TryFrom` |
 /// | `version = 3` | The schema version; by default the number of `upgrades` |
 /// | `identity(upgrades(…), version = …)` | The same for the identity, ending in `ImportByIdentity::Identity` |
@@ -196,14 +199,25 @@ pub use tfsdk_macros::Resource;
 
 /// Makes a struct a data source, named by `#[data_source("name")]`. Implement
 /// [`Lookup`](crate::Lookup) beside it. For fields, see [`derive@Object`].
+///
+/// # Options: `#[data_source("name", …)]`
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `timeouts`, `timeouts(read = "5m")` | Adds a `timeouts` block with `read`, which is 20 minutes unless given |
+/// | `subcategory = "Databases"` | Groups its page in the registry's sidebar |
 pub use tfsdk_macros::DataSource;
 
 /// Makes a struct an ephemeral resource, named by `#[ephemeral("name")]`. Implement
 /// [`Open`](crate::Open) beside it. For fields, see [`derive@Object`].
+///
+/// Its one option, `subcategory = "Databases"`, groups its page in the registry's sidebar.
 pub use tfsdk_macros::Ephemeral;
 
 /// Makes a struct an action, named by `#[action("name")]`. Implement [`Invoke`](crate::Invoke)
 /// beside it. For fields, see [`derive@Object`].
+///
+/// Its one option, `subcategory = "Databases"`, groups its page in the registry's sidebar.
 pub use tfsdk_macros::Action;
 
 /// [`derive@Provider`], without having to write the derive.
@@ -248,5 +262,6 @@ pub use tfsdk_macros::action;
 /// |---|---|
 /// | `"name"` | Its name in Terraform; by default the `fn`'s |
 /// | `deprecated = "advice"` | Marks it as deprecated |
+/// | `subcategory = "Databases"` | Groups its page in the registry's sidebar |
 /// | `crate = path` | Where `tfsdk` is |
 pub use tfsdk_macros::function;

@@ -1,30 +1,54 @@
 //! Data sources, ephemeral resources and actions, with their types erased.
 
 use super::catalog::Registered;
+use super::data_source::DataSourceOptions;
 use super::handler::{Handler, in_place};
+use super::timeouts::Timeouts;
 use crate::api::decode::decode;
 use crate::api::scope::ObjectType;
-use crate::schema::Role;
+use crate::schema::{ObjectSchema, Role, Schema};
 use crate::value::Value;
-use crate::{Attributes, Config, Invoke, Lookup, Open};
+use crate::{Action, Attributes, Config, DataSource, Ephemeral, Invoke, Lookup, Open};
+use std::any::TypeId;
 use std::mem::take;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) struct DataSourceHandlers {
     pub(crate) lookup: Handler<Attributes>,
+    pub(crate) timeouts: Option<Timeouts>,
 }
 
 pub(crate) type DataSourceType = Registered<DataSourceHandlers>;
 
-pub(super) fn erase_data_source<D: Lookup>() -> DataSourceType {
+pub(super) fn erase_data_source<D: DataSource + Lookup>() -> DataSourceType {
     let lookup = Handler::new("lookup", |object, handler| {
         in_place(object, |object: &mut D| {
             handler.run(Box::pin(object.lookup(&handler.context())))
         })
     });
+    let options = DataSourceOptions::of::<D>();
+    data_source_type(D::object_schema(), TypeId::of::<D>(), options, lookup)
+}
+
+fn data_source_type(
+    mut object: ObjectSchema,
+    rust_type: TypeId,
+    options: DataSourceOptions,
+    lookup: Handler<Attributes>,
+) -> DataSourceType {
+    let DataSourceOptions {
+        timeouts,
+        subcategory,
+    } = options;
+    if let Some(timeouts) = &timeouts {
+        timeouts.add_block_to(&mut object);
+    }
+    let schema = Arc::new(Schema::new(object, Role::DataSource));
     Registered {
-        object_type: ObjectType::of::<D>(Role::DataSource),
-        handlers: DataSourceHandlers { lookup },
+        object_type: ObjectType { schema, rust_type },
+        subcategory,
+        handlers: DataSourceHandlers { lookup, timeouts },
     }
 }
 
@@ -37,7 +61,7 @@ pub(crate) struct EphemeralHandlers {
 
 pub(crate) type EphemeralType = Registered<EphemeralHandlers>;
 
-pub(super) fn erase_ephemeral<E: Open>() -> EphemeralType {
+pub(super) fn erase_ephemeral<E: Ephemeral + Open>() -> EphemeralType {
     let handlers = EphemeralHandlers {
         open: Handler::new("open", |object, handler| {
             in_place(object, |object: &mut E| {
@@ -57,6 +81,7 @@ pub(super) fn erase_ephemeral<E: Open>() -> EphemeralType {
     };
     Registered {
         object_type: ObjectType::of::<E>(Role::Ephemeral),
+        subcategory: E::SUBCATEGORY.map(Into::into),
         handlers,
     }
 }
@@ -74,7 +99,7 @@ pub(crate) struct ActionHandlers {
 
 pub(crate) type ActionType = Registered<ActionHandlers>;
 
-pub(super) fn erase_action<A: Invoke>() -> ActionType {
+pub(super) fn erase_action<A: Action + Invoke>() -> ActionType {
     let handlers = ActionHandlers {
         plan: Handler::new("plan", |given, handler| {
             let ActionConfig {
@@ -92,6 +117,7 @@ pub(super) fn erase_action<A: Invoke>() -> ActionType {
     };
     Registered {
         object_type: ObjectType::of::<A>(Role::Action),
+        subcategory: A::SUBCATEGORY.map(Into::into),
         handlers,
     }
 }

@@ -20,6 +20,9 @@ pub trait List: Object {
     /// What it finds.
     type Resource: Resource + Lifecycle;
 
+    /// The heading under which the registry's sidebar groups its page; by default its resource's.
+    const SUBCATEGORY: Option<&'static str> = None;
+
     /// Adds each object found to `results`.
     async fn list(
         self,
@@ -48,6 +51,7 @@ pub(super) fn erase<L: List>() -> ListType {
     });
     Registered {
         object_type: ObjectType::of::<L>(Role::List),
+        subcategory: L::SUBCATEGORY.map(Into::into),
         handlers: ListHandlers { list },
     }
 }

@@ -3,10 +3,12 @@
 //! Terraform's contract.
 
 pub(crate) mod catalog;
+pub(crate) mod data_source;
 mod function;
 pub(crate) mod handler;
 pub(crate) mod kinds;
 pub(crate) mod list;
+mod never_updated;
 mod old_form;
 pub(crate) mod options;
 pub(crate) mod provider;

@@ -3,14 +3,11 @@ use super::timeouts::Timeouts;
 use super::upgrades::{History, Upgrade, deserialize};
 use crate::api::decode::decode;
 use crate::schema::{ObjectSchema, Schema, Text};
-use crate::value::Value;
 use crate::{
-    Attributes, Error, FieldType, Import, ImportByIdentity, Object, Operation, Resource, Result,
-    Upgrades,
+    Attributes, Error, Import, ImportByIdentity, Object, Operation, Resource, Result, Upgrades,
 };
 use serde::de::DeserializeOwned;
 use std::marker::PhantomData;
-use std::time::Duration;
 
 type Conversion = fn(Attributes) -> Result<Attributes>;
 
@@ -44,12 +41,13 @@ pub(crate) struct Options {
     pub(crate) complete_config: Option<Conversion>,
     pub(crate) import_by_identity: Option<IdentityImporter>,
     pub(crate) moves: Vec<MoveSource>,
-    flaws: Vec<String>,
+    pub(crate) is_never_updated: bool,
+    pub(crate) subcategory: Option<Text>,
 }
 
 impl Options {
     pub(crate) fn flaws(&self, identity: Option<&Schema>) -> Vec<String> {
-        let mut flaws = self.flaws.clone();
+        let mut flaws = Vec::new();
         if self.state.is_too_long() || self.identity.is_too_long() {
             flaws.push(
                 "there are more `upgrades` than versions before the current `version`".into(),
@@ -57,6 +55,9 @@ impl Options {
         }
         if self.has_mutable_identity && identity.is_none() {
             flaws.push("`identity(mutable)` needs fields marked `#[tf(identity)]`".into());
+        }
+        if self.has_mutable_identity && self.is_never_updated {
+            flaws.push("only an update can change an identity; remove `mutable_identity` or `never_updated`".into());
         }
         let types = |object: &ObjectSchema| crate::schema::Shape::object(object.clone()).ty();
         match (&self.import_by_identity, identity) {
@@ -96,13 +97,40 @@ impl<R: Object> ResourceOptions<R> {
 
     /// Adds a `timeouts` block, with this default for one operation, written like `"90s"`.
     pub fn timeout(&mut self, operation: Operation, default: &str) -> &mut Self {
-        match Duration::from_value(Value::from(default)) {
-            Ok(default) => self.0.timeouts.get_or_insert_default().0[operation as usize] = default,
-            Err(error) => self
-                .0
-                .flaws
-                .push(format!("the `{operation}` timeout is invalid: {error}")),
-        }
+        self.0
+            .timeouts
+            .get_or_insert_default()
+            .set(operation, default);
+        self
+    }
+
+    /// Adds a `timeouts` block with arguments for only these operations. The others have no limit,
+    /// unless there is a [`default_timeout`](Self::default_timeout).
+    pub fn timeouts_only(&mut self, operations: &[Operation]) -> &mut Self {
+        self.0
+            .timeouts
+            .get_or_insert_default()
+            .restrict_to(operations);
+        self
+    }
+
+    /// Gives the `timeouts` block a `default` argument, which limits the operations that
+    /// [`timeouts_only`](Self::timeouts_only) leaves out.
+    pub fn default_timeout(&mut self, default: &str) -> &mut Self {
+        self.0.timeouts.get_or_insert_default().set_default(default);
+        self
+    }
+
+    /// Declares that there is no `update`: every argument is `replace`, and every computed value
+    /// `stable`. Editing `timeouts` or a write-only argument still replaces nothing.
+    pub fn never_updated(&mut self) -> &mut Self {
+        self.0.is_never_updated = true;
+        self
+    }
+
+    /// Groups its page under this heading in the registry's sidebar.
+    pub fn subcategory(&mut self, name: impl Into<Text>) -> &mut Self {
+        self.0.subcategory = Some(name.into());
         self
     }
 

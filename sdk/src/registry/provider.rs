@@ -141,7 +141,11 @@ impl ProviderType {
             .chain(self.lists.schemas())
             .map(|(_, schema)| schema);
         let schemas = config.into_iter().chain(resources).chain(others);
-        for warning in schemas.flat_map(check::warnings) {
+        let missing_updates = self
+            .resources
+            .iter()
+            .filter_map(|(_, it)| it.missing_update_warning());
+        for warning in schemas.flat_map(check::warnings).chain(missing_updates) {
             // Not `eprintln!`, which a test that passes would hide.
             let _ = writeln!(io::stderr(), "warning: {warning}");
         }

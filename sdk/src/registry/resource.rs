@@ -3,12 +3,13 @@
 use super::catalog::Definition;
 use super::handler::{Handler, Invocation, found, in_place};
 use super::options::{Options, ResourceOptions};
-use super::timeouts;
+use super::{never_updated, timeouts};
 use crate::api::decode::decode;
 use crate::api::plan::Draft;
+use crate::api::resource::NoUpdate;
 use crate::api::scope::ObjectType;
 use crate::schema::{Attribute, ObjectSchema, Role, Schema};
-use crate::{Attributes, Lifecycle, Object, Plan, Result};
+use crate::{Attributes, Context, Lifecycle, Object, Plan, Result};
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -36,6 +37,8 @@ pub(crate) struct LifecycleHandlers {
     pub(crate) create: Handler<Attributes>,
     pub(crate) read: Handler<Attributes, Option<Attributes>>,
     pub(crate) update: Handler<Update>,
+    /// Whether the author has written `update`.
+    pub(crate) has_update: bool,
     pub(crate) delete: Handler<Attributes>,
     pub(crate) plan: Handler<Draft>,
 }
@@ -49,6 +52,7 @@ pub(crate) struct ResourceType {
 
 pub(super) fn erase<R: Resource + Lifecycle>() -> ResourceType {
     let handlers = LifecycleHandlers {
+        has_update: is_written(R::update),
         create: Handler::new("create", |object, handler| {
             in_place(object, |object: &mut R| {
                 handler.run(Box::pin(object.create(&handler.context())))
@@ -84,6 +88,13 @@ pub(super) fn erase<R: Resource + Lifecycle>() -> ResourceType {
     )
 }
 
+/// `update` is only there for its type.
+fn is_written<'a, R: Lifecycle, F: Future>(
+    _update: impl FnOnce(&'a mut R, &'a R, &'a Context<R::Provider>) -> F,
+) -> bool {
+    !NoUpdate::is_future::<F>()
+}
+
 /// Lends `draft` to a plan hook.
 pub(super) fn plan_with<R: Object>(
     draft: &mut Draft,
@@ -103,6 +114,9 @@ impl ResourceType {
         options: Options,
         handlers: LifecycleHandlers,
     ) -> Self {
+        if options.is_never_updated {
+            never_updated::freeze(&mut object);
+        }
         if let Some(timeouts) = &options.timeouts {
             timeouts.add_block_to(&mut object);
         }
@@ -126,6 +140,29 @@ impl ResourceType {
         self.options.timeouts.is_some() && attribute.name == timeouts::BLOCK
     }
 
+    /// Names the arguments whose change would fail at apply, for want of an `update`. It is no flaw,
+    /// since a plan hook may replace the resource instead.
+    pub(super) fn missing_update_warning(&self) -> Option<String> {
+        if self.handlers.has_update {
+            return None;
+        }
+        let object = self.schema().object();
+        let stranded: Vec<_> = object
+            .attributes
+            .iter()
+            .filter(|it| !self.is_timeouts(it) && never_updated::is_updated_in_place(it))
+            .map(|it| format!("`{}`", it.name_in_rust()))
+            .collect();
+        (!stranded.is_empty()).then(|| {
+            format!(
+                "{}: there is no `update`, so a change to {} fails at apply; write one, or add \
+                 `#[tf(replace)]` there, or `never_updated` to `#[resource(…)]`",
+                object.rust_name,
+                stranded.join(" or ")
+            )
+        })
+    }
+
     pub(crate) fn schema(&self) -> &Schema {
         &self.object_type.schema
     }
@@ -144,6 +181,11 @@ impl Definition for ResourceType {
         let mut flaws = self.object_type.flaws();
         for flaw in self.options.flaws(self.identity.as_deref()) {
             flaws.push(format!("{name}: {flaw}"));
+        }
+        if self.options.is_never_updated && self.handlers.has_update {
+            flaws.push(format!(
+                "{name}: it is `never_updated`, yet has an `update`; remove one of the two"
+            ));
         }
         flaws
     }

@@ -21,7 +21,7 @@ pub trait RuntimeResource: Send + Sync + 'static {
     /// The attributes. Called only in a process that needs them.
     fn schema(&self) -> ObjectSchema;
 
-    /// Declares timeouts, upgrades and moves.
+    /// Declares timeouts, upgrades, moves and the other options of `#[resource(…)]`.
     fn options(&self, options: &mut ResourceOptions<Attributes>) {
         let _ = options;
     }
@@ -44,7 +44,7 @@ pub trait RuntimeResource: Send + Sync + 'static {
         cx: &Context<Self::Provider>,
     ) -> Result<()> {
         let _ = (object, prior, cx);
-        Err(NoUpdate.into())
+        NoUpdate::fail().await
     }
 
     /// See [`Lifecycle::delete`](crate::Lifecycle::delete).
@@ -67,8 +67,16 @@ pub trait RuntimeResource: Send + Sync + 'static {
     }
 }
 
+/// `update` is only there for its type.
+fn is_written<'a, R: RuntimeResource, F: Future>(
+    _update: impl FnOnce(&'a R, &'a mut Attributes, &'a Attributes, &'a Context<R::Provider>) -> F,
+) -> bool {
+    !NoUpdate::is_future::<F>()
+}
+
 pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
     let handlers = LifecycleHandlers {
+        has_update: is_written(R::update),
         create: Handler::of(resource, "create", |resource, object, handler| {
             handler.run(Box::pin(resource.create(object, &handler.context())))
         }),

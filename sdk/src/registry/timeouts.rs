@@ -32,41 +32,124 @@ impl fmt::Display for Operation {
     }
 }
 
-/// The limits that hold where the `timeouts` block sets none, by [`Operation`].
-pub(crate) struct Timeouts(pub(super) [Duration; 4]);
+const OPERATIONS: [Operation; 4] = [
+    Operation::Create,
+    Operation::Read,
+    Operation::Update,
+    Operation::Delete,
+];
+const USUAL_LIMIT: Duration = Duration::from_secs(20 * 60);
+/// The argument that limits the operations which have none of their own, as in Go's SDKv2.
+const DEFAULT_ARGUMENT: &str = "default";
+
+/// The arguments of a `timeouts` block, and the limits that hold where it sets none.
+pub(crate) struct Timeouts {
+    /// The operations that have an argument of their own.
+    offered: Vec<Operation>,
+    /// By [`Operation`].
+    declared: [Option<Duration>; 4],
+    /// For the operations that are not offered.
+    default: Option<Duration>,
+    flaws: Vec<String>,
+}
 
 impl Default for Timeouts {
     fn default() -> Self {
-        Self([Duration::from_secs(20 * 60); 4])
+        Self {
+            offered: OPERATIONS.into(),
+            declared: [None; 4],
+            default: None,
+            flaws: Vec::new(),
+        }
     }
 }
 
 impl Timeouts {
-    /// The defaults are not schema defaults, so that they never show in a plan or in state.
-    pub(super) fn add_block_to(&self, resource: &mut ObjectSchema) {
-        let mut block = ObjectSchema::new("timeouts");
-        for operation in [
-            Operation::Create,
-            Operation::Read,
-            Operation::Update,
-            Operation::Delete,
-        ] {
-            let default = format_duration(self.0[operation as usize]);
-            let doc = format!("How long to allow for {operation}; `\"{default}\"` if left out.");
-            block
-                .field::<Option<SignedDuration>>(operation.to_string())
-                .doc(doc);
+    pub(super) fn restrict_to(&mut self, operations: &[Operation]) {
+        self.offered = OPERATIONS.into();
+        self.offered.retain(|it| operations.contains(it));
+    }
+
+    pub(super) fn set(&mut self, operation: Operation, limit: &str) {
+        self.declared[operation as usize] = self.parse(&operation.to_string(), limit);
+    }
+
+    pub(super) fn set_default(&mut self, limit: &str) {
+        self.default = self.parse(DEFAULT_ARGUMENT, limit);
+    }
+
+    fn parse(&mut self, argument: &str, limit: &str) -> Option<Duration> {
+        let parsed = Duration::from_value(Value::from(limit));
+        if let Err(error) = &parsed {
+            self.flaws
+                .push(format!("the `{argument}` timeout is invalid: {error}"));
         }
-        resource
+        parsed.ok()
+    }
+
+    fn flaws(&self) -> Vec<String> {
+        let mut flaws = self.flaws.clone();
+        for operation in OPERATIONS {
+            if self.declared[operation as usize].is_some() && !self.offered.contains(&operation) {
+                flaws.push(format!(
+                    "`{operation}` has a timeout, so add it to `timeouts(only(…))`"
+                ));
+            }
+        }
+        if self.default.is_some() && self.offered == OPERATIONS {
+            flaws.push("the `default` timeout is for the operations that `timeouts(only(…))` leaves out, and there are none".into());
+        }
+        if self.default.is_none() && self.offered.is_empty() {
+            flaws.push("name an operation in `timeouts(only(…))`, as in `only(create)`".into());
+        }
+        flaws
+    }
+
+    fn declared_limit(&self, operation: Operation) -> Duration {
+        self.declared[operation as usize].unwrap_or(USUAL_LIMIT)
+    }
+
+    /// The defaults are not schema defaults, so that they never show in a plan or in state.
+    pub(super) fn add_block_to(&self, object: &mut ObjectSchema) {
+        let mut block = ObjectSchema::new("timeouts");
+        let mut add = |name: &str, purpose: &str, limit: Duration| {
+            let limit = format_duration(limit);
+            let doc = format!("How long to allow for {purpose}; `\"{limit}\"` if left out.");
+            block
+                .field::<Option<SignedDuration>>(name.to_owned())
+                .doc(doc);
+        };
+        for operation in &self.offered {
+            let name = operation.to_string();
+            add(&name, &name, self.declared_limit(*operation));
+        }
+        if let Some(limit) = self.default {
+            add(
+                DEFAULT_ARGUMENT,
+                "an operation with no argument of its own",
+                limit,
+            );
+        }
+        object.flaws.extend(self.flaws());
+        object
             .attribute(BLOCK, Shape::object(block).nullable())
             .block()
             .doc("Time limits for operations.");
     }
 
-    pub(crate) fn limit(&self, operation: Operation, resource: &Value) -> Duration {
-        let configured = resource.get(BLOCK).get(&operation.to_string());
-        // As in Go, a negative limit has already passed.
-        SignedDuration::from_value(configured.clone())
-            .map_or(self.0[operation as usize], |limit| limit.at_least_zero())
+    /// `None` if the block has no argument for the operation, since no user could then allow it longer.
+    pub(crate) fn limit(&self, operation: Operation, object: &Value) -> Option<Duration> {
+        let block = object.get(BLOCK);
+        if self.offered.contains(&operation) {
+            let written = configured(block, &operation.to_string());
+            return Some(written.unwrap_or(self.declared_limit(operation)));
+        }
+        configured(block, DEFAULT_ARGUMENT).or(self.default)
     }
+}
+
+/// As in Go, a negative limit has already passed.
+fn configured(block: &Value, argument: &str) -> Option<Duration> {
+    let limit = SignedDuration::from_value(block.get(argument).clone()).ok()?;
+    Some(limit.at_least_zero())
 }

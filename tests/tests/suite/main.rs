@@ -12,6 +12,7 @@ mod harness_strictness;
 mod history;
 mod hooks;
 mod hostile;
+mod kind_options;
 mod kinds;
 mod layers;
 mod manual;

@@ -1,0 +1,35 @@
+//! Resources that have no `update`: those that say so, and those whose author may have forgotten it.
+
+use crate::schema::{Attribute, Kind, ObjectSchema};
+use std::sync::Arc;
+
+/// Makes every argument `replace` and every computed value `stable`, at any depth.
+pub(super) fn freeze(object: &mut ObjectSchema) {
+    for attribute in &mut object.attributes {
+        if attribute.shape.computed {
+            attribute.stable();
+        }
+        if !can_change(attribute) {
+            continue;
+        }
+        attribute.replace();
+        if let Kind::Object(inner) = &mut attribute.shape.innermost_mut().kind {
+            freeze(Arc::make_mut(inner));
+        }
+    }
+}
+
+/// Whether an edit of the configuration can show here. A write-only value is never compared.
+fn can_change(attribute: &Attribute) -> bool {
+    !attribute.is_read_only() && !attribute.shape.write_only
+}
+
+/// Whether some edit of it plans an update.
+pub(super) fn is_updated_in_place(attribute: &Attribute) -> bool {
+    if attribute.replace || !can_change(attribute) {
+        return false;
+    }
+    let inside = attribute.shape.innermost().attributes();
+    let has_arguments = inside.iter().any(can_change);
+    !has_arguments || inside.iter().any(is_updated_in_place)
+}
