@@ -29,6 +29,7 @@ fn docs() -> Command {
         .args([
             path_option("out", "DIR", "Where the pages go").default_value("docs"),
             path_option("examples", "DIR", "Where the examples are").default_value("examples"),
+            path_option("templates", "DIR", "Where the templates are").default_value("templates"),
             flag("check", "Write nothing, and fail if a page is stale"),
         ])
 }

@@ -69,17 +69,31 @@ pub(crate) fn main(plugin: Plugin) -> Result<ExitCode> {
 
 fn docs_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
     let out: &PathBuf = given(arguments, "out");
-    let examples: &PathBuf = given(arguments, "examples");
-    let is_named = arguments.value_source("examples") == Some(ValueSource::CommandLine);
-    if is_named && !examples.is_dir() {
-        return Err(format!("there is no folder {}", examples.display()).into());
+    let folders = docs::Folders {
+        examples: input_folder(arguments, "examples")?,
+        templates: input_folder(arguments, "templates")?,
+    };
+    let mut site = docs::render(&reviewed(plugin), plugin.source, &folders)?;
+    site.warnings
+        .extend(docs::spare_guides(&mut site.pages, out));
+    for warning in &site.warnings {
+        eprintln!("warning: {warning}");
     }
-    let pages = docs::render(&reviewed(plugin), plugin.source, examples)?;
     if arguments.get_flag("check") {
-        say(docs::check(&pages, out)?)
+        say(docs::check(&site.pages, out)?)
     } else {
-        say(docs::write(&pages, out)?)
+        say(docs::write(&site.pages, out)?)
     }
+}
+
+/// Only the default may be missing.
+fn input_folder<'a>(arguments: &'a ArgMatches, name: &str) -> Result<&'a Path> {
+    let folder: &PathBuf = given(arguments, name);
+    let is_named = arguments.value_source(name) == Some(ValueSource::CommandLine);
+    if is_named && !folder.is_dir() {
+        return Err(format!("there is no folder {}", folder.display()).into());
+    }
+    Ok(folder)
 }
 
 fn schema_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {

@@ -6,7 +6,7 @@ use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Rule, Shape, Validat
 use crate::tooling::text_file;
 use crate::value::{Value, json};
 use crate::{Result, ResultExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Tried in turn, since a validator or a parser cannot be asked for a value.
 const TEXTS: [&str; 10] = [
@@ -22,8 +22,8 @@ const TEXTS: [&str; 10] = [
     "EXAMPLE",
 ];
 
-/// The files in `folder` whose names start with `prefix`, as code blocks; `None` if there are none.
-pub(super) fn written(folder: &Path, prefix: &str) -> Result<Option<String>> {
+/// The files in `folder` whose names start with `prefix`.
+pub(super) fn files(folder: &Path, prefix: &str) -> Vec<PathBuf> {
     let mut files: Vec<_> = std::fs::read_dir(folder)
         .into_iter()
         .flatten()
@@ -35,12 +35,23 @@ pub(super) fn written(folder: &Path, prefix: &str) -> Result<Option<String>> {
             .is_some_and(|name| name.to_string_lossy().starts_with(prefix))
     });
     files.sort_by_key(|file| file.with_extension(""));
+    files
+}
+
+pub(super) fn language(file: &Path) -> Option<&'static str> {
+    match file.extension()?.to_str()? {
+        "tf" | "hcl" => Some("terraform"),
+        "sh" => Some("shell"),
+        _ => None,
+    }
+}
+
+/// Those [`files`] as code blocks; `None` if there are none.
+pub(super) fn written(folder: &Path, prefix: &str) -> Result<Option<String>> {
     let mut blocks = Vec::new();
-    for file in files {
-        let language = match file.extension().and_then(|extension| extension.to_str()) {
-            Some("tf" | "hcl") => "terraform",
-            Some("sh") => "shell",
-            _ => continue,
+    for file in files(folder, prefix) {
+        let Some(language) = language(&file) else {
+            continue;
         };
         blocks.push(code_block(
             language,

@@ -17,12 +17,16 @@ pub(super) fn describe(
         Some(written) => vec![written],
         None => generated_examples(name, resource),
     };
-    if let Some(identity) = importable_identity(resource) {
-        let items: Vec<_> = identity.iter().map(identity_item).collect();
-        paragraphs.push("### Identity Schema".into());
-        paragraphs.push(items.join("\n"));
-    }
+    paragraphs.extend(identity_schema(resource));
     Ok(paragraphs)
+}
+
+pub(super) fn identity_schema(resource: &ResourceType) -> Option<String> {
+    let items: Vec<_> = importable_identity(resource)?
+        .iter()
+        .map(identity_item)
+        .collect();
+    Some(format!("### Identity Schema\n\n{}", items.join("\n")))
 }
 
 fn importable_identity(resource: &ResourceType) -> Option<&[Attribute]> {

@@ -1,5 +1,9 @@
 //! Puts authors' text into a page without letting it break the page.
 
+use regex_lite::Regex;
+use std::iter;
+use std::sync::LazyLock;
+
 fn ticks_at(text: &str) -> usize {
     text.len() - text.trim_start_matches('`').len()
 }
@@ -32,26 +36,110 @@ pub(super) fn yaml_string(text: &str) -> String {
         .replace("---", r"-\u002d-")
 }
 
-/// Keeps Markdown's emphasis, links, lists and code. HTML, headings and rules become plain text, and
-/// an open code block is closed.
-pub(super) fn prose(text: &str) -> String {
+/// The deepest heading that Markdown has.
+const MAX_LEVEL: usize = 6;
+
+enum Block<'a> {
+    Heading(Heading<'a>),
+    Paragraph(Vec<&'a str>),
+    /// Code, or a blank line.
+    Verbatim(String),
+}
+
+struct Heading<'a> {
+    level: usize,
+    text: &'a str,
+}
+
+/// Keeps Markdown's emphasis, links, lists and code. HTML and rules become plain text, and an open
+/// code block is closed. Headings move together, until the highest is just below `parent_level`.
+pub(super) fn prose(text: &str, parent_level: usize) -> String {
+    let blocks = blocks(text);
+    let levels = blocks.iter().filter_map(|block| match block {
+        Block::Heading(heading) => Some(heading.level),
+        _ => None,
+    });
+    let highest = levels.min().unwrap_or_default();
+    let write = |block: Block<'_>| match block {
+        Block::Heading(Heading { level, text }) => {
+            let level = (parent_level + 1 + level - highest).min(MAX_LEVEL);
+            format!("{} {}", "#".repeat(level), without_html(text))
+        }
+        Block::Paragraph(lines) => {
+            let lines: Vec<_> = lines.into_iter().map(without_structure).collect();
+            without_html(&lines.join("\n"))
+        }
+        Block::Verbatim(text) => text,
+    };
+    blocks.into_iter().map(write).collect::<Vec<_>>().join("\n")
+}
+
+/// The first paragraph.
+pub(super) fn summary(text: &str) -> String {
+    let first = blocks(text).into_iter().find_map(|block| match block {
+        Block::Paragraph(lines) => Some(lines.join("\n")),
+        _ => None,
+    });
+    first.unwrap_or_default()
+}
+
+/// Without the marks of headings, links, code and emphasis.
+pub(super) fn plain(text: &str) -> String {
+    static MARKED: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?m)^#+ |^```.*\n?|`([^`]+)`|\[([^\]]*)\]\([^)]*\)|\*\*?(\w[^*\n]*)\*\*?|\\([[:punct:]])";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    MARKED.replace_all(text, "$1$2$3$4").replace("&lt;", "<")
+}
+
+fn blocks(text: &str) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
     let mut lines = text.lines().peekable();
     while let Some(line) = lines.next() {
-        if let Some(opening) = fence(line) {
-            blocks.push(line.to_owned());
-            blocks.push(rest_of_code_block(opening, &mut lines));
-        } else if is_paragraph_line(line) {
-            let mut paragraph = vec![without_structure(line)];
-            while let Some(line) = lines.next_if(|line| is_paragraph_line(line)) {
-                paragraph.push(without_structure(line));
-            }
-            blocks.push(without_html(&paragraph.join("\n")));
+        blocks.push(if let Some(opening) = fence(line) {
+            Block::Verbatim(format!(
+                "{line}\n{}",
+                rest_of_code_block(opening, &mut lines)
+            ))
+        } else if let Some(heading) = heading(line) {
+            Block::Heading(heading)
+        } else if !is_paragraph_line(line) {
+            Block::Verbatim(line.to_owned())
+        } else if let Some(heading) = lines.peek().and_then(|next| underlined(line, next)) {
+            lines.next();
+            Block::Heading(heading)
         } else {
-            blocks.push(line.to_owned());
-        }
+            let mut paragraph = vec![line];
+            paragraph.extend(iter::from_fn(|| lines.next_if(|it| is_paragraph_line(it))));
+            Block::Paragraph(paragraph)
+        });
     }
-    blocks.join("\n")
+    blocks
+}
+
+/// `## Text`
+fn heading(line: &str) -> Option<Heading<'_>> {
+    let marked = line.trim_start();
+    let text = marked.trim_start_matches('#');
+    let level = marked.len() - text.len();
+    let is_heading = line.len() - marked.len() < 4
+        && (1..=MAX_LEVEL).contains(&level)
+        && text.starts_with([' ', '\t']);
+    is_heading.then(|| Heading {
+        level,
+        text: text.trim(),
+    })
+}
+
+/// Text with `===` or `---` below it.
+fn underlined<'a>(line: &'a str, next: &str) -> Option<Heading<'a>> {
+    let is_all = |mark| next.trim().len() > 1 && next.trim().chars().all(|it| it == mark);
+    let level = ['=', '-'].into_iter().position(is_all)? + 1;
+    let is_text = !line.starts_with([' ', '-', '*', '>', '|', '=']);
+    is_text.then(|| Heading {
+        level,
+        text: line.trim(),
+    })
 }
 
 /// The backticks or tildes with which this line opens or closes a code block.
@@ -78,10 +166,10 @@ fn rest_of_code_block<'a>(opening: &'a str, lines: impl Iterator<Item = &'a str>
 }
 
 fn is_paragraph_line(line: &str) -> bool {
-    !line.trim().is_empty() && fence(line).is_none()
+    !line.trim().is_empty() && fence(line).is_none() && heading(line).is_none()
 }
 
-/// Escapes a heading or a rule.
+/// Escapes a rule, or what a lenient renderer would take for a heading.
 fn without_structure(line: &str) -> String {
     let text = line.trim();
     let is_rule = text.chars().all(|mark| "-=*_ ".contains(mark));

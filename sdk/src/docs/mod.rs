@@ -1,19 +1,26 @@
-//! Terraform Registry pages, from the schema alone.
+//! Terraform Registry pages, from the schema and the author's examples and templates.
 
 mod example;
+mod fields;
 mod files;
+mod front_matter;
 mod import;
 mod markdown;
 mod page;
 mod reference;
+mod site;
+mod template;
 
-pub(crate) use files::{check, write};
-pub(crate) use page::render;
+pub(crate) use files::{check, spare_guides, write};
+pub(crate) use site::{Folders, render};
 
 /// Each page's text, by its path inside the docs folder.
 pub(crate) type Pages = std::collections::BTreeMap<String, String>;
 
 use crate::schema::Role;
+
+/// The folder of pages that belong to no type.
+const GUIDES: &str = "guides";
 
 /// How the registry's layout names a kind.
 struct Section {

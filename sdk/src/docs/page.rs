@@ -1,59 +1,98 @@
 //! Whole pages, in the registry's layout.
 
-use super::files::MARKER;
-use super::markdown::{code_block, prose, yaml_string};
-use super::{Pages, SECTIONS, Section, example, import, reference};
+use super::front_matter::FrontMatter;
+use super::markdown::{code_block, prose, summary};
+use super::template::{Fields, Templates};
+use super::{Section, example, fields, import, reference};
 use crate::api::function::Declared;
+use crate::registry::catalog::{Catalog, Registered};
 use crate::registry::provider::ProviderType;
 use crate::schema::{ObjectSchema, Role, Schema, Text};
 use crate::{Function, Result};
 use std::path::Path;
+use std::sync::Arc;
 
-/// What a page is called.
-struct Title {
-    in_front_matter: String,
-    heading: String,
+/// Of a page's own heading.
+const TITLE_LEVEL: usize = 1;
+
+pub(super) struct Page {
+    /// Inside the docs folder.
+    pub(super) path: String,
+    front_matter: FrontMatter,
+    paragraphs: Vec<String>,
+    /// The same parts one by one, for a template.
+    fields: Fields,
 }
 
-impl Title {
-    fn of_provider(provider: &str) -> Self {
+impl Page {
+    fn new(provider: &str, path: String, title: String) -> Self {
+        let full_name = format!("terraform-provider-{provider}");
         Self {
-            in_front_matter: format!("{provider} Provider"),
-            heading: format!("{provider} Provider"),
+            path,
+            front_matter: FrontMatter {
+                title,
+                subcategory: String::new(),
+                description: String::new(),
+            },
+            paragraphs: Vec::new(),
+            fields: Fields::from([
+                ("ProviderName", full_name.clone().into()),
+                ("RenderedProviderName", full_name.into()),
+                ("ProviderShortName", provider.into()),
+            ]),
         }
     }
 
     fn in_section(provider: &str, section: &Section, name: &str) -> Self {
-        Self {
-            in_front_matter: format!("{name} {} - terraform-provider-{provider}", section.title),
-            heading: format!("{name} ({})", section.title),
-        }
-    }
-}
-
-struct Page {
-    paragraphs: Vec<String>,
-}
-
-impl Page {
-    fn new(title: Title, description: &str, deprecation: &Option<Text>) -> Self {
-        let mut paragraphs = vec![
-            front_matter(&title.in_front_matter, description),
-            format!("# {}", title.heading),
-        ];
-        if let Some(advice) = deprecation {
-            paragraphs.push(format!("~> **Deprecated:** {}", prose(advice)));
-        }
-        paragraphs.push(prose(description));
-        Self { paragraphs }
+        let short_name = match section.role {
+            Role::Function => name,
+            _ => name.strip_prefix(&format!("{provider}_")).unwrap_or(name),
+        };
+        let path = format!("{}/{short_name}.md", section.folder);
+        let title = format!("{name} {} - terraform-provider-{provider}", section.title);
+        let mut page = Self::new(provider, path, title);
+        page.paragraphs
+            .push(format!("# {name} ({})", section.title));
+        page.set("Name", name);
+        page.set("Type", section.title);
+        page
     }
 
-    /// A part with nothing in it is left out.
-    fn add(&mut self, heading: &str, paragraphs: Vec<String>) {
-        if !paragraphs.is_empty() {
-            self.paragraphs.push(format!("## {heading}"));
-            self.paragraphs.extend(paragraphs);
+    /// It has nothing but what its template says.
+    pub(super) fn guide(provider: &str, path: String) -> Self {
+        let name = Path::new(&path).file_stem().unwrap_or_default();
+        let title = name.display().to_string();
+        Self::new(provider, path, title)
+    }
+
+    fn set(&mut self, field: &'static str, value: impl Into<serde_json::Value>) {
+        self.fields.insert(field, value.into());
+    }
+
+    fn set_subcategory(&mut self, subcategory: Option<&Text>) {
+        self.front_matter.subcategory = subcategory.map(Text::to_string).unwrap_or_default();
+    }
+
+    fn add_description(&mut self, description: &str, deprecation: Option<&Text>) {
+        let notice =
+            deprecation.map(|advice| format!("~> **Deprecated:** {}", prose(advice, TITLE_LEVEL)));
+        let notice = notice.unwrap_or_default();
+        let text = prose(description, TITLE_LEVEL);
+        self.set("DeprecationMarkdown", notice.clone());
+        self.set("Description", text.clone());
+        self.set("Summary", prose(&summary(description), TITLE_LEVEL));
+        self.paragraphs.extend([notice, text]);
+        self.front_matter.description = description.to_owned();
+    }
+
+    /// Returns the part, with its heading. One with nothing in it is left out.
+    fn add(&mut self, heading: &str, paragraphs: &[String]) -> String {
+        if paragraphs.is_empty() {
+            return String::new();
         }
+        let part = format!("## {heading}\n\n{}", paragraphs.join("\n\n"));
+        self.paragraphs.push(part.clone());
+        part
     }
 
     fn add_example(
@@ -64,72 +103,98 @@ impl Page {
     ) -> Result<()> {
         let written = example::written(folder, prefix)?;
         let shown = written.unwrap_or_else(|| code_block("terraform", &generate()));
-        self.add("Example Usage", vec![shown]);
+        let part = self.add("Example Usage", &[shown]);
+        self.set("ExampleMarkdown", part);
+        self.fields.extend(fields::of_examples(folder, prefix));
         Ok(())
     }
 
-    fn finish(mut self) -> String {
+    fn add_schema(&mut self, schema: &Schema) {
+        let part = self.add("Schema", &reference::describe(schema));
+        self.set("SchemaMarkdown", part);
+    }
+
+    pub(super) fn finish(mut self, templates: &mut Templates) -> Result<String> {
         self.paragraphs.retain(|paragraph| !paragraph.is_empty());
-        self.paragraphs.join("\n\n") + "\n"
+        let body = self.paragraphs.join("\n\n");
+        self.set("Page", body.clone());
+        self.set("Subcategory", self.front_matter.subcategory.clone());
+        Ok(match templates.fill(&self.path, &self.fields)? {
+            Some(text) => self.front_matter.above_templated(&text),
+            None => self.front_matter.above_generated(&body),
+        })
     }
 }
 
-fn front_matter(title: &str, description: &str) -> String {
-    let title = yaml_string(title);
-    let summary = yaml_string(description.split("\n\n").next().unwrap_or_default());
-    format!(
-        "---\n{MARKER} from the provider's doc comments and examples. Do not edit.\n\
-         page_title: {title}\nsubcategory: \"\"\ndescription: {summary}\n---"
-    )
+/// A type that has a schema.
+struct Listed<'a> {
+    name: &'a str,
+    schema: &'a Schema,
+    subcategory: Option<&'a Text>,
 }
 
-pub(crate) fn render(provider: &ProviderType, source: &str, examples: &Path) -> Result<Pages> {
-    provider.check()?;
-    let mut pages = Pages::new();
-    pages.insert("index.md".into(), index_page(provider, source, examples)?);
-    let prefix = format!("{}_", provider.name);
-    for section in &SECTIONS {
-        let examples = examples.join(section.folder);
-        for (name, schema) in schemas(provider, section.role) {
-            let page = type_page(provider, section, name, schema, &examples.join(name))?;
-            let short_name = name.strip_prefix(&prefix).unwrap_or(name);
-            pages.insert(format!("{}/{short_name}.md", section.folder), page);
+pub(super) fn all_in(
+    section: &Section,
+    provider: &ProviderType,
+    examples: &Path,
+) -> Result<Vec<Page>> {
+    let types = match section.role {
+        Role::Resource => resources(provider),
+        Role::DataSource => listed(&provider.data_sources),
+        Role::Ephemeral => listed(&provider.ephemerals),
+        Role::Action => listed(&provider.actions),
+        Role::List => lists(provider)?,
+        _ => {
+            let page = |(name, function): (&str, &Arc<Function>)| {
+                function_page(provider.name, section, function, &examples.join(name))
+            };
+            return provider.functions.iter().map(page).collect();
         }
-        if section.role == Role::Function {
-            for (name, function) in provider.functions.iter() {
-                let page = function_page(provider.name, section, function, &examples.join(name))?;
-                pages.insert(format!("{}/{name}.md", section.folder), page);
-            }
-        }
-    }
-    Ok(pages)
+    };
+    let page = |it: &Listed<'_>| type_page(provider, section, it, &examples.join(it.name));
+    types.iter().map(page).collect()
 }
 
-fn schemas(provider: &ProviderType, role: Role) -> Vec<(&str, &Schema)> {
-    match role {
-        Role::Resource => provider
-            .resources
-            .iter()
-            .map(|(name, it)| (name, it.schema()))
-            .collect(),
-        Role::DataSource => provider.data_sources.schemas().collect(),
-        Role::Ephemeral => provider.ephemerals.schemas().collect(),
-        Role::Action => provider.actions.schemas().collect(),
-        Role::List => provider.lists.schemas().collect(),
-        _ => Vec::new(),
-    }
+fn resources(provider: &ProviderType) -> Vec<Listed<'_>> {
+    let all = provider.resources.iter().map(|(name, it)| Listed {
+        name,
+        schema: it.schema(),
+        subcategory: it.options.subcategory.as_ref(),
+    });
+    all.collect()
 }
 
-fn index_page(provider: &ProviderType, source: &str, examples: &Path) -> Result<String> {
+fn listed<H: 'static>(catalog: &Catalog<Registered<H>>) -> Vec<Listed<'_>> {
+    let all = catalog.iter().map(|(name, it)| Listed {
+        name,
+        schema: it.schema(),
+        subcategory: it.subcategory.as_ref(),
+    });
+    all.collect()
+}
+
+/// One that names no subcategory has its resource's.
+fn lists(provider: &ProviderType) -> Result<Vec<Listed<'_>>> {
+    let mut lists = listed(&provider.lists);
+    for list in &mut lists {
+        let resource = provider.resources.get(list.name)?;
+        list.subcategory = list.subcategory.or(resource.options.subcategory.as_ref());
+    }
+    Ok(lists)
+}
+
+pub(super) fn index(provider: &ProviderType, source: &str, examples: &Path) -> Result<Page> {
     let schema = &provider.config.get()?.schema;
     let object = schema.object();
-    let title = Title::of_provider(provider.name);
-    let mut page = Page::new(title, &object.description, &object.deprecation);
+    let title = format!("{} Provider", provider.name);
+    let mut page = Page::new(provider.name, "index.md".into(), title.clone());
+    page.paragraphs.push(format!("# {title}"));
+    page.add_description(&object.description, object.deprecation.as_ref());
     page.add_example(&examples.join("provider"), "provider", || {
         provider_example(provider.name, source, object)
     })?;
-    page.add("Schema", reference::describe(schema));
-    Ok(page.finish())
+    page.add_schema(schema);
+    Ok(page)
 }
 
 fn provider_example(name: &str, source: &str, object: &ObjectSchema) -> String {
@@ -144,22 +209,36 @@ fn provider_example(name: &str, source: &str, object: &ObjectSchema) -> String {
 fn type_page(
     provider: &ProviderType,
     section: &Section,
-    name: &str,
-    schema: &Schema,
+    listed: &Listed<'_>,
     examples: &Path,
-) -> Result<String> {
+) -> Result<Page> {
+    let Listed {
+        name,
+        schema,
+        subcategory,
+    } = *listed;
     let object = schema.object();
-    let title = Title::in_section(provider.name, section, name);
-    let mut page = Page::new(title, &object.description, &object.deprecation);
+    let mut page = Page::in_section(provider.name, section, name);
+    page.set_subcategory(subcategory);
+    page.add_description(&object.description, object.deprecation.as_ref());
     page.add_example(examples, section.example, || {
         type_example(provider.name, section, name, object)
     })?;
-    page.add("Schema", reference::describe(schema));
+    page.add_schema(schema);
+    // Every kind has these fields, so that one template can serve resources and data sources.
+    page.fields.extend(fields::of_import_examples(examples));
+    page.set("ImportMarkdown", "");
+    page.set("IdentitySchemaMarkdown", "");
     if section.role == Role::Resource {
         let resource = provider.resources.get(name)?;
-        page.add("Import", import::describe(name, resource, examples)?);
+        let part = page.add("Import", &import::describe(name, resource, examples)?);
+        page.set("ImportMarkdown", part);
+        page.set(
+            "IdentitySchemaMarkdown",
+            import::identity_schema(resource).unwrap_or_default(),
+        );
     }
-    Ok(page.finish())
+    Ok(page)
 }
 
 fn type_example(provider: &str, section: &Section, name: &str, object: &ObjectSchema) -> String {
@@ -181,18 +260,27 @@ fn function_page(
     section: &Section,
     function: &Function,
     examples: &Path,
-) -> Result<String> {
-    let title = Title::in_section(provider, section, &function.name);
-    let mut page = Page::new(title, &function.description, &function.deprecation);
+) -> Result<Page> {
+    let mut page = Page::in_section(provider, section, &function.name);
+    page.set_subcategory(function.subcategory.as_ref());
+    page.add_description(&function.description, function.deprecation.as_ref());
     page.add_example(examples, section.example, || {
         function_example(provider, section, function)
     })?;
-    page.add("Signature", vec![code_block("text", &signature(function))]);
-    if !function.parameters.is_empty() {
-        let items: Vec<_> = function.parameters.iter().map(parameter_item).collect();
-        page.add("Arguments", vec![items.join("\n")]);
+    let signature = code_block("text", &signature(function));
+    page.set("FunctionSignatureMarkdown", signature.clone());
+    page.add("Signature", &[signature]);
+
+    let items: Vec<_> = function.parameters.iter().map(parameter_item).collect();
+    if !items.is_empty() {
+        page.add("Arguments", &[items.join("\n")]);
     }
-    Ok(page.finish())
+    let has_variadic = function.parameters.last().is_some_and(|it| it.is_variadic);
+    let (fixed, variadic) = items.split_at(items.len() - usize::from(has_variadic));
+    page.set("HasVariadic", has_variadic);
+    page.set("FunctionArgumentsMarkdown", fixed.join("\n"));
+    page.set("FunctionVariadicArgumentMarkdown", variadic.concat());
+    Ok(page)
 }
 
 fn function_example(provider: &str, section: &Section, function: &Function) -> String {

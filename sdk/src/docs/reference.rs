@@ -4,6 +4,9 @@ use super::example::literal;
 use super::markdown::{code, prose};
 use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Role, Schema, Shape};
 
+/// Of the headings that attributes stand under, such as `### Required`.
+const GROUP_LEVEL: usize = 3;
+
 pub(super) fn type_name(shape: &Shape) -> String {
     match &shape.kind {
         Kind::Bool => "Boolean".into(),
@@ -46,24 +49,30 @@ fn demand_sentence(opening: &str, shape: &Shape) -> Option<String> {
 
 /// A list item: its head, the author's text, and the facts from the schema.
 pub(super) fn item(head: &str, description: &str, facts: &[String]) -> String {
-    let description = prose(description);
+    let description = prose(description, GROUP_LEVEL);
     let before = gap_before(&description);
     let after = gap_after(&description);
-    let facts = prose(&facts.join(" "));
+    let facts = prose(&facts.join(" "), GROUP_LEVEL);
     let text = format!("- {head}{before}{description}{after}{facts}");
     let indented = text.trim_end().replace('\n', "\n  ");
     indented.replace("\n  \n", "\n\n")
 }
 
-/// A code block has to start its own line.
+/// A code block or a heading has to start its own line.
 fn gap_before(description: &str) -> &'static str {
     let opens_with_code = description.starts_with("```") || description.starts_with("~~~");
-    if opens_with_code { "\n\n" } else { " " }
+    if opens_with_code || description.starts_with('#') {
+        "\n\n"
+    } else {
+        " "
+    }
 }
 
 /// The facts must not run on into the author's last paragraph, list or code block.
 fn gap_after(description: &str) -> &'static str {
-    let has_blocks = description.contains("\n\n") || description.contains("\n-");
+    let has_blocks = description.contains("\n\n")
+        || description.contains("\n-")
+        || description.lines().any(|line| line.starts_with('#'));
     if description.is_empty() {
         ""
     } else if has_blocks || description.ends_with(['`', '~']) {

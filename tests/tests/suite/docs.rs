@@ -30,7 +30,7 @@ fn pages_say_what_the_schema_knows() {
         (
             "resources/types",
             &[
-                "\\---\n\\# Not a heading\nA &lt;script>alert(1)&lt;/script> | pipe, and `<kept>` in code.",
+                "\\---\n## A heading\nA &lt;script>alert(1)&lt;/script> | pipe, and `<kept>` in code.",
             ],
         ),
         (
