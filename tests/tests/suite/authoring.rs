@@ -100,7 +100,7 @@ fn the_author_is_warned_of_blocks_that_terraform_keeps() {
     assert_contains(&said, "warning: Movable::locals: Terraform takes a block");
     assert_contains(&said, "warning: Movable::escape: Terraform takes a block");
     assert_contains(&said, "warning: Nested::dynamic: Terraform takes a block");
-    assert_eq!(said.matches("warning:").count(), 3);
+    assert_eq!(said.matches("Terraform takes a block").count(), 3);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod commands;
 mod compile;
 mod configuration;
 mod docs;
+mod docs_templates;
 mod faults;
 mod harness;
 mod harness_strictness;
