@@ -1,7 +1,7 @@
 //! The `local_directory` resource, its listing, and the `direxists` function.
 
 use crate::mode::{self, Mode};
-use crate::paths::{self, during};
+use crate::paths::{self, during, is_absent};
 use crate::{Local, platform, tilde};
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -79,10 +79,6 @@ impl Directory {
         };
         Ok(Some(Self { path, permission }))
     }
-}
-
-fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
 impl Import for Directory {

@@ -11,6 +11,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 enum Fate {
     /// Created or overwritten.
     Written { mode_if_new: u32 },
+    /// Made or taken over by a resource that does not set its mode.
+    Claimed,
     /// Destroyed as a resource, but left on disk.
     Kept,
 }
@@ -50,6 +52,20 @@ impl Ledger {
         Ok(written)
     }
 
+    /// Runs `make`, and shields the entry at `path` from deletes, but not what it may link to.
+    pub(crate) fn claim(
+        &self,
+        path: &Path,
+        make: impl FnOnce() -> io::Result<()>,
+    ) -> io::Result<()> {
+        let _writing = self.gate.read();
+        make()?;
+        if let Some(entry) = paths::entry(path) {
+            self.fates().insert(entry, Fate::Claimed);
+        }
+        Ok(())
+    }
+
     /// Runs `remove`, unless the path has been written since: that then counts as its new file.
     pub(crate) fn remove(
         &self,
@@ -60,10 +76,11 @@ impl Ledger {
         let Some(entry) = paths::entry(path) else {
             return unless_gone(remove());
         };
-        if let Some(Fate::Written { mode_if_new }) = self.fate(&entry) {
-            return mode::set(path, mode_if_new);
+        match self.fate(&entry) {
+            Some(Fate::Written { mode_if_new }) => return mode::set(path, mode_if_new),
+            Some(Fate::Claimed) => return Ok(()),
+            Some(Fate::Kept) | None => remove()?,
         }
-        remove()?;
         if path.exists() {
             self.fates().insert(entry, Fate::Kept);
         }

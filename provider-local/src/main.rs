@@ -11,6 +11,7 @@ mod mode;
 mod paths;
 mod platform;
 mod snapshot;
+mod symlink;
 mod tilde;
 
 use ledger::Ledger;
@@ -23,7 +24,13 @@ use tfsdk::prelude::*;
 #[provider(
     "local",
     source = "hashicorp/local",
-    resources(file::File, file::SensitiveFile, directory::Directory),
+    resources(
+        file::File,
+        file::SensitiveFile,
+        file::InitialFile,
+        directory::Directory,
+        symlink::Symlink
+    ),
     data_sources(snapshot::FileData, snapshot::SensitiveFileData, command::CommandData),
     ephemerals(snapshot::EphemeralFile, command::EphemeralCommand),
     actions(command::CommandAction),

@@ -1,6 +1,7 @@
 //! What a path refers to, and errors that name it.
 
 use path_clean::clean;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf, is_separator};
 use std::{env, io, iter};
 
@@ -16,6 +17,10 @@ pub(crate) fn during<'a>(
         let message = format!("{operation} {}: {error}", path.display());
         io::Error::new(error.kind(), message)
     }
+}
+
+pub(crate) fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
 /// Resolves `.` and `..` by their spelling alone, without following links.

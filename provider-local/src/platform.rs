@@ -11,6 +11,9 @@ mod imp {
     use std::path::{Path, PathBuf};
     use std::sync::LazyLock;
 
+    pub(crate) use std::fs::remove_file as remove_symlink;
+    pub(crate) use std::os::unix::fs::symlink;
+
     /// It can be read only by setting it, so that is done once, and to the strictest value.
     pub(crate) fn umask() -> u32 {
         static UMASK: LazyLock<rustix::fs::Mode> = LazyLock::new(|| {
@@ -64,8 +67,27 @@ mod imp {
 
 #[cfg(windows)]
 mod imp {
-    use std::fs::{DirBuilder, Metadata, OpenOptions, Permissions};
+    use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
+    use std::io;
+    use std::os::windows::fs::{FileTypeExt, symlink_dir, symlink_file};
     use std::path::{Path, PathBuf};
+
+    /// Windows has two kinds of link. One whose target is missing is made for a file.
+    pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+        if link.with_file_name(target).is_dir() {
+            symlink_dir(target, link)
+        } else {
+            symlink_file(target, link)
+        }
+    }
+
+    pub(crate) fn remove_symlink(link: &Path) -> io::Result<()> {
+        if link.symlink_metadata()?.file_type().is_symlink_dir() {
+            fs::remove_dir(link)
+        } else {
+            fs::remove_file(link)
+        }
+    }
 
     pub(crate) fn umask() -> u32 {
         0

@@ -27,6 +27,6 @@ fn every_example_validates() {
             &mut local(Host::TERRAFORM),
             &Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")
         ),
-        12
+        14
     );
 }

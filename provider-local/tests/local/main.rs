@@ -6,11 +6,13 @@ mod directories;
 mod docs;
 mod files;
 mod imports;
+mod initial_files;
 mod load;
 mod options;
 mod reading;
 mod release;
 mod safety;
+mod symlinks;
 
 use std::os::unix::fs::MetadataExt;
 use std::process::Command;

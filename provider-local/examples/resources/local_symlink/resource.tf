@@ -1,0 +1,4 @@
+resource "local_symlink" "current" {
+  path   = "${path.module}/releases/current"
+  target = "1.4.0"
+}
