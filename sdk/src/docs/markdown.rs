@@ -85,11 +85,14 @@ pub(super) fn summary(text: &str) -> String {
 
 /// Without the marks of headings, links, code and emphasis.
 pub(super) fn plain(text: &str) -> String {
+    static LINK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\[([^\]]*)\]\([^)]*\)").expect("the pattern is valid"));
     static MARKED: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?m)^#+ |^```.*\n?|`([^`]+)`|\[([^\]]*)\]\([^)]*\)|\*\*?(\w[^*\n]*)\*\*?|\\([[:punct:]])";
+        let pattern = r"(?m)^#+ |^```.*\n?|`([^`]+)`|\*\*?(\w[^*\n]*)\*\*?|\\([[:punct:]])";
         Regex::new(pattern).expect("the pattern is valid")
     });
-    MARKED.replace_all(text, "$1$2$3$4").replace("&lt;", "<")
+    let unlinked = LINK.replace_all(text, "$1");
+    MARKED.replace_all(&unlinked, "$1$2$3").replace("&lt;", "<")
 }
 
 fn blocks(text: &str) -> Vec<Block<'_>> {
