@@ -229,9 +229,6 @@ impl<'e> Options<'e> {
     }
 
     fn hint(&self, unknown: &str) -> String {
-        if self.known.is_empty() {
-            return "this takes only a name".into();
-        }
         match unknown {
             "computed" => "the type says that: write `Computed<T>`".into(),
             "write_only" => "the type says that: write `WriteOnly<T>`".into(),
