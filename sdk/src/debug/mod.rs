@@ -3,8 +3,8 @@
 
 use crate::schema::{Attribute, Flattened, ObjectSchema, Shape};
 use crate::{
-    Arguments, Config, Context, Field, FieldPath, Function, ListResults, Plan, PlanContext,
-    PrivateField, Registry, ResourceOptions, Upgrades,
+    Arguments, Config, ConfigureContext, Context, Field, FieldPath, Function, ListResults, Plan,
+    PlanContext, PrivateField, Registry, ResourceOptions, Upgrades,
 };
 use std::fmt::{Debug, Formatter, Result};
 
@@ -21,6 +21,7 @@ macro_rules! opaque {
 opaque!(
     Arguments,
     Config<T>,
+    ConfigureContext,
     Context<P>,
     Function,
     ListResults<'a, R>,

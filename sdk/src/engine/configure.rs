@@ -3,15 +3,19 @@
 use super::desired::or_empty;
 use super::session::Stage;
 use super::validate::revalidate;
-use super::{Call, Encoded, Engine, Request, environment};
+use super::{Call, ClientCapabilities, Encoded, Engine, Request, environment};
+use crate::api::scope::Scope;
 use crate::diagnostic::secrets::Secrets;
+use crate::registry::provider::ProviderConfig;
 use crate::schema::Schema;
 use crate::value::Value;
-use crate::{Attributes, Result};
+use crate::{Attributes, Host, Result};
 use std::sync::Arc;
 
 pub(crate) struct ConfigureProvider {
     pub(crate) config: Encoded,
+    pub(crate) host_version: String,
+    pub(crate) host: ClientCapabilities,
 }
 
 impl Request for ConfigureProvider {
@@ -27,7 +31,7 @@ impl Request for ConfigureProvider {
         let schema = &object_type.schema;
         let mut config = or_empty(schema, call.decode_config(schema, &self.config)?);
         if let Some(argument) = first_unknown_argument(schema, &config) {
-            engine.session.enter(Stage::Waiting(argument));
+            engine.enter(Stage::Waiting(argument), call);
             return Ok(());
         }
 
@@ -40,14 +44,58 @@ impl Request for ConfigureProvider {
             return Ok(());
         }
 
-        let mut config = Attributes::from_value_of_object(schema.shape.with_defaults(config))?;
+        let mut config = ProviderConfig {
+            arguments: Attributes::from_value_of_object(schema.shape.with_defaults(config))?,
+            host: Host {
+                version: self.host_version.clone(),
+                allows_deferral: self.host.deferral_allowed,
+                allows_write_only: self.host.write_only_attributes_allowed,
+            },
+        };
         let scope = Arc::new(call.scope(object_type, None));
         let client = provider.configure.call(&mut config, &scope, &call.runner)?;
-        engine.session.enter(Stage::Ready {
-            client,
-            _secrets: secrets,
-        });
+        engine.enter(
+            Stage::Ready {
+                client,
+                _secrets: secrets,
+            },
+            call,
+        );
         Ok(())
+    }
+}
+
+impl Engine {
+    pub(crate) fn is_configured(&self) -> bool {
+        self.session.client().is_ok()
+    }
+
+    /// Runs the provider's `close`, as the process ends.
+    pub(crate) fn close(&self, call: &Call) {
+        self.close_client(&self.session.enter(Stage::Unconfigured), call);
+    }
+
+    /// Under `--debug` one process is configured again and again.
+    fn enter(&self, stage: Stage, call: &Call) {
+        let earlier = self.session.enter(stage);
+        let is_in_use =
+            matches!(&earlier, Stage::Ready { client, .. } if Arc::strong_count(client) > 1);
+        if !is_in_use {
+            self.close_client(&earlier, call);
+        }
+    }
+
+    fn close_client(&self, stage: &Stage, call: &Call) {
+        let Stage::Ready { client, .. } = stage else {
+            return;
+        };
+        let scope = Arc::new(Scope {
+            client: Some(client.clone()),
+            ..Scope::default()
+        });
+        if let Err(error) = self.provider().close.call(&mut (), &scope, &call.runner) {
+            tracing::error!("cannot close the provider: {error}");
+        }
     }
 }
 

@@ -23,9 +23,9 @@ pub(super) enum Stage {
 pub(super) struct Session(Mutex<Stage>);
 
 impl Session {
-    pub(super) fn enter(&self, stage: Stage) {
-        // An earlier client is the author's to drop, which must not happen under the lock.
-        let _earlier = std::mem::replace(&mut *lock(&self.0), stage);
+    /// Returns the earlier stage, whose client must not be dropped under the lock.
+    pub(super) fn enter(&self, stage: Stage) -> Stage {
+        std::mem::replace(&mut *lock(&self.0), stage)
     }
 
     /// The provider argument that is not known yet, if any.

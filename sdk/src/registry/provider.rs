@@ -8,8 +8,8 @@ use crate::api::decode::decode;
 use crate::api::scope::{Client, ObjectType};
 use crate::schema::{Role, Text, check};
 use crate::{
-    Action, Attributes, Configure, DataSource, Ephemeral, Function, Invoke, Lifecycle, Lookup,
-    Object, Open, Result,
+    Action, Attributes, Configure, ConfigureContext, DataSource, Ephemeral, Function, Host, Invoke,
+    Lifecycle, Lookup, Object, Open, Result,
 };
 use std::io::{self, Write};
 use std::marker::PhantomData;
@@ -55,12 +55,18 @@ pub trait SameProvider<P> {}
 #[diagnostic::do_not_recommend]
 impl<P> SameProvider<P> for P {}
 
+pub(crate) struct ProviderConfig {
+    pub(crate) arguments: Attributes,
+    pub(crate) host: Host,
+}
+
 /// A provider with its types erased.
 pub(crate) struct ProviderType {
     pub(crate) name: &'static str,
     pub(crate) config: Lazy<ObjectType>,
     pub(crate) meta: Option<Lazy<ObjectType>>,
-    pub(crate) configure: Handler<Attributes, Client>,
+    pub(crate) configure: Handler<ProviderConfig, Client>,
+    pub(crate) close: Handler<()>,
     pub(crate) resources: Catalog<ResourceType>,
     pub(crate) data_sources: Catalog<DataSourceType>,
     pub(crate) ephemerals: Catalog<EphemeralType>,
@@ -75,9 +81,17 @@ impl ProviderType {
             name: P::NAME,
             config: Lazy::new(Box::new(|| ObjectType::of::<P>(Role::Provider))),
             meta: None,
-            configure: Handler::new("configure", |config, handler| {
-                let client = handler.run(Box::pin(decode::<P>(config)?.configure()))?;
-                Ok(Arc::new(client) as Client)
+            configure: Handler::new(
+                "configure",
+                |ProviderConfig { arguments, host }, handler| {
+                    let cx = ConfigureContext::new(handler.scope, host.clone());
+                    let client =
+                        handler.run(Box::pin(decode::<P>(arguments)?.configure_with(&cx)))?;
+                    Ok(Arc::new(client) as Client)
+                },
+            ),
+            close: Handler::new("close", |(), handler| {
+                handler.run(Box::pin(P::close(handler.context::<P>().client())))
             }),
             resources: Catalog::new(Role::Resource),
             data_sources: Catalog::new(Role::DataSource),

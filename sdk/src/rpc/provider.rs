@@ -115,6 +115,8 @@ impl Translate for pb::configure_provider::Request {
     fn request(self, _: &Events) -> ConfigureProvider {
         ConfigureProvider {
             config: wire::encoded(self.config),
+            host_version: self.terraform_version,
+            host: wire::capabilities(self.client_capabilities),
         }
     }
 

@@ -33,8 +33,11 @@ impl Server {
         }
     }
 
-    pub(crate) async fn close(&self) {
+    pub(crate) async fn close(self: Arc<Self>) {
         self.supervisor.close().await;
+        if self.engine.is_configured() {
+            Supervisor::run_last(move |runner| self.engine.close(&Call::new(runner))).await;
+        }
     }
 
     pub(crate) async fn handle(self: Arc<Self>, request: Request<Incoming>) -> Response {

@@ -13,6 +13,9 @@ use tokio_util::sync::CancellationToken;
 /// How long a handler's thread gets to drop it, before it is taken to be blocked.
 const UNWINDING: Duration = Duration::from_millis(500);
 
+/// The host kills the process two seconds after Shutdown, of which ending the calls may take 0.6.
+const LAST_WORK: Duration = Duration::from_secs(1);
+
 /// Makes a reply; given an error, the reply for having failed with it, which must not block.
 pub(crate) type Work = Arc<dyn Fn(Option<Error>) -> Vec<u8> + Send + Sync>;
 
@@ -50,6 +53,15 @@ impl Supervisor {
     pub(crate) async fn close(&self) {
         self.closing.cancel();
         let _ = tokio::time::timeout(UNWINDING, self.at_work.closed()).await;
+    }
+
+    /// Runs what comes after the last call, and leaves it behind when its time is up.
+    pub(crate) async fn run_last(work: impl FnOnce(Runner) + Send + 'static) {
+        let runner = Self::new().runner();
+        let finished = spawn_blocking(move || work(runner));
+        if tokio::time::timeout(LAST_WORK, finished).await.is_err() {
+            tracing::warn!("the provider's `close` did not finish within {LAST_WORK:?}");
+        }
     }
 
     pub(crate) async fn supervise(&self, work: Work, runner: &Runner) -> Vec<u8> {

@@ -49,7 +49,12 @@ impl Host {
     pub(super) fn configure(&self, config: Json) {
         let schema = &self.engine.provider().config.get().unwrap().schema;
         let config = encode(schema, config);
-        self.ask(&ConfigureProvider { config }).clean();
+        self.ask(&ConfigureProvider {
+            config,
+            host_version: String::new(),
+            host: self.capabilities,
+        })
+        .clean();
     }
 
     pub(super) fn call(&self) -> Arc<Call> {
