@@ -124,7 +124,7 @@ pub use api::list::ListResults;
 pub use api::plan::Plan;
 pub use api::resource::Lifecycle;
 pub use api::retry::Backoff;
-pub use diagnostic::{Error, Result, ResultExt};
+pub use diagnostic::{Deferral, Error, Result, ResultExt};
 pub use entry::main;
 #[cfg(feature = "schemars")]
 pub use field::Serde;

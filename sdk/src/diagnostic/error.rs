@@ -38,6 +38,19 @@ struct Inner {
     path: Path,
     argument: Option<usize>,
     retry_after: Option<Duration>,
+    deferral: Option<Deferral>,
+}
+
+/// Why the host should put an object off to a later round of planning. See [`Error::deferrable`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Deferral {
+    /// Something that it needs does not exist yet, such as a cluster or a type of object in one.
+    AbsentPrerequisite,
+    /// It cannot be planned until one of its own arguments is known.
+    ResourceConfigUnknown,
+    /// It cannot be planned until the provider's arguments are known.
+    ProviderConfigUnknown,
 }
 
 impl Error {
@@ -98,6 +111,17 @@ impl Error {
         self
     }
 
+    /// Asks the host to come back to this object in a later round, and shows this as a warning. Where
+    /// the host cannot defer, it stays an error.
+    ///
+    /// It counts in a resource's plan hook, `read` and `import`, and in `lookup` and `open`. In
+    /// `configure` it defers everything that the provider serves.
+    #[must_use]
+    pub fn deferrable(mut self, reason: Deferral) -> Self {
+        self.0.deferral = Some(reason);
+        self
+    }
+
     /// The first error of type `E` in the chain of causes.
     pub fn cause<E: StdError + 'static>(&self) -> Option<&E> {
         self.causes().find_map(|cause| cause.downcast_ref())
@@ -116,6 +140,10 @@ impl Error {
     /// Its text as a standard error, for callers that need one.
     pub fn into_std(self) -> Box<dyn StdError + Send + Sync> {
         self.to_string().into()
+    }
+
+    pub(crate) fn deferral(&self) -> Option<Deferral> {
+        self.0.deferral
     }
 
     pub(crate) fn retry_wait(&self) -> Option<Duration> {

@@ -6,6 +6,6 @@ mod report;
 mod secret_index;
 pub(crate) mod secrets;
 
-pub use error::{Error, Result, ResultExt};
+pub use error::{Deferral, Error, Result, ResultExt};
 pub(crate) use message::{Diagnostic, Severity};
 pub(crate) use report::Diagnostics;

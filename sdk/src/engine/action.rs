@@ -1,11 +1,11 @@
 //! Planning and running an action.
 
 use super::desired::stateless_scope;
-use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request};
+use super::{Call, ClientCapabilities, Encoded, Engine, Request};
 use crate::api::scope::ProgressSink;
 use crate::diagnostic::secrets;
 use crate::registry::kinds::ActionConfig;
-use crate::{Attributes, Result};
+use crate::{Attributes, Deferral, Result};
 use std::sync::Arc;
 
 pub(crate) struct PlanAction {
@@ -15,7 +15,7 @@ pub(crate) struct PlanAction {
 }
 
 impl Request for PlanAction {
-    type Reply = Option<Deferred>;
+    type Reply = Option<Deferral>;
 
     fn purpose(&self) -> &'static str {
         "plan the action"
@@ -25,7 +25,7 @@ impl Request for PlanAction {
         &self.type_name
     }
 
-    fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Option<Deferred>> {
+    fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Option<Deferral>> {
         let action = engine.provider().actions.get(&self.type_name)?;
         let config = call.decode_config(action.schema(), &self.config)?;
         let client = engine.session.client_if_known()?;

@@ -4,11 +4,11 @@ use super::breach::Fault;
 use super::desired::stateless_scope;
 use super::private::Private;
 use super::settle::{Expected, settle};
-use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request};
+use super::{Call, ClientCapabilities, Encoded, Engine, Request};
 use crate::api::scope::Scope;
 use crate::registry::kinds::DataSourceType;
 use crate::value::Value;
-use crate::{Attributes, Operation, Result};
+use crate::{Attributes, Deferral, Operation, Result};
 use std::sync::Arc;
 
 pub(crate) struct ReadDataSource {
@@ -21,7 +21,7 @@ pub(crate) struct ReadDataSource {
 #[derive(Default)]
 pub(crate) struct Data {
     pub(crate) state: Encoded,
-    pub(crate) deferred: Option<Deferred>,
+    pub(crate) deferred: Option<Deferral>,
 }
 
 impl Request for ReadDataSource {
@@ -35,14 +35,21 @@ impl Request for ReadDataSource {
         &self.type_name
     }
 
+    fn may_be_deferred(&self) -> bool {
+        self.host.deferral_allowed
+    }
+
+    fn defer(&self, reason: Deferral, _: &Engine, _: &Arc<Call>) -> Result<Data> {
+        Ok(Data {
+            state: self.config.clone(),
+            deferred: Some(reason),
+        })
+    }
+
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Data> {
         let source = engine.provider().data_sources.get(&self.type_name)?;
-        let deferred = engine.session.deferral(self.host);
-        if deferred.is_some() {
-            return Ok(Data {
-                state: self.config.clone(),
-                deferred,
-            });
+        if let Some(reason) = engine.session.deferral(self.host) {
+            return self.defer(reason, engine, call);
         }
         let config = call.decode_config(source.schema(), &self.config)?;
         let meta = engine.decode_meta(&self.provider_meta, call)?;

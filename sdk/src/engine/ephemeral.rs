@@ -5,11 +5,11 @@ use super::desired::desired;
 use super::private::Private;
 use super::settle::{Expected, settle};
 use super::validate::revalidate;
-use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request};
+use super::{Call, ClientCapabilities, Encoded, Engine, Request};
 use crate::api::scope::Scope;
 use crate::registry::kinds::EphemeralType;
 use crate::sync::lock;
-use crate::{Attributes, Error, Result};
+use crate::{Attributes, Deferral, Error, Result};
 use bytes::Bytes;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -53,7 +53,7 @@ pub(crate) struct OpenEphemeralResource {
 pub(crate) struct Opened {
     pub(crate) result: Encoded,
     pub(crate) lease: Lease,
-    pub(crate) deferred: Option<Deferred>,
+    pub(crate) deferred: Option<Deferral>,
 }
 
 impl Request for OpenEphemeralResource {
@@ -65,6 +65,20 @@ impl Request for OpenEphemeralResource {
 
     fn type_name(&self) -> &str {
         &self.type_name
+    }
+
+    fn may_be_deferred(&self) -> bool {
+        self.host.deferral_allowed
+    }
+
+    fn defer(&self, reason: Deferral, engine: &Engine, call: &Arc<Call>) -> Result<Opened> {
+        let schema = engine.provider().ephemerals.get(&self.type_name)?.schema();
+        let config = call.decode_config(schema, &self.config)?;
+        Ok(Opened {
+            result: call.encode(schema, desired(schema, config))?,
+            lease: Lease::default(),
+            deferred: Some(reason),
+        })
     }
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Opened> {

@@ -2,11 +2,11 @@
 
 use super::instance::start_timeout;
 use super::settle::settle_found;
-use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request, StoredInstance};
+use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
 use crate::api::import::no_import;
 use crate::registry::resource::ResourceType;
 use crate::value::Value;
-use crate::{Attributes, Error, Operation, Result};
+use crate::{Attributes, Deferral, Error, Operation, Result};
 use std::sync::Arc;
 
 pub(crate) struct ImportResourceState {
@@ -21,7 +21,7 @@ pub(crate) struct ImportResourceState {
 pub(crate) struct Imported {
     pub(crate) type_name: String,
     pub(crate) instance: Option<StoredInstance>,
-    pub(crate) deferred: Option<Deferred>,
+    pub(crate) deferred: Option<Deferral>,
 }
 
 impl Request for ImportResourceState {
@@ -35,14 +35,21 @@ impl Request for ImportResourceState {
         &self.type_name
     }
 
+    fn may_be_deferred(&self) -> bool {
+        self.host.deferral_allowed
+    }
+
+    fn defer(&self, reason: Deferral, _: &Engine, _: &Arc<Call>) -> Result<Imported> {
+        Ok(Imported {
+            deferred: Some(reason),
+            ..Imported::default()
+        })
+    }
+
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Imported> {
         let resource = engine.provider().resources.get(&self.type_name)?;
-        let deferred = engine.session.deferral(self.host);
-        if deferred.is_some() {
-            return Ok(Imported {
-                deferred,
-                ..Imported::default()
-            });
+        if let Some(reason) = engine.session.deferral(self.host) {
+            return self.defer(reason, engine, call);
         }
         let found = self.find(engine, resource, call)?.ok_or_else(|| {
             Error::new("Nothing to import")

@@ -50,7 +50,7 @@ pub(crate) use codec::{Encoded, RawState, too_large};
 pub(crate) use instance::StoredInstance;
 #[cfg(fuzzing)]
 pub use private::reencode_private;
-pub(crate) use request::{Answer, ClientCapabilities, Deferred, Request};
+pub(crate) use request::{Answer, ClientCapabilities, Request};
 
 use crate::Protocol;
 use crate::registry::provider::ProviderType;

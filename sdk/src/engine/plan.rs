@@ -5,15 +5,14 @@ use super::desired::{desired, erase_write_only, needs_update};
 use super::instance::Instance;
 use super::keep_prior::KeepPrior;
 use super::spelling::Spellings;
-use super::{
-    Call, ClientCapabilities, Deferred, Encoded, Engine, Request, StoredInstance, replace,
-};
+use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance, replace};
 use crate::api::plan::Draft;
 use crate::api::scope::Scope;
+use crate::registry::handler::Handler;
 use crate::registry::resource::ResourceType;
 use crate::schema::Schema;
 use crate::value::{Path, Value};
-use crate::{Error, Result};
+use crate::{Deferral, Error, Result};
 use std::sync::Arc;
 
 pub(crate) struct PlanResourceChange {
@@ -28,7 +27,7 @@ pub(crate) struct PlanResourceChange {
 pub(crate) struct PlannedChange {
     pub(crate) planned: StoredInstance,
     pub(crate) requires_replace: Vec<Path>,
-    pub(crate) deferred: Option<Deferred>,
+    pub(crate) deferred: Option<Deferral>,
 }
 
 impl Request for PlanResourceChange {
@@ -42,7 +41,30 @@ impl Request for PlanResourceChange {
         &self.type_name
     }
 
+    fn may_be_deferred(&self) -> bool {
+        self.host.deferral_allowed
+    }
+
+    fn defer(&self, reason: Deferral, engine: &Engine, call: &Arc<Call>) -> Result<PlannedChange> {
+        Ok(PlannedChange {
+            deferred: Some(reason),
+            ..self.plan_with(&[], engine, call)?
+        })
+    }
+
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<PlannedChange> {
+        let resource = engine.provider().resources.get(&self.type_name)?;
+        self.plan_with(&[&resource.handlers.plan], engine, call)
+    }
+}
+
+impl PlanResourceChange {
+    fn plan_with(
+        &self,
+        hooks: &[&Handler<Draft>],
+        engine: &Engine,
+        call: &Call,
+    ) -> Result<PlannedChange> {
         let resource = engine.provider().resources.get(&self.type_name)?;
         let schema = resource.schema();
         let Instance {
@@ -65,7 +87,7 @@ impl Request for PlanResourceChange {
         let spellings = Spellings {
             protocol: engine.protocol,
         };
-        plan(resource, spellings, &mut draft, &scope, call)?;
+        plan(resource, hooks, spellings, &mut draft, &scope, call)?;
         // Echoed on create too: the delete half of a replacement gets the create's private state.
         private.absorb(&draft.private.into_value()?)?;
 
@@ -88,6 +110,7 @@ impl Request for PlanResourceChange {
 /// The steps of a plan, in order.
 fn plan(
     resource: &ResourceType,
+    hooks: &[&Handler<Draft>],
     spellings: Spellings,
     draft: &mut Draft,
     scope: &Arc<Scope>,
@@ -103,7 +126,9 @@ fn plan(
         Some(planned) => draft.planned = planned,
         None => plan_change(schema, &wanted, draft, scope),
     }
-    resource.handlers.plan.call(draft, scope, &call.runner)?;
+    for hook in hooks {
+        hook.call(draft, scope, &call.runner)?;
+    }
     if was_unchanged && is_change(resource, draft, scope) {
         replan_as_update(schema, &wanted, draft, scope);
     }

@@ -2,11 +2,11 @@
 
 use super::instance::{Instance, start_timeout};
 use super::settle::{Expected, settle};
-use super::{Call, ClientCapabilities, Deferred, Encoded, Engine, Request, StoredInstance};
+use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
 use crate::api::scope::Scope;
 use crate::registry::resource::ResourceType;
 use crate::value::Value;
-use crate::{Error, Operation, Result};
+use crate::{Deferral, Error, Operation, Result};
 use std::sync::Arc;
 
 pub(crate) struct ReadResource {
@@ -19,7 +19,7 @@ pub(crate) struct ReadResource {
 #[derive(Default)]
 pub(crate) struct Refreshed {
     pub(crate) instance: StoredInstance,
-    pub(crate) deferred: Option<Deferred>,
+    pub(crate) deferred: Option<Deferral>,
 }
 
 impl Request for ReadResource {
@@ -33,14 +33,21 @@ impl Request for ReadResource {
         &self.type_name
     }
 
+    fn may_be_deferred(&self) -> bool {
+        self.host.deferral_allowed
+    }
+
+    fn defer(&self, reason: Deferral, _: &Engine, _: &Arc<Call>) -> Result<Refreshed> {
+        Ok(Refreshed {
+            instance: self.current.clone(),
+            deferred: Some(reason),
+        })
+    }
+
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Refreshed> {
         let resource = engine.provider().resources.get(&self.type_name)?;
-        let deferred = engine.session.deferral(self.host);
-        if deferred.is_some() {
-            return Ok(Refreshed {
-                instance: self.current.clone(),
-                deferred,
-            });
+        if let Some(reason) = engine.session.deferral(self.host) {
+            return self.defer(reason, engine, call);
         }
         let prior = Instance::decode(&self.current, resource, call)?;
         let meta = engine.decode_meta(&self.provider_meta, call)?;

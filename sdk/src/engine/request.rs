@@ -3,7 +3,7 @@
 use super::{Call, Engine};
 use crate::diagnostic::Diagnostic;
 use crate::run::panic;
-use crate::{Error, Result};
+use crate::{Deferral, Error, Result};
 use std::sync::Arc;
 
 /// What the host asks for in one operation.
@@ -25,6 +25,16 @@ pub(crate) trait Request {
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Self::Reply>;
 
+    /// Whether the host lets this be put off to a later round.
+    fn may_be_deferred(&self) -> bool {
+        false
+    }
+
+    /// The reply that puts it off.
+    fn defer(&self, _: Deferral, _: &Engine, _: &Arc<Call>) -> Result<Self::Reply> {
+        Ok(Self::Reply::default())
+    }
+
     /// What to send along with the error, once `carry_out` has failed or has been given up on.
     fn after_failure(&self, _: &Engine, _: &Arc<Call>) -> Self::Reply {
         Self::Reply::default()
@@ -43,18 +53,22 @@ pub(crate) struct ClientCapabilities {
     pub(crate) write_only_attributes_allowed: bool,
 }
 
-/// Why the host should ask again in a later round.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Deferred {
-    ProviderConfigUnknown,
-}
-
 impl Engine {
     pub(crate) fn answer<R: Request>(&self, request: &R, call: &Arc<Call>) -> Answer<R::Reply> {
-        match panic::catch(|| request.carry_out(self, call)) {
+        match panic::catch(|| self.carry_out_or_defer(request, call)) {
             Ok(reply) => conclude(reply, call),
             Err(error) => self.answer_failure(request, error, call),
         }
+    }
+
+    fn carry_out_or_defer<R: Request>(&self, request: &R, call: &Arc<Call>) -> Result<R::Reply> {
+        request.carry_out(self, call).or_else(|error| {
+            let Some(reason) = error.deferral().filter(|_| request.may_be_deferred()) else {
+                return Err(error);
+            };
+            call.diagnostics.warn(error);
+            request.defer(reason, self, call)
+        })
     }
 
     /// Answers without running a handler: the request was unreadable, or its handler will not return.

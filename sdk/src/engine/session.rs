@@ -1,10 +1,10 @@
 //! Whether the provider is configured, and what follows while its configuration is unknown.
 
-use super::{ClientCapabilities, Deferred};
+use super::ClientCapabilities;
 use crate::api::scope::Client;
 use crate::diagnostic::secrets::Secrets;
 use crate::sync::lock;
-use crate::{Error, Result};
+use crate::{Deferral, Error, Result};
 use std::sync::Mutex;
 
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub(super) enum Stage {
     Unconfigured,
     /// The named argument depends on something that is not applied yet.
     Waiting(String),
+    /// `configure` has asked for a later round.
+    Deferred,
     Ready {
         client: Client,
         _secrets: Secrets,
@@ -36,10 +38,14 @@ impl Session {
         }
     }
 
+    fn is_waiting(&self) -> bool {
+        matches!(*lock(&self.0), Stage::Waiting(_) | Stage::Deferred)
+    }
+
     /// Asks for a later round, if the configuration is unknown and the host allows it.
-    pub(super) fn deferral(&self, host: ClientCapabilities) -> Option<Deferred> {
-        let defers = host.deferral_allowed && self.unknown_argument().is_some();
-        defers.then_some(Deferred::ProviderConfigUnknown)
+    pub(super) fn deferral(&self, host: ClientCapabilities) -> Option<Deferral> {
+        let defers = host.deferral_allowed && self.is_waiting();
+        defers.then_some(Deferral::ProviderConfigUnknown)
     }
 
     pub(super) fn client(&self) -> Result<Client> {
@@ -49,6 +55,8 @@ impl Session {
                 "Its argument `{argument}` depends on something that has not been applied. Apply that first with \
                  `-target`, or add a `depends_on` for it."
             ))),
+            Stage::Deferred => Err(Error::new("The provider is not ready")
+                .detail("It asked to be configured in a later round, but this call cannot wait. Its warning says why.")),
             Stage::Unconfigured => Err(Error::new("The provider is not configured")
                 .detail("This call came before a successful ConfigureProvider.")),
         }
@@ -56,9 +64,9 @@ impl Session {
 
     /// `None` while the configuration is unknown.
     pub(super) fn client_if_known(&self) -> Result<Option<Client>> {
-        match self.unknown_argument() {
-            Some(_) => Ok(None),
-            None => self.client().map(Some),
+        if self.is_waiting() {
+            return Ok(None);
         }
+        self.client().map(Some)
     }
 }

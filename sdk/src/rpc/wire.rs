@@ -1,8 +1,9 @@
 //! The small messages that many calls share, to and from the engine's types.
 
 use super::pb;
+use crate::Deferral;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::engine::{ClientCapabilities, Deferred, Encoded, RawState};
+use crate::engine::{ClientCapabilities, Encoded, RawState};
 use crate::value::{Path, Step};
 use pb::attribute_path::step::Selector;
 
@@ -57,9 +58,11 @@ pub(super) fn capabilities(host: Option<pb::ClientCapabilities>) -> ClientCapabi
     }
 }
 
-pub(super) fn deferred(reason: Option<Deferred>) -> Option<pb::Deferred> {
+pub(super) fn deferred(reason: Option<Deferral>) -> Option<pb::Deferred> {
     let reason = match reason? {
-        Deferred::ProviderConfigUnknown => pb::deferred::Reason::ProviderConfigUnknown,
+        Deferral::AbsentPrerequisite => pb::deferred::Reason::AbsentPrereq,
+        Deferral::ResourceConfigUnknown => pb::deferred::Reason::ResourceConfigUnknown,
+        Deferral::ProviderConfigUnknown => pb::deferred::Reason::ProviderConfigUnknown,
     };
     Some(pb::Deferred {
         reason: reason.into(),

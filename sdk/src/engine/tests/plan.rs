@@ -1,6 +1,7 @@
 use super::fixture::{Lab, Server, server, with};
 use super::host::{Host, UNKNOWN, as_json};
-use crate::engine::{Deferred, Encoded};
+use crate::Deferral;
+use crate::engine::Encoded;
 use crate::value::Path;
 use serde_json::json;
 
@@ -76,7 +77,7 @@ fn an_unknown_provider_configuration_defers_if_the_host_allows_it() {
         assert_eq!(host.state(&change.planned.state)["name"], "a");
         change.deferred
     };
-    let reason = Some(Deferred::ProviderConfigUnknown);
+    let reason = Some(Deferral::ProviderConfigUnknown);
     assert_eq!(deferred(UNKNOWN, true), reason);
     assert_eq!(deferred(UNKNOWN, false), None);
     assert_eq!(deferred("north", true), None);

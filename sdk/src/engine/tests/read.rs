@@ -1,8 +1,9 @@
 use super::fixture::{server, with};
 use super::host::{Host, UNKNOWN, as_json};
+use crate::Deferral;
 use crate::Error;
+use crate::engine::Encoded;
 use crate::engine::read::{ReadResource, Refreshed};
-use crate::engine::{Deferred, Encoded};
 use serde_json::json;
 
 /// In an encoding that the engine would not write, so that an echo can be told from a copy.
@@ -85,7 +86,7 @@ fn an_unknown_provider_configuration_defers_the_read() {
     host.capabilities.deferral_allowed = true;
     let request = request_in_json(&host, "drifts");
     let reply = host.ask(&request).clean();
-    assert_eq!(reply.deferred, Some(Deferred::ProviderConfigUnknown));
+    assert_eq!(reply.deferred, Some(Deferral::ProviderConfigUnknown));
     assert_echoes(&reply, &request);
 }
 
