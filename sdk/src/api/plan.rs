@@ -1,6 +1,6 @@
 use super::decode::decode;
 use super::scope::Scope;
-use crate::schema::Likeness;
+use crate::schema::{Attribute, Likeness};
 use crate::value::{Path, Value};
 use crate::{
     Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result,
@@ -17,6 +17,10 @@ pub(crate) struct Draft {
     pub(crate) replace: Vec<Path>,
     /// The computed attributes that the hook has decided.
     pub(crate) decided: Vec<Path>,
+    /// The arguments that the hook has given their prior value.
+    pub(crate) kept: Vec<Path>,
+    /// The arguments whose change is no reason for replacement.
+    pub(crate) excused: Vec<Path>,
 }
 
 /// The planned change to a resource `R`, as [`Lifecycle::plan`](crate::Lifecycle::plan) sees it.
@@ -140,6 +144,28 @@ impl<R: Object> Plan<R> {
         self.draft.replace.clear();
     }
 
+    /// Withdraws one field's reason for replacement. Those of other fields stand.
+    pub fn withdraw_replace<T>(&mut self, field: impl Into<FieldPath<R, T>>) {
+        for path in field.into().attribute_paths() {
+            self.draft.excuse(path);
+        }
+    }
+
+    /// Plans the value that a field has in state. For an argument, its change then does not count:
+    /// it replaces nothing, and alone it makes no update. For a computed value, this is `stable` for
+    /// one plan.
+    ///
+    /// Terraform does not let a provider ignore an argument's being added or removed, so this does
+    /// nothing then, nor in a create or destroy.
+    pub fn keep_prior<T>(&mut self, field: impl Into<FieldPath<R, T>>) {
+        if self.is_create() || self.is_destroy() {
+            return;
+        }
+        for path in field.into().attribute_paths() {
+            self.draft.keep_prior(&self.scope, path);
+        }
+    }
+
     /// Leaves a note for the `update` or `delete` that carries out this plan, the `delete` of a
     /// replacement included. The field is `R`'s own, or that of a struct flattened into it.
     pub fn set_private<Owner, T: Serialize>(&mut self, field: PrivateField<Owner, T>, value: T) {
@@ -152,6 +178,35 @@ impl<R: Object> Plan<R> {
 }
 
 impl Draft {
+    fn excuse(&mut self, path: Path) {
+        self.replace.retain(|reason| !reason.starts_with(&path));
+        self.excused.push(path);
+    }
+
+    fn keep_prior(&mut self, scope: &Scope, path: Path) {
+        let Some(attribute) = scope
+            .schema()
+            .and_then(|schema| schema.planned_attribute(&path))
+        else {
+            return scope.diagnostics.fail(Error::bug(format!(
+                "`keep_prior` was given `{path}`, but Terraform lets a provider keep only a whole attribute: not a block, an element or a map entry."
+            )));
+        };
+        let prior = path.find(&scope.prior);
+        if path.find(&scope.desired).is_left_to_provider() {
+            if !prior.is_null() || attribute.shape.nullable {
+                self.excuse(path.clone());
+                self.decide(scope, path, prior.clone());
+            }
+            return;
+        }
+        if host_takes_prior(attribute, path.find(&scope.config), prior) {
+            path.put(&mut self.planned, prior.clone());
+            self.kept.push(path.clone());
+            self.excuse(path);
+        }
+    }
+
     /// Plans `value` for a computed attribute, unless the user configured it.
     fn decide(&mut self, scope: &Scope, path: Path, mut value: Value) {
         let Some((attribute, shape)) = scope.schema().and_then(|schema| schema.locate(&path))
@@ -174,4 +229,10 @@ impl Draft {
         *slot = value;
         self.decided.push(path);
     }
+}
+
+/// Whether Terraform accepts a plan in which an argument has its prior value, not its configured one.
+fn host_takes_prior(attribute: &Attribute, configured: &Value, prior: &Value) -> bool {
+    let is_written = !configured.is_null() || attribute.default.is_some();
+    is_written && !prior.is_null() && !attribute.shape.write_only
 }

@@ -126,8 +126,13 @@ fn plan(
         Some(planned) => draft.planned = planned,
         None => plan_change(schema, &wanted, draft, scope),
     }
+    let own_reasons = draft.replace.clone();
     for hook in hooks {
         hook.call(draft, scope, &call.runner)?;
+    }
+    withdraw_excused(schema, &own_reasons, draft, scope);
+    if !was_unchanged && !draft.kept.is_empty() {
+        replan_with_kept(resource, wanted.clone(), draft, scope);
     }
     if was_unchanged && is_change(resource, draft, scope) {
         replan_as_update(schema, &wanted, draft, scope);
@@ -163,12 +168,43 @@ fn is_change(resource: &ResourceType, draft: &Draft, scope: &Scope) -> bool {
     !draft.replace.is_empty() || needs_update(resource, &draft.planned, &scope.prior)
 }
 
+/// A collection is named as a whole, so a hook's excuse for a field in it needs a second look.
+fn withdraw_excused(schema: &Schema, own_reasons: &[Path], draft: &mut Draft, scope: &Scope) {
+    if draft.excused.is_empty() {
+        return;
+    }
+    let mut desired = scope.desired.clone();
+    copy(&draft.excused, &scope.prior, &mut desired);
+    let remaining = replace::reasons(&schema.shape, &desired, &scope.prior);
+    let is_excused_whole = |reason: &Path| draft.excused.iter().any(|it| reason.starts_with(it));
+    draft.replace.retain(|reason| {
+        let was_forced = !own_reasons.contains(reason) || is_excused_whole(reason);
+        was_forced || remaining.contains(reason)
+    });
+}
+
+/// The hook may have undone the only change, and then the computed values stay too.
+fn replan_with_kept(resource: &ResourceType, mut wanted: Value, draft: &mut Draft, scope: &Scope) {
+    copy(&draft.kept, &scope.prior, &mut wanted);
+    let Some(mut planned) = plan_no_change(resource, &wanted, &scope.prior) else {
+        return;
+    };
+    copy(&draft.decided, &draft.planned, &mut planned);
+    if draft.replace.is_empty() && !needs_update(resource, &planned, &scope.prior) {
+        draft.planned = planned;
+    }
+}
+
+fn copy(paths: &[Path], from: &Value, to: &mut Value) {
+    for path in paths {
+        path.put(to, path.find(from).clone());
+    }
+}
+
 /// The hook turned no change into an update, which may also change the other computed values.
 fn replan_as_update(schema: &Schema, wanted: &Value, draft: &mut Draft, scope: &Scope) {
     let mut planned = keeping(KeepPrior::Stable, schema, wanted, &scope.prior);
-    for path in &draft.decided {
-        path.put(&mut planned, path.find(&draft.planned).clone());
-    }
+    copy(&draft.decided, &draft.planned, &mut planned);
     draft.planned = planned;
 }
 

@@ -90,6 +90,21 @@ impl Schema {
         msgpack::encode(&value, &self.ty)
     }
 
+    /// The attribute at `path`, if Terraform checks its plan as one value: it is no block, and no
+    /// part of a plain value.
+    pub(crate) fn planned_attribute(&self, path: &Path) -> Option<&Attribute> {
+        let (Step::Attribute(last), outer) = path.0.split_last()? else {
+            return None;
+        };
+        let mut object = self.object();
+        for step in outer {
+            if let Step::Attribute(name) = step {
+                object = object.get(name)?.nested()?.1;
+            }
+        }
+        object.get(last).filter(|attribute| !attribute.block)
+    }
+
     /// The shape at `path`, and the last attribute on the way there.
     pub(crate) fn locate(&self, path: &Path) -> Option<(&Attribute, &Shape)> {
         let (attribute, shape) =

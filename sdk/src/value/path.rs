@@ -55,6 +55,10 @@ impl Path {
         Self([&self.0[..], &rest.0[..]].concat())
     }
 
+    pub(crate) fn starts_with(&self, outer: &Self) -> bool {
+        self.0.starts_with(&outer.0)
+    }
+
     pub(crate) fn is_root(&self) -> bool {
         self.0.is_empty()
     }
