@@ -24,7 +24,7 @@ pub(crate) struct FieldOptions {
     pub(crate) identity: Option<Ident>,
     pub(crate) default: Option<DefaultOption>,
     pub(crate) deprecated: Option<Expr>,
-    pub(crate) env: Option<Expr>,
+    pub(crate) env: Vec<Expr>,
     pub(crate) validators: Validators,
     pub(crate) conflicts_with: Vec<Ident>,
     pub(crate) requires: Vec<Ident>,
@@ -52,7 +52,7 @@ impl FieldOptions {
             identity: reader.read(&[], |it| it.flag("identity")),
             default: reader.read(&[], DefaultOption::parse),
             deprecated: reader.read(&[Variant], |it| it.value("deprecated")),
-            env: reader.read(&[], |it| it.value("env")),
+            env: reader.read(&[], |it| one_or_several(it, "env")),
             validators: reader.read(&[Variant], Validators::parse),
             conflicts_with: reader.read(&[Variant, Flattened], |it| it.list("conflicts_with")),
             requires: reader.read(&[Variant, Flattened], |it| it.list("requires")),
@@ -75,7 +75,9 @@ impl FieldOptions {
             calls.push(default.builder_call(inner, storage));
         }
         calls.value("deprecated", self.deprecated.as_ref());
-        calls.value("env", self.env.as_ref());
+        if let [first, others @ ..] = &self.env[..] {
+            calls.push(quote!(.env(#first) #(.or_env(#others))*));
+        }
         calls.push(self.validators.builder_calls(inner));
         calls
     }
@@ -92,6 +94,19 @@ impl FieldOptions {
 
     pub(super) fn default_key(&self) -> Option<&Ident> {
         self.default.as_ref().map(|default| &default.key)
+    }
+}
+
+/// The values in `name = a` or `name = [a, b]`.
+fn one_or_several(options: &mut Options<'_>, name: &'static str) -> Vec<Expr> {
+    match options.value(name) {
+        Some(Expr::Array(list)) if list.elems.is_empty() => {
+            let message = format!("`{name}` needs a name: write `{name} = \"…\"`, or remove it");
+            options.errors.at(list, message);
+            Vec::new()
+        }
+        Some(Expr::Array(list)) => list.elems.into_iter().collect(),
+        one => Vec::from_iter(one),
     }
 }
 

@@ -146,12 +146,7 @@ impl Entry<'_> {
         if is_settable {
             facts.extend(demands(&attribute.shape));
         }
-        if let Some(variable) = &attribute.env {
-            let variable = code(variable);
-            facts.push(format!(
-                "Falls back to the environment variable {variable}."
-            ));
-        }
+        facts.extend(environment_sentence(attribute));
         if is_settable {
             facts.extend(default_sentence(attribute));
         }
@@ -177,6 +172,12 @@ impl Entry<'_> {
         }
         facts
     }
+}
+
+fn environment_sentence(attribute: &Attribute) -> Option<String> {
+    let variables: Vec<_> = attribute.env.iter().map(|it| code(it)).collect();
+    let in_turn = variables.join(", then ");
+    (!variables.is_empty()).then(|| format!("Falls back to the environment variable {in_turn}."))
 }
 
 fn default_sentence(attribute: &Attribute) -> Option<String> {

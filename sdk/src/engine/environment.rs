@@ -10,7 +10,7 @@ use std::ffi::{OsStr, OsString};
 pub(super) fn leave_unknown(schema: &Schema, config: &mut Value) {
     schema.shape.visit_objects(config, &mut |object, value| {
         for attribute in &object.attributes {
-            let falls_back = attribute.env.is_some() || set_variable_inside(attribute).is_some();
+            let falls_back = !attribute.env.is_empty() || set_variable_inside(attribute).is_some();
             if falls_back && is_left_out(attribute, value) {
                 value.put(&attribute.name, Value::UNKNOWN);
             }
@@ -25,7 +25,7 @@ pub(super) fn supply(schema: &Schema, config: &mut Value, call: &Call) {
             if !is_left_out(attribute, value) {
                 continue;
             }
-            if attribute.env.is_none() && has_written_rival(object, attribute, value) {
+            if attribute.env.is_empty() && has_written_rival(object, attribute, value) {
                 continue;
             }
             let supplied = fallback(attribute).unwrap_or_else(|error| {
@@ -64,18 +64,23 @@ fn fallback(attribute: &Attribute) -> Result<Value> {
     {
         return implied_object(attribute, variable);
     }
-    match &attribute.env {
-        Some(variable) => read(attribute, variable),
-        None => Ok(Value::Null),
+    if attribute.env.is_empty() {
+        return Ok(Value::Null);
     }
+    read(attribute)
 }
 
 fn text_of(variable: &str) -> Option<OsString> {
     std::env::var_os(variable).filter(|text| !text.is_empty())
 }
 
+fn first_set_variable(attribute: &Attribute) -> Option<&str> {
+    let mut variables = attribute.env.iter().map(|it| &**it);
+    variables.find(|variable| text_of(variable).is_some())
+}
+
 fn has_set_variable(attribute: &Attribute) -> bool {
-    attribute.env.as_deref().and_then(text_of).is_some()
+    first_set_variable(attribute).is_some()
 }
 
 /// The object of an attribute that holds at most one. A variable cannot say how many elements any
@@ -91,13 +96,8 @@ fn sole_object(attribute: &Attribute) -> Option<&ObjectSchema> {
 }
 
 fn set_variable_inside(attribute: &Attribute) -> Option<&str> {
-    sole_object(attribute)?.attributes.iter().find_map(|inner| {
-        if has_set_variable(inner) {
-            inner.env.as_deref()
-        } else {
-            set_variable_inside(inner)
-        }
-    })
+    let mut inside = sole_object(attribute)?.attributes.iter();
+    inside.find_map(|inner| first_set_variable(inner).or_else(|| set_variable_inside(inner)))
 }
 
 /// The object as if it were written with nothing in it, for the variables to be read into.
@@ -141,16 +141,18 @@ fn without_overridden(shape: &Shape, mut default: Value) -> Value {
     default
 }
 
-fn read(attribute: &Attribute, variable: &str) -> Result<Value> {
+fn read(attribute: &Attribute) -> Result<Value> {
     let name = &attribute.name;
-    match text_of(variable) {
-        Some(text) => parse(&attribute.shape, &text).map_err(|cause| {
+    let variable = first_set_variable(attribute);
+    match variable.zip(variable.and_then(text_of)) {
+        Some((variable, text)) => parse(&attribute.shape, &text).map_err(|cause| {
             Error::new("Invalid environment variable")
                 .detail(format!("{variable} is invalid for `{name}`: {cause}."))
         }),
         None if may_stay_null(attribute) => Ok(Value::Null),
         None => Err(Error::new("Missing argument").detail(format!(
-            "Set `{name}` in the provider block, or the environment variable {variable}."
+            "Set `{name}` in the provider block, or the environment variable {}.",
+            attribute.env.join(" or ")
         ))),
     }
 }

@@ -63,7 +63,7 @@
 /// | `private` | Kept in private state, outside the schema. Needs `Serialize`, `Deserialize` and `Default`. Under Pulumi, and for a tainted object, `delete` does not get it: keep what that needs in a `stable` attribute |
 /// | `rename = "name"` | The name in Terraform |
 /// | `deprecated = "advice"` | Warns whoever sets it |
-/// | `env = "NAME"` | On a provider: falls back to this environment variable |
+/// | `env = "NAME"`, `env = ["A", "B"]` | On a provider: falls back to this environment variable, or to the first that is set and not empty |
 /// | `range(min = 1, max = 9)` | Bounds a number, or each element |
 /// | `length(min = 1, max = 9)` | Bounds the count of characters, elements or blocks |
 /// | `pattern = "regex"` | The string, or each element, must contain a match. Classes such as `\w` are ASCII |

@@ -11,7 +11,8 @@ pub struct Attribute {
     pub(crate) description: Text,
     pub(crate) deprecation: Option<Text>,
     pub(crate) default: Option<Value>,
-    pub(crate) env: Option<Text>,
+    /// The first that is set counts.
+    pub(crate) env: Vec<Text>,
     pub(crate) optional: bool,
     pub(crate) required: bool,
     pub(crate) block: bool,
@@ -43,7 +44,7 @@ impl Attribute {
             description: Text::default(),
             deprecation: None,
             default: None,
-            env: None,
+            env: Vec::new(),
             optional: false,
             required: false,
             block: false,
@@ -89,7 +90,13 @@ impl Attribute {
 
     /// Falls back to this environment variable. For provider arguments only.
     pub fn env(&mut self, variable: impl Into<Text>) -> &mut Self {
-        self.env = Some(variable.into());
+        self.env = vec![variable.into()];
+        self
+    }
+
+    /// Falls back to this environment variable if none of those named so far is set.
+    pub fn or_env(&mut self, variable: impl Into<Text>) -> &mut Self {
+        self.env.push(variable.into());
         self
     }
 
@@ -191,7 +198,7 @@ impl Attribute {
         let has_fallback = self.shape.nullable
             || self.shape.computed
             || self.default.is_some()
-            || self.env.is_some();
+            || !self.env.is_empty();
         match self.nested() {
             Some((Nesting::Group, _)) => false,
             Some((Nesting::List | Nesting::Set | Nesting::Map, _)) if self.block => {

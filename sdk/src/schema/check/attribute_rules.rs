@@ -158,12 +158,12 @@ const BLOCK_HAS_NO_FLAGS: Rule = Rule {
 };
 
 const ENV_IS_FOR_PROVIDERS: Rule = Rule {
-    is_broken: |it| it.attribute.env.is_some() && it.role != Role::Provider,
+    is_broken: |it| !it.attribute.env.is_empty() && it.role != Role::Provider,
     flaw: "`env` is for provider arguments",
 };
 
 const ENV_IS_NOT_FOR_BLOCKS: Rule = Rule {
-    is_broken: |it| it.attribute.env.is_some() && it.attribute.block,
+    is_broken: |it| !it.attribute.env.is_empty() && it.attribute.block,
     flaw: "`env` is for attributes, not blocks",
 };
 
