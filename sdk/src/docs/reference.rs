@@ -158,6 +158,9 @@ impl Entry<'_> {
                 facts.push(rule.describe());
             }
         }
+        if attribute.shape.unordered {
+            facts.push("The order of its elements does not matter.".into());
+        }
         if attribute.key {
             facts.push("Identifies the element.".into());
         }

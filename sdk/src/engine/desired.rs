@@ -1,6 +1,7 @@
 //! From a configuration as it is written to the object that it asks for.
 
 use super::Call;
+use super::order::is_only_reordered;
 use super::validate::revalidate;
 use crate::api::scope::{Client, ObjectType, Scope};
 use crate::registry::resource::ResourceType;
@@ -78,7 +79,8 @@ fn open_unknown_elements(collection: &Shape, value: &mut Value) {
     }
 }
 
-/// Whether there is anything for `update` to do: timeouts and write-only values are not.
+/// Whether there is anything for `update` to do: timeouts, write-only values and the order of
+/// an unordered list are not.
 pub(super) fn needs_update(resource: &ResourceType, planned: &Value, prior: &Value) -> bool {
     if planned == prior {
         return false;
@@ -91,5 +93,6 @@ pub(super) fn needs_update(resource: &ResourceType, planned: &Value, prior: &Val
         .attributes
         .iter()
         .filter(|it| !resource.is_timeouts(it))
-        .any(|it| stored.get(&it.name) != prior.get(&it.name))
+        .filter(|it| stored.get(&it.name) != prior.get(&it.name))
+        .any(|it| !is_only_reordered(&it.shape, stored.get(&it.name), prior.get(&it.name)))
 }

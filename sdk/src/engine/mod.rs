@@ -34,6 +34,7 @@ mod environment;
 mod identity;
 mod instance;
 mod keep_prior;
+mod order;
 mod private;
 mod replace;
 mod respell;

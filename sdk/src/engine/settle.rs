@@ -4,6 +4,7 @@
 use super::Call;
 use super::breach::{Breach, Fault};
 use super::instance::Instance;
+use super::order::restore_order;
 use super::private::Private;
 use crate::schema::{
     Attribute, Kind, Likeness, ObjectSchema, Pair, Pairing, Schema, Shape, is_json_form_of,
@@ -230,6 +231,7 @@ impl<'s> Settler<'s, '_> {
                 self.elements(shape, expected, actual);
             }
             (Kind::List(_) | Kind::Tuple(_), Value::List(_)) => {
+                restore_order(shape, expected, actual);
                 self.elements(shape, expected, actual);
             }
             // Null, or of another type, which encoding will report.

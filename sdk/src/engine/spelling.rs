@@ -98,9 +98,8 @@ fn withhold(shape: &Shape, mut planned: Vec<&mut Value>, prior: &[&Value]) {
             .filter_map(|object| object.get_mut(name))
             .collect();
         let prior: Vec<_> = prior.iter().map(|object| object.get(name)).collect();
-        if attribute.nested().is_some()
-            && (attribute.is_planned_in_parts() || attribute.shape.equality.is_none())
-        {
+        let is_spelt_whole = attribute.shape.equality.is_some() || attribute.shape.unordered;
+        if attribute.nested().is_some() && (attribute.is_planned_in_parts() || !is_spelt_whole) {
             withhold(&attribute.shape, planned, &prior);
         } else {
             withhold_whole(&attribute.shape, planned, &prior);

@@ -140,6 +140,12 @@ impl Attribute {
         self
     }
 
+    /// The same elements of this list in another order are no change.
+    pub fn unordered(&mut self) -> &mut Self {
+        self.shape.unordered = true;
+        self
+    }
+
     /// Tells the elements of a list or set apart.
     pub fn key(&mut self) -> &mut Self {
         self.key = true;

@@ -48,6 +48,9 @@ impl Likeness {
             (Kind::Set(element), Value::Set(a), Value::Set(b)) => {
                 self.holds_for_sets(element, a, b)
             }
+            (Kind::List(element), Value::List(a), Value::List(b)) if shape.unordered => {
+                self.holds_in_some_order(element, a, b)
+            }
             (Kind::Object(_), Value::Map(_), Value::Map(_)) => {
                 self.holds_place_by_place(shape, a, b)
             }
@@ -69,13 +72,18 @@ impl Likeness {
             })
     }
 
+    fn holds_in_some_order(self, element: &Shape, a: &[Value], b: &[Value]) -> bool {
+        if a.len() != b.len() {
+            return false;
+        }
+        let mut matching = Matching::new(a, b);
+        self.match_anywhere(element, &mut matching);
+        matching.is_complete()
+    }
+
     fn holds_for_sets(self, element: &Shape, a: &[Value], b: &[Value]) -> bool {
-        if a.len() == b.len() {
-            let mut matching = Matching::new(a, b);
-            self.match_anywhere(element, &mut matching);
-            if matching.is_complete() {
-                return true;
-            }
+        if self.holds_in_some_order(element, a, b) {
+            return true;
         }
         // A set may hold several spellings of one value, which mean no more than one does. An object
         // with computed values is an object of its own, however it is spelt.

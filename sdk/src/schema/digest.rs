@@ -83,6 +83,7 @@ impl Shape {
             let digest = child.shape.digest(child.value, spelling);
             // Addition where the order of the children means nothing.
             sum = match child.place {
+                Place::Index(_) if self.unordered => sum.wrapping_add(digest),
                 Place::Attribute(_) | Place::Index(_) => hash_of((sum, digest)),
                 Place::Key(key) => sum.wrapping_add(hash_of((nfc(key), digest))),
                 Place::Member(_) if members.insert(digest) => sum.wrapping_add(digest),

@@ -22,7 +22,7 @@ pub(crate) enum Pairing<'t> {
     /// agreeing in their `replace` arguments.
     Replacement(Test<'t>),
     /// A handler's result beside its plan. Terraform holds a list to its planned order, so lists pair
-    /// by index; sets pair as for [`SameObjects`](Self::SameObjects).
+    /// by index; sets and unordered lists pair as for [`SameObjects`](Self::SameObjects).
     Outcome,
     /// A handler's result beside what it was given, which it may have reordered, filled in or found
     /// changed. The surest sign goes first: the key, then all values, then the arguments alone.
@@ -148,7 +148,7 @@ impl Pairing<'_> {
         let mut matching = Matching::new(value.items(), other.items());
         match self {
             Self::Position => return None,
-            Self::Outcome if is_list => return None,
+            Self::Outcome if is_list && !collection.unordered => return None,
             Self::Outcome | Self::SameObjects => match_same_objects(element, &mut matching),
             _ if !element.keys().is_empty() => match_keys(element, &mut matching),
             Self::Plan if is_list => match_planned_list(element, value, &mut matching),

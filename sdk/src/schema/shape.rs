@@ -14,6 +14,8 @@ pub struct Shape {
     pub(crate) computed: bool,
     pub(crate) sensitive: bool,
     pub(crate) write_only: bool,
+    /// Whether it is a list whose order means nothing.
+    pub(crate) unordered: bool,
     pub(crate) check: Option<Check>,
     pub(crate) equality: Option<Equality>,
     pub(crate) canonical_form: Option<CanonicalForm>,
@@ -47,6 +49,7 @@ impl Shape {
             computed: false,
             sensitive: false,
             write_only: false,
+            unordered: false,
             check: None,
             equality: None,
             canonical_form: None,
@@ -295,7 +298,7 @@ impl Shape {
 
     /// Whether two values of it can differ and yet mean the same.
     pub(crate) fn has_spellings(&self) -> bool {
-        self.any(&|shape| shape.equality.is_some())
+        self.any(&|shape| shape.equality.is_some() || shape.unordered)
     }
 
     pub(crate) fn has_dynamic(&self) -> bool {

@@ -58,6 +58,7 @@ const RULES: &[Rule] = &[
     KEY_IS_CONFIGURED,
     IDENTITY_IS_SIMPLE,
     IDENTITY_IS_NOT_SECRET,
+    UNORDERED_IS_FOR_LISTS,
     BLOCK_IS_AN_OBJECT,
     BLOCK_IS_NOT_COMPUTED,
     BLOCK_HAS_NO_FLAGS,
@@ -135,6 +136,11 @@ const IDENTITY_IS_SIMPLE: Rule = Rule {
 const IDENTITY_IS_NOT_SECRET: Rule = Rule {
     is_broken: |it| it.attribute.identity && it.shape.any(&Shape::is_secret),
     flaw: "an `identity` field is shown, so it cannot be sensitive",
+};
+
+const UNORDERED_IS_FOR_LISTS: Rule = Rule {
+    is_broken: |it| it.shape.unordered && !matches!(it.shape.kind, Kind::List(_)),
+    flaw: "`unordered` is for a `Vec`; remove it, since nothing else has an order to ignore",
 };
 
 const BLOCK_IS_AN_OBJECT: Rule = Rule {
