@@ -14,6 +14,7 @@ pub(crate) struct FieldOptions {
     pub(crate) flatten: Option<Ident>,
     pub(crate) serde: Option<Ident>,
     pub(crate) rename: Option<LitStr>,
+    pub(crate) renamed_from: Vec<Expr>,
     pub(crate) replace: Option<Ident>,
     pub(crate) stable: Option<Ident>,
     pub(crate) optional: Option<Ident>,
@@ -43,6 +44,7 @@ impl FieldOptions {
             flatten: reader.read(&[Flattened], |it| it.flag("flatten")),
             serde: reader.read(&[Variant], |it| it.flag("serde")),
             rename: reader.read(&[Variant, Private], |it| it.value("rename")),
+            renamed_from: reader.read(&[Variant], |it| one_or_several(it, "renamed_from")),
             replace: reader.read(&[Variant, Flattened], |it| it.flag("replace")),
             stable: reader.read(&[Flattened], |it| it.flag("stable")),
             optional: reader.read(&[], |it| it.flag("optional")),
@@ -80,6 +82,9 @@ impl FieldOptions {
         calls.value("deprecated", self.deprecated.as_ref());
         if let [first, others @ ..] = &self.env[..] {
             calls.push(quote!(.env(#first) #(.or_env(#others))*));
+        }
+        for name in &self.renamed_from {
+            calls.value("renamed_from", Some(name));
         }
         calls.push(self.validators.builder_calls(inner));
         calls

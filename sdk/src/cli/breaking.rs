@@ -1,6 +1,7 @@
 //! What has changed between two schemas, in Terraform's JSON, that would break users.
 
 use crate::Result;
+use crate::registry::upgrades::RENAME_STEP;
 use crate::tooling::host;
 use crate::tooling::text_file;
 use crate::value::Type;
@@ -169,7 +170,12 @@ impl Comparison {
     fn version(&mut self, old: &Json, new: &Json, place: &str) {
         let old = old["version"].as_u64();
         let new = new["version"].as_u64();
-        if new < old {
+        let renames = |version: Option<u64>| version.map(|it| it / RENAME_STEP.unsigned_abs());
+        if renames(new) < renames(old) {
+            let advice =
+                format!("add {RENAME_STEP} to `version` for each `renamed_from` that is gone");
+            self.note(place, &format!("its version went down; {advice}"));
+        } else if new < old {
             self.note(place, "its version went down");
         }
         if self.is_reshaped && new == old {

@@ -36,6 +36,7 @@ mod instance;
 mod keep_prior;
 mod order;
 mod private;
+mod rename;
 mod replace;
 mod respell;
 mod salvage;

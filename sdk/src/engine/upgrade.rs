@@ -1,6 +1,7 @@
 //! Stored JSON, of this version or an earlier one, to current state and identity.
 
 use super::desired::erase_write_only;
+use super::rename::{convert_old_form, under_all_names};
 use super::respell::restore_spellings;
 use super::settle::settle_converted;
 use super::{Call, Encoded, Engine, RawState, Request};
@@ -63,9 +64,10 @@ pub(super) fn upgrade(
 ) -> Result<Value> {
     let schema = resource.schema();
     let Some(convert) = resource.options.state.upgrade_from(version)? else {
-        return open_current(schema, json);
+        return open_current(schema, &under_all_names(&schema.shape, json));
     };
-    let mut state = settle_converted(schema, convert(json)?, "the state upgrade", call).state;
+    let converted = convert_old_form(convert, &schema.shape, json)?;
+    let mut state = settle_converted(schema, converted, "the state upgrade", call).state;
     restore_timeouts(resource, &mut state, json);
     restore_spellings(&schema.shape, &mut state, json);
     Ok(state)
@@ -127,12 +129,13 @@ impl Request for UpgradeResourceIdentity {
         let json = self.identity.json()?;
         let identity = match resource.options.identity.upgrade_from(self.version)? {
             Some(convert) => {
+                let converted = convert_old_form(convert, &schema.shape, json)?;
                 let mut identity =
-                    settle_converted(schema, convert(json)?, "the identity upgrade", call).state;
+                    settle_converted(schema, converted, "the identity upgrade", call).state;
                 restore_spellings(&schema.shape, &mut identity, json);
                 identity
             }
-            None => schema.decode_json(json)?,
+            None => schema.decode_json(&under_all_names(&schema.shape, json))?,
         };
         call.encode(schema, identity)
     }

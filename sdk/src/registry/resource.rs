@@ -111,7 +111,7 @@ impl ResourceType {
     pub(super) fn new(
         mut object: ObjectSchema,
         rust_type: TypeId,
-        options: Options,
+        mut options: Options,
         handlers: LifecycleHandlers,
     ) -> Self {
         if options.is_never_updated {
@@ -125,12 +125,13 @@ impl ResourceType {
                 attribute.allow_identity_change();
             }
         }
+        let identity = identity_schema(&object);
+        let schema = Arc::new(Schema::new(object, Role::Resource));
+        options.state.renames = schema.shape.count_renames();
+        options.identity.renames = identity.as_ref().map_or(0, |it| it.shape.count_renames());
         Self {
-            identity: identity_schema(&object),
-            object_type: ObjectType {
-                schema: Arc::new(Schema::new(object, Role::Resource)),
-                rust_type,
-            },
+            identity,
+            object_type: ObjectType { schema, rust_type },
             options,
             handlers,
         }

@@ -51,42 +51,59 @@ impl<T: DeserializeOwned + 'static> Upgrades<T> {
     }
 }
 
+/// What each `renamed_from` adds to a version. The host drops the attributes that a schema lacks
+/// unless the version has changed, and a step this large leaves the author's own number readable,
+/// whichever of renames and upgrades came first.
+pub(crate) const RENAME_STEP: i64 = 1000;
+
 /// A version number, and the way to it from each of the versions just before.
 #[derive(Default)]
 pub(crate) struct History {
     pub(super) declared: Option<u32>,
     pub(super) upgrades: Vec<Upgrade>,
+    pub(super) renames: usize,
 }
 
 impl History {
+    /// As the host is told it.
     pub(crate) fn version(&self) -> i64 {
+        self.authors_version() + RENAME_STEP * self.renames as i64
+    }
+
+    fn authors_version(&self) -> i64 {
         self.declared.map_or(self.upgrades.len() as i64, i64::from)
     }
 
     fn oldest(&self) -> i64 {
-        self.version() - self.upgrades.len() as i64
+        self.authors_version() - self.upgrades.len() as i64
     }
 
     pub(super) fn is_too_long(&self) -> bool {
         self.oldest() < 0
     }
 
-    /// `None` for the current version.
+    /// `None` for the current form, under whichever names.
     pub(crate) fn upgrade_from(&self, stored: i64) -> Result<Option<&Upgrade>> {
-        let (oldest, current) = (self.oldest(), self.version());
-        let advice = match stored {
-            _ if stored == current => return Ok(None),
-            _ if stored > current => {
-                "A later release of the provider wrote it: upgrade the provider."
+        if stored > self.version() {
+            let advice = "A later release of the provider wrote it: upgrade the provider.";
+            return Err(self.unreadable(stored, advice));
+        }
+        let forms_behind = self.version().abs_diff(stored) % RENAME_STEP.unsigned_abs();
+        match self.upgrades.len().checked_sub(forms_behind as usize) {
+            Some(index) if stored >= 0 => Ok(self.upgrades.get(index)),
+            _ => {
+                let advice =
+                    "Apply once with an earlier release of the provider that can upgrade it.";
+                Err(self.unreadable(stored, advice))
             }
-            _ if stored < oldest => {
-                "Apply once with an earlier release of the provider that can upgrade it."
-            }
-            _ => return Ok(self.upgrades.get((stored - oldest) as usize)),
-        };
-        let detail = format!(
+        }
+    }
+
+    fn unreadable(&self, stored: i64, advice: &str) -> Error {
+        let oldest = self.oldest();
+        let current = self.version();
+        Error::new("Cannot read the stored state").detail(format!(
             "It has version {stored}, and this provider reads versions {oldest} to {current}. {advice}"
-        );
-        Err(Error::new("Cannot read the stored state").detail(detail))
+        ))
     }
 }

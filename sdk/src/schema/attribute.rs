@@ -7,6 +7,8 @@ use std::sync::Arc;
 pub struct Attribute {
     pub(crate) name: Text,
     pub(crate) rust_name: Option<Text>,
+    /// Its names in the state of earlier releases, oldest first.
+    pub(crate) former_names: Vec<Text>,
     pub(crate) shape: Shape,
     pub(crate) description: Text,
     pub(crate) deprecation: Option<Text>,
@@ -40,6 +42,7 @@ impl Attribute {
         Self {
             name,
             rust_name: None,
+            former_names: Vec::new(),
             shape,
             description: Text::default(),
             deprecation: None,
@@ -65,6 +68,15 @@ impl Attribute {
     /// Names the Rust field in messages to the provider's author, where it differs.
     pub fn rust_name(&mut self, name: impl Into<Text>) -> &mut Self {
         self.rust_name = Some(name.into());
+        self
+    }
+
+    /// Opens state that has it under this earlier name. Call it for each name, oldest first.
+    ///
+    /// Each call adds 1000 to the schema version. When you remove one, add that to the resource's
+    /// [`version`](crate::ResourceOptions::version), which must never go down.
+    pub fn renamed_from(&mut self, name: impl Into<Text>) -> &mut Self {
+        self.former_names.push(name.into());
         self
     }
 
@@ -194,6 +206,15 @@ impl Attribute {
 
     pub(crate) fn name_in_rust(&self) -> &str {
         self.rust_name.as_ref().unwrap_or(&self.name)
+    }
+
+    pub(crate) fn other_names(&self) -> impl Iterator<Item = &str> {
+        self.former_names.iter().map(|name| &**name)
+    }
+
+    /// Its own name first.
+    pub(crate) fn all_names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&*self.name).chain(self.other_names())
     }
 
     pub(crate) fn is_read_only(&self) -> bool {

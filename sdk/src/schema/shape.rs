@@ -292,6 +292,14 @@ impl Shape {
         self.any(&|shape| shape.attributes().iter().any(test))
     }
 
+    /// How many former names its attributes have, at any depth.
+    pub(crate) fn count_renames(&self) -> usize {
+        let in_attribute = |it: &Attribute| it.former_names.len() + it.shape.count_renames();
+        let in_attributes = self.attributes().iter().map(in_attribute);
+        let in_elements = self.elements().iter().map(Self::count_renames);
+        in_attributes.chain(in_elements).sum()
+    }
+
     pub(crate) fn is_secret(&self) -> bool {
         self.sensitive || self.write_only
     }

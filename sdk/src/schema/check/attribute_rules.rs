@@ -1,6 +1,7 @@
 //! The rules for one attribute: which options go together, and where each may stand.
 
 use super::{META_ARGUMENTS, PROVIDER_META_ARGUMENTS, Surroundings, is_valid_name};
+use crate::schema::dynamic_blocks::is_dynamic_block;
 use crate::schema::{Attribute, Kind, Role, Shape};
 
 /// An attribute where it stands.
@@ -59,6 +60,7 @@ const RULES: &[Rule] = &[
     IDENTITY_IS_SIMPLE,
     IDENTITY_IS_NOT_SECRET,
     UNORDERED_IS_FOR_LISTS,
+    DYNAMIC_BLOCK_HOLDS_NO_RENAME,
     BLOCK_IS_AN_OBJECT,
     BLOCK_IS_NOT_COMPUTED,
     BLOCK_HAS_NO_FLAGS,
@@ -141,6 +143,14 @@ const IDENTITY_IS_NOT_SECRET: Rule = Rule {
 const UNORDERED_IS_FOR_LISTS: Rule = Rule {
     is_broken: |it| it.shape.unordered && !matches!(it.shape.kind, Kind::List(_)),
     flaw: "`unordered` is for a `Vec`; remove it, since nothing else has an order to ignore",
+};
+
+const DYNAMIC_BLOCK_HOLDS_NO_RENAME: Rule = Rule {
+    is_broken: |it| {
+        it.role == Role::Resource && is_dynamic_block(it.attribute) && it.shape.count_renames() > 0
+    },
+    flaw: "`renamed_from` cannot be used inside a list or map block that holds a `Dynamic`; \
+           use `alias`, or write an upgrade",
 };
 
 const BLOCK_IS_AN_OBJECT: Rule = Rule {

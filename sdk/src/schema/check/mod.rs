@@ -113,6 +113,7 @@ impl Checker {
         }
         self.private_fields(object, around);
         self.names_in_rules(object);
+        self.other_names(object);
 
         let mut names = HashSet::with_capacity(object.attributes.len());
         for attribute in &object.attributes {
@@ -143,6 +144,31 @@ impl Checker {
                 self.report(
                     &object.rust_name,
                     format!("two private fields are named `{name}`"),
+                );
+            }
+        }
+    }
+
+    /// A stored or configured value must belong to one attribute.
+    fn other_names(&mut self, object: &ObjectSchema) {
+        for attribute in &object.attributes {
+            for name in attribute.other_names() {
+                let mut owners = object
+                    .attributes
+                    .iter()
+                    .filter(|it| it.all_names().any(|it| it == name));
+                let flaw = if !is_valid_name(name) {
+                    "is no valid name; write it as the earlier release's schema did"
+                } else if name == attribute.name {
+                    "is its present name; give the one that it had before"
+                } else if owners.nth(1).is_some() {
+                    "also names another field; to reuse a name, write an upgrade instead"
+                } else {
+                    continue;
+                };
+                self.report(
+                    &object.rust_path(attribute),
+                    format!("the old name `{name}` {flaw}"),
                 );
             }
         }
