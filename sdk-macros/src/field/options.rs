@@ -15,6 +15,7 @@ pub(crate) struct FieldOptions {
     pub(crate) serde: Option<Ident>,
     pub(crate) rename: Option<LitStr>,
     pub(crate) renamed_from: Vec<Expr>,
+    pub(crate) alias: Vec<Expr>,
     pub(crate) replace: Option<Ident>,
     pub(crate) stable: Option<Ident>,
     pub(crate) optional: Option<Ident>,
@@ -45,6 +46,7 @@ impl FieldOptions {
             serde: reader.read(&[Variant], |it| it.flag("serde")),
             rename: reader.read(&[Variant, Private], |it| it.value("rename")),
             renamed_from: reader.read(&[Variant], |it| one_or_several(it, "renamed_from")),
+            alias: reader.read(&[Variant], |it| one_or_several(it, "alias")),
             replace: reader.read(&[Variant, Flattened], |it| it.flag("replace")),
             stable: reader.read(&[Flattened], |it| it.flag("stable")),
             optional: reader.read(&[], |it| it.flag("optional")),
@@ -85,6 +87,9 @@ impl FieldOptions {
         }
         for name in &self.renamed_from {
             calls.value("renamed_from", Some(name));
+        }
+        for name in &self.alias {
+            calls.value("alias", Some(name));
         }
         calls.push(self.validators.builder_calls(inner));
         calls

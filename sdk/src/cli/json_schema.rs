@@ -30,7 +30,7 @@ pub(super) fn describe(provider: &ProviderType) -> Result<schemars::Schema> {
     let data = document.section("data", provider.data_sources.schemas(), data_body);
     let ephemeral = document.section("ephemeral", provider.ephemerals.schemas(), data_body);
     let action = document.section("action", provider.actions.schemas(), action_body);
-    let settings = document.settings(provider.config.get()?.schema.object());
+    let settings = document.settings(provider.config.get()?.schema.declared());
     Ok(json_schema!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": format!("A .tf.json file that uses the {} provider", provider.name),
@@ -68,7 +68,7 @@ impl Document<'_> {
             let key = format!("{keyword}.{name}");
             let place = format!("#/$defs/{key}");
             known.insert(name.into(), labelled(&place));
-            self.define(&key, describe_body(schema.object(), &place));
+            self.define(&key, describe_body(schema.declared(), &place));
         }
         let is_ours = json!({"pattern": format!("^{}(_|$)", self.provider)});
         let is_known = json!({"enum": known.keys().collect::<Vec<_>>()});
@@ -159,7 +159,7 @@ fn closed(object: &ObjectSchema, describe: impl Fn(&Attribute) -> Json) -> Json 
         let property = annotated(describe(attribute), attribute);
         properties.insert(attribute.name.to_string(), property);
         // A required block may come from `dynamic`.
-        if attribute.is_required() && !attribute.block {
+        if attribute.is_required() && !attribute.block && !attribute.has_alias() {
             required.push(&attribute.name);
         }
     }
@@ -202,7 +202,7 @@ enum Null {
 }
 
 fn argument(attribute: &Attribute) -> Json {
-    let null = if attribute.is_required() {
+    let null = if attribute.is_required() && !attribute.has_alias() {
         Null::Refused
     } else {
         Null::Allowed

@@ -170,6 +170,9 @@ impl Entry<'_> {
         if let Some(advice) = attribute.deprecation.as_ref().filter(|it| !it.is_empty()) {
             facts.push(format!("**Deprecated:** {advice}"));
         }
+        for alias in &attribute.aliases {
+            facts.push(format!("`{alias}` is a deprecated name for it."));
+        }
         if attribute.shape.innermost().as_object().is_some() {
             facts.push(format!("See [below](#{}).", self.anchor()));
         }

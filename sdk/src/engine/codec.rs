@@ -123,8 +123,13 @@ impl Call {
     pub(super) fn encode_whatever_its_size(
         &self,
         schema: &Schema,
-        mut value: Value,
+        value: Value,
     ) -> Result<Encoded> {
+        self.encode_with_aliases(schema, schema.mirror_aliases(value))
+    }
+
+    /// For a value whose aliases are already as they should be sent.
+    pub(super) fn encode_with_aliases(&self, schema: &Schema, mut value: Value) -> Result<Encoded> {
         loop {
             let error = match schema.encode(&value) {
                 Ok(bytes) => return Ok(Encoded::Msgpack(bytes.into())),
@@ -150,7 +155,7 @@ fn attribute_at_fault<'s>(
         return None;
     };
     schema
-        .object()
+        .declared()
         .get(name)
         .filter(|attribute| !attribute.is_absent(value.get(name)))
 }

@@ -1,5 +1,6 @@
 //! State to the shortest configuration that validates, for `-generate-config-out`.
 
+use super::alias::leave_aliases_out;
 use super::settle::settle_found;
 use super::{Call, Encoded, Engine, Request};
 use crate::diagnostic::Diagnostic;
@@ -34,7 +35,8 @@ impl Request for GenerateResourceConfig {
             config = settle_found(schema, completed, "complete_config", call).state;
         }
         schema.shape.visit_objects(&mut config, &mut shorten);
-        call.encode(schema, config)
+        leave_aliases_out(schema, &mut config);
+        call.encode_with_aliases(schema, config)?.within_limit()
     }
 }
 

@@ -27,6 +27,7 @@ pub(crate) mod upgrade;
 pub(crate) mod validate;
 
 // Rules that operations share.
+mod alias;
 mod breach;
 mod clues;
 mod desired;

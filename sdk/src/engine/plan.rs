@@ -1,6 +1,7 @@
 //! Planning. It starts from the configuration, not from the host's proposal, which pairs list
 //! elements by index and set elements without regard to defaults.
 
+use super::alias::Written;
 use super::desired::{desired, erase_write_only, needs_update};
 use super::instance::Instance;
 use super::keep_prior::KeepPrior;
@@ -71,7 +72,9 @@ impl PlanResourceChange {
             state: prior,
             mut private,
         } = Instance::decode(&self.prior, resource, call)?;
-        let config = call.decode_config(schema, &self.config)?;
+        let mut config = call.decode_config(schema, &self.config)?;
+        let written = Written::decode(schema, &self.config)?;
+        written.honour_ignored_changes(&mut config, &prior);
         let scope = Arc::new(Scope {
             desired: desired(schema, config.clone()),
             config,
@@ -96,6 +99,7 @@ impl PlanResourceChange {
             private,
         }
         .encode(resource, call)?;
+        planned.state = written.keep_unknowns(planned.state, call)?;
         if !scope.prior.is_null() {
             planned.identity = planned.identity.or(&self.prior.identity);
         }

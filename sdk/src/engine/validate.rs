@@ -1,5 +1,6 @@
 //! Validation of every kind of block.
 
+use super::alias::Written;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, environment};
 use crate::diagnostic::Diagnostic;
 use crate::schema::validate::{Validation, WriteOnlySupport};
@@ -53,11 +54,13 @@ impl Request for ValidateConfig {
             environment::leave_unknown(schema, &mut config);
         }
         warn_if_deprecated(schema, call);
-        call.diagnostics.extend(Validation::for_host(
-            &schema.shape,
-            &config,
-            self.write_only_support(),
-        ));
+        let written = Written::decode(schema, &self.config)?;
+        call.diagnostics.extend(written.judge());
+        let mut found = Validation::for_host(&schema.shape, &config, self.write_only_support());
+        for diagnostic in &mut found {
+            written.respell(&mut diagnostic.path);
+        }
+        call.diagnostics.extend(found);
         refuse_stored_infinities(schema, &config, call);
         Ok(())
     }

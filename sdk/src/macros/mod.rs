@@ -64,6 +64,7 @@
 /// | `private` | Kept in private state, outside the schema. Needs `Serialize`, `Deserialize` and `Default`. Under Pulumi, and for a tainted object, `delete` does not get it: keep what that needs in a `stable` attribute |
 /// | `rename = "name"` | The name in Terraform |
 /// | `renamed_from = "old"`, `renamed_from = ["older", "old"]` | State that has an old name opens under the new one. Each name adds 1000 to the schema version: if you remove one, add that to `version` |
+/// | `alias = "old"`, `alias = ["a", "b"]` | Configurations may write or refer to this name instead, and are warned that it is deprecated. Not for a block |
 /// | `deprecated = "advice"` | Warns whoever sets it |
 /// | `env = "NAME"`, `env = ["A", "B"]` | On a provider: falls back to this environment variable, or to the first that is set and not empty |
 /// | `range(min = 1, max = 9)` | Bounds a number, or each element |

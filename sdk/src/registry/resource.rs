@@ -173,6 +173,9 @@ fn identity_schema(resource: &ObjectSchema) -> Option<Arc<Schema>> {
     let mut identity = ObjectSchema::new(resource.rust_name.clone());
     let members = resource.attributes.iter().filter(|it| it.identity);
     identity.attributes.extend(members.cloned());
+    for member in &mut identity.attributes {
+        member.aliases.clear();
+    }
     (!identity.attributes.is_empty()).then(|| Arc::new(Schema::new(identity, Role::Resource)))
 }
 

@@ -51,7 +51,7 @@ pub(crate) fn provider(
 }
 
 fn schema(described: &VersionedSchema, protocol: Protocol) -> pb::Schema {
-    let object = described.schema.object();
+    let object = described.schema.declared();
     let layout = Layout {
         protocol,
         role: described.schema.role,

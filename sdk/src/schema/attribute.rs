@@ -9,6 +9,8 @@ pub struct Attribute {
     pub(crate) rust_name: Option<Text>,
     /// Its names in the state of earlier releases, oldest first.
     pub(crate) former_names: Vec<Text>,
+    /// Deprecated names that a configuration may write instead.
+    pub(crate) aliases: Vec<Text>,
     pub(crate) shape: Shape,
     pub(crate) description: Text,
     pub(crate) deprecation: Option<Text>,
@@ -43,6 +45,7 @@ impl Attribute {
             name,
             rust_name: None,
             former_names: Vec::new(),
+            aliases: Vec::new(),
             shape,
             description: Text::default(),
             deprecation: None,
@@ -77,6 +80,12 @@ impl Attribute {
     /// [`version`](crate::ResourceOptions::version), which must never go down.
     pub fn renamed_from(&mut self, name: impl Into<Text>) -> &mut Self {
         self.former_names.push(name.into());
+        self
+    }
+
+    /// Lets configurations write this deprecated name instead. State has the value under both.
+    pub fn alias(&mut self, name: impl Into<Text>) -> &mut Self {
+        self.aliases.push(name.into());
         self
     }
 
@@ -209,12 +218,17 @@ impl Attribute {
     }
 
     pub(crate) fn other_names(&self) -> impl Iterator<Item = &str> {
-        self.former_names.iter().map(|name| &**name)
+        let names = self.former_names.iter().chain(&self.aliases);
+        names.map(|name| &**name)
     }
 
     /// Its own name first.
     pub(crate) fn all_names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&*self.name).chain(self.other_names())
+    }
+
+    pub(crate) fn has_alias(&self) -> bool {
+        !self.aliases.is_empty()
     }
 
     pub(crate) fn is_read_only(&self) -> bool {

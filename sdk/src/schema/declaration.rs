@@ -22,13 +22,15 @@ impl Attribute {
     pub(crate) fn flags(&self, role: Role, parent: Flags) -> Flags {
         let read_only = parent.is_read_only() || self.is_read_only();
         let write_only = parent.write_only || self.shape.write_only;
-        let required = !read_only && self.is_required();
+        // Of an attribute and its aliases, one is written and the others are filled in.
+        let required = !read_only && self.is_required() && !self.has_alias();
         // Terraform lets a provider fill in only what is computed.
-        let plans_default = self.default.is_some() && role.has_result() && !write_only;
+        let has_stand_in = self.default.is_some() || self.has_alias();
+        let is_planned = has_stand_in && role.has_result() && !write_only;
         Flags {
             required,
             optional: !required && !read_only,
-            computed: read_only || self.shape.computed || plans_default,
+            computed: read_only || self.shape.computed || is_planned,
             write_only,
         }
     }

@@ -8,6 +8,7 @@
 //! schema.field::<u16>("port").default_value(443).min(1);
 //! ```
 
+mod alias;
 mod attribute;
 pub(crate) mod check;
 mod compare;

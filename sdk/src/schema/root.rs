@@ -1,4 +1,4 @@
-use super::{Attribute, ObjectSchema, Shape, dynamic_blocks};
+use super::{Attribute, ObjectSchema, Shape, alias, dynamic_blocks};
 use crate::value::{Path, Step, Type, Value, ValueError, json, msgpack};
 use std::fmt;
 
@@ -40,6 +40,8 @@ impl fmt::Display for Role {
 /// A finished top-level schema, which reads and writes its values.
 pub(crate) struct Schema {
     pub(crate) shape: Shape,
+    /// The shape with an attribute for each alias, if there are any.
+    with_aliases: Option<Shape>,
     pub(crate) role: Role,
     ty: Type,
     has_dynamic_blocks: bool,
@@ -49,9 +51,15 @@ pub(crate) struct Schema {
 impl Schema {
     pub(crate) fn new(object: ObjectSchema, role: Role) -> Self {
         let shape = Shape::object(object);
+        let with_aliases = shape.any_attribute(&Attribute::has_alias).then(|| {
+            let mut declared = shape.clone();
+            alias::declare(&mut declared);
+            declared
+        });
         Self {
             role,
-            ty: dynamic_blocks::wire_type(&shape),
+            ty: dynamic_blocks::wire_type(with_aliases.as_ref().unwrap_or(&shape)),
+            with_aliases,
             has_dynamic_blocks: shape.any_attribute(&dynamic_blocks::is_dynamic_block),
             has_secrets: shape.any(&Shape::is_secret),
             shape,
@@ -60,6 +68,21 @@ impl Schema {
 
     pub(crate) fn object(&self) -> &ObjectSchema {
         self.shape
+            .as_object()
+            .expect("a schema is made from an object")
+    }
+
+    pub(crate) fn has_aliases(&self) -> bool {
+        self.with_aliases.is_some()
+    }
+
+    fn declared_shape(&self) -> &Shape {
+        self.with_aliases.as_ref().unwrap_or(&self.shape)
+    }
+
+    /// The object as Terraform knows it, in which aliases are attributes.
+    pub(crate) fn declared(&self) -> &ObjectSchema {
+        self.declared_shape()
             .as_object()
             .expect("a schema is made from an object")
     }
@@ -74,19 +97,38 @@ impl Schema {
     }
 
     /// Converts a value of the wire type to one of the shape.
-    pub(crate) fn received(&self, mut value: Value) -> Value {
+    pub(crate) fn received(&self, value: Value) -> Value {
+        self.merge_aliases(self.received_with_aliases(value))
+    }
+
+    pub(crate) fn received_with_aliases(&self, mut value: Value) -> Value {
         if self.has_dynamic_blocks {
-            dynamic_blocks::from_wire(&self.shape, &mut value);
+            dynamic_blocks::from_wire(self.declared_shape(), &mut value);
         }
         value
     }
 
+    pub(crate) fn merge_aliases(&self, mut value: Value) -> Value {
+        if self.has_aliases() {
+            alias::merge(&self.shape, &mut value);
+        }
+        value
+    }
+
+    pub(crate) fn mirror_aliases(&self, mut value: Value) -> Value {
+        if self.has_aliases() {
+            alias::mirror(&self.shape, &mut value);
+        }
+        value
+    }
+
+    /// Takes a value that has its aliases.
     pub(crate) fn encode(&self, value: &Value) -> Result<Vec<u8>, ValueError> {
         if !self.has_dynamic_blocks {
             return msgpack::encode(value, &self.ty);
         }
         let mut value = value.clone();
-        dynamic_blocks::to_wire(&self.shape, &mut value);
+        dynamic_blocks::to_wire(self.declared_shape(), &mut value);
         msgpack::encode(&value, &self.ty)
     }
 

@@ -169,7 +169,7 @@ impl Validation {
             return;
         }
         let may_merge = matches!(collection, Value::Set(_))
-            && element.any_attribute(&|it| it.default.is_some());
+            && element.any_attribute(&|it| it.default.is_some() || it.has_alias());
         if may_merge && has_repeats(element, collection, |item| item) {
             self.fail(
                 "Duplicate element",

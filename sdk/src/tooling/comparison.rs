@@ -45,7 +45,7 @@ pub(crate) fn answer(plugin: Plugin, file: &Path) -> Result<()> {
             Likeness::Lenient.holds(&attribute.shape, stored.get(name), imported.get(name));
         // No API knows the timeouts.
         if is_equal || resource.is_timeouts(attribute) {
-            alike.push(name);
+            alike.extend(attribute.written_names());
         }
     }
     question.insert("alike".into(), json!(alike));

@@ -61,6 +61,11 @@ const RULES: &[Rule] = &[
     IDENTITY_IS_NOT_SECRET,
     UNORDERED_IS_FOR_LISTS,
     DYNAMIC_BLOCK_HOLDS_NO_RENAME,
+    ALIAS_IS_NOT_RESERVED,
+    ALIAS_IS_NOT_FOR_BLOCKS,
+    ALIAS_HOLDS_NO_WRITE_ONLY,
+    ALIAS_IS_NOT_IN_A_PLAIN_TYPE,
+    ALIAS_OF_IDENTITY_IS_A_RENAME,
     BLOCK_IS_AN_OBJECT,
     BLOCK_IS_NOT_COMPUTED,
     BLOCK_HAS_NO_FLAGS,
@@ -151,6 +156,45 @@ const DYNAMIC_BLOCK_HOLDS_NO_RENAME: Rule = Rule {
     },
     flaw: "`renamed_from` cannot be used inside a list or map block that holds a `Dynamic`; \
            use `alias`, or write an upgrade",
+};
+
+const ALIAS_IS_NOT_RESERVED: Rule = Rule {
+    is_broken: |it| {
+        let mut aliases = it.attribute.aliases.iter();
+        aliases.any(|alias| it.reserved_names().contains(&&**alias))
+    },
+    flaw: "Terraform reserves the name of this `alias`; remove it",
+};
+
+const ALIAS_IS_NOT_FOR_BLOCKS: Rule = Rule {
+    is_broken: |it| it.attribute.has_alias() && it.attribute.block,
+    flaw: "a `block` cannot have an `alias`, since Terraform allows only the blocks that the user wrote; \
+           keep the old block as a `deprecated` field, or use `renamed_from` alone",
+};
+
+const ALIAS_HOLDS_NO_WRITE_ONLY: Rule = Rule {
+    is_broken: |it| {
+        it.attribute.has_alias()
+            && it.role == Role::Resource
+            && !it.shape.write_only
+            && it.shape.any(&|inner| inner.write_only)
+    },
+    flaw: "an object with `WriteOnly` fields cannot have an `alias`; keep the old one as a `deprecated` field",
+};
+
+const ALIAS_IS_NOT_IN_A_PLAIN_TYPE: Rule = Rule {
+    is_broken: |it| {
+        it.attribute.has_alias() && it.around.in_plain_type && it.role != Role::Function
+    },
+    flaw: "a field inside a tuple or a collection of collections cannot have an `alias`; \
+           wrap the inner collection in an `Object`",
+};
+
+const ALIAS_OF_IDENTITY_IS_A_RENAME: Rule = Rule {
+    is_broken: |it| {
+        it.attribute.identity && it.attribute.has_alias() && it.attribute.former_names.is_empty()
+    },
+    flaw: "an identity has no aliases, so a stored one would not open; add `renamed_from` with the old name",
 };
 
 const BLOCK_IS_AN_OBJECT: Rule = Rule {

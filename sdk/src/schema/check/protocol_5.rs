@@ -7,7 +7,7 @@ pub(crate) fn protocol_5_flaws(schema: &Schema) -> Vec<String> {
     let mut flaws = Vec::new();
     let needs_own_flags: fn(&Attribute) -> bool = match schema.role {
         Role::Action => |attribute| attribute.shape.write_only,
-        role if role.has_result() => Attribute::is_filled_in,
+        role if role.has_result() => |attribute| attribute.is_filled_in() || attribute.has_alias(),
         _ => return flaws,
     };
     collect_flaws(schema.object(), needs_own_flags, &mut flaws);
@@ -28,7 +28,7 @@ fn collect_flaws(
         } else if !attribute.is_read_only() && attribute.shape.any_attribute(&needs_own_flags) {
             flaws.push(format!(
                 "{}: `{}` is a nested attribute with computed, defaulted or write-only fields, \
-                 which protocol 5 cannot express; use Terraform 1.0 or later, or make it a \
+                 or aliases, which protocol 5 cannot express; use Terraform 1.0 or later, or make it a \
                  `#[tf(block)]`",
                 object.rust_path(attribute),
                 attribute.name
