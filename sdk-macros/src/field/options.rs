@@ -24,6 +24,7 @@ pub(crate) struct FieldOptions {
     pub(crate) block: Option<Ident>,
     pub(crate) key: Option<Ident>,
     pub(crate) identity: Option<Ident>,
+    pub(crate) unreadable: Option<Ident>,
     pub(crate) unordered: Option<Ident>,
     pub(crate) default: Option<DefaultOption>,
     pub(crate) deprecated: Option<Expr>,
@@ -55,6 +56,7 @@ impl FieldOptions {
             block: reader.read(&[Variant], |it| it.flag("block")),
             key: reader.read(&[Variant], |it| it.flag("key")),
             identity: reader.read(&[], |it| it.flag("identity")),
+            unreadable: reader.read(&[Variant], |it| it.flag("unreadable")),
             unordered: reader.read(&[Variant], |it| it.flag("unordered")),
             default: reader.read(&[], DefaultOption::parse),
             deprecated: reader.read(&[Variant], |it| it.value("deprecated")),
@@ -77,6 +79,7 @@ impl FieldOptions {
         calls.flag(self.block.as_ref());
         calls.flag(self.key.as_ref());
         calls.flag(self.identity.as_ref());
+        calls.flag(self.unreadable.as_ref());
         calls.flag(self.unordered.as_ref());
         if let Some(default) = &self.default {
             calls.push(default.builder_call(inner, storage));

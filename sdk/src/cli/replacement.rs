@@ -38,6 +38,9 @@ pub(super) fn changes(saved: &Json, provider: &ProviderType) -> Vec<String> {
         if argument.attribute.replace && old["replace"] != true {
             note("a change now replaces the object");
         }
+        if argument.replaces() && old["unordered"] == true && !argument.attribute.shape.unordered {
+            note("another order now replaces the object");
+        }
         if argument.default_replaces(old) {
             note("its default changed, which can replace the objects that leave it out");
         }
@@ -88,6 +91,12 @@ impl Argument<'_> {
         }
         if self.attribute.is_required() {
             record["required"] = true.into();
+        }
+        if self.attribute.unreadable {
+            record["unreadable"] = true.into();
+        }
+        if self.attribute.shape.unordered {
+            record["unordered"] = true.into();
         }
         if self.attribute.default.is_some() {
             if self.attribute.is_sensitive_anywhere() {

@@ -167,6 +167,12 @@ impl Entry<'_> {
         if is_settable && attribute.replace && self.role == Role::Resource {
             facts.push("Changing it replaces the resource.".into());
         }
+        if attribute.unreadable && self.role == Role::Resource {
+            facts.push("It cannot be read back, so changes made elsewhere go unnoticed.".into());
+            if is_settable {
+                facts.push("After an import, the configured value is taken on trust.".into());
+            }
+        }
         if let Some(advice) = attribute.deprecation.as_ref().filter(|it| !it.is_empty()) {
             facts.push(format!("**Deprecated:** {advice}"));
         }

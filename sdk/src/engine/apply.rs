@@ -8,11 +8,12 @@ use super::keep_prior::KeepPrior;
 use super::private::Private;
 use super::salvage::salvage;
 use super::settle::{Expected, settle};
+use super::unreadable::{Unrecorded, keep_unreadable};
 use super::{Call, Encoded, Engine, Request, StoredInstance, identity};
 use crate::api::resource::NoUpdate;
 use crate::api::scope::Scope;
 use crate::registry::resource::{ResourceType, Update};
-use crate::schema::{Attribute, Likeness, Pairing, Shape};
+use crate::schema::{Attribute, Likeness, Pairing, Schema, Shape};
 use crate::value::{Step, Value};
 use crate::{Attributes, Error, Operation, Result};
 use std::sync::Arc;
@@ -39,7 +40,8 @@ impl Request for ApplyResourceChange {
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<StoredInstance> {
         let resource = engine.provider().resources.get(&self.type_name)?;
-        let (prior, planned) = self.decode(resource, call)?;
+        let (mut prior, mut planned) = self.decode(resource, call)?;
+        adopt_unrecorded(resource.schema(), &mut prior, &mut planned);
         let config = call.decode_config(resource.schema(), &self.config)?;
         let meta = engine.decode_meta(&self.provider_meta, call)?;
         let Some(operation) = operation_for(resource, &prior.state, &planned) else {
@@ -104,6 +106,14 @@ impl ApplyResourceChange {
     }
 }
 
+/// What an import could not read is taken to be as planned, so that it is no work for `update`.
+fn adopt_unrecorded(schema: &Schema, prior: &mut Instance, planned: &mut Value) {
+    let unrecorded = Unrecorded::load(&prior.private);
+    let adopted = unrecorded.adopt(schema, std::mem::take(&mut prior.state), planned);
+    prior.state = unrecorded.with_stand_ins(schema, adopted);
+    Unrecorded::strike_recorded(schema, planned, &mut prior.private);
+}
+
 /// `None` if no handler has anything to do.
 fn operation_for(resource: &ResourceType, prior: &Value, planned: &Value) -> Option<Operation> {
     match (prior.is_null(), planned.is_null()) {
@@ -140,6 +150,7 @@ impl Change<'_> {
         {
             return Err(self.failed_create(error, &object));
         }
+        keep_unreadable(schema, &mut object, &scope.desired);
         let settled = settle(
             schema,
             Expected::Plan(&scope.desired),
@@ -182,6 +193,7 @@ impl Change<'_> {
             call.learn_secrets(schema, &update.object.to_partial_value());
             return self.failed_update(error);
         }
+        keep_unreadable(schema, &mut update.object, &scope.desired);
         let mut settled = settle(
             schema,
             Expected::Plan(&scope.desired),

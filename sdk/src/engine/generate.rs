@@ -2,6 +2,7 @@
 
 use super::alias::leave_aliases_out;
 use super::settle::settle_found;
+use super::unreadable::Unrecorded;
 use super::{Call, Encoded, Engine, Request};
 use crate::diagnostic::Diagnostic;
 use crate::schema::validate::Validation;
@@ -31,6 +32,7 @@ impl Request for GenerateResourceConfig {
         let schema = resource.schema();
         let mut config = call.decode(schema, &self.state, "state")?;
         if let Some(complete) = resource.options.complete_config {
+            config = Unrecorded::default().with_stand_ins(schema, config);
             let completed = complete(Attributes::from_value_of_object(config)?)?;
             config = settle_found(schema, completed, "complete_config", call).state;
         }
@@ -55,6 +57,9 @@ fn shorten(object: &ObjectSchema, value: &mut Value) {
 
 fn is_better_left_out(object: &ObjectSchema, attribute: &Attribute, value: &Value) -> bool {
     if attribute.is_read_only() || attribute.shape.write_only {
+        return true;
+    }
+    if attribute.unreadable && *value == attribute.blank() {
         return true;
     }
     if attribute.is_required() {

@@ -2,6 +2,7 @@
 
 use super::instance::start_timeout;
 use super::settle::settle_found;
+use super::unreadable::Unrecorded;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
 use crate::api::import::no_import;
 use crate::registry::resource::ResourceType;
@@ -55,7 +56,8 @@ impl Request for ImportResourceState {
             Error::new("Nothing to import")
                 .detail("The provider found no object with this ID or identity.")
         })?;
-        let instance = settle_found(resource.schema(), found, "import", call);
+        let mut instance = settle_found(resource.schema(), found, "import", call);
+        Unrecorded::take_from(resource.schema(), &mut instance.state).store(&mut instance.private);
         Ok(Imported {
             type_name: self.type_name.clone(),
             instance: Some(instance.encode(resource, call)?),

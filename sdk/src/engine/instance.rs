@@ -1,6 +1,7 @@
 //! One resource instance: its state, its private state and its identity.
 
 use super::private::Private;
+use super::unreadable::Unrecorded;
 use super::{Call, Encoded};
 use crate::registry::resource::ResourceType;
 use crate::schema::Schema;
@@ -55,7 +56,8 @@ impl Instance {
 
     /// As a handler gets it: the state, joined by the private fields.
     pub(super) fn attributes(&self, schema: &Schema) -> Result<Attributes> {
-        self.private.join(self.state.clone(), schema)
+        let state = Unrecorded::load(&self.private).with_stand_ins(schema, self.state.clone());
+        self.private.join(state, schema)
     }
 }
 

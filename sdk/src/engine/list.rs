@@ -94,7 +94,8 @@ impl Listing {
             return Err(Error::bug("`list` added a result whose identity is unset."));
         }
         let resource_object = if self.request.include_resource_object {
-            self.call.encode(schema, state)?
+            self.call
+                .encode(schema, schema.shape.without_unreadable(state))?
         } else {
             Encoded::Absent
         };

@@ -44,6 +44,7 @@ mod salvage;
 mod session;
 mod settle;
 mod spelling;
+mod unreadable;
 
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use super::desired::{desired, erase_write_only, needs_update};
 use super::instance::Instance;
 use super::keep_prior::KeepPrior;
 use super::spelling::Spellings;
+use super::unreadable::Unrecorded;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance, replace};
 use crate::api::plan::Draft;
 use crate::api::scope::Scope;
@@ -75,16 +76,21 @@ impl PlanResourceChange {
         let mut config = call.decode_config(schema, &self.config)?;
         let written = Written::decode(schema, &self.config)?;
         written.honour_ignored_changes(&mut config, &prior);
+        let desired = desired(schema, config.clone());
+        let unrecorded = Unrecorded::load(&private);
+        let adopted = unrecorded.adopt(schema, prior, &desired);
+        let reasons = replacement_reasons(schema, &desired, &adopted);
         let scope = Arc::new(Scope {
-            desired: desired(schema, config.clone()),
+            desired,
             config,
-            prior,
+            prior: unrecorded.with_stand_ins(schema, adopted),
             meta: engine.decode_meta(&self.provider_meta, call)?,
             ..call.scope(&resource.object_type, engine.session.client_if_known()?)
         });
 
         let mut draft = Draft {
             private: private.fields(schema)?,
+            replace: reasons,
             ..Draft::default()
         };
         let spellings = Spellings {
@@ -126,10 +132,11 @@ fn plan(
 
     let unchanged = plan_no_change(resource, &wanted, &scope.prior);
     let was_unchanged = unchanged.is_some();
-    match unchanged {
-        Some(planned) => draft.planned = planned,
-        None => plan_change(schema, &wanted, draft, scope),
+    if was_unchanged {
+        draft.replace.clear();
     }
+    draft.planned =
+        unchanged.unwrap_or_else(|| keeping(KeepPrior::Stable, schema, &wanted, &scope.prior));
     let own_reasons = draft.replace.clone();
     for hook in hooks {
         hook.call(draft, scope, &call.runner)?;
@@ -155,11 +162,11 @@ fn plan_no_change(resource: &ResourceType, wanted: &Value, prior: &Value) -> Opt
     (!needs_update(resource, &planned, prior)).then_some(planned)
 }
 
-fn plan_change(schema: &Schema, wanted: &Value, draft: &mut Draft, scope: &Scope) {
-    draft.planned = keeping(KeepPrior::Stable, schema, wanted, &scope.prior);
-    if !scope.prior.is_null() && !scope.desired.is_null() {
-        draft.replace = replace::reasons(&schema.shape, &scope.desired, &scope.prior);
+fn replacement_reasons(schema: &Schema, desired: &Value, prior: &Value) -> Vec<Path> {
+    if prior.is_null() || desired.is_null() {
+        return Vec::new();
     }
+    replace::reasons(&schema.shape, desired, prior)
 }
 
 fn keeping(keep: KeepPrior, schema: &Schema, wanted: &Value, prior: &Value) -> Value {

@@ -6,6 +6,8 @@ use crate::schema::Schema;
 use crate::value::{Value, ValueError};
 use crate::{Attributes, Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
@@ -35,6 +37,21 @@ impl Private {
         } else {
             serde_json::to_vec(&self.0).expect("raw JSON under string keys")
         }
+    }
+
+    /// An entry of the SDK's own.
+    pub(super) fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let text: String = serde_json::from_str(self.0.get(name)?.get()).ok()?;
+        serde_json::from_slice(&BASE64_STANDARD.decode(text).ok()?).ok()
+    }
+
+    /// Sets or removes an entry of the SDK's own.
+    pub(super) fn set(&mut self, name: &str, value: Option<&impl Serialize>) {
+        let json = value.and_then(|value| serde_json::to_vec(value).ok());
+        match json.and_then(|json| to_raw_value(&BASE64_STANDARD.encode(json)).ok()) {
+            Some(raw) => self.0.insert(name.to_owned(), raw),
+            None => self.0.remove(name),
+        };
     }
 
     /// The entries that the schema's private fields claim.

@@ -2,6 +2,7 @@
 
 use super::instance::{Instance, start_timeout};
 use super::settle::{Expected, settle};
+use super::unreadable::{Unrecorded, keep_unreadable};
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
 use crate::api::scope::Scope;
 use crate::registry::resource::ResourceType;
@@ -71,7 +72,7 @@ impl Request for ReadResource {
 fn refresh(
     engine: &Engine,
     resource: &ResourceType,
-    prior: Instance,
+    mut prior: Instance,
     meta: Value,
     call: &Call,
 ) -> Result<Instance> {
@@ -90,13 +91,15 @@ fn refresh(
         ..call.scope(&resource.object_type, Some(engine.session.client()?))
     });
     start_timeout(resource, Operation::Read, &prior.state, call);
+    Unrecorded::load(&prior.private).erase(schema, &mut prior.state);
     let mut object = prior.attributes(schema)?;
     match resource
         .handlers
         .read
         .call(&mut object, &scope, &call.runner)?
     {
-        Some(found) => {
+        Some(mut found) => {
+            keep_unreadable(schema, &mut found, &prior.state);
             let settled = settle(
                 schema,
                 Expected::State(&prior.state),

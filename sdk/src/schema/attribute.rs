@@ -24,6 +24,7 @@ pub struct Attribute {
     /// Whether `replace` comes only from `identity`.
     replace_is_implied: bool,
     pub(crate) stable: bool,
+    pub(crate) unreadable: bool,
     pub(crate) key: bool,
     pub(crate) identity: bool,
 }
@@ -57,6 +58,7 @@ impl Attribute {
             replace: false,
             replace_is_implied: false,
             stable: false,
+            unreadable: false,
             key: false,
             identity: false,
         }
@@ -158,6 +160,13 @@ impl Attribute {
     /// A computed value stays as it is across updates.
     pub fn stable(&mut self) -> &mut Self {
         self.stable = true;
+        self
+    }
+
+    /// The API never returns it, so a refresh keeps the stored value. After an import, the configured
+    /// value is stored with no update and no replacement.
+    pub fn unreadable(&mut self) -> &mut Self {
+        self.unreadable = true;
         self
     }
 

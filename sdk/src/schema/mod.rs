@@ -25,6 +25,7 @@ mod secrets;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod unreadable;
 mod untyped;
 pub(crate) mod validate;
 mod validator;

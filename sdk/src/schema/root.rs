@@ -46,6 +46,7 @@ pub(crate) struct Schema {
     ty: Type,
     has_dynamic_blocks: bool,
     pub(crate) has_secrets: bool,
+    pub(crate) has_unreadable: bool,
 }
 
 impl Schema {
@@ -61,6 +62,7 @@ impl Schema {
             ty: dynamic_blocks::wire_type(with_aliases.as_ref().unwrap_or(&shape)),
             with_aliases,
             has_dynamic_blocks: shape.any_attribute(&dynamic_blocks::is_dynamic_block),
+            has_unreadable: shape.has_unreadable(),
             has_secrets: shape.any(&Shape::is_secret),
             shape,
         }

@@ -37,6 +37,8 @@ pub(crate) fn answer(plugin: Plugin, file: &Path) -> Result<()> {
     let schema = resource.schema();
     let stored = schema.decode_json(given("stored")?.to_string().as_bytes())?;
     let imported = schema.decode_json(given("imported")?.to_string().as_bytes())?;
+    let stored = schema.shape.without_unreadable(stored);
+    let imported = schema.shape.without_unreadable(imported);
 
     let mut alike = Vec::new();
     for attribute in &schema.object().attributes {

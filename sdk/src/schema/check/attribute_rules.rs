@@ -66,6 +66,9 @@ const RULES: &[Rule] = &[
     ALIAS_HOLDS_NO_WRITE_ONLY,
     ALIAS_IS_NOT_IN_A_PLAIN_TYPE,
     ALIAS_OF_IDENTITY_IS_A_RENAME,
+    UNREADABLE_IS_FOR_RESOURCES,
+    UNREADABLE_IS_STORED,
+    UNREADABLE_IDENTIFIES_NOTHING,
     BLOCK_IS_AN_OBJECT,
     BLOCK_IS_NOT_COMPUTED,
     BLOCK_HAS_NO_FLAGS,
@@ -195,6 +198,26 @@ const ALIAS_OF_IDENTITY_IS_A_RENAME: Rule = Rule {
         it.attribute.identity && it.attribute.has_alias() && it.attribute.former_names.is_empty()
     },
     flaw: "an identity has no aliases, so a stored one would not open; add `renamed_from` with the old name",
+};
+
+/// A data source may share its fields with a resource.
+const UNREADABLE_IS_FOR_RESOURCES: Rule = Rule {
+    is_broken: |it| {
+        it.attribute.unreadable
+            && !it.around.nested
+            && !matches!(it.role, Role::Resource | Role::DataSource)
+    },
+    flaw: "`unreadable` is for resources; remove it",
+};
+
+const UNREADABLE_IS_STORED: Rule = Rule {
+    is_broken: |it| it.attribute.unreadable && (it.shape.write_only || it.around.in_write_only),
+    flaw: "a `WriteOnly` value is never stored or read; remove `unreadable`",
+};
+
+const UNREADABLE_IDENTIFIES_NOTHING: Rule = Rule {
+    is_broken: |it| it.attribute.unreadable && (it.attribute.key || it.attribute.identity),
+    flaw: "a `key` or `identity` field must come back from the API; remove `unreadable`, or mark another field",
 };
 
 const BLOCK_IS_AN_OBJECT: Rule = Rule {

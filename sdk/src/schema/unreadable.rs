@@ -1,0 +1,83 @@
+//! Values with attributes that the API never returns.
+
+use super::{Attribute, Kind, Pairing, Shape};
+use crate::value::{Map, Value};
+
+impl Shape {
+    pub(crate) fn has_unreadable(&self) -> bool {
+        self.any_attribute(&|it| it.unreadable)
+    }
+
+    pub(crate) fn without_unreadable(&self, mut value: Value) -> Value {
+        self.visit_objects(&mut value, &mut |object, value| {
+            for attribute in object.attributes.iter().filter(|it| it.unreadable) {
+                value.put(&attribute.name, attribute.absent());
+            }
+        });
+        value
+    }
+
+    /// For each element of a list or set, the index of the same object in `other`, going only by
+    /// what can be read. `None` for what pairs by place.
+    pub(crate) fn readable_partners(
+        &self,
+        value: &Value,
+        other: &Value,
+    ) -> Option<Vec<Option<usize>>> {
+        let (Kind::List(element) | Kind::Set(element)) = &self.kind else {
+            return None;
+        };
+        let readable = self.without_unreadable(value.clone());
+        let other_readable = self.without_unreadable(other.clone());
+        let mut partners = Pairing::SameObjects.partners(self, &readable, &other_readable)?;
+        if element.keys().is_empty() {
+            pair_edited(&mut partners, other.child_count());
+        }
+        Some(partners)
+    }
+
+    /// The plainest value of this shape.
+    fn blank(&self) -> Value {
+        match &self.kind {
+            _ if self.nullable || self.computed || self.write_only => Value::Null,
+            Kind::Bool => false.into(),
+            Kind::Number => 0.into(),
+            Kind::String => "".into(),
+            Kind::Dynamic => Value::Null,
+            Kind::List(_) => Value::List(Vec::new()),
+            Kind::Set(_) => Value::Set(Vec::new()),
+            Kind::Map(_) => Value::Map(Map::new()),
+            Kind::Tuple(elements) => Value::List(elements.iter().map(Self::blank).collect()),
+            Kind::Object(object) => {
+                let attributes = object.attributes.iter();
+                Value::Map(
+                    attributes
+                        .map(|it| (it.name.to_string(), it.blank()))
+                        .collect(),
+                )
+            }
+        }
+    }
+}
+
+impl Attribute {
+    /// For a Rust field that needs some value, where none is known.
+    pub(crate) fn blank(&self) -> Value {
+        self.default.clone().unwrap_or_else(|| self.shape.blank())
+    }
+}
+
+/// If as many elements are left on each side, they are taken to be edits of each other, in order.
+fn pair_edited(partners: &mut [Option<usize>], others: usize) {
+    if partners.len() != others {
+        return;
+    }
+    let mut is_free = vec![true; others];
+    for partner in partners.iter().flatten() {
+        is_free[*partner] = false;
+    }
+    let mut free = (0..others).filter(|index| is_free[*index]);
+    for partner in partners.iter_mut().filter(|it| it.is_none()) {
+        *partner = free.next();
+    }
+}
