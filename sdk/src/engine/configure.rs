@@ -35,6 +35,7 @@ impl Request for ConfigureProvider {
     }
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<()> {
+        engine.first_plan.forget();
         let provider = engine.provider();
         let object_type = provider.config.get()?;
         let schema = &object_type.schema;

@@ -67,6 +67,7 @@ pub(crate) struct Engine {
     provider: OnceLock<ProviderType>,
     session: session::Session,
     leases: ephemeral::Leases,
+    first_plan: order::FirstPlan,
 }
 
 impl Engine {
@@ -77,6 +78,7 @@ impl Engine {
             provider: OnceLock::new(),
             session: session::Session::default(),
             leases: ephemeral::Leases::default(),
+            first_plan: order::FirstPlan::default(),
         }
     }
 

@@ -76,6 +76,7 @@ impl PlanResourceChange {
         let mut config = call.decode_config(schema, &self.config)?;
         let written = Written::decode(schema, &self.config)?;
         written.honour_ignored_changes(&mut config, &prior);
+        let stored = schema.has_unordered.then(|| prior.clone());
         let desired = desired(schema, config.clone());
         let unrecorded = Unrecorded::load(&private);
         let adopted = unrecorded.adopt(schema, prior, &desired);
@@ -97,6 +98,16 @@ impl PlanResourceChange {
             protocol: engine.protocol,
         };
         plan(resource, hooks, spellings, &mut draft, &scope, call)?;
+        if let Some(stored) = stored.filter(|_| draft.replace.is_empty())
+            && engine.first_plan.may_keep_order(
+                &schema.shape,
+                &draft.planned,
+                &stored,
+                &scope.config,
+            )
+        {
+            draft.planned = stored;
+        }
         // Echoed on create too: the delete half of a replacement gets the create's private state.
         private.absorb(&draft.private.into_value()?)?;
 

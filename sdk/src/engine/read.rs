@@ -46,6 +46,7 @@ impl Request for ReadResource {
     }
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Refreshed> {
+        engine.first_plan.note_refresh();
         let resource = engine.provider().resources.get(&self.type_name)?;
         if let Some(reason) = engine.session.deferral(self.host) {
             return self.defer(reason, engine, call);

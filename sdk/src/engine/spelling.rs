@@ -39,7 +39,7 @@ impl Spellings {
         if shape.write_only || planned.is_null() || planned.is_unknown() || planned == prior {
             return;
         }
-        if !attribute.is_planned_in_parts() && Likeness::Strict.holds(shape, planned, prior) {
+        if !attribute.is_planned_in_parts() && Likeness::InOrder.holds(shape, planned, prior) {
             *planned = prior.clone();
         } else if self.host_takes_a_mixture(attribute) {
             self.keep(shape, planned, prior);
@@ -98,8 +98,9 @@ fn withhold(shape: &Shape, mut planned: Vec<&mut Value>, prior: &[&Value]) {
             .filter_map(|object| object.get_mut(name))
             .collect();
         let prior: Vec<_> = prior.iter().map(|object| object.get(name)).collect();
-        let is_spelt_whole = attribute.shape.equality.is_some() || attribute.shape.unordered;
-        if attribute.nested().is_some() && (attribute.is_planned_in_parts() || !is_spelt_whole) {
+        if attribute.nested().is_some()
+            && (attribute.is_planned_in_parts() || attribute.shape.equality.is_none())
+        {
             withhold(&attribute.shape, planned, &prior);
         } else {
             withhold_whole(&attribute.shape, planned, &prior);
@@ -115,7 +116,7 @@ fn withhold_whole(shape: &Shape, planned: Vec<&mut Value>, prior: &[&Value]) {
             continue;
         }
         let is_other_spelling =
-            |old: &&Value| *old != &*value && Likeness::Strict.holds(shape, value, old);
+            |old: &&Value| *old != &*value && Likeness::InOrder.holds(shape, value, old);
         if value.has_host_unknown() || spellings.candidates(value).iter().any(is_other_spelling) {
             *value = Value::host_unknown(&[]);
         }

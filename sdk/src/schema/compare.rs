@@ -10,6 +10,8 @@ use crate::value::unicode::{nfc, normalised};
 /// that the host will fill matches nothing, and a type's own equality is honoured.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Likeness {
+    /// Strict, and even the order of an unordered list counts.
+    InOrder,
     Strict,
     /// Null also matches an empty collection, and the types of dynamic values do not count.
     Lenient,
@@ -32,7 +34,8 @@ impl Likeness {
     }
 
     fn is_nothing(self, shape: &Shape, value: &Value) -> bool {
-        value.is_null() || (self != Self::Strict && shape.is_empty(value))
+        value.is_null()
+            || (matches!(self, Self::Lenient | Self::Arguments) && shape.is_empty(value))
     }
 
     fn holds_for_contents(self, shape: &Shape, a: &Value, b: &Value) -> bool {
@@ -48,7 +51,9 @@ impl Likeness {
             (Kind::Set(element), Value::Set(a), Value::Set(b)) => {
                 self.holds_for_sets(element, a, b)
             }
-            (Kind::List(element), Value::List(a), Value::List(b)) if shape.unordered => {
+            (Kind::List(element), Value::List(a), Value::List(b))
+                if shape.unordered && self != Self::InOrder =>
+            {
                 self.holds_in_some_order(element, a, b)
             }
             (Kind::Object(_), Value::Map(_), Value::Map(_)) => {

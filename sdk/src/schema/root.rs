@@ -46,6 +46,7 @@ pub(crate) struct Schema {
     ty: Type,
     has_dynamic_blocks: bool,
     pub(crate) has_secrets: bool,
+    pub(crate) has_unordered: bool,
     pub(crate) has_unreadable: bool,
 }
 
@@ -63,6 +64,7 @@ impl Schema {
             with_aliases,
             has_dynamic_blocks: shape.any_attribute(&dynamic_blocks::is_dynamic_block),
             has_unreadable: shape.has_unreadable(),
+            has_unordered: shape.any(&|it| it.unordered),
             has_secrets: shape.any(&Shape::is_secret),
             shape,
         }

@@ -306,7 +306,7 @@ impl Shape {
 
     /// Whether two values of it can differ and yet mean the same.
     pub(crate) fn has_spellings(&self) -> bool {
-        self.any(&|shape| shape.equality.is_some() || shape.unordered)
+        self.any(&|shape| shape.equality.is_some())
     }
 
     pub(crate) fn has_dynamic(&self) -> bool {
