@@ -85,8 +85,7 @@ fn rewrite_attribute(attribute: &Attribute, entries: &mut Entries) {
         return;
     };
     rewrite(&attribute.shape, &mut value);
-    for name in attribute.other_names() {
-        entries.entry(name.into()).or_insert_with(|| value.clone());
+    for name in attribute.all_names() {
+        entries.insert(name.into(), value.clone());
     }
-    entries.insert(attribute.name.to_string(), value);
 }
