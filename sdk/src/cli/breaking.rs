@@ -55,7 +55,7 @@ pub(super) fn changes(old: &Json, new: &Json) -> Vec<String> {
 }
 
 /// The attributes and blocks of an attribute or block that has them.
-fn inside(member: &Json) -> &Json {
+pub(super) fn inside(member: &Json) -> &Json {
     member.get("nested_type").unwrap_or(&member["block"])
 }
 
@@ -97,7 +97,7 @@ fn is_required(member: &Json) -> bool {
         || member["min_items"].as_u64() > Some(0)
 }
 
-fn member_named<'a>(block: &'a Json, name: &str) -> &'a Json {
+pub(super) fn member_named<'a>(block: &'a Json, name: &str) -> &'a Json {
     let found = members(block).find(|(other, _)| *other == name);
     found.map_or(&Json::Null, |(_, member)| member)
 }

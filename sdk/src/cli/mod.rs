@@ -10,6 +10,7 @@ mod json_schema;
 mod locations;
 mod mirrors;
 mod package;
+mod renames;
 mod replacement;
 mod run;
 mod settings_file;
@@ -125,6 +126,7 @@ fn refuse_breaking_changes(
     let saved = breaking::load(file, plugin.name)
         .summary(format!("cannot read the schema in {}", file.display()))?;
     let mut changes = breaking::changes(&saved.schema, current);
+    changes.extend(renames::changes(&saved.schema, provider));
     match &saved.arguments {
         Some(arguments) => changes.extend(replacement::changes(arguments, provider)),
         None => eprintln!(
