@@ -20,6 +20,8 @@ struct Zone {
     stray_string: String,
     #[tf(write_only)]
     type_as_option: String,
+    #[tf(alias = [])]
+    no_names: String,
 }
 
 fn main() {}
