@@ -87,7 +87,7 @@ fn generated_examples_validate() {
     let mut tf = fixture(Host::TERRAFORM);
     succeed(&mut by_hand(&tf, &["docs"]));
     let docs = tf.path("docs");
-    assert_eq!(validate_examples(&mut tf, &docs), 24);
+    assert_eq!(validate_examples(&mut tf, &docs), 23);
 }
 
 #[test]

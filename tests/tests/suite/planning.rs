@@ -307,6 +307,7 @@ fn elements_that_differ_only_in_what_they_leave_open_are_told_apart(host: Host) 
 
 fn a_resource_with_no_update_takes_what_is_no_real_change(host: Host) {
     let (mut tf, it) = (fixture(host), "fx_frozen.it");
+    tf.env("FX_RELEASE", "no-update");
     let frozen = |more: &str| resource("fx_frozen", &format!("seed = \"s\"\ntags = []\n{more}"));
     tf.apply(&format!(
         "{}import {{\nto = {it}\nid = \"7\"\n}}",
