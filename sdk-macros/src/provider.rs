@@ -3,6 +3,7 @@
 use crate::errors::Errors;
 use crate::function::describer;
 use crate::options::Options;
+use crate::private::PRIVATE;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -60,6 +61,7 @@ impl ProviderOptions {
 
             #[allow(unused_variables)]
             fn register(#registry: &mut __tfsdk::Registry<Self>) {
+                #PRIVATE::Probe::<Self>::hooks(#registry);
                 #(#registrations)*
             }
         }

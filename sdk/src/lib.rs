@@ -59,7 +59,7 @@
 //!
 //! | To write a | Annotate with | And implement |
 //! |---|---|---|
-//! | provider | [`derive@Provider`] | [`Configure`] |
+//! | provider | [`derive@Provider`] | [`Configure`], and perhaps [`Hooks`] |
 //! | resource | [`derive@Resource`] | [`Lifecycle`], and perhaps [`Import`] and [`ImportByIdentity`] |
 //! | data source | [`derive@DataSource`] | [`Lookup`] |
 //! | ephemeral resource | [`derive@Ephemeral`] | [`Open`] |
@@ -119,8 +119,10 @@ pub use api::context::{Context, PlanContext};
 pub use api::data_source::Lookup;
 pub use api::ephemeral::{Ephemeral, Open};
 pub use api::function::{Arguments, Function, Parameter, Returned, Variadic};
+pub use api::hooks::{Call, Hooks};
 pub use api::import::{Import, ImportByIdentity};
 pub use api::list::ListResults;
+pub use api::operation::Operation;
 pub use api::plan::Plan;
 pub use api::resource::Lifecycle;
 pub use api::retry::Backoff;
@@ -139,7 +141,6 @@ pub use registry::options::ResourceOptions;
 pub use registry::provider::{Protocol, Provider, Registry, check};
 pub use registry::resource::Resource;
 pub use registry::runtime_resource::RuntimeResource;
-pub use registry::timeouts::Operation;
 pub use registry::upgrades::Upgrades;
 pub use value::{Dynamic, Number};
 

@@ -41,6 +41,19 @@ impl<R: Object> Plan<R> {
         }
     }
 
+    /// The resource's type, such as `acme_record`.
+    pub fn type_name(&self) -> &str {
+        &self.scope.type_name
+    }
+
+    /// Whether the resource has this field: for [hooks](crate::Hooks::plan) that serve every type.
+    pub fn has<T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
+        let path = field.into().path;
+        self.scope
+            .schema()
+            .is_some_and(|schema| schema.locate(&path).is_some())
+    }
+
     /// Whether there is no prior object.
     pub fn is_create(&self) -> bool {
         self.scope.prior.is_null()

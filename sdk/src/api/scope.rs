@@ -6,12 +6,23 @@ use crate::diagnostic::Diagnostics;
 use crate::diagnostic::secrets::Secrets;
 use crate::schema::{Likeness, Role, Schema};
 use crate::value::{Path, Value};
-use crate::{Attributes, Error, Object};
+use crate::{Attributes, Call, Error, Object, Result};
 use std::any::{Any, TypeId, type_name};
+use std::pin::Pin;
 use std::sync::Arc;
 
-/// What the provider's `configure` returned.
-pub(crate) type Client = Arc<dyn Any + Send + Sync>;
+/// A provider's [`around`](crate::Hooks::around), with its type erased.
+pub(crate) type Around =
+    for<'a> fn(Call<'a>, &Arc<Scope>) -> Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+
+/// What the calls to a configured provider share.
+pub(crate) struct Configured {
+    /// What the provider's `configure` returned.
+    pub(crate) client: Box<dyn Any + Send + Sync>,
+    pub(crate) around: Option<Around>,
+}
+
+pub(crate) type Client = Arc<Configured>;
 pub(crate) type ProgressSink = Arc<dyn Fn(String) + Send + Sync>;
 
 /// A top-level schema, and the Rust type that holds its values.
@@ -38,6 +49,7 @@ pub(crate) struct Scope {
     pub(crate) secrets: Arc<Secrets>,
     pub(crate) progress: Option<ProgressSink>,
     pub(crate) client: Option<Client>,
+    pub(crate) type_name: Arc<str>,
     pub(crate) object_type: Option<ObjectType>,
     pub(crate) config: Value,
     pub(crate) prior: Value,
@@ -54,7 +66,7 @@ impl Scope {
     }
 
     pub(super) fn client<C: 'static>(&self) -> Option<&C> {
-        self.client.as_ref()?.downcast_ref()
+        self.client.as_ref()?.client.downcast_ref()
     }
 
     /// The handler may have just been given secrets, which are struck from here on.

@@ -3,8 +3,8 @@
 
 use crate::schema::{Attribute, Flattened, ObjectSchema, Shape};
 use crate::{
-    Arguments, Config, ConfigureContext, Context, Field, FieldPath, Function, ListResults, Plan,
-    PlanContext, PrivateField, Registry, ResourceOptions, Upgrades,
+    Arguments, Call, Config, ConfigureContext, Context, Field, FieldPath, Function, ListResults,
+    Plan, PlanContext, PrivateField, Registry, ResourceOptions, Upgrades,
 };
 use std::fmt::{Debug, Formatter, Result};
 
@@ -20,6 +20,7 @@ macro_rules! opaque {
 
 opaque!(
     Arguments,
+    Call<'a>,
     Config<T>,
     ConfigureContext,
     Context<P>,

@@ -67,7 +67,7 @@ impl Request for ApplyResourceChange {
         let applied = match operation {
             Operation::Create => change.create(),
             Operation::Delete => change.delete(),
-            Operation::Update | Operation::Read => change.update(),
+            _ => change.update(),
         };
         applied?.encode_whatever_its_size(resource, call)
     }

@@ -7,13 +7,14 @@ use crate::diagnostic::secrets::Secrets;
 use crate::run::Runner;
 use crate::schema::Schema;
 use crate::value::Value;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) struct Call {
     pub(crate) diagnostics: Arc<Diagnostics>,
     pub(crate) checkpoints: Arc<Checkpoints>,
     pub(crate) secrets: Arc<Secrets>,
     pub(crate) runner: Runner,
+    pub(super) type_name: OnceLock<Arc<str>>,
 }
 
 impl Call {
@@ -23,6 +24,7 @@ impl Call {
             checkpoints: Arc::default(),
             secrets: Arc::default(),
             runner,
+            type_name: OnceLock::new(),
         }
     }
 
@@ -35,6 +37,7 @@ impl Call {
             secrets: self.secrets.clone(),
             progress: None,
             client,
+            type_name: self.type_name.get().cloned().unwrap_or_default(),
             object_type: Some(object_type.clone()),
             config: Value::Null,
             prior: Value::Null,

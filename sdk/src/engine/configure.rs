@@ -4,7 +4,7 @@ use super::desired::or_empty;
 use super::session::Stage;
 use super::validate::revalidate;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, environment};
-use crate::api::scope::Scope;
+use crate::api::scope::{Configured, Scope};
 use crate::diagnostic::secrets::Secrets;
 use crate::registry::provider::ProviderConfig;
 use crate::schema::Schema;
@@ -63,7 +63,10 @@ impl Request for ConfigureProvider {
             },
         };
         let scope = Arc::new(call.scope(object_type, None));
-        let client = provider.configure.call(&mut config, &scope, &call.runner)?;
+        let client = Arc::new(Configured {
+            client: provider.configure.call(&mut config, &scope, &call.runner)?,
+            around: provider.hooks.around,
+        });
         engine.enter(
             Stage::Ready {
                 client,

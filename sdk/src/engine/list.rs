@@ -4,6 +4,8 @@ use super::desired::stateless_scope;
 use super::instance::encode_identity;
 use super::settle::settle_found;
 use super::{Call, Encoded, Engine, Request};
+use crate::api::scope::Scope;
+use crate::registry::hooks::AfterRead;
 use crate::registry::list::Query;
 use crate::registry::resource::ResourceType;
 use crate::{Attributes, Error, Result};
@@ -46,7 +48,10 @@ impl Request for ListResource {
         let Some(scope) = stateless_scope(&list.object_type, config, Some(client), call) else {
             return Ok(());
         };
+        let scope = Arc::new(scope);
         let mut listing = Listing {
+            after_read: engine.provider().hooks.after_read,
+            scope: scope.clone(),
             request: self.clone(),
             resource: resource.clone(),
             call: call.clone(),
@@ -56,10 +61,7 @@ impl Request for ListResource {
             config: Attributes::from_value_of_object(scope.desired.clone())?,
             sink: Box::new(move |display_name, found| listing.add(display_name, found)),
         };
-        let outcome = list
-            .handlers
-            .list
-            .call(&mut query, &Arc::new(scope), &call.runner);
+        let outcome = list.handlers.list.call(&mut query, &scope, &call.runner);
         let was_cut_short_here = call.runner.is_aborted() && !call.runner.interrupt.is_requested();
         if was_cut_short_here { Ok(()) } else { outcome }
     }
@@ -68,6 +70,8 @@ impl Request for ListResource {
 struct Listing {
     request: ListResource,
     resource: Arc<ResourceType>,
+    after_read: AfterRead,
+    scope: Arc<Scope>,
     call: Arc<Call>,
     sent: i64,
 }
@@ -86,7 +90,8 @@ impl Listing {
         ControlFlow::Break(())
     }
 
-    fn result(&self, display_name: String, found: Attributes) -> Result<ListResult> {
+    fn result(&self, display_name: String, mut found: Attributes) -> Result<ListResult> {
+        (self.after_read)(&mut found, &self.scope)?;
         let schema = self.resource.schema();
         let state = settle_found(schema, found, "list", &self.call).state;
         let identity = encode_identity(&self.resource, &state, &self.call);

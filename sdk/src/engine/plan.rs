@@ -56,7 +56,9 @@ impl Request for PlanResourceChange {
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<PlannedChange> {
         let resource = engine.provider().resources.get(&self.type_name)?;
-        self.plan_with(&[&resource.handlers.plan], engine, call)
+        let mut hooks = Vec::from_iter(&engine.provider().hooks.plan);
+        hooks.push(&resource.handlers.plan);
+        self.plan_with(&hooks, engine, call)
     }
 }
 

@@ -100,6 +100,7 @@ fn refresh(
         .call(&mut object, &scope, &call.runner)?
     {
         Some(mut found) => {
+            (engine.provider().hooks.after_read)(&mut found, &scope)?;
             keep_unreadable(schema, &mut found, &prior.state);
             let settled = settle(
                 schema,

@@ -55,6 +55,7 @@ pub(crate) struct ClientCapabilities {
 
 impl Engine {
     pub(crate) fn answer<R: Request>(&self, request: &R, call: &Arc<Call>) -> Answer<R::Reply> {
+        call.type_name.get_or_init(|| request.type_name().into());
         match panic::catch(|| self.carry_out_or_defer(request, call)) {
             Ok(reply) => conclude(reply, call),
             Err(error) => self.answer_failure(request, error, call),

@@ -2,7 +2,10 @@
 
 use crate::schema::{Flattened, ObjectSchema, Shape, list_names};
 use crate::value::{Value, ValueError};
-use crate::{Attributes, Field, FieldType, Import, ImportByIdentity, ResourceOptions, Validate};
+use crate::{
+    Attributes, Field, FieldType, Hooks, Import, ImportByIdentity, Registry, ResourceOptions,
+    Validate,
+};
 use std::fmt::Display;
 use std::marker::PhantomData;
 use std::str::FromStr;
@@ -18,6 +21,7 @@ pub struct Probe<T>(PhantomData<T>);
 
 pub trait Absent<T> {
     fn validate(_: &mut ObjectSchema) {}
+    fn hooks(_: &mut Registry<T>) {}
     fn import(_: &mut ResourceOptions<T>) {}
     fn import_by_identity(_: &mut ResourceOptions<T>) {}
 }
@@ -27,6 +31,12 @@ impl<T> Absent<T> for Probe<T> {}
 impl<T: Validate> Probe<T> {
     pub fn validate(schema: &mut ObjectSchema) {
         schema.validated_by::<T>();
+    }
+}
+
+impl<T: Hooks> Probe<T> {
+    pub fn hooks(registry: &mut Registry<T>) {
+        registry.hooks();
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::catalog::Registered;
 use super::data_source::DataSourceOptions;
-use super::handler::{Handler, in_place};
+use super::handler::{Handler, Input, in_place};
 use super::timeouts::Timeouts;
 use crate::api::decode::decode;
-use crate::api::scope::ObjectType;
+use crate::api::scope::{ObjectType, Scope};
 use crate::schema::{ObjectSchema, Role, Schema};
 use crate::value::Value;
-use crate::{Action, Attributes, Config, DataSource, Ephemeral, Invoke, Lookup, Open};
+use crate::{Action, Attributes, Config, DataSource, Ephemeral, Invoke, Lookup, Open, Operation};
 use std::any::TypeId;
 use std::mem::take;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ pub(crate) struct DataSourceHandlers {
 pub(crate) type DataSourceType = Registered<DataSourceHandlers>;
 
 pub(super) fn erase_data_source<D: DataSource + Lookup>() -> DataSourceType {
-    let lookup = Handler::new("lookup", |object, handler| {
+    let lookup = Handler::new(Operation::Lookup, |object, handler| {
         in_place(object, |object: &mut D| {
             handler.run(Box::pin(object.lookup(&handler.context())))
         })
@@ -63,19 +63,19 @@ pub(crate) type EphemeralType = Registered<EphemeralHandlers>;
 
 pub(super) fn erase_ephemeral<E: Ephemeral + Open>() -> EphemeralType {
     let handlers = EphemeralHandlers {
-        open: Handler::new("open", |object, handler| {
+        open: Handler::new(Operation::Open, |object, handler| {
             in_place(object, |object: &mut E| {
                 handler.run(Box::pin(object.open(&handler.context())))?;
                 Ok(object.renew_after())
             })
         }),
-        renew: Handler::new("renew", |object, handler| {
+        renew: Handler::new(Operation::Renew, |object, handler| {
             in_place(object, |object: &mut E| {
                 handler.run(Box::pin(object.renew(&handler.context())))?;
                 Ok(object.renew_after())
             })
         }),
-        close: Handler::new("close", |object, handler| {
+        close: Handler::new(Operation::Close, |object, handler| {
             handler.run(Box::pin(decode::<E>(object)?.close(&handler.context())))
         }),
     };
@@ -92,6 +92,12 @@ pub(crate) struct ActionConfig {
     pub(crate) written: Value,
 }
 
+impl Input for ActionConfig {
+    fn object(&self, _: &Scope) -> Value {
+        self.with_defaults.clone()
+    }
+}
+
 pub(crate) struct ActionHandlers {
     pub(crate) plan: Handler<ActionConfig>,
     pub(crate) invoke: Handler<Attributes>,
@@ -101,7 +107,7 @@ pub(crate) type ActionType = Registered<ActionHandlers>;
 
 pub(super) fn erase_action<A: Action + Invoke>() -> ActionType {
     let handlers = ActionHandlers {
-        plan: Handler::new("plan", |given, handler| {
+        plan: Handler::new(Operation::Plan, |given, handler| {
             let ActionConfig {
                 with_defaults,
                 written,
@@ -111,7 +117,7 @@ pub(super) fn erase_action<A: Action + Invoke>() -> ActionType {
             handler.scope.diagnostics.extend(config.finish(result));
             Ok(())
         }),
-        invoke: Handler::new("invoke", |config, handler| {
+        invoke: Handler::new(Operation::Invoke, |config, handler| {
             handler.run(Box::pin(decode::<A>(config)?.invoke(&handler.context())))
         }),
     };

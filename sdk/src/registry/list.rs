@@ -1,12 +1,13 @@
 //! List resources. `List` stands here since it also does a derive's work of naming its type.
 
 use super::catalog::Registered;
-use super::handler::Handler;
+use super::handler::{Handler, Input};
 use crate::api::decode::decode;
 use crate::api::list::Sink;
-use crate::api::scope::ObjectType;
+use crate::api::scope::{ObjectType, Scope};
 use crate::schema::Role;
-use crate::{Attributes, Context, Lifecycle, ListResults, Object, Resource, Result};
+use crate::value::Value;
+use crate::{Attributes, Context, Lifecycle, ListResults, Object, Operation, Resource, Result};
 
 /// Finds existing objects for `terraform query`. Needs Terraform 1.14.
 ///
@@ -36,6 +37,12 @@ pub(crate) struct Query {
     pub(crate) sink: Box<Sink>,
 }
 
+impl Input for Query {
+    fn object(&self, _: &Scope) -> Value {
+        self.config.to_partial_value()
+    }
+}
+
 pub(crate) struct ListHandlers {
     pub(crate) list: Handler<Query>,
 }
@@ -43,7 +50,7 @@ pub(crate) struct ListHandlers {
 pub(crate) type ListType = Registered<ListHandlers>;
 
 pub(super) fn erase<L: List>() -> ListType {
-    let list = Handler::new("list", |Query { config, sink }, handler| {
+    let list = Handler::new(Operation::List, |Query { config, sink }, handler| {
         let mut results = ListResults::new(sink);
         handler.run(Box::pin(
             decode::<L>(config)?.list(&mut results, &handler.context()),

@@ -6,6 +6,7 @@ pub(crate) mod catalog;
 pub(crate) mod data_source;
 mod function;
 pub(crate) mod handler;
+pub(crate) mod hooks;
 pub(crate) mod kinds;
 pub(crate) mod list;
 mod never_updated;

@@ -179,9 +179,12 @@ impl<R: Object> ResourceOptions<R> {
     where
         R: Import,
     {
-        self.0.import = Some(Handler::new("import", |id: &mut String, handler| {
-            handler.run(Box::pin(found(R::import(id, &handler.context()))))
-        }));
+        self.0.import = Some(Handler::new(
+            Operation::Import,
+            |id: &mut String, handler| {
+                handler.run(Box::pin(found(R::import(id, &handler.context()))))
+            },
+        ));
         self.0.example_id = Some(R::EXAMPLE_ID);
         self.0.complete_config =
             Some(|mut state| Ok(Attributes::of(&decode::<R>(&mut state)?.complete_config()?)));
@@ -193,7 +196,7 @@ impl<R: Object> ResourceOptions<R> {
     where
         R: ImportByIdentity,
     {
-        let import = Handler::new("import_by_identity", |identity, handler| {
+        let import = Handler::new(Operation::Import, |identity, handler| {
             let identity = decode(identity)?;
             handler.run(Box::pin(found(R::import_by_identity(
                 identity,

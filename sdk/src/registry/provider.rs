@@ -1,16 +1,18 @@
 use super::catalog::{Catalog, Lazy, flawed};
-use super::handler::Handler;
+use super::handler::{Handler, Input};
+use super::hooks::ProviderHooks;
 use super::kinds::{self, ActionType, DataSourceType, EphemeralType};
 use super::list::{self, List, ListType};
 use super::resource::{self, Resource, ResourceType};
 use super::runtime_resource::{self, RuntimeResource};
 use crate::api::decode::decode;
-use crate::api::scope::{Client, ObjectType};
+use crate::api::scope::ObjectType;
 use crate::schema::{Role, Text, check};
 use crate::{
-    Action, Attributes, Configure, ConfigureContext, DataSource, Ephemeral, Function, Host, Invoke,
-    Lifecycle, Lookup, Object, Open, Result,
+    Action, Attributes, Configure, ConfigureContext, DataSource, Ephemeral, Function, Hooks, Host,
+    Invoke, Lifecycle, Lookup, Object, Open, Result,
 };
+use std::any::Any;
 use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -60,13 +62,16 @@ pub(crate) struct ProviderConfig {
     pub(crate) host: Host,
 }
 
+impl Input for ProviderConfig {}
+
 /// A provider with its types erased.
 pub(crate) struct ProviderType {
     pub(crate) name: &'static str,
     pub(crate) config: Lazy<ObjectType>,
     pub(crate) meta: Option<Lazy<ObjectType>>,
-    pub(crate) configure: Handler<ProviderConfig, Client>,
+    pub(crate) configure: Handler<ProviderConfig, Box<dyn Any + Send + Sync>>,
     pub(crate) close: Handler<()>,
+    pub(crate) hooks: ProviderHooks,
     pub(crate) resources: Catalog<ResourceType>,
     pub(crate) data_sources: Catalog<DataSourceType>,
     pub(crate) ephemerals: Catalog<EphemeralType>,
@@ -81,18 +86,19 @@ impl ProviderType {
             name: P::NAME,
             config: Lazy::new(Box::new(|| ObjectType::of::<P>(Role::Provider))),
             meta: None,
-            configure: Handler::new(
+            configure: Handler::of_provider(
                 "configure",
                 |ProviderConfig { arguments, host }, handler| {
                     let cx = ConfigureContext::new(handler.scope, host.clone());
                     let client =
                         handler.run(Box::pin(decode::<P>(arguments)?.configure_with(&cx)))?;
-                    Ok(Arc::new(client) as Client)
+                    Ok(Box::new(client) as Box<dyn Any + Send + Sync>)
                 },
             ),
-            close: Handler::new("close", |(), handler| {
+            close: Handler::of_provider("close", |(), handler| {
                 handler.run(Box::pin(P::close(handler.context::<P>().client())))
             }),
+            hooks: ProviderHooks::NONE,
             resources: Catalog::new(Role::Resource),
             data_sources: Catalog::new(Role::DataSource),
             ephemerals: Catalog::new(Role::Ephemeral),
@@ -231,6 +237,15 @@ impl<P> Registry<P> {
         self.0
             .functions
             .add_boxed(function.name.clone(), Box::new(move || function.clone()));
+        self
+    }
+
+    /// Runs the provider's [`Hooks`] for every type.
+    pub fn hooks(&mut self) -> &mut Self
+    where
+        P: Hooks,
+    {
+        self.0.hooks = ProviderHooks::of::<P>();
         self
     }
 

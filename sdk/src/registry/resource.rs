@@ -1,15 +1,16 @@
 //! Managed resources, with their types erased.
 
 use super::catalog::Definition;
-use super::handler::{Handler, Invocation, found, in_place};
+use super::handler::{Handler, Input, Invocation, found, in_place};
 use super::options::{Options, ResourceOptions};
 use super::{never_updated, timeouts};
 use crate::api::decode::decode;
 use crate::api::plan::Draft;
 use crate::api::resource::NoUpdate;
-use crate::api::scope::ObjectType;
+use crate::api::scope::{ObjectType, Scope};
 use crate::schema::{Attribute, ObjectSchema, Role, Schema};
-use crate::{Attributes, Context, Lifecycle, Object, Plan, Result};
+use crate::value::Value;
+use crate::{Attributes, Context, Lifecycle, Object, Operation, Plan, Result};
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -33,6 +34,12 @@ pub(crate) struct Update {
     pub(crate) prior: Attributes,
 }
 
+impl Input for Update {
+    fn object(&self, _: &Scope) -> Value {
+        self.object.to_partial_value()
+    }
+}
+
 pub(crate) struct LifecycleHandlers {
     pub(crate) create: Handler<Attributes>,
     pub(crate) read: Handler<Attributes, Option<Attributes>>,
@@ -53,26 +60,26 @@ pub(crate) struct ResourceType {
 pub(super) fn erase<R: Resource + Lifecycle>() -> ResourceType {
     let handlers = LifecycleHandlers {
         has_update: is_written(R::update),
-        create: Handler::new("create", |object, handler| {
+        create: Handler::new(Operation::Create, |object, handler| {
             in_place(object, |object: &mut R| {
                 handler.run(Box::pin(object.create(&handler.context())))
             })
         }),
-        read: Handler::new("read", |object, handler| {
+        read: Handler::new(Operation::Read, |object, handler| {
             handler.run(Box::pin(found(
                 decode::<R>(object)?.read(&handler.context()),
             )))
         }),
-        update: Handler::new("update", |Update { object, prior }, handler| {
+        update: Handler::new(Operation::Update, |Update { object, prior }, handler| {
             let prior = decode(prior)?;
             in_place(object, |object: &mut R| {
                 handler.run(Box::pin(object.update(&prior, &handler.context())))
             })
         }),
-        delete: Handler::new("delete", |object, handler| {
+        delete: Handler::new(Operation::Delete, |object, handler| {
             handler.run(Box::pin(decode::<R>(object)?.delete(&handler.context())))
         }),
-        plan: Handler::new("plan", |draft, handler| {
+        plan: Handler::new(Operation::Plan, |draft, handler| {
             plan_with(draft, handler, |plan| {
                 handler.run(Box::pin(R::plan(plan, &handler.plan_context())))
             })

@@ -4,7 +4,7 @@ use super::resource::{LifecycleHandlers, ResourceType, Update, plan_with};
 use crate::api::import::no_import;
 use crate::api::resource::NoUpdate;
 use crate::schema::ObjectSchema;
-use crate::{Attributes, Configure, Context, Plan, PlanContext, Result};
+use crate::{Attributes, Configure, Context, Operation, Plan, PlanContext, Result};
 use std::any::TypeId;
 use std::mem::take;
 use std::sync::Arc;
@@ -77,23 +77,23 @@ fn is_written<'a, R: RuntimeResource, F: Future>(
 pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
     let handlers = LifecycleHandlers {
         has_update: is_written(R::update),
-        create: Handler::of(resource, "create", |resource, object, handler| {
+        create: Handler::of(resource, Operation::Create, |resource, object, handler| {
             handler.run(Box::pin(resource.create(object, &handler.context())))
         }),
-        read: Handler::of(resource, "read", |resource, object, handler| {
+        read: Handler::of(resource, Operation::Read, |resource, object, handler| {
             handler.run(Box::pin(resource.read(take(object), &handler.context())))
         }),
         update: Handler::of(
             resource,
-            "update",
+            Operation::Update,
             |resource, Update { object, prior }, handler| {
                 handler.run(Box::pin(resource.update(object, prior, &handler.context())))
             },
         ),
-        delete: Handler::of(resource, "delete", |resource, object, handler| {
+        delete: Handler::of(resource, Operation::Delete, |resource, object, handler| {
             handler.run(Box::pin(resource.delete(object, &handler.context())))
         }),
-        plan: Handler::of(resource, "plan", |resource, draft, handler| {
+        plan: Handler::of(resource, Operation::Plan, |resource, draft, handler| {
             plan_with(draft, handler, |plan| {
                 handler.run(Box::pin(resource.plan(plan, &handler.plan_context())))
             })
@@ -104,7 +104,7 @@ pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
     let mut options = options.finish();
     options.import = Some(Handler::of(
         resource,
-        "import",
+        Operation::Import,
         |resource, id: &mut String, handler| {
             handler.run(Box::pin(resource.import(id, &handler.context())))
         },

@@ -1,36 +1,10 @@
-use crate::FieldType;
 use crate::field::{SignedDuration, format_duration};
 use crate::schema::{ObjectSchema, Shape};
 use crate::value::Value;
-use std::fmt;
+use crate::{FieldType, Operation};
 use std::time::Duration;
 
 pub(crate) const BLOCK: &str = "timeouts";
-
-/// A step in a resource's life that can have a timeout.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Operation {
-    /// `create`
-    Create,
-    /// `read`, and imports
-    Read,
-    /// `update`
-    Update,
-    /// `delete`
-    Delete,
-}
-
-impl fmt::Display for Operation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Create => "create",
-            Self::Read => "read",
-            Self::Update => "update",
-            Self::Delete => "delete",
-        })
-    }
-}
 
 const OPERATIONS: [Operation; 4] = [
     Operation::Create,
@@ -66,12 +40,27 @@ impl Default for Timeouts {
 
 impl Timeouts {
     pub(super) fn restrict_to(&mut self, operations: &[Operation]) {
+        for operation in operations {
+            self.accepts(*operation);
+        }
         self.offered = OPERATIONS.into();
         self.offered.retain(|it| operations.contains(it));
     }
 
     pub(super) fn set(&mut self, operation: Operation, limit: &str) {
-        self.declared[operation as usize] = self.parse(&operation.to_string(), limit);
+        if self.accepts(operation) {
+            self.declared[operation as usize] = self.parse(&operation.to_string(), limit);
+        }
+    }
+
+    fn accepts(&mut self, operation: Operation) -> bool {
+        let is_timed = OPERATIONS.contains(&operation);
+        if !is_timed {
+            self.flaws.push(format!(
+                "`{operation}` has no timeout; name create, read, update or delete"
+            ));
+        }
+        is_timed
     }
 
     pub(super) fn set_default(&mut self, limit: &str) {

@@ -78,21 +78,13 @@ impl Runner {
         self.is_unfinished.load(Ordering::Relaxed)
     }
 
-    /// Runs a handler on this thread, which it is therefore free to block.
-    pub(crate) fn run<T>(&self, name: &'static str, task: Task<'_, T>) -> Result<T> {
-        // The result goes round `drive`, so that that is compiled only once.
-        let mut output = None;
-        self.drive(
-            name,
-            Box::pin(async {
-                output = Some(task.await?);
-                Ok(())
-            }),
-        )?;
-        output.ok_or_else(|| self.interrupt.error())
+    /// Says that the task only waited for its turn, so that nothing is half done.
+    pub(crate) fn note_handler_never_started(&self) {
+        self.is_unfinished.store(false, Ordering::Relaxed);
     }
 
-    fn drive(&self, name: &'static str, task: Task<'_, ()>) -> Result<()> {
+    /// Runs a handler on this thread, which it is therefore free to block.
+    pub(crate) fn run(&self, name: &'static str, task: Task<'_, ()>) -> Result<()> {
         tracing::debug!("calling the provider's `{name}`");
         let stopwatch = Stopwatch::start();
         let result = panic::catch(|| handler_runtime()?.block_on(self.until_dropped(task)));

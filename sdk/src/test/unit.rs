@@ -1,4 +1,4 @@
-use crate::api::scope::{ObjectType, Scope};
+use crate::api::scope::{Configured, ObjectType, Scope};
 use crate::run::handler_runtime;
 use crate::schema::Role;
 use crate::sync::lock;
@@ -69,7 +69,10 @@ impl<P: Configure> TestContext<P> {
     fn within(mut scope: Scope, client: P::Client) -> Self {
         let progress = Arc::<Mutex<Vec<String>>>::default();
         let lines = progress.clone();
-        scope.client = Some(Arc::new(client));
+        scope.client = Some(Arc::new(Configured {
+            client: Box::new(client),
+            around: None,
+        }));
         scope.progress = Some(Arc::new(move |line| lock(&lines).push(line)));
         Self {
             context: Context::new(&Arc::new(scope)),
