@@ -122,6 +122,8 @@ pub use api::function::{Arguments, Function, Parameter, Returned, Variadic};
 pub use api::hooks::{Call, Hooks};
 pub use api::import::{Import, ImportByIdentity};
 pub use api::list::ListResults;
+pub use api::listings::Listings;
+pub use api::locks::{Locks, Turn};
 pub use api::operation::Operation;
 pub use api::plan::Plan;
 pub use api::resource::Lifecycle;

@@ -2,6 +2,7 @@
 
 use super::checkpoint::Checkpoints;
 use super::interrupt::Interrupt;
+use super::writes::{Lull, Writes};
 use crate::diagnostic::Diagnostics;
 use crate::diagnostic::secrets::Secrets;
 use crate::schema::{Likeness, Role, Schema};
@@ -20,6 +21,7 @@ pub(crate) struct Configured {
     /// What the provider's `configure` returned.
     pub(crate) client: Box<dyn Any + Send + Sync>,
     pub(crate) around: Option<Around>,
+    pub(crate) writes: Writes,
 }
 
 pub(crate) type Client = Arc<Configured>;
@@ -67,6 +69,10 @@ impl Scope {
 
     pub(super) fn client<C: 'static>(&self) -> Option<&C> {
         self.client.as_ref()?.client.downcast_ref()
+    }
+
+    pub(super) fn lull(&self) -> Option<Lull> {
+        self.client.as_ref()?.writes.lull()
     }
 
     /// The handler may have just been given secrets, which are struck from here on.

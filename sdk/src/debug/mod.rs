@@ -4,7 +4,7 @@
 use crate::schema::{Attribute, Flattened, ObjectSchema, Shape};
 use crate::{
     Arguments, Call, Config, ConfigureContext, Context, Field, FieldPath, Function, ListResults,
-    Plan, PlanContext, PrivateField, Registry, ResourceOptions, Upgrades,
+    Listings, Locks, Plan, PlanContext, PrivateField, Registry, ResourceOptions, Upgrades,
 };
 use std::fmt::{Debug, Formatter, Result};
 
@@ -26,6 +26,8 @@ opaque!(
     Context<P>,
     Function,
     ListResults<'a, R>,
+    Listings<T>,
+    Locks,
     Plan<R>,
     PlanContext<P>
 );

@@ -5,6 +5,7 @@ use super::session::Stage;
 use super::validate::revalidate;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, environment};
 use crate::api::scope::{Configured, Scope};
+use crate::api::writes::Writes;
 use crate::diagnostic::secrets::Secrets;
 use crate::registry::provider::ProviderConfig;
 use crate::schema::Schema;
@@ -66,6 +67,7 @@ impl Request for ConfigureProvider {
         let client = Arc::new(Configured {
             client: provider.configure.call(&mut config, &scope, &call.runner)?,
             around: provider.hooks.around,
+            writes: Writes::default(),
         });
         engine.enter(
             Stage::Ready {

@@ -91,6 +91,9 @@ impl<In: Input, Out: 'static> Handler<In, Out> {
     }
 
     pub(crate) fn call(&self, input: &mut In, scope: &Arc<Scope>, runner: &Runner) -> Result<Out> {
+        let is_write = matches!(self.owner, Owner::Type(operation) if operation.is_write());
+        let writer = scope.client.as_ref().filter(|_| is_write);
+        let _write = writer.map(|client| client.writes.start());
         let invocation = Invocation {
             owner: self.owner,
             object: around(scope)

@@ -1,4 +1,5 @@
 use crate::api::scope::{Configured, ObjectType, Scope};
+use crate::api::writes::Writes;
 use crate::run::handler_runtime;
 use crate::schema::Role;
 use crate::sync::lock;
@@ -72,6 +73,7 @@ impl<P: Configure> TestContext<P> {
         scope.client = Some(Arc::new(Configured {
             client: Box::new(client),
             around: None,
+            writes: Writes::unending(),
         }));
         scope.progress = Some(Arc::new(move |line| lock(&lines).push(line)));
         Self {
