@@ -114,8 +114,7 @@ impl Error {
     /// Asks the host to come back to this object in a later round, and shows this as a warning. Where
     /// the host cannot defer, it stays an error.
     ///
-    /// It counts in a resource's plan hook, `read` and `import`, and in `lookup` and `open`. In
-    /// `configure` it defers everything that the provider serves.
+    /// It counts in a resource's plan hook, `read` and `import`.
     #[must_use]
     pub fn deferrable(mut self, reason: Deferral) -> Self {
         self.0.deferral = Some(reason);

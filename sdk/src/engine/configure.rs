@@ -10,7 +10,7 @@ use crate::diagnostic::secrets::Secrets;
 use crate::registry::provider::ProviderConfig;
 use crate::schema::Schema;
 use crate::value::Value;
-use crate::{Attributes, Deferral, Host, Result};
+use crate::{Attributes, Host, Result};
 use std::sync::Arc;
 
 pub(crate) struct ConfigureProvider {
@@ -24,15 +24,6 @@ impl Request for ConfigureProvider {
 
     fn purpose(&self) -> &'static str {
         "configure the provider"
-    }
-
-    fn may_be_deferred(&self) -> bool {
-        self.host.deferral_allowed
-    }
-
-    fn defer(&self, _: Deferral, engine: &Engine, call: &Arc<Call>) -> Result<()> {
-        engine.enter(Stage::Deferred, call);
-        Ok(())
     }
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<()> {

@@ -35,21 +35,14 @@ impl Request for ReadDataSource {
         &self.type_name
     }
 
-    fn may_be_deferred(&self) -> bool {
-        self.host.deferral_allowed
-    }
-
-    fn defer(&self, reason: Deferral, _: &Engine, _: &Arc<Call>) -> Result<Data> {
-        Ok(Data {
-            state: self.config.clone(),
-            deferred: Some(reason),
-        })
-    }
-
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Data> {
         let source = engine.provider().data_sources.get(&self.type_name)?;
-        if let Some(reason) = engine.session.deferral(self.host) {
-            return self.defer(reason, engine, call);
+        let deferred = engine.session.deferral(self.host);
+        if deferred.is_some() {
+            return Ok(Data {
+                state: self.config.clone(),
+                deferred,
+            });
         }
         let config = call.decode_config(source.schema(), &self.config)?;
         let meta = engine.decode_meta(&self.provider_meta, call)?;

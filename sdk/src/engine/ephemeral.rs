@@ -67,20 +67,6 @@ impl Request for OpenEphemeralResource {
         &self.type_name
     }
 
-    fn may_be_deferred(&self) -> bool {
-        self.host.deferral_allowed
-    }
-
-    fn defer(&self, reason: Deferral, engine: &Engine, call: &Arc<Call>) -> Result<Opened> {
-        let schema = engine.provider().ephemerals.get(&self.type_name)?.schema();
-        let config = call.decode_config(schema, &self.config)?;
-        Ok(Opened {
-            result: call.encode(schema, desired(schema, config))?,
-            lease: Lease::default(),
-            deferred: Some(reason),
-        })
-    }
-
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Opened> {
         let ephemeral = engine.provider().ephemerals.get(&self.type_name)?;
         let schema = ephemeral.schema();

@@ -25,7 +25,9 @@ pub(crate) trait Request {
 
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<Self::Reply>;
 
-    /// Whether the host lets this be put off to a later round.
+    /// Whether a handler may put this off to a later round. Terraform allows that in every apply too,
+    /// where no round follows, and then skips a data source as if all were well. So only what it
+    /// reports, or never asks for in an apply, may be deferred.
     fn may_be_deferred(&self) -> bool {
         false
     }

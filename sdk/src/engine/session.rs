@@ -13,8 +13,6 @@ pub(super) enum Stage {
     Unconfigured,
     /// The named argument depends on something that is not applied yet.
     Waiting(String),
-    /// `configure` has asked for a later round.
-    Deferred,
     Ready {
         client: Client,
         _secrets: Secrets,
@@ -38,13 +36,9 @@ impl Session {
         }
     }
 
-    fn is_waiting(&self) -> bool {
-        matches!(*lock(&self.0), Stage::Waiting(_) | Stage::Deferred)
-    }
-
     /// Asks for a later round, if the configuration is unknown and the host allows it.
     pub(super) fn deferral(&self, host: ClientCapabilities) -> Option<Deferral> {
-        let defers = host.deferral_allowed && self.is_waiting();
+        let defers = host.deferral_allowed && self.unknown_argument().is_some();
         defers.then_some(Deferral::ProviderConfigUnknown)
     }
 
@@ -55,8 +49,6 @@ impl Session {
                 "Its argument `{argument}` depends on something that has not been applied. Apply that first with \
                  `-target`, or add a `depends_on` for it."
             ))),
-            Stage::Deferred => Err(Error::new("The provider is not ready")
-                .detail("It asked to be configured in a later round, but this call cannot wait. Its warning says why.")),
             Stage::Unconfigured => Err(Error::new("The provider is not configured")
                 .detail("This call came before a successful ConfigureProvider.")),
         }
@@ -64,9 +56,9 @@ impl Session {
 
     /// `None` while the configuration is unknown.
     pub(super) fn client_if_known(&self) -> Result<Option<Client>> {
-        if self.is_waiting() {
-            return Ok(None);
+        match self.unknown_argument() {
+            Some(_) => Ok(None),
+            None => self.client().map(Some),
         }
-        self.client().map(Some)
     }
 }
