@@ -38,6 +38,7 @@ mod spellings;
 mod types;
 mod validation;
 mod values;
+mod wide;
 
 use tfsdk::test::Workspace;
 use tfsdk_tests::host::Host;
