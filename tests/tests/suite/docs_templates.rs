@@ -143,6 +143,8 @@ fn a_mistake_names_its_file_and_line_and_nothing_is_written() {
         assert_eq!(code, 1, "{said}");
         assert_contains(said, &format!("{TEMPLATE}:3: {message}"));
     }
+    tf.write(TEMPLATE, "\n");
+    assert_contains(try_docs(&tf, &[]).1, "forgetful.md.tmpl is empty");
     assert!(!tf.path("docs").exists());
     assert_contains(
         try_docs(&tf, &["--templates", "gone"]).1,

@@ -74,6 +74,10 @@ impl Templates {
         };
         let path = self.folder.join(&name);
         let text = text_file::read(&path).summary(format!("cannot read {}", path.display()))?;
+        if text.trim().is_empty() {
+            let advice = "write `{{ .Page }}` in it to keep the generated page, or delete it";
+            return Err(format!("{} is empty; {advice}", path.display()).into());
+        }
         if !name.ends_with(SUFFIX) {
             return Ok(Some(text));
         }
