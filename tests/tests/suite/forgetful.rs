@@ -1,7 +1,8 @@
 //! What an API does not give back as it was sent: `unreadable` and `unordered`.
 
+use crate::renames::schema_of;
 use crate::{by_hand, fixture, late, resource, succeed, take_calls};
-use serde_json::{Value, json};
+use serde_json::json;
 use tfsdk::test::{Change, Workspace};
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
@@ -120,8 +121,7 @@ fn blocks_that_the_host_wants_moved_call_no_handler(host: Host) {
 #[test]
 fn the_schema_and_the_pages_tell_of_the_options() {
     let tf = fixture(Host::TERRAFORM);
-    let printed = succeed(by_hand(&tf, &["schema"]).env("FX_RELEASE", "forgetful"));
-    let schema: Value = printed.split_once('\n').unwrap().1.parse().unwrap();
+    let schema = schema_of(&tf, "forgetful");
     let arguments = &schema["tfsdk"]["arguments"];
     assert_eq!(
         arguments["fx_database.seed"],
@@ -147,8 +147,8 @@ fn the_schema_and_the_pages_tell_of_the_options() {
     }
 }
 
+run_under!(both_clis_and_protocols: unreadable_values_stay_as_stored);
 run_under!(both_clis:
-    unreadable_values_stay_as_stored,
     unreadable_values_are_adopted_once_after_an_import,
     an_import_that_is_not_adopted_yet_can_be_planned_and_destroyed,
     another_order_is_no_change,

@@ -1,10 +1,17 @@
 //! Fields that change their names: `renamed_from`, `alias`, and several variables for `env`.
 
-use crate::{by_hand, finish, fixture, late, resource, succeed, take_calls};
+use crate::{by_hand, finish, fixture, late, resource, take_calls};
 use serde_json::{Value, json};
-use tfsdk::test::Change;
+use tfsdk::test::{Change, Workspace};
 use tfsdk_tests::host::{Host, read, state};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
+
+pub(crate) fn schema_of(tf: &Workspace, release: &str) -> Value {
+    let output = by_hand(tf, &["schema"]).env("FX_RELEASE", release).output();
+    let printed = String::from_utf8(output.unwrap().stdout).unwrap();
+    // The fixture prints a line of its own first.
+    printed.split_once('\n').unwrap().1.parse().unwrap()
+}
 
 /// Every argument is `replace`, so a value that is lost or upgraded twice shows in the plan.
 fn state_of_every_earlier_release_opens(host: Host) {
@@ -40,9 +47,7 @@ fn state_of_every_earlier_release_opens(host: Host) {
 #[test]
 fn a_version_that_a_rename_has_left_wrong_is_reported() {
     let tf = fixture(Host::TERRAFORM);
-    let printed = succeed(by_hand(&tf, &["schema"]).env("FX_RELEASE", "renames-2"));
-    // The fixture prints a line of its own first.
-    tf.write("saved.json", printed.split_once('\n').unwrap().1);
+    tf.write("saved.json", schema_of(&tf, "renames-2").to_string());
     let mut compare = by_hand(&tf, &["schema", "--breaking-since", "saved.json"]);
     let (code, said) = finish(compare.env("FX_RELEASE", "renames-forgotten"));
     assert_eq!(code, 1);
@@ -55,19 +60,17 @@ fn a_version_that_a_rename_has_left_wrong_is_reported() {
 #[test]
 fn a_rename_that_leaves_the_version_as_it_was_is_reported() {
     let tf = fixture(Host::TERRAFORM);
-    let printed = succeed(by_hand(&tf, &["schema"]).env("FX_RELEASE", "renames-1"));
-    let saved = printed.split_once('\n').unwrap().1;
-    let compare = |saved: &str| {
-        tf.write("saved.json", saved);
+    let mut saved = schema_of(&tf, "renames-1");
+    let compare = |saved: &Value| {
+        tf.write("saved.json", saved.to_string());
         let mut command = by_hand(&tf, &["schema", "--breaking-since", "saved.json"]);
         finish(command.env("FX_RELEASE", "renames-2")).1
     };
     let complaint = "resource fx_queue: a field is renamed, but the version is the same";
-    assert_lacks(compare(saved), complaint);
-    let mut saved: Value = saved.parse().unwrap();
+    assert_lacks(compare(&saved), complaint);
     let schemas = saved["provider_schemas"].as_object_mut().unwrap();
     schemas.values_mut().next().unwrap()["resource_schemas"]["fx_queue"]["version"] = json!(2003);
-    assert_contains(compare(&saved.to_string()), complaint);
+    assert_contains(compare(&saved), complaint);
 }
 
 const OLD_NAMES: &str =
