@@ -54,7 +54,11 @@ fn links_lead_somewhere() {
             .filter(|it| !it.contains(':'))
         {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = path.with_file_name(file);
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
+            };
             assert!(target.exists(), "{}: {link}", path.display());
             let slug = |line: &str| {
                 line.trim_start_matches(['#', ' '])

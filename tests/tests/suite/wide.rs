@@ -248,12 +248,7 @@ fn what_cannot_be_deferred_is_an_error(host: Host) {
 /// No stable CLI allows deferral while planning.
 #[tokio::test]
 async fn a_handler_defers_where_the_host_allows_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let process = Process::start(
-        command(FIXTURE)
-            .env("FX_RELEASE", "wide")
-            .current_dir(&folder),
-    );
+    let process = Process::start(command(FIXTURE).env("FX_RELEASE", "wide"));
     let client = process.connect().await;
     let client_capabilities = Some(ClientCapabilities {
         deferral_allowed: true,
@@ -304,7 +299,7 @@ async fn a_handler_defers_where_the_host_allows_it() {
     );
     assert!(plan.planned_state.is_some());
 
-    fs::write(folder.path().join("no-cluster"), "").unwrap();
+    fs::write(process.scratch.path().join("no-cluster"), "").unwrap();
     let read = call!(
         client,
         "ReadResource",
