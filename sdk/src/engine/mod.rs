@@ -22,6 +22,7 @@ pub(crate) mod import;
 pub(crate) mod list;
 pub(crate) mod move_state;
 pub(crate) mod plan;
+mod plan_steps;
 pub(crate) mod read;
 pub(crate) mod upgrade;
 pub(crate) mod validate;
