@@ -1,5 +1,6 @@
 //! Lists whose order the API does not keep.
 
+use crate::api::plan::Draft;
 use crate::schema::{Attribute, Kind, Likeness, Pairing, Shape};
 use crate::value::Value;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,17 +23,22 @@ impl FirstPlan {
         self.0.store(false, Ordering::Relaxed);
     }
 
-    /// Whether the plan may be the prior state, since nothing but order sets them apart.
-    pub(super) fn may_keep_order(
+    /// Plans the stored state, if nothing but order sets the draft apart from it.
+    pub(super) fn keep_stored_order(
         &self,
         shape: &Shape,
-        planned: &Value,
-        prior: &Value,
+        draft: &mut Draft,
+        stored: Value,
         config: &Value,
-    ) -> bool {
-        self.0.load(Ordering::Relaxed)
-            && is_only_reordered(shape, planned, prior)
-            && host_takes_prior(shape, config, prior)
+    ) {
+        let is_first = self.0.load(Ordering::Relaxed);
+        if is_first
+            && draft.replace.is_empty()
+            && is_only_reordered(shape, &draft.planned, &stored)
+            && host_takes_prior(shape, config, &stored)
+        {
+            draft.planned = stored;
+        }
     }
 }
 

@@ -99,15 +99,10 @@ impl PlanResourceChange {
             protocol: engine.protocol,
         };
         plan(resource, hooks, spellings, &mut draft, &scope, call)?;
-        if let Some(stored) = stored.filter(|_| draft.replace.is_empty())
-            && engine.first_plan.may_keep_order(
-                &schema.shape,
-                &draft.planned,
-                &stored,
-                &scope.config,
-            )
-        {
-            draft.planned = stored;
+        if let Some(stored) = stored {
+            engine
+                .first_plan
+                .keep_stored_order(&schema.shape, &mut draft, stored, &scope.config);
         }
         // Echoed on create too: the delete half of a replacement gets the create's private state.
         private.absorb(&draft.private.into_value()?)?;
