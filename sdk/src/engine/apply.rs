@@ -8,7 +8,7 @@ use super::keep_prior::KeepPrior;
 use super::private::Private;
 use super::salvage::salvage;
 use super::settle::{Expected, settle};
-use super::unreadable::{Unrecorded, keep_unreadable};
+use super::unreadable::{Ignored, Unrecorded, keep_unreadable};
 use super::{Call, Encoded, Engine, Request, StoredInstance, identity};
 use crate::api::resource::NoUpdate;
 use crate::api::scope::Scope;
@@ -41,15 +41,18 @@ impl Request for ApplyResourceChange {
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<StoredInstance> {
         let resource = engine.provider().resources.get(&self.type_name)?;
         let (mut prior, mut planned) = self.decode(resource, call)?;
-        adopt_unrecorded(resource.schema(), &mut prior, &mut planned);
+        let ignored = adopt_unrecorded(resource.schema(), &mut prior, &mut planned);
         let config = call.decode_config(resource.schema(), &self.config)?;
         let meta = engine.decode_meta(&self.provider_meta, call)?;
+        let reply = |mut applied: Instance| {
+            ignored.erase(resource.schema(), &mut applied.state);
+            applied.encode_whatever_its_size(resource, call)
+        };
         let Some(operation) = operation_for(resource, &prior.state, &planned) else {
-            return Instance {
+            return reply(Instance {
                 state: planned,
                 ..prior
-            }
-            .encode_whatever_its_size(resource, call);
+            });
         };
         let scope = Arc::new(Scope {
             config,
@@ -69,7 +72,7 @@ impl Request for ApplyResourceChange {
             Operation::Delete => change.delete(),
             _ => change.update(),
         };
-        applied?.encode_whatever_its_size(resource, call)
+        reply(applied?)
     }
 
     fn after_failure(&self, engine: &Engine, call: &Arc<Call>) -> StoredInstance {
@@ -107,11 +110,12 @@ impl ApplyResourceChange {
 }
 
 /// What an import could not read is taken to be as planned, so that it is no work for `update`.
-fn adopt_unrecorded(schema: &Schema, prior: &mut Instance, planned: &mut Value) {
+fn adopt_unrecorded(schema: &Schema, prior: &mut Instance, planned: &mut Value) -> Ignored {
     let unrecorded = Unrecorded::load(&prior.private);
     let adopted = unrecorded.adopt(schema, std::mem::take(&mut prior.state), planned);
     prior.state = unrecorded.with_stand_ins(schema, adopted);
     Unrecorded::strike_recorded(schema, planned, &mut prior.private);
+    unrecorded.fill_ignored(schema, planned)
 }
 
 /// `None` if no handler has anything to do.

@@ -78,10 +78,11 @@ impl PlanResourceChange {
         let written = Written::decode(schema, &self.config)?;
         written.honour_ignored_changes(&mut config, &prior);
         let stored = schema.has_unordered.then(|| prior.clone());
-        let desired = desired(schema, config.clone());
+        let mut desired = desired(schema, config.clone());
         let unrecorded = Unrecorded::load(&private);
         let adopted = unrecorded.adopt(schema, prior, &desired);
         let reasons = replacement_reasons(schema, &desired, &adopted);
+        let ignored = unrecorded.fill_ignored(schema, &mut desired);
         let scope = Arc::new(Scope {
             desired,
             config,
@@ -99,6 +100,7 @@ impl PlanResourceChange {
             protocol: engine.protocol,
         };
         plan(resource, hooks, spellings, &mut draft, &scope, call)?;
+        ignored.erase(schema, &mut draft.planned);
         if let Some(stored) = stored {
             engine
                 .first_plan

@@ -87,15 +87,32 @@ impl Unrecorded {
                 *site.value = Value::Null;
             }
             if site.value.is_null() && !shape.nullable {
-                let imported = self.0.get(site.path);
-                let imported =
-                    imported.and_then(|it| json::decode(it.as_bytes(), &shape.ty()).ok());
-                *site.value = imported.unwrap_or_else(|| site.attribute.blank());
+                *site.value = self.stand_in(&site);
             } else if site.attribute.block {
                 *site.value = shape.with_defaults(std::mem::take(site.value));
             }
         });
         state
+    }
+
+    fn stand_in(&self, site: &Site<'_>) -> Value {
+        let ty = site.attribute.shape.ty();
+        let imported = self.0.get(site.path);
+        let imported = imported.and_then(|it| json::decode(it.as_bytes(), &ty).ok());
+        imported.unwrap_or_else(|| site.attribute.blank())
+    }
+
+    /// Gives each ignored argument the stand-in that the prior state has, so that it is no change.
+    pub(super) fn fill_ignored(&self, schema: &Schema, wanted: &mut Value) -> Ignored {
+        let as_sent = schema.has_unreadable.then(|| wanted.clone());
+        visit(schema, wanted, &Value::Null, &mut |site| {
+            if is_ignored(site.attribute, site.value) {
+                *site.value = self.stand_in(&site);
+            }
+        });
+        Ignored {
+            as_sent: as_sent.unwrap_or_default(),
+        }
     }
 
     /// Takes those that an apply has given a value off the list.
@@ -108,6 +125,30 @@ impl Unrecorded {
         });
         unrecorded.store(private);
     }
+}
+
+/// Remembers which arguments were given a stand-in because of `ignore_changes`.
+pub(super) struct Ignored {
+    as_sent: Value,
+}
+
+impl Ignored {
+    /// A stand-in is for handlers, never for the host.
+    pub(super) fn erase(&self, schema: &Schema, result: &mut Value) {
+        visit(schema, result, &self.as_sent, &mut |site| {
+            if site
+                .other
+                .is_some_and(|sent| is_ignored(site.attribute, sent))
+            {
+                *site.value = Value::Null;
+            }
+        });
+    }
+}
+
+/// A required argument is null only where `ignore_changes` has given it the null of an import.
+fn is_ignored(attribute: &Attribute, wanted: &Value) -> bool {
+    wanted.is_null() && attribute.is_required()
 }
 
 /// Whatever a handler put in an unreadable attribute, what was stored or planned stays.

@@ -8,6 +8,7 @@ use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 
 const DATABASE: &str = "fx_database.it";
+const LOGIN: &str = "fx_login.it";
 const FIREWALL: &str = "fx_firewall.it";
 
 fn forgetful(host: Host) -> Workspace {
@@ -67,6 +68,32 @@ fn an_import_that_is_not_adopted_yet_can_be_planned_and_destroyed(host: Host) {
     let plan = tf.run(&["plan", "-no-color", "-refresh=false"]);
     assert_contains(plan.stdout(), "0 to add, 1 to change, 0 to destroy");
     tf.destroy();
+}
+
+fn an_ignored_value_stays_null_after_an_import(host: Host) {
+    let mut tf = forgetful(host);
+    let login = |role: &str, ignored: &str| {
+        let lifecycle = format!("lifecycle {{\nignore_changes = [{ignored}]\n}}");
+        resource(
+            "fx_login",
+            &format!("password = \"p\"\nrole = \"{role}\"\n{lifecycle}"),
+        )
+    };
+    let import = "import {\nto = fx_login.it\nid = \"reader\"\n}\n";
+    tf.try_apply(&(login("reader", "password") + import))
+        .assert_success();
+    assert!(take_calls(&tf).is_empty());
+
+    tf.apply(&login("writer", "password"))
+        .assert_change(LOGIN, Change::Update);
+    assert_eq!(take_calls(&tf), ["update *** to ***"]);
+    assert_lacks(read(&tf, "terraform.tfstate"), "***");
+
+    tf.try_apply(&login("writer", ""))
+        .assert_change(LOGIN, Change::Update)
+        .assert_value(LOGIN, "password", "p");
+    assert!(take_calls(&tf).is_empty());
+    tf.abandon();
 }
 
 fn firewall(zones: &str, sources: &str, rules: [&str; 2]) -> String {
@@ -151,6 +178,7 @@ run_under!(both_clis_and_protocols: unreadable_values_stay_as_stored);
 run_under!(both_clis:
     unreadable_values_are_adopted_once_after_an_import,
     an_import_that_is_not_adopted_yet_can_be_planned_and_destroyed,
+    an_ignored_value_stays_null_after_an_import,
     another_order_is_no_change,
     blocks_that_the_host_wants_moved_call_no_handler,
 );
