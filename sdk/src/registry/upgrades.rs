@@ -90,7 +90,7 @@ impl History {
         }
         let forms_behind = self.version().abs_diff(stored) % RENAME_STEP.unsigned_abs();
         match self.upgrades.len().checked_sub(forms_behind as usize) {
-            Some(index) if stored >= 0 => Ok(self.upgrades.get(index)),
+            Some(index) if stored >= self.oldest().max(0) => Ok(self.upgrades.get(index)),
             _ => {
                 let advice =
                     "Apply once with an earlier release of the provider that can upgrade it.";
@@ -105,5 +105,23 @@ impl History {
         Error::new("Cannot read the stored state").detail(format!(
             "It has version {stored}, and this provider reads versions {oldest} to {current}. {advice}"
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::History;
+
+    #[test]
+    fn only_a_rename_explains_a_version_that_is_a_thousand_behind() {
+        let mut history = History {
+            declared: Some(2000),
+            ..History::default()
+        };
+        assert!(history.upgrade_from(1000).is_err());
+
+        history.renames = 1;
+        assert!(history.upgrade_from(2000).is_ok_and(|it| it.is_none()));
+        assert!(history.upgrade_from(1000).is_err());
     }
 }
