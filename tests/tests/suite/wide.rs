@@ -139,7 +139,10 @@ fn waiting_for_a_turn_can_be_interrupted(host: Host) {
         "{said}"
     );
     assert_eq!(said.matches("may exist").count(), 1, "{said}");
-    assert_eq!(calls_starting(&tf, &["start"]).len(), 1);
+    let calls = calls_starting(&tf, &["start", "log out"]);
+    let starts = calls.iter().filter(|call| call.starts_with("start"));
+    assert_eq!(starts.count(), 1);
+    assert!(calls.last().unwrap().starts_with("log out"), "{calls:?}");
 }
 
 fn a_hook_that_skips_a_handler_is_an_error(host: Host) {
