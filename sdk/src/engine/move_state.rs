@@ -4,6 +4,7 @@ use super::instance::Instance;
 use super::private::Private;
 use super::respell::restore_spellings;
 use super::settle::settle_converted;
+use super::unreadable::Unrecorded;
 use super::upgrade::{restore_timeouts, upgrade};
 use super::{Call, Engine, RawState, Request, StoredInstance};
 use crate::registry::options::MoveSource;
@@ -41,11 +42,19 @@ impl Request for MoveResourceState {
         let mut moved = settle_converted(target.schema(), converted, "the move", call);
         restore_timeouts(target, &mut moved.state, json);
         restore_spellings(&target.schema().shape, &mut moved.state, json);
+        let unrecorded = Unrecorded::load(&self.private());
+        unrecorded.erase(target.schema(), &mut moved.state);
+        unrecorded.store(&mut moved.private);
         moved.encode(target, call)
     }
 }
 
 impl MoveResourceState {
+    /// Another provider's private bytes may be in any format.
+    fn private(&self) -> Private {
+        Private::decode(&self.source_private).unwrap_or_default()
+    }
+
     fn convert(
         &self,
         provider: &ProviderType,
@@ -53,8 +62,7 @@ impl MoveResourceState {
         json: &[u8],
         call: &Call,
     ) -> Result<Attributes> {
-        // Another provider's private bytes may be in any format.
-        let private = Private::decode(&self.source_private).unwrap_or_default();
+        let private = self.private();
         let source = target
             .options
             .moves

@@ -96,6 +96,22 @@ fn an_ignored_value_stays_null_after_an_import(host: Host) {
     tf.abandon();
 }
 
+fn a_move_keeps_what_is_yet_to_be_adopted(host: Host) {
+    let mut tf = forgetful(host);
+    let import = "import {\nto = fx_database.it\nid = \"db\"\n}\n";
+    tf.try_apply(&(database("initial_password = \"p\"") + import))
+        .assert_success();
+    let moved = "moved {\nfrom = fx_database.it\nto = fx_login.it\n}\n";
+    let login = resource(
+        "fx_login",
+        "password = \"p\"\nseed = \"s\"\nrole = \"owner\"",
+    );
+    tf.apply(&(login + moved))
+        .assert_change(LOGIN, Change::Update);
+    assert!(take_calls(&tf).is_empty());
+    tf.abandon();
+}
+
 fn firewall(zones: &str, sources: &str, rules: [&str; 2]) -> String {
     let rules = rules.map(|rule| format!("rule {{\n{rule}\n}}\n")).concat();
     resource(
@@ -179,6 +195,7 @@ run_under!(both_clis:
     unreadable_values_are_adopted_once_after_an_import,
     an_import_that_is_not_adopted_yet_can_be_planned_and_destroyed,
     an_ignored_value_stays_null_after_an_import,
+    a_move_keeps_what_is_yet_to_be_adopted,
     another_order_is_no_change,
     blocks_that_the_host_wants_moved_call_no_handler,
 );
