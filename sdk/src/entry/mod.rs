@@ -45,9 +45,9 @@ fn run(plugin: Plugin) -> ExitCode {
 /// `None` unless the test harness started this process.
 #[cfg(any(feature = "cli", feature = "test"))]
 fn for_harness(plugin: Plugin) -> Option<crate::Result<ExitCode>> {
-    use crate::tooling::comparison;
-    let question = comparison::question()?;
-    Some(comparison::answer(plugin, &question).map(|()| ExitCode::SUCCESS))
+    use crate::tooling::questions;
+    let file = questions::file()?;
+    Some(questions::answer(plugin, &file).map(|()| ExitCode::SUCCESS))
 }
 
 #[cfg(not(any(feature = "cli", feature = "test")))]

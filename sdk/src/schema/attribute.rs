@@ -19,6 +19,8 @@ pub struct Attribute {
     pub(crate) env: Vec<Text>,
     pub(crate) optional: bool,
     pub(crate) required: bool,
+    /// Whether it is a variant of an enum that a configuration must have, and state may lack.
+    pub(crate) is_in_required_choice: bool,
     pub(crate) block: bool,
     pub(crate) replace: bool,
     /// Whether `replace` comes only from `identity`.
@@ -54,6 +56,7 @@ impl Attribute {
             env: Vec::new(),
             optional: false,
             required: false,
+            is_in_required_choice: false,
             block: false,
             replace: false,
             replace_is_implied: false,

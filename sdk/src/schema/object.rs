@@ -240,6 +240,6 @@ impl Flattened<'_> {
                 .flaws
                 .push("`flatten` with `required` is for an `Option` of an enum".into()),
         }
-        self
+        self.each(|attribute| attribute.is_in_required_choice = true)
     }
 }

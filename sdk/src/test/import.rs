@@ -1,11 +1,10 @@
 //! Holding an imported object against the one that was created.
 
+use super::questions::ask;
 use super::runner::Runner;
 use super::state::{Instance, Snapshot};
-use super::values::{differences, elements, text};
-use crate::tooling::comparison;
+use super::values::{differences, texts};
 use serde_json::{Value, json};
-use std::fs;
 use std::path::Path;
 
 #[track_caller]
@@ -43,18 +42,12 @@ pub(super) fn alike(
     stored: &Instance,
     imported: &Instance,
 ) -> Vec<String> {
-    let file = runner.root.path().join("comparison.json");
     let question = json!({
+        "question": "alike",
         "type": stored.type_name,
         "stored": stored.attributes,
         "imported": imported.attributes,
     });
-    fs::write(&file, question.to_string()).expect("cannot write in the scratch folder");
-    let mut command = runner.program(provider);
-    command.arg(comparison::FLAG).arg(&file);
-    command.output().expect("cannot run the provider");
-    let answer = fs::read(&file).expect("cannot read in the scratch folder");
-    let answer: Value = serde_json::from_slice(&answer).expect("the provider answers in JSON");
-    let names = elements(&answer["alike"]).iter();
-    names.map(|name| text(name).to_owned()).collect()
+    let names = ask(runner, provider, &question).unwrap_or_default();
+    texts(&names)
 }

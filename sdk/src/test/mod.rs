@@ -18,6 +18,7 @@
 mod import;
 mod outcome;
 mod paths;
+mod questions;
 mod runner;
 mod state;
 mod unit;

@@ -11,6 +11,13 @@ pub(super) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+pub(super) fn texts(list: &Value) -> Vec<String> {
+    elements(list)
+        .iter()
+        .map(|it| text(it).to_owned())
+        .collect()
+}
+
 pub(super) fn find_resource<'a>(module: &'a Value, address: &str) -> Option<&'a Value> {
     let here = elements(&module["resources"])
         .iter()

@@ -1,6 +1,7 @@
 //! What the commands, the docs and the test harness share.
 
-pub(crate) mod comparison;
 pub(crate) mod host;
+pub(crate) mod questions;
 #[cfg(feature = "cli")]
 pub(crate) mod text_file;
+pub(crate) mod written;

@@ -1,0 +1,150 @@
+//! Configurations and states as plain JSON, in which the harness and the provider exchange them. What
+//! only Terraform can work out is an [`expression`].
+
+use crate::schema::{Kind, Shape};
+use crate::value::{Dynamic, Type, Value};
+use serde_json::{Value as Json, json};
+
+/// No HCL literal has this key, since it would be a template.
+const EXPRESSION: &str = "${}";
+
+pub(crate) fn expression(source: &str) -> Json {
+    json!({EXPRESSION: source})
+}
+
+pub(crate) fn as_expression(written: &Json) -> Option<&str> {
+    written.get(EXPRESSION)?.as_str()
+}
+
+/// What to make of an expression.
+#[derive(Clone, Copy)]
+pub(crate) enum Expressions {
+    Unknown,
+    /// Its source stands for its value, so that it equals itself.
+    AsText,
+}
+
+impl Expressions {
+    /// Converts as Terraform would: `"80"` is a number where one is wanted.
+    pub(crate) fn to_value(self, shape: &Shape, written: &Json) -> Value {
+        if let Some(source) = as_expression(written) {
+            return self.opaque(source);
+        }
+        let each = |element: &Shape, items: &[Json]| {
+            items
+                .iter()
+                .map(|item| self.to_value(element, item))
+                .collect()
+        };
+        match (&shape.kind, written) {
+            (_, Json::Null) => Value::Null,
+            (Kind::Dynamic, _) => infer(written).into(),
+            (Kind::List(element), Json::Array(items)) => Value::List(each(element, items)),
+            (Kind::Set(element), Json::Array(items)) => Value::Set(each(element, items)),
+            (Kind::Tuple(elements), Json::Array(items)) => {
+                let pairs = elements.iter().zip(items);
+                Value::List(
+                    pairs
+                        .map(|(shape, item)| self.to_value(shape, item))
+                        .collect(),
+                )
+            }
+            (Kind::Map(element), Json::Object(entries)) => {
+                let convert =
+                    |(key, entry): (&String, _)| (key.clone(), self.to_value(element, entry));
+                Value::Map(entries.iter().map(convert).collect())
+            }
+            (Kind::Object(object), Json::Object(_)) => {
+                let attributes = object.attributes.iter().map(|attribute| {
+                    let value = match &written[&*attribute.name] {
+                        Json::Null => attribute.absent(),
+                        given => self.to_value(&attribute.shape, given),
+                    };
+                    (attribute.name.to_string(), value)
+                });
+                Value::Map(attributes.collect())
+            }
+            (kind, _) => {
+                primitive(kind, written).unwrap_or_else(|| self.opaque(&written.to_string()))
+            }
+        }
+    }
+
+    fn opaque(self, source: &str) -> Value {
+        match self {
+            Self::Unknown => Value::host_unknown(&[]),
+            Self::AsText => source.into(),
+        }
+    }
+}
+
+fn primitive(kind: &Kind, written: &Json) -> Option<Value> {
+    let text = match written {
+        Json::String(text) => text.clone(),
+        Json::Bool(_) | Json::Number(_) => written.to_string(),
+        _ => return None,
+    };
+    match kind {
+        Kind::String => Some(Value::String(text)),
+        Kind::Number => text.parse().ok().map(Value::Number),
+        Kind::Bool => text.parse().ok().map(Value::Bool),
+        _ => None,
+    }
+}
+
+/// A state file gives a dynamic value with its type, and a plan gives it bare.
+fn infer(written: &Json) -> Dynamic {
+    let is_typed = written
+        .as_object()
+        .is_some_and(|it| it.keys().eq(["type", "value"]));
+    let bare = if is_typed { &written["value"] } else { written };
+    let ty = type_of(bare);
+    let value = crate::value::json::decode(bare.to_string().as_bytes(), &ty).unwrap_or_default();
+    Dynamic { ty, value }
+}
+
+fn type_of(written: &Json) -> Type {
+    match written {
+        Json::Bool(_) => Type::Bool,
+        Json::Number(_) => Type::Number,
+        Json::Null | Json::String(_) => Type::String,
+        Json::Array(items) => Type::Tuple(items.iter().map(type_of).collect()),
+        Json::Object(entries) => Type::Object(
+            entries
+                .iter()
+                .map(|(key, it)| (key.clone(), type_of(it)))
+                .collect(),
+        ),
+    }
+}
+
+/// Null for a value that has unknowns.
+pub(crate) fn from_value(value: &Value) -> Json {
+    let text = crate::value::json::plain(value).unwrap_or_default();
+    serde_json::from_str(&text).unwrap_or_default()
+}
+
+/// The elements of an array, or the values of an object.
+pub(crate) fn children(written: &Json) -> Vec<&Json> {
+    match written {
+        _ if as_expression(written).is_some() => Vec::new(),
+        Json::Array(items) => items.iter().collect(),
+        Json::Object(entries) => entries.values().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The name of an argument at any depth, such as `rule.port`. It has no indices or keys.
+pub(crate) fn nested_name(outer: &str, name: &str) -> String {
+    if outer.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{outer}.{name}")
+    }
+}
+
+/// Whether `name` is the argument `outer`, or one inside it.
+pub(crate) fn is_within(name: &str, outer: &str) -> bool {
+    name.strip_prefix(outer)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
