@@ -127,3 +127,19 @@ fn elements_where(collection: &Value, test: impl Fn(&Value) -> bool) -> Value {
             .collect(),
     )
 }
+
+/// Whether the schema alone makes the edit from one configuration to another a replacement.
+#[cfg(any(feature = "cli", feature = "test"))]
+pub(crate) fn forces_replacement(
+    schema: &crate::schema::Schema,
+    config: Value,
+    earlier: Value,
+) -> bool {
+    let desired = super::desired::desired(schema, config);
+    !reasons(
+        &schema.shape,
+        &desired,
+        &schema.shape.with_defaults(earlier),
+    )
+    .is_empty()
+}

@@ -5,9 +5,13 @@
 //! provider adds its `answer` there: the standard output is no place for it, since a provider may print.
 
 mod compare;
+mod describe;
+mod edit;
+mod hcl;
+mod samples;
 
 use crate::plugin::Plugin;
-use crate::{Result, ResultExt};
+use crate::{Protocol, Result, ResultExt};
 use serde_json::Value as Json;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,6 +36,9 @@ pub(crate) fn answer(plugin: Plugin, file: &Path) -> Result<()> {
     let answer = match text_of(&asked["question"]) {
         "alike" => compare::alike(resource, &asked)?,
         "differences" => compare::differences(resource, &asked),
+        "describe" => describe::resource(resource),
+        "read_example" => describe::example(resource, &asked),
+        "edit" => edit::propose(resource, &asked, protocol(plugin)),
         other => return Err(format!("there is no question `{other}`").into()),
     };
     Ok(fs::write(
@@ -40,6 +47,14 @@ pub(crate) fn answer(plugin: Plugin, file: &Path) -> Result<()> {
     )?)
 }
 
+fn protocol(plugin: Plugin) -> Protocol {
+    let asks_for_5 = std::env::var("TFSDK_PROTOCOL").is_ok_and(|version| version == "5");
+    plugin.protocol.unwrap_or(if asks_for_5 {
+        Protocol::V5
+    } else {
+        Protocol::V6
+    })
+}
 
 fn text_of(value: &Json) -> &str {
     value.as_str().unwrap_or_default()
