@@ -36,9 +36,9 @@ opaque!(Registry<P>, ResourceOptions<R>, Upgrades<T>);
 opaque!(Flattened<'a>, Shape);
 
 #[cfg(feature = "test")]
-use crate::test::{Outcome, TestContext, Workspace};
+use crate::test::{Exercise, Outcome, TestContext, Workspace};
 #[cfg(feature = "test")]
-opaque!(Outcome, TestContext<P>, Workspace);
+opaque!(Exercise<'a>, Outcome, TestContext<P>, Workspace);
 
 impl Debug for Attribute {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {

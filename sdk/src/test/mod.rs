@@ -15,6 +15,7 @@
 //!
 //! Everything here panics on failure, with the CLI's output.
 
+mod exercise;
 mod import;
 mod outcome;
 mod paths;
@@ -25,6 +26,7 @@ mod unit;
 mod values;
 mod workspace;
 
+pub use exercise::{Exercise, Failure, Report};
 pub use outcome::{Change, Message, Outcome};
 pub use unit::{TestContext, block_on};
 pub use workspace::Workspace;

@@ -187,7 +187,7 @@ impl Outcome {
     }
 
     #[track_caller]
-    fn shown(&self) -> &Value {
+    pub(super) fn shown(&self) -> &Value {
         let Some(file) = &self.file else {
             panic!("this step left no plan or state:\n{self}")
         };

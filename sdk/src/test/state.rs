@@ -10,6 +10,8 @@ pub(super) struct Instance {
     pub(super) address: String,
     pub(super) type_name: String,
     pub(super) attributes: Value,
+    /// Null under a host that keeps none.
+    pub(super) identity: Value,
 }
 
 /// A state file as it was at one time. It is parsed only when a test asks.
@@ -39,6 +41,7 @@ fn instances(state: &Value) -> Vec<Instance> {
                 address: address(resource, instance),
                 type_name: text(&resource["type"]).to_owned(),
                 attributes: instance["attributes"].clone(),
+                identity: instance["identity"].clone(),
             });
         }
     }

@@ -16,8 +16,8 @@ use tempfile::TempDir;
 /// named `try_…` may fail. When the workspace is dropped, also by a failing test, it destroys what
 /// is in its state.
 pub struct Workspace {
-    runner: Runner,
-    source: String,
+    pub(super) runner: Runner,
+    pub(super) source: String,
     saved_files: usize,
     /// The configurations to destroy with: the last that applied, and any tried since.
     applied: Vec<String>,
@@ -150,10 +150,15 @@ impl Workspace {
     /// Runs `plan`, which may fail.
     #[track_caller]
     pub fn try_plan(&mut self, hcl: &str) -> Outcome {
+        self.try_plan_with(hcl, &[])
+    }
+
+    #[track_caller]
+    pub(super) fn try_plan_with(&mut self, hcl: &str, options: &[&str]) -> Outcome {
         let file = self.next_file("tfplan");
-        let mut outcome = self
-            .configure(hcl)
-            .run(&["plan", "-json", &format!("-out={file}")]);
+        let out = format!("-out={file}");
+        let arguments = [&["plan", "-json", &out], options].concat();
+        let mut outcome = self.configure(hcl).run(&arguments);
         outcome.file = outcome.succeeded().then_some(file);
         outcome
     }
@@ -256,8 +261,7 @@ impl Workspace {
         self.run(&["import", "-no-color", &state, address, id])
             .assert_success();
         let imported = import::find(&self.path(&copy), address);
-        let provider = host::staged(&self.source, &self.runner.root.path().join("plugin"));
-        let alike = import::alike(&self.runner, &provider, &stored, &imported);
+        let alike = import::alike(&self.runner, &self.staged(), &stored, &imported);
         let mut excused = ignored.to_vec();
         excused.extend(alike.iter().map(String::as_str));
         let lines = import::differences_outside(&stored, &imported, &excused);
@@ -273,12 +277,17 @@ impl Workspace {
         self.applied.clear();
     }
 
-    fn next_file(&mut self, extension: &str) -> String {
+    /// The provider's binary, as the CLI finds it.
+    pub(super) fn staged(&self) -> PathBuf {
+        host::staged(&self.source, &self.runner.root.path().join("plugin"))
+    }
+
+    pub(super) fn next_file(&mut self, extension: &str) -> String {
         self.saved_files += 1;
         format!("../{}.{extension}", self.saved_files)
     }
 
-    fn saved_state(&mut self) -> Option<String> {
+    pub(super) fn saved_state(&mut self) -> Option<String> {
         let file = self.next_file("tfstate");
         fs::copy(self.path(STATE), self.path(&file))
             .ok()
