@@ -7,6 +7,7 @@ mod compile;
 mod configuration;
 mod docs;
 mod docs_templates;
+mod exercise;
 mod faults;
 mod field_option_misuse;
 mod forgetful;
