@@ -4,6 +4,7 @@ mod commands;
 mod compatibility;
 mod directories;
 mod docs;
+mod exercise;
 mod files;
 mod imports;
 mod initial_files;
@@ -33,7 +34,7 @@ fn local_after(host: Host, shell: &str) -> Workspace {
     wrap(
         &mut tf,
         PROVIDER,
-        &format!("umask 022\n{shell}\nexec \"$PROVIDER\""),
+        &format!("umask 022\n{shell}\nexec \"$PROVIDER\" \"$@\""),
     );
     tf
 }
