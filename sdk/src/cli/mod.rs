@@ -2,7 +2,6 @@
 
 mod address;
 mod arguments;
-mod breaking;
 mod cli_config;
 mod executable;
 mod install;
@@ -13,11 +12,13 @@ mod package;
 mod renames;
 mod replacement;
 mod run;
+mod saved_schema;
 mod settings_file;
 mod terraform_schema;
 
 use crate::plugin::{Launch, Plugin};
 use crate::registry::provider::ProviderType;
+use crate::tooling::breaking;
 use crate::{Error, Result, ResultExt, docs};
 use address::Address;
 use clap::ArgMatches;
@@ -123,7 +124,7 @@ fn refuse_breaking_changes(
     file: &Path,
     current: &Json,
 ) -> Result<()> {
-    let saved = breaking::load(file, plugin.name)
+    let saved = saved_schema::load(file, plugin.name)
         .summary(format!("cannot read the schema in {}", file.display()))?;
     let mut changes = breaking::changes(&saved.schema, current);
     changes.extend(renames::changes(&saved.schema, provider));

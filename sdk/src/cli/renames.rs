@@ -1,9 +1,9 @@
 //! A new `renamed_from` works only if the version goes up, which one that is dropped can cancel.
 
-use super::breaking::{inside, member_named};
 use crate::registry::provider::ProviderType;
 use crate::registry::upgrades::RENAME_STEP;
 use crate::schema::Shape;
+use crate::tooling::breaking::{inside, member_named};
 use serde_json::Value as Json;
 
 /// The resources whose state would lose a renamed attribute, if `saved` described its writer.

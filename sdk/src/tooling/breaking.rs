@@ -1,12 +1,8 @@
 //! What has changed between two schemas, in Terraform's JSON, that would break users.
 
-use crate::Result;
 use crate::registry::upgrades::RENAME_STEP;
-use crate::tooling::host;
-use crate::tooling::text_file;
 use crate::value::Type;
 use serde_json::{Value as Json, json};
-use std::path::Path;
 
 const KINDS: [(&str, &str); 5] = [
     ("resource_schemas", "resource"),
@@ -16,29 +12,11 @@ const KINDS: [(&str, &str); 5] = [
     ("list_resource_schemas", "list resource"),
 ];
 
-fn entries(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
+pub(crate) fn entries(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
     object.as_object().into_iter().flatten()
 }
 
-pub(super) struct Saved {
-    pub(super) schema: Json,
-    /// Terraform's own output lacks it, as does that of this SDK's first release.
-    pub(super) arguments: Option<Json>,
-}
-
-/// The file may hold other providers too, as Terraform's own output does.
-pub(super) fn load(file: &Path, name: &str) -> Result<Saved> {
-    let saved: Json = serde_json::from_str(&text_file::read(file)?)?;
-    let found = entries(&saved["provider_schemas"])
-        .find(|(address, _)| host::provider_name(address) == name);
-    let advice = || format!("it has no provider `{name}`; save one with the `schema` command");
-    Ok(Saved {
-        schema: found.ok_or_else(advice)?.1.clone(),
-        arguments: saved["tfsdk"].get("arguments").cloned(),
-    })
-}
-
-pub(super) fn changes(old: &Json, new: &Json) -> Vec<String> {
+pub(crate) fn changes(old: &Json, new: &Json) -> Vec<String> {
     let mut found = Comparison::default();
     found.members(
         &old["provider"]["block"],
@@ -55,7 +33,7 @@ pub(super) fn changes(old: &Json, new: &Json) -> Vec<String> {
 }
 
 /// The attributes and blocks of an attribute or block that has them.
-pub(super) fn inside(member: &Json) -> &Json {
+pub(crate) fn inside(member: &Json) -> &Json {
     member.get("nested_type").unwrap_or(&member["block"])
 }
 
@@ -97,7 +75,7 @@ fn is_required(member: &Json) -> bool {
         || member["min_items"].as_u64() > Some(0)
 }
 
-pub(super) fn member_named<'a>(block: &'a Json, name: &str) -> &'a Json {
+pub(crate) fn member_named<'a>(block: &'a Json, name: &str) -> &'a Json {
     let found = members(block).find(|(other, _)| *other == name);
     found.map_or(&Json::Null, |(_, member)| member)
 }
