@@ -2,7 +2,7 @@
 //! only Terraform can work out is an [`expression`].
 
 use crate::schema::{Kind, Shape};
-use crate::value::{Dynamic, Type, Value};
+use crate::value::{Dynamic, Value};
 use serde_json::{Value as Json, json};
 
 /// No HCL literal has this key, since it would be a template.
@@ -38,7 +38,7 @@ impl Expressions {
         };
         match (&shape.kind, written) {
             (_, Json::Null) => Value::Null,
-            (Kind::Dynamic, _) => infer(written).into(),
+            (Kind::Dynamic, _) => dynamic(written),
             (Kind::List(element), Json::Array(items)) => Value::List(each(element, items)),
             (Kind::Set(element), Json::Array(items)) => Value::Set(each(element, items)),
             (Kind::Tuple(elements), Json::Array(items)) => {
@@ -93,29 +93,12 @@ fn primitive(kind: &Kind, written: &Json) -> Option<Value> {
 }
 
 /// A state file gives a dynamic value with its type, and a plan gives it bare.
-fn infer(written: &Json) -> Dynamic {
+fn dynamic(written: &Json) -> Value {
     let is_typed = written
         .as_object()
         .is_some_and(|it| it.keys().eq(["type", "value"]));
     let bare = if is_typed { &written["value"] } else { written };
-    let ty = type_of(bare);
-    let value = crate::value::json::decode(bare.to_string().as_bytes(), &ty).unwrap_or_default();
-    Dynamic { ty, value }
-}
-
-fn type_of(written: &Json) -> Type {
-    match written {
-        Json::Bool(_) => Type::Bool,
-        Json::Number(_) => Type::Number,
-        Json::Null | Json::String(_) => Type::String,
-        Json::Array(items) => Type::Tuple(items.iter().map(type_of).collect()),
-        Json::Object(entries) => Type::Object(
-            entries
-                .iter()
-                .map(|(key, it)| (key.clone(), type_of(it)))
-                .collect(),
-        ),
-    }
+    Dynamic::from_json(bare).map_or(Value::Null, Value::from)
 }
 
 /// Null for a value that has unknowns.

@@ -3,10 +3,11 @@
 use super::advice::{self, Advice};
 use super::example::Example;
 use super::session::{Session, Step, errors, planned_change};
-use super::subject::Comparison;
+use super::subject::{Attribute, Comparison};
 use crate::test::state::STATE;
 use crate::test::values::text;
 use crate::test::{Change, Outcome};
+use crate::tooling::written::is_within;
 use serde_json::Value;
 use std::fs;
 
@@ -255,10 +256,10 @@ impl Session<'_> {
             self.plan_import(&format!("{}\n{block}", example.surroundings), &[&generate]);
         let is_asked = asks_for_config(&plan);
         let generated = fs::read_to_string(self.tf.path(&file)).unwrap_or_default();
-        let is_clean = plan.succeeded() && plan.change(self.address()) == Change::None;
+
         if let Some(completed) = self
             .completed(&generated, misimported)
-            .filter(|_| !is_clean)
+            .filter(|_| !plan.succeeded())
         {
             plan = self.plan_import(
                 &format!("{}\n{completed}\n{block}", example.surroundings),
@@ -284,7 +285,8 @@ impl Session<'_> {
             return;
         }
         let change = planned_change(&plan, self.address());
-        let ignored = [&self.ignored(), &self.settings.not_imported, misimported].concat();
+        let ignored = self.left_to_user(misimported).map(|it| it.name.clone());
+        let ignored = [Vec::from_iter(ignored), self.ignored()].concat();
         let differences = self.subject.differences(
             Comparison::ImportedToPlanned,
             &change["before"],
@@ -301,17 +303,22 @@ impl Session<'_> {
         }
     }
 
-    /// The generated resource, with what is left to the user written as the example has it.
-    fn completed(&self, generated: &str, misimported: &[String]) -> Option<String> {
-        let mut generated = Example::parse(generated, self.address()).ok()?;
+    /// The top-level attributes that generated configuration cannot be expected to have right.
+    fn left_to_user(&self, misimported: &[String]) -> impl Iterator<Item = &Attribute> {
         let lacking = [&self.ignored(), &self.settings.not_imported, misimported].concat();
-        let is_lacking = |name: &str| lacking.iter().any(|it| it.split('.').next() == Some(name));
+        let is_lacking = move |name: &str| lacking.iter().any(|it| is_within(it, name));
         let outermost = self
             .subject
             .attributes
             .iter()
             .filter(|it| !it.name.contains('.'));
-        for attribute in outermost.filter(|it| it.cannot_be_generated || is_lacking(&it.name)) {
+        outermost.filter(move |it| it.cannot_be_generated || is_lacking(&it.name))
+    }
+
+    /// The generated resource, with what is left to the user written as the example has it.
+    fn completed(&self, generated: &str, misimported: &[String]) -> Option<String> {
+        let mut generated = Example::parse(generated, self.address()).ok()?;
+        for attribute in self.left_to_user(misimported) {
             let names = &attribute.written_names;
             generated.replace(names, &self.config.example.source_of(names));
         }
