@@ -21,6 +21,13 @@ fn use_reference(tf: &mut Workspace) -> &mut Workspace {
     tf.use_binary(tool("terraform-provider-local", "2.9.0"))
 }
 
+#[test]
+fn takes_over_from_the_go_provider() {
+    let hcl = file(FILE, "it.txt", r#"content = "hello""#);
+    let go = tool("terraform-provider-local", "2.9.0");
+    local(Host::TERRAFORM).assert_takes_over(go, &hcl);
+}
+
 fn state_of_every_release_plans_no_change(host: Host) {
     for (release, resources) in [
         ("1.4.0", 4),

@@ -25,7 +25,7 @@ pub(super) fn run<'a>(
     host::stage(&this_binary()?, plugin.source, &plugins)?;
     // Readable only by the user, since it may hold registry tokens.
     let settings = tempfile::NamedTempFile::new_in(&plugins)?;
-    let overrides = host::dev_overrides(plugin.source, &plugins);
+    let overrides = host::dev_overrides([(plugin.source, plugins)]);
     let gathered = cli_config::with_overrides(&overrides, Cli::of(&cli))?;
     std::fs::write(&settings, gathered)?;
 

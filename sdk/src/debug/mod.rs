@@ -36,9 +36,16 @@ opaque!(Registry<P>, ResourceOptions<R>, Upgrades<T>);
 opaque!(Flattened<'a>, Shape);
 
 #[cfg(feature = "test")]
-use crate::test::{Exercise, Outcome, TestContext, Workspace};
+use crate::test::{Exercise, Leftovers, Outcome, Sweep, TestContext, Workspace};
 #[cfg(feature = "test")]
-opaque!(Exercise<'a>, Outcome, TestContext<P>, Workspace);
+opaque!(
+    Exercise<'a>,
+    Leftovers<'a>,
+    Sweep<'a>,
+    Outcome,
+    TestContext<P>,
+    Workspace
+);
 
 impl Debug for Attribute {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {

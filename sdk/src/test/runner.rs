@@ -24,6 +24,10 @@ pub(super) struct Runner {
 }
 
 impl Runner {
+    pub(super) fn settings_file(&self) -> PathBuf {
+        self.root.path().join("cli.tfrc")
+    }
+
     pub(super) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.program(&self.cli);
         command.args(arguments);
@@ -48,6 +52,7 @@ impl Runner {
                 ("TF_IN_AUTOMATION", "1"),
                 ("TF_INPUT", "0"),
             ])
+            .env("TF_CLI_CONFIG_FILE", self.settings_file())
             .envs(self.env.clone());
         command
     }

@@ -3,13 +3,14 @@ use super::state::STATE;
 use super::{Outcome, import};
 use crate::tooling::host;
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
-/// A scratch folder in which the real CLI runs one provider, offline. Workspaces share nothing, so
+/// A scratch folder in which the real CLI runs a provider, offline. Workspaces share nothing, so
 /// tests run in parallel.
 ///
 /// Each step takes the whole configuration; `required_providers` is added unless it has one. Steps
@@ -18,6 +19,8 @@ use tempfile::TempDir;
 pub struct Workspace {
     pub(super) runner: Runner,
     pub(super) source: String,
+    /// The binary of each provider, this one too, by its address.
+    pub(super) providers: BTreeMap<String, PathBuf>,
     saved_files: usize,
     /// The configurations to destroy with: the last that applied, and any tried since.
     applied: Vec<String>,
@@ -46,44 +49,22 @@ impl Workspace {
     pub fn with_cli(cli: impl Into<PathBuf>, binary: impl AsRef<Path>, source: &str) -> Self {
         let root = TempDir::with_prefix("tfsdk-test-").expect("cannot make a scratch folder");
         let directory = root.path().join("work");
-        let settings = root.path().join("cli.tfrc");
-        let overrides = host::dev_overrides(source, &root.path().join("plugin"));
-        fs::write(
-            &settings,
-            format!("provider_installation {{\n{overrides}}}\n"),
-        )
-        .expect("cannot write the CLI's settings");
         fs::create_dir(&directory).expect("cannot make a scratch folder");
         let runner = Runner {
             root: root.into(),
             cli: cli.into(),
             directory,
-            env: vec![("TF_CLI_CONFIG_FILE".into(), settings.into())],
+            env: Vec::new(),
         };
         let mut workspace = Self {
             runner,
             source: source.to_owned(),
+            providers: BTreeMap::new(),
             saved_files: 0,
             applied: Vec::new(),
         };
         workspace.use_binary(binary).configure("");
         workspace
-    }
-
-    /// Runs later steps with another build, such as an earlier release.
-    #[track_caller]
-    pub fn use_binary(&mut self, binary: impl AsRef<Path>) -> &mut Self {
-        if let Err(error) = host::stage(
-            binary.as_ref(),
-            &self.source,
-            &self.runner.root.path().join("plugin"),
-        ) {
-            panic!(
-                "cannot use the provider at {}: {error}",
-                binary.as_ref().display()
-            );
-        }
-        self
     }
 
     /// Sets an environment variable for the CLI and the provider.
@@ -113,11 +94,7 @@ impl Workspace {
     /// Sets the configuration without running anything.
     #[track_caller]
     pub fn configure(&mut self, hcl: &str) -> &mut Self {
-        let name = host::provider_name(&self.source);
-        let source = Value::from(&*self.source);
-        let header = format!(
-            "terraform {{\n  required_providers {{\n    {name} = {{ source = {source} }}\n  }}\n}}\n"
-        );
+        let header = self.requirements();
         self.write(
             "providers.tf",
             if hcl.contains("required_providers") {
@@ -277,11 +254,6 @@ impl Workspace {
         self.applied.clear();
     }
 
-    /// The provider's binary, as the CLI finds it.
-    pub(super) fn staged(&self) -> PathBuf {
-        host::staged(&self.source, &self.runner.root.path().join("plugin"))
-    }
-
     pub(super) fn next_file(&mut self, extension: &str) -> String {
         self.saved_files += 1;
         format!("../{}.{extension}", self.saved_files)
@@ -299,7 +271,7 @@ impl Workspace {
         outcome
     }
 
-    fn has_managed_resources(&self) -> bool {
+    pub(super) fn has_managed_resources(&self) -> bool {
         let state = fs::read(self.path(STATE)).unwrap_or_default();
         String::from_utf8_lossy(&state)
             .replace(' ', "")

@@ -42,13 +42,17 @@ pub(crate) fn stage(binary: &Path, source: &str, directory: &Path) -> io::Result
     return fs::copy(binary, staged).map(drop);
 }
 
-/// A `dev_overrides` block, for the CLI's own configuration file.
-pub(crate) fn dev_overrides(source: &str, directory: &Path) -> String {
+/// A `dev_overrides` block for these providers and their folders, for the CLI's own configuration file.
+pub(crate) fn dev_overrides<'a>(providers: impl IntoIterator<Item = (&'a str, PathBuf)>) -> String {
     // That file is HCL 1, whose strings are escaped as in JSON.
     let quoted = |text: &str| serde_json::Value::from(text);
-    format!(
-        "  dev_overrides {{\n    {} = {}\n  }}\n",
-        quoted(source),
-        quoted(&directory.to_string_lossy())
-    )
+    let mut block = "  dev_overrides {\n".to_owned();
+    for (source, folder) in providers {
+        block += &format!(
+            "    {} = {}\n",
+            quoted(source),
+            quoted(&folder.to_string_lossy())
+        );
+    }
+    block + "  }\n"
 }
