@@ -99,7 +99,7 @@ pub(super) fn undecodable(error: ValueError, what: &str) -> Error {
 
 impl Call {
     /// `what` names the value in an error.
-    pub(super) fn decode(&self, schema: &Schema, sent: &Encoded, what: &str) -> Result<Value> {
+    pub(crate) fn decode(&self, schema: &Schema, sent: &Encoded, what: &str) -> Result<Value> {
         let value = sent
             .decode_as(schema.wire_type())
             .map_err(|error| undecodable(error, what))?;

@@ -55,11 +55,8 @@ impl Request for ConfigureProvider {
             },
         };
         let scope = Arc::new(call.scope(object_type, None));
-        let client = Arc::new(Configured {
-            client: provider.configure.call(&mut config, &scope, &call.runner)?,
-            around: provider.hooks.around,
-            writes: Writes::default(),
-        });
+        let client =
+            engine.configured(provider.configure.call(&mut config, &scope, &call.runner)?);
         engine.enter(
             Stage::Ready {
                 client,
@@ -74,6 +71,25 @@ impl Request for ConfigureProvider {
 impl Engine {
     pub(crate) fn is_configured(&self) -> bool {
         self.session.client().is_ok()
+    }
+
+    /// With no client, the provider's arguments count as unknown.
+    #[cfg(feature = "test")]
+    pub(crate) fn configure_for_test(&self, client: Option<Box<dyn std::any::Any + Send + Sync>>) {
+        let ready = |client| Stage::Ready {
+            client: self.configured(client),
+            _secrets: Secrets::default(),
+        };
+        self.session
+            .enter(client.map_or(Stage::Waiting(String::new()), ready));
+    }
+
+    fn configured(&self, client: Box<dyn std::any::Any + Send + Sync>) -> Arc<Configured> {
+        Arc::new(Configured {
+            client,
+            around: self.provider().hooks.around,
+            writes: Writes::default(),
+        })
     }
 
     /// Runs the provider's `close`, as the process ends.

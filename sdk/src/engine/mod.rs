@@ -85,7 +85,7 @@ impl Engine {
         }
     }
 
-    fn provider(&self) -> &ProviderType {
+    pub(crate) fn provider(&self) -> &ProviderType {
         self.provider.get_or_init(self.define)
     }
 }

@@ -16,17 +16,24 @@
 //! Everything here panics on failure, with the CLI's output.
 
 mod exercise;
+mod gate;
+mod hooks;
 mod import;
 mod outcome;
 mod paths;
+mod providers;
 mod questions;
 mod runner;
 mod state;
+mod sweep;
 mod unit;
 mod values;
 mod workspace;
 
 pub use exercise::{Exercise, Failure, Report};
+pub use gate::opted_in;
+pub use hooks::{Judged, Planned, plan, unknown, validate};
 pub use outcome::{Change, Message, Outcome};
+pub use sweep::{Leftovers, Sweep, unique_name};
 pub use unit::{TestContext, block_on};
 pub use workspace::Workspace;
