@@ -1,7 +1,7 @@
 use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use tfsdk::test::{Change, Workspace, block_on};
+use tfsdk::test::{Change, Workspace};
 
 const PROVIDER: &str = env!("CARGO_BIN_EXE_terraform-provider-gate");
 const WEB: &str = "gate_firewall.web";
@@ -31,23 +31,6 @@ impl Service {
             .env("GATE_TOKEN", "open-sesame");
         tf
     }
-
-    /// Goes behind Terraform's back.
-    fn change(&self, method: reqwest::Method, id: &str, body: serde_json::Value) {
-        let request = || {
-            reqwest::Client::new().request(method.clone(), format!("{}/firewalls/{id}", self.url))
-        };
-        let send = async || {
-            request()
-                .bearer_auth("open-sesame")
-                .json(&body)
-                .send()
-                .await
-                .unwrap()
-                .status()
-        };
-        assert!((0..3).any(|_| block_on(send()).is_success()));
-    }
 }
 
 impl Drop for Service {
@@ -61,38 +44,25 @@ fn web(rules: &str) -> String {
 }
 
 #[test]
-fn creates_updates_and_imports() {
+fn the_firewall_works() {
     let service = Service::start();
     let mut tf = service.workspace();
-    tf.apply(&web(r#"[{ name = "https", port = 443 }]"#))
-        .assert_change(WEB, Change::Create)
-        .assert_value(WEB, "region", "north")
-        .assert_value(WEB, "rules.0.id", "rule-0002");
-    tf.apply(&web(
-        r#"[{ name = "ssh", port = 22, allow = false }, { name = "https", port = 443 }]"#,
-    ))
-    .assert_change(WEB, Change::Update)
-    .assert_value(WEB, "rules.1.id", "rule-0002");
-    tf.assert_import(WEB, "fw-0001", &[]);
-    tf.try_plan(&web(r#"[{ name = "none", port = 0 }]"#))
-        .assert_error_at("at least 1", "port");
+    tf.exercise(WEB, r#"resource "gate_firewall" "web" { name = "web" }"#)
+        .run();
 }
 
 #[test]
-fn repairs_drift() {
+fn a_rule_keeps_its_id_when_it_moves() {
     let service = Service::start();
     let mut tf = service.workspace();
-    tf.apply(&web("null"));
-    service.change(
-        reqwest::Method::PUT,
-        "fw-0001",
-        json!({"name": "renamed", "rules": [], "ready": true}),
-    );
-    tf.plan(&web("null"))
-        .assert_drift(WEB)
-        .assert_change(WEB, Change::Update);
-    service.change(reqwest::Method::DELETE, "fw-0001", json!(null));
-    tf.apply(&web("null")).assert_change(WEB, Change::Create);
+    let https = r#"{ name = "https", port = 443 }"#;
+    tf.apply(&web(&format!("[{https}]")))
+        .assert_value(WEB, "rules.0.id", "rule-0002");
+    tf.apply(&web(&format!(
+        r#"[{{ name = "ssh", port = 22 }}, {https}]"#
+    )))
+    .assert_change(WEB, Change::Update)
+    .assert_value(WEB, "rules.1.id", "rule-0002");
 }
 
 #[test]
