@@ -20,6 +20,7 @@ pub(crate) struct Managed {
     #[tf(replace)]
     pub(super) filename: PathBuf,
     /// Leaves the file on disk when the resource is destroyed or replaced.
+    #[tf(unreadable)]
     pub(super) keep_on_destroy: Option<bool>,
     #[tf(flatten, stable)]
     pub(super) digests: Digests,
