@@ -94,10 +94,12 @@ impl Session<'_> {
         );
         let is_updated = plan.change(self.address()) == Change::Update;
         for difference in &differences {
-            if difference.is_replace && is_updated {
+            let may_be_adopted =
+                difference.is_replace || (difference.is_read_only && self.sets_write_only());
+            if may_be_adopted && is_updated {
                 self.skip(
                     &format!("import `{}`", difference.argument),
-                    "it differs, and the plan hook adopts it",
+                    "it differs, and the plan after the import adopts it",
                 );
             } else {
                 self.fail_at(&step, difference, "in the import", differs);
@@ -112,6 +114,12 @@ impl Session<'_> {
             }
         }
         Some(differences.into_iter().map(|it| it.argument).collect())
+    }
+
+    /// Computed values may then depend on something that no import can know.
+    fn sets_write_only(&self) -> bool {
+        let mut attributes = self.subject.attributes.iter();
+        attributes.any(|it| it.is_write_only && !self.config.arguments[&it.name].is_null())
     }
 
     /// Fails with the reason why it cannot be tried. The block reads the stored object from a file.
