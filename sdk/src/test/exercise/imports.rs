@@ -301,7 +301,8 @@ impl Session<'_> {
             &change["after"],
             &ignored,
         );
-        for difference in &differences {
+        // `complete_config` is there to add what an import lacks.
+        for difference in differences.iter().filter(|it| !it.is_missing) {
             self.fail_at(
                 &step,
                 difference,
