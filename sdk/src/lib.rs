@@ -137,6 +137,7 @@ pub use field::{
     Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly, from_stored,
 };
 pub use macros::*;
+pub use registry::companions::Companions;
 pub use registry::data_source::{DataSource, DataSourceOptions};
 pub use registry::list::List;
 pub use registry::options::ResourceOptions;

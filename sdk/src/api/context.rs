@@ -2,6 +2,7 @@
 
 use super::retry::Backoff;
 use super::scope::Scope;
+use crate::value::Value;
 use crate::{Attributes, Configure, Error, FieldPath, FieldType, Object, Result};
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -77,6 +78,12 @@ impl<P> Context<P> {
     pub fn is_configured<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
         self.scope.is_about::<R>("is_configured")
             && self.scope.is_configured(&field.into().attribute_paths())
+    }
+
+    /// The configuration as it is written, write-only values included: for code that works on values.
+    /// It is null in `read`, `delete` and `import`.
+    pub fn raw_config(&self) -> &Value {
+        &self.scope.config
     }
 
     /// The calling module's `provider_meta` block, if it has one. `M` is the provider's `meta` type.

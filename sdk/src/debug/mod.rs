@@ -3,8 +3,9 @@
 
 use crate::schema::{Attribute, Flattened, ObjectSchema, Shape};
 use crate::{
-    Arguments, Call, Config, ConfigureContext, Context, Field, FieldPath, Function, ListResults,
-    Listings, Locks, Plan, PlanContext, PrivateField, Registry, ResourceOptions, Upgrades,
+    Arguments, Call, Companions, Config, ConfigureContext, Context, Field, FieldPath, Function,
+    ListResults, Listings, Locks, Plan, PlanContext, PrivateField, Registry, ResourceOptions,
+    Upgrades,
 };
 use std::fmt::{Debug, Formatter, Result};
 
@@ -21,6 +22,7 @@ macro_rules! opaque {
 opaque!(
     Arguments,
     Call<'a>,
+    Companions<'a, R>,
     Config<T>,
     ConfigureContext,
     Context<P>,

@@ -3,6 +3,7 @@
 //! Terraform's contract.
 
 pub(crate) mod catalog;
+pub(crate) mod companions;
 pub(crate) mod data_source;
 mod function;
 pub(crate) mod handler;

@@ -9,8 +9,8 @@ use crate::api::decode::decode;
 use crate::api::scope::ObjectType;
 use crate::schema::{Role, Text, check};
 use crate::{
-    Action, Attributes, Configure, ConfigureContext, DataSource, Ephemeral, Function, Hooks, Host,
-    Invoke, Lifecycle, Lookup, Object, Open, Result,
+    Action, Attributes, Companions, Configure, ConfigureContext, DataSource, Ephemeral, Function,
+    Hooks, Host, Invoke, Lifecycle, Lookup, Object, Open, Result,
 };
 use std::any::Any;
 use std::io::{self, Write};
@@ -189,6 +189,7 @@ impl<P> Registry<P> {
     /// Adds a resource.
     pub fn resource<R: Resource + Lifecycle<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
         self.0.resources.add(R::NAME, resource::erase::<R>);
+        R::companions(&mut Companions::new(&mut self.0));
         self
     }
 

@@ -10,7 +10,7 @@ use crate::api::resource::NoUpdate;
 use crate::api::scope::{ObjectType, Scope};
 use crate::schema::{Attribute, ObjectSchema, Role, Schema};
 use crate::value::Value;
-use crate::{Attributes, Context, Lifecycle, Object, Operation, Plan, Result};
+use crate::{Attributes, Companions, Context, Lifecycle, Object, Operation, Plan, Result};
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -26,6 +26,11 @@ pub trait Resource: Object {
     /// Declares imports, timeouts, upgrades and moves.
     fn options(options: &mut ResourceOptions<Self>) {
         let _ = options;
+    }
+
+    /// Adds the data sources and the list resource that are derived from it.
+    fn companions(companions: &mut Companions<'_, Self>) {
+        let _ = companions;
     }
 }
 

@@ -1,5 +1,6 @@
 use super::{Kind, ObjectSchema, Shape, Text, Validator};
 use crate::value::{Dynamic, Map, Type, Value};
+use std::any::Any;
 use std::sync::Arc;
 
 /// One attribute or block of an [`ObjectSchema`]. Its methods are the `#[tf(…)]` field options.
@@ -29,6 +30,7 @@ pub struct Attribute {
     pub(crate) unreadable: bool,
     pub(crate) key: bool,
     pub(crate) identity: bool,
+    pub(super) annotations: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 /// How an attribute or block holds objects.
@@ -64,6 +66,7 @@ impl Attribute {
             unreadable: false,
             key: false,
             identity: false,
+            annotations: Vec::new(),
         }
     }
 

@@ -16,6 +16,7 @@ mod declaration;
 mod depth;
 mod digest;
 mod dynamic_blocks;
+mod inspect;
 mod matching;
 mod object;
 mod pairing;
@@ -32,6 +33,7 @@ mod validator;
 mod walk;
 
 pub use attribute::Attribute;
+pub use inspect::{Contents, Counterpart};
 pub use object::{Flattened, ObjectSchema};
 pub use shape::Shape;
 

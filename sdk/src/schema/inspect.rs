@@ -1,0 +1,235 @@
+//! Reading a schema, for crates that work on values, as `tfsdk-rest` does.
+
+use super::validate::Validation;
+use super::{Attribute, Kind, Likeness, ObjectSchema, Pairing, Shape, Validator};
+use crate::value::Value;
+use std::any::Any;
+use std::sync::Arc;
+
+/// What a [`Shape`] holds.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Contents<'a> {
+    /// A boolean.
+    Bool,
+    /// A number.
+    Number,
+    /// A string.
+    String,
+    /// A string that is a JSON document.
+    Json,
+    /// A value of any type.
+    Dynamic,
+    /// A list of these.
+    List(&'a Shape),
+    /// A set of these.
+    Set(&'a Shape),
+    /// A map of these.
+    Map(&'a Shape),
+    /// A tuple of these.
+    Tuple(&'a [Shape]),
+    /// An object.
+    Object(&'a ObjectSchema),
+}
+
+/// A part of a value, beside the same part of another. See [`Shape::visit_counterparts`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Counterpart<'a> {
+    /// `None` for an element.
+    pub attribute: Option<&'a Attribute>,
+    /// The shape of both.
+    pub shape: &'a Shape,
+    /// The part.
+    pub value: &'a mut Value,
+    /// Null if the other value has no such part.
+    pub other: &'a Value,
+}
+
+impl Shape {
+    /// What it holds.
+    pub fn holds(&self) -> Contents<'_> {
+        match &self.kind {
+            Kind::Bool => Contents::Bool,
+            Kind::Number => Contents::Number,
+            Kind::String if self.holds_json => Contents::Json,
+            Kind::String => Contents::String,
+            Kind::Dynamic => Contents::Dynamic,
+            Kind::List(element) => Contents::List(element),
+            Kind::Set(element) => Contents::Set(element),
+            Kind::Map(element) => Contents::Map(element),
+            Kind::Tuple(elements) => Contents::Tuple(elements),
+            Kind::Object(object) => Contents::Object(object),
+        }
+    }
+
+    /// Whether its Rust type can hold null, as an `Option` can.
+    pub fn is_nullable(&self) -> bool {
+        self.nullable
+    }
+
+    /// Whether the provider may supply it.
+    pub fn is_computed(&self) -> bool {
+        self.computed
+    }
+
+    /// Whether it is never stored.
+    pub fn is_write_only(&self) -> bool {
+        self.write_only
+    }
+
+    /// Whether two values are no change: by the type's own equality, and with null for empty.
+    pub fn means_same(&self, a: &Value, b: &Value) -> bool {
+        Likeness::Lenient.holds(self, a, b)
+    }
+
+    /// Whether a configuration could have this value.
+    pub fn accepts(&self, value: &Value) -> bool {
+        !Validation::run(self, value).iter().any(|it| it.is_error())
+    }
+
+    /// Calls `visit` on each attribute or element of `value`, beside the same one of `other`. Elements
+    /// are told apart by their keys, then by their values, and last by their places.
+    pub fn visit_counterparts(
+        &self,
+        value: &mut Value,
+        other: &Value,
+        mut visit: impl FnMut(Counterpart<'_>),
+    ) {
+        let by_place =
+            value.child_count() == other.child_count() && self.innermost().keys().is_empty();
+        Pairing::SameObjects.visit_pairs(self, value, other, |pair| {
+            let in_place = pair.place.find_in(other).filter(|_| by_place);
+            visit(Counterpart {
+                attribute: pair.place.attribute(),
+                shape: pair.shape,
+                other: pair.other.or(in_place).unwrap_or(&Value::Null),
+                value: pair.value,
+            });
+        });
+    }
+}
+
+impl Attribute {
+    /// Its name in Terraform.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The shape of its value.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Whether a configuration may set it.
+    pub fn is_argument(&self) -> bool {
+        !self.is_read_only()
+    }
+
+    /// Whether it is marked [`replace`](Self::replace).
+    pub fn is_replace(&self) -> bool {
+        self.replace
+    }
+
+    /// Whether it is marked [`unreadable`](Self::unreadable).
+    pub fn is_unreadable(&self) -> bool {
+        self.unreadable
+    }
+
+    /// Whether it is part of the identity.
+    pub fn is_identity(&self) -> bool {
+        self.identity
+    }
+
+    /// A value that its Rust type is likely to hold, for when the real one cannot be known: its default,
+    /// null, its first choice, or zero.
+    pub fn placeholder(&self) -> Value {
+        let mut validators = self.shape.validators.iter();
+        let first_choice = validators.find_map(|validator| match validator {
+            Validator::OneOf(choices) => choices.first(),
+            _ => None,
+        });
+        first_choice
+            .filter(|_| self.is_required() && !self.shape.nullable)
+            .cloned()
+            .unwrap_or_else(|| self.blank())
+    }
+
+    /// Attaches data of another crate's, which this one never reads.
+    pub fn annotate<T: Any + Send + Sync>(&mut self, annotation: T) -> &mut Self {
+        self.annotations.push(Arc::new(annotation));
+        self
+    }
+
+    /// The data of this type that [`annotate`](Self::annotate) has attached.
+    pub fn annotation<T: Any>(&self) -> Option<&T> {
+        self.annotations.iter().find_map(|it| it.downcast_ref())
+    }
+}
+
+impl ObjectSchema {
+    /// Its attributes and blocks, in order.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// Only these attributes, as required arguments: the schema of an identity, or of a list's parent.
+    pub fn only(&self, names: &[&str]) -> Self {
+        let mut object = Self::new(self.rust_name.clone());
+        for attribute in self
+            .attributes
+            .iter()
+            .filter(|it| names.contains(&it.name()))
+        {
+            let shape = Shape {
+                nullable: false,
+                computed: false,
+                ..attribute.shape.clone()
+            };
+            object.attributes.push(attribute.described_again(shape));
+        }
+        object
+    }
+
+    /// The schema of a data source that finds such an object by these attributes. All else that can be
+    /// read is read-only.
+    pub fn looked_up_by(&self, names: &[&str]) -> Self {
+        let mut object = self.only(names);
+        let others = read_only(self).attributes.into_iter();
+        object
+            .attributes
+            .extend(others.filter(|it| !names.contains(&it.name())));
+        object.description = self.description.clone();
+        object
+    }
+}
+
+impl Attribute {
+    /// With its name, text and annotations, and none of its options.
+    fn described_again(&self, shape: Shape) -> Self {
+        let mut attribute = Self::new(self.name.clone(), shape);
+        attribute.description = self.description.clone();
+        attribute.annotations = self.annotations.clone();
+        attribute
+    }
+}
+
+fn read_only(object: &ObjectSchema) -> ObjectSchema {
+    let mut copy = ObjectSchema::new(object.rust_name.clone());
+    for attribute in object
+        .attributes
+        .iter()
+        .filter(|it| !it.unreadable && !it.shape.write_only)
+    {
+        let mut shape = Shape {
+            nullable: true,
+            computed: true,
+            ..attribute.shape.clone()
+        };
+        if let Kind::Object(inner) = &mut shape.innermost_mut().kind {
+            *inner = Arc::new(read_only(inner));
+        }
+        copy.attributes.push(attribute.described_again(shape));
+    }
+    copy
+}
