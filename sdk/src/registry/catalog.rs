@@ -20,6 +20,7 @@ impl Definition for ObjectType {
 /// A type that is no more than its schema and its handlers.
 pub(crate) struct Registered<H> {
     pub(crate) object_type: ObjectType,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) subcategory: Option<Text>,
     pub(crate) handlers: H,
 }
