@@ -1,0 +1,142 @@
+//! The HTTP client. It knows nothing of schemas.
+
+mod auth;
+mod error;
+mod gone;
+mod paging;
+mod reply;
+mod request;
+mod retry;
+mod settings;
+pub(crate) mod template;
+
+pub use error::ApiError;
+pub use paging::{Pages, Paging};
+pub use reply::Reply;
+pub use request::Request;
+pub use settings::ClientBuilder;
+
+use auth::Auth;
+use reqwest::{Method, Url};
+use serde_json::Value as Json;
+use settings::Settings;
+use std::fmt::{self, Display};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use tfsdk::Listings;
+use tokio::sync::Mutex;
+use tokio::time::Interval;
+
+/// The client of one API. A provider's `configure` returns it, or a type that has `AsRef<Client>`.
+///
+/// ```
+/// # fn configure(token: &str) -> tfsdk::Result<tfsdk_rest::Client> {
+/// tfsdk_rest::Client::builder("https://api.example.com/v1").bearer(token).build()
+/// # }
+/// ```
+#[derive(Clone)]
+pub struct Client(Arc<Shared>);
+
+struct Shared {
+    http: reqwest::Client,
+    base: Url,
+    auth: Auth,
+    settings: Settings,
+    /// Ticks when the rate limit allows another request.
+    pace: Mutex<Option<Interval>>,
+    /// Whether the endpoint has shown that it is the API.
+    is_confirmed: AtomicBool,
+    listings: Listings<Json>,
+}
+
+impl Client {
+    /// Starts a client whose paths all follow `base_url`.
+    pub fn builder(base_url: impl Display) -> ClientBuilder {
+        ClientBuilder::new(base_url.to_string())
+    }
+
+    /// Starts a request. Each `{…}` in `path` takes the next of `parameters`, escaped.
+    ///
+    /// ```
+    /// # use tfsdk_rest::{Client, Method};
+    /// # async fn star<P>(client: &Client, cx: &tfsdk::Context<P>) -> tfsdk::Result<()> {
+    /// client.request(Method::PUT, "/starred/{owner}/{repo}", &[&"acme", &"a/b"])?.send(cx).await?;
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn request(
+        &self,
+        method: Method,
+        path: &str,
+        parameters: &[&dyn Display],
+    ) -> tfsdk::Result<Request> {
+        let mut parameters = parameters.iter();
+        let path = template::render(path, |name| {
+            let next = parameters.next().map(ToString::to_string);
+            Ok(next.ok_or_else(|| format!("the request has no parameter for `{{{name}}}`"))?)
+        })?;
+        self.request_to(method, &path)
+    }
+
+    /// `path` has been escaped already.
+    pub(crate) fn request_to(&self, method: Method, path: &str) -> tfsdk::Result<Request> {
+        Ok(Request::new(self.clone(), method, self.url(path)?))
+    }
+
+    fn url(&self, path: &str) -> tfsdk::Result<Url> {
+        let base = self.0.base.as_str().trim_end_matches('/');
+        Ok(Url::parse(&format!(
+            "{base}/{}",
+            path.strip_prefix('/').unwrap_or(path)
+        ))?)
+    }
+
+    /// A GET of a link that the API gave, as an absolute URL or one relative to the request that got it.
+    pub(crate) fn follow(&self, from: &Reply, link: &str) -> tfsdk::Result<Request> {
+        Ok(Request::new(
+            self.clone(),
+            Method::GET,
+            self.own_url(&from.url, link)?,
+        ))
+    }
+
+    /// Refuses another origin, which would be given the credentials.
+    fn own_url(&self, from: &Url, link: &str) -> tfsdk::Result<Url> {
+        let url = from.join(link)?;
+        let (found, own) = (url.origin(), self.0.base.origin());
+        if found == own {
+            return Ok(url);
+        }
+        let (found, own) = (found.ascii_serialization(), own.ascii_serialization());
+        Err(tfsdk::Error::new("The API points to another server").detail(format!(
+            "{own} sent the provider on to {found}, which must not be given the credentials. If that is the \
+             API's real address, configure the provider with it."
+        )))
+    }
+
+    pub(crate) fn listings(&self) -> &Listings<Json> {
+        &self.0.listings
+    }
+
+    pub(crate) fn allows_batches(&self) -> bool {
+        self.0.settings.allows_batches
+    }
+
+    pub(crate) fn paging(&self) -> &Paging {
+        &self.0.settings.paging
+    }
+}
+
+impl AsRef<Self> for Client {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client")
+            .field("base", &self.0.base.as_str())
+            .finish_non_exhaustive()
+    }
+}
