@@ -79,6 +79,14 @@ impl Kind {
     }
 }
 
+/// What another attribute, such as `#[rest(…)]`, adds to a derive.
+#[derive(Default)]
+pub(crate) struct Extension {
+    /// In the impl of the kind's trait.
+    pub(crate) items: TokenStream,
+    pub(crate) impls: TokenStream,
+}
+
 /// `#[resource(…)]`, or its like.
 struct KindAttribute {
     kind: Kind,
@@ -124,7 +132,8 @@ impl KindAttribute {
         }
     }
 
-    fn expand(&self, ident: &Ident) -> TokenStream {
+    /// `more_items` are those that another attribute adds to the impl.
+    fn expand(&self, ident: &Ident, more_items: &TokenStream) -> TokenStream {
         let name = &self.name;
         let kind = format_ident!("{}", self.kind.trait_name());
         let items = match &self.options {
@@ -146,6 +155,7 @@ impl KindAttribute {
             impl __tfsdk::#kind for #ident {
                 const NAME: &'static str = #name;
                 #items
+                #more_items
             }
         }
     }
@@ -174,7 +184,7 @@ pub(crate) fn derive_object(input: DeriveInput, errors: &Errors) -> TokenStream 
         return TokenStream::new();
     };
     object.check(&[], errors);
-    expand(&object, None)
+    expand(&object, TokenStream::new())
 }
 
 /// `#[derive(Resource)]` and its like.
@@ -189,15 +199,25 @@ pub(crate) fn derive(kind: Kind, input: DeriveInput, errors: &Errors) -> TokenSt
         return TokenStream::new();
     }
     let attribute = KindAttribute::parse(kind, &input, errors);
+    #[cfg(feature = "rest")]
+    let (object, extension) = match &attribute.options {
+        KindOptions::Resource(resource) => {
+            crate::rest::extend(object, &input.attrs, resource, errors)
+        }
+        _ => (object, Extension::default()),
+    };
+    #[cfg(not(feature = "rest"))]
+    let extension = Extension::default();
     object.check(kind.reserved_names(), errors);
     attribute.check(errors);
-    expand(&object, Some(&attribute))
+    let mut impls = attribute.expand(object.ident, &extension.items);
+    impls.extend(extension.impls);
+    expand(&object, impls)
 }
 
-fn expand(object: &Object<'_>, attribute: Option<&KindAttribute>) -> TokenStream {
+fn expand(object: &Object<'_>, more_impls: TokenStream) -> TokenStream {
     let sdk = &object.sdk;
     let object_impl = object.expand();
-    let kind_impl = attribute.map(|attribute| attribute.expand(object.ident));
     quote! {
         const _: () = {
             use #sdk as __tfsdk;
@@ -205,7 +225,7 @@ fn expand(object: &Object<'_>, attribute: Option<&KindAttribute>) -> TokenStream
             use #PRIVATE::Absent as _;
 
             #object_impl
-            #kind_impl
+            #more_impls
         };
     }
 }

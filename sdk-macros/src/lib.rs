@@ -17,13 +17,16 @@ mod options;
 mod private;
 mod provider;
 mod resource;
+#[cfg(feature = "rest")]
+mod rest;
 mod timeouts;
 mod validators;
 
 use kind::Kind;
 use proc_macro::TokenStream;
 
-#[proc_macro_derive(Object, attributes(tf))]
+#[cfg_attr(feature = "rest", proc_macro_derive(Object, attributes(tf, rest)))]
+#[cfg_attr(not(feature = "rest"), proc_macro_derive(Object, attributes(tf)))]
 pub fn derive_object(input: TokenStream) -> TokenStream {
     errors::collecting(input.into(), kind::derive_object).into()
 }
@@ -49,7 +52,14 @@ pub fn provider(arguments: TokenStream, item: TokenStream) -> TokenStream {
     add_derive(Kind::Provider, arguments, item)
 }
 
-#[proc_macro_derive(Resource, attributes(resource, tf))]
+#[cfg_attr(
+    feature = "rest",
+    proc_macro_derive(Resource, attributes(resource, tf, rest))
+)]
+#[cfg_attr(
+    not(feature = "rest"),
+    proc_macro_derive(Resource, attributes(resource, tf))
+)]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
     derive_kind(Kind::Resource, input)
 }

@@ -14,7 +14,7 @@ pub(crate) struct ResourceOptions {
     identity: Identity,
     timeouts: Option<Timeouts>,
     moved_from: Vec<MovedFrom>,
-    never_updated: Option<Ident>,
+    pub(crate) never_updated: Option<Ident>,
     subcategory: Option<Expr>,
 }
 

@@ -36,6 +36,8 @@ impl Field<'_> {
         }
         let inner = self.trait_item("Inner");
         calls.push(self.options.attribute_calls(&inner, self.storage));
+        #[cfg(feature = "rest")]
+        calls.push(self.rest.annotation());
         calls
     }
 

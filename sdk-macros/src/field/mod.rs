@@ -26,6 +26,8 @@ pub(crate) struct Field<'a> {
     pub(crate) storage: Storage,
     pub(crate) doc: Option<Doc>,
     pub(crate) options: FieldOptions,
+    #[cfg(feature = "rest")]
+    pub(crate) rest: crate::rest::RestField,
 }
 
 /// The kind of item that a field is declared in.
@@ -96,6 +98,8 @@ impl<'a> Field<'a> {
             storage: Storage::of(&options),
             doc: Doc::parse(declared.attributes),
             options,
+            #[cfg(feature = "rest")]
+            rest: crate::rest::RestField::parse(declared.attributes, errors),
         }
     }
 

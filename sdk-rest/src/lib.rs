@@ -1,0 +1,70 @@
+//! Resources of JSON APIs, from a struct alone.
+//!
+//! ```no_run
+//! use tfsdk::prelude::*;
+//! use tfsdk_rest::Client;
+//!
+//! #[provider("acme", source = "acme/acme", resources(Record))]
+//! struct Acme {
+//!     token: Sensitive<String>,
+//! }
+//!
+//! impl Configure for Acme {
+//!     type Client = Client;
+//!
+//!     async fn configure(self) -> Result<Client> {
+//!         Client::builder("https://api.example.com/v1").bearer(self.token.expose()).build()
+//!     }
+//! }
+//!
+//! /// A DNS record.
+//! #[resource("acme_record")]
+//! #[rest(provider = Acme, path = "/zones/{zone}/records/{id}")]
+//! struct Record {
+//!     zone: String,
+//!     name: String,
+//!     ttl: Option<u32>,
+//!     id: Computed<u64>,
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     tfsdk::main::<Acme>()
+//! }
+//! ```
+//!
+//! That creates with a POST to `/zones/{zone}/records`; reads, updates and deletes with GET, PATCH and
+//! DELETE; and imports by `ZONE/ID` or by identity. `#[rest]` goes below `#[resource]`, and needs no
+//! import. The manual's page on JSON APIs lists its options, and [`ClientBuilder`] has the client's.
+//!
+//! The `record` feature adds the `Recorder`, for tests.
+
+// Each handler runs on one thread, as in tfsdk.
+#![allow(async_fn_in_trait)]
+#![allow(clippy::needless_doctest_main)]
+
+mod client;
+mod companions;
+mod convert;
+mod definition;
+mod operations;
+mod options;
+mod place;
+mod reconcile;
+#[cfg(feature = "record")]
+mod record;
+mod resource;
+
+pub use client::{ApiError, Client, ClientBuilder, Pages, Paging, Reply, Request};
+#[cfg(feature = "record")]
+pub use record::Recorder;
+pub use reqwest::{Method, StatusCode};
+pub use resource::Rest;
+pub use serde_json::{Value as Json, json};
+
+/// What `#[rest]` expands to. Not for use by hand: it may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::companions::{Identity, Parent, Part, Search, View, import_by_identity};
+    pub use crate::definition::Definition;
+    pub use crate::options::*;
+}
