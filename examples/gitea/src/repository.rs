@@ -1,0 +1,51 @@
+use crate::Gitea;
+use tfsdk::prelude::*;
+
+/// A Git repository. **Destroying it deletes its history, issues and pull requests.**
+#[resource("gitea_repository", subcategory = "Repositories", identity(mutable))]
+#[rest(
+    provider = Gitea,
+    path = "/repos/{owner}/{name}",
+    create(path = "/admin/users/{owner}/repos"),
+    update = merge,
+    list(path = "/users/{owner}/repos"),
+    clear = zero,
+    data_source
+)]
+pub(crate) struct Repository {
+    /// The user or organization that it belongs to.
+    #[tf(replace)]
+    #[rest(read = "owner.login")]
+    owner: String,
+    /// Changing it renames the repository.
+    name: String,
+    /// What it is for.
+    description: Option<String>,
+    /// Whether only those who are given access can see it.
+    #[tf(default)]
+    private: bool,
+    /// Whether new repositories can start as a copy of it.
+    #[tf(default)]
+    template: bool,
+    /// The project's home page.
+    #[rest(update_only)]
+    website: Option<String>,
+    /// Whether it has issues.
+    #[tf(default = true)]
+    #[rest(update_only)]
+    has_issues: bool,
+    /// Whether it has a wiki.
+    #[tf(default = true)]
+    #[rest(update_only)]
+    has_wiki: bool,
+    /// The branch that a clone starts on. By default it is the server's choice.
+    #[tf(optional, stable)]
+    default_branch: Computed<String>,
+    /// Gitea's number for it.
+    #[tf(stable)]
+    id: Computed<u64>,
+    /// Where to clone it from over HTTP.
+    clone_url: Computed<String>,
+    /// Where to clone it from over SSH.
+    ssh_url: Computed<String>,
+}
