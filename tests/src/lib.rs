@@ -5,7 +5,9 @@
 pub mod certificate;
 pub mod client;
 mod examples;
+pub mod gitea;
 pub mod host;
+pub mod mock;
 pub mod process;
 pub mod random;
 pub mod values;
