@@ -31,6 +31,7 @@ mod process;
 mod random_schemas;
 mod release;
 mod renames;
+mod rest;
 mod schema_command;
 mod schema_replacement;
 mod scripts;

@@ -1,0 +1,33 @@
+use super::{TOKEN, notes, workspace};
+use crate::resource;
+use tfsdk_rest::Recorder;
+use tfsdk_tests::host::Host;
+use tfsdk_tests::{assert_contains, assert_lacks};
+
+fn edit_a_note(recorder: Recorder, url: &str, token: &str) {
+    let (name, value) = recorder.variable();
+    let mut tf = workspace(Host::TERRAFORM, url);
+    tf.env(name, value).env("FX_TOKEN", token);
+    tf.apply(&resource("fx_note", r#"title = "first""#));
+    tf.apply(&resource("fx_note", r#"title = "second""#))
+        .assert_value("fx_note.it", "id", 7);
+    tf.destroy();
+    recorder.finish();
+}
+
+#[test]
+fn a_recording_has_no_credentials_and_replays_with_no_api() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("recordings/note.yaml");
+    let api = notes();
+    edit_a_note(Recorder::record(&file, &api.url), &api.url, TOKEN);
+    assert_eq!(api.writes().len(), 3);
+
+    let recording = std::fs::read_to_string(&file).unwrap();
+    assert_contains(&recording, "Bearer REDACTED");
+    assert_lacks(&recording, TOKEN);
+    assert_lacks(&recording, "c00kie");
+
+    edit_a_note(Recorder::replay(&file), &api.url, "another-token");
+    assert_eq!(api.asked().len(), 0);
+}
