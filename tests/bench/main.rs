@@ -1,5 +1,6 @@
 //! The benchmark. `scripts/bench` builds and runs it; it prints Markdown tables.
 
+mod batches;
 mod generated;
 mod growth;
 mod meter;
@@ -10,9 +11,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-const SECTIONS: [(&str, fn()); 4] = [
+const SECTIONS: [(&str, fn()); 5] = [
     ("peer", peer::run),
     ("growth", growth::run),
+    ("batches", batches::run),
     ("large", generated::large),
     ("compile", generated::compile),
 ];
