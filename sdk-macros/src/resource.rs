@@ -16,6 +16,7 @@ pub(crate) struct ResourceOptions {
     moved_from: Vec<MovedFrom>,
     pub(crate) never_updated: Option<Ident>,
     subcategory: Option<Expr>,
+    sdkv2: Option<TokenStream>,
 }
 
 impl ResourceOptions {
@@ -27,6 +28,7 @@ impl ResourceOptions {
             moved_from: MovedFrom::parse_all(options),
             never_updated: options.flag("never_updated"),
             subcategory: options.value("subcategory"),
+            sdkv2: sdkv2_call(options),
         }
     }
 
@@ -51,6 +53,7 @@ impl ResourceOptions {
         if self.never_updated.is_some() {
             calls.push(quote!(never_updated()));
         }
+        calls.extend(self.sdkv2.clone());
         if let Some(name) = &self.subcategory {
             calls.push(quote!(subcategory(#name)));
         }
@@ -62,6 +65,16 @@ impl ResourceOptions {
             }
         }
     }
+}
+
+fn sdkv2_call(options: &mut Options<'_>) -> Option<TokenStream> {
+    let mut given = options.group("sdkv2")?.options;
+    let same_flags = given.flag("same_flags");
+    given.finish();
+    Some(match same_flags {
+        Some(_) => quote!(sdkv2_with_same_flags()),
+        None => quote!(sdkv2()),
+    })
 }
 
 /// The version of a resource's state or identity, and its earlier forms.

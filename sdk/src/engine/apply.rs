@@ -247,12 +247,31 @@ impl Change<'_> {
         if schema.has_secrets {
             supply_write_only(&schema.shape, &mut planned, &self.scope.config);
         }
+        schema
+            .shape
+            .erase_unwritten_zeros(&mut planned, &self.written());
         self.private.join(planned, schema)
     }
 
     fn prior_object(&self) -> Result<Attributes> {
-        self.private
-            .join(self.scope.prior.clone(), self.resource.schema())
+        let schema = self.resource.schema();
+        let mut prior = self.scope.prior.clone();
+        schema
+            .shape
+            .erase_unwritten_zeros(&mut prior, &self.written());
+        self.private.join(prior, schema)
+    }
+
+    /// The configuration with its defaults, where there are zeros to hold against it.
+    fn written(&self) -> Value {
+        match self.resource.options.sdkv2 {
+            Some(_) => self
+                .resource
+                .schema()
+                .shape
+                .with_defaults(self.scope.config.clone()),
+            None => Value::Null,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use super::order::is_only_reordered;
 use super::validate::revalidate;
 use crate::api::scope::{Client, ObjectType, Scope};
 use crate::registry::resource::ResourceType;
-use crate::schema::{Schema, Shape};
+use crate::schema::{Likeness, Schema, Shape};
 use crate::value::Value;
 
 /// A block that the user left out altogether arrives as null.
@@ -79,8 +79,8 @@ fn open_unknown_elements(collection: &Shape, value: &mut Value) {
     }
 }
 
-/// Whether there is anything for `update` to do: timeouts, write-only values and the order of
-/// an unordered list are not.
+/// Whether there is anything for `update` to do: timeouts, write-only values, the order of an
+/// unordered list and SDKv2's zeros are not.
 pub(super) fn needs_update(resource: &ResourceType, planned: &Value, prior: &Value) -> bool {
     if planned == prior {
         return false;
@@ -94,5 +94,12 @@ pub(super) fn needs_update(resource: &ResourceType, planned: &Value, prior: &Val
         .iter()
         .filter(|it| !resource.is_timeouts(it))
         .filter(|it| stored.get(&it.name) != prior.get(&it.name))
+        .filter(|it| !differs_only_in_zeros(&it.shape, stored.get(&it.name), prior.get(&it.name)))
         .any(|it| !is_only_reordered(&it.shape, stored.get(&it.name), prior.get(&it.name)))
+}
+
+fn differs_only_in_zeros(shape: &Shape, planned: &Value, prior: &Value) -> bool {
+    shape.zero_is_unset
+        && planned.is_wholly_known()
+        && Likeness::Strict.holds(shape, planned, prior)
 }

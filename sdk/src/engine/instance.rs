@@ -43,10 +43,11 @@ impl Instance {
     }
 
     pub(super) fn encode_whatever_its_size(
-        self,
+        mut self,
         resource: &ResourceType,
         call: &Call,
     ) -> Result<StoredInstance> {
+        self.store_timeouts_for_sdkv2(resource);
         Ok(StoredInstance {
             identity: encode_identity(resource, &self.state, call),
             state: call.encode_whatever_its_size(resource.schema(), self.state)?,
@@ -54,9 +55,21 @@ impl Instance {
         })
     }
 
+    /// SDKv2 takes the limits of a read or delete from private state, so going back to it needs them there.
+    fn store_timeouts_for_sdkv2(&mut self, resource: &ResourceType) {
+        let options = &resource.options;
+        if let (Some(_), Some(timeouts)) = (options.sdkv2, &options.timeouts)
+            && !self.state.is_null()
+        {
+            self.private
+                .set_sdkv2_timeouts(timeouts.limits(&self.state));
+        }
+    }
+
     /// As a handler gets it: the state, joined by the private fields.
     pub(super) fn attributes(&self, schema: &Schema) -> Result<Attributes> {
-        let state = Unrecorded::load(&self.private).with_stand_ins(schema, self.state.clone());
+        let mut state = Unrecorded::load(&self.private).with_stand_ins(schema, self.state.clone());
+        schema.shape.erase_unwritten_zeros(&mut state, &Value::Null);
         self.private.join(state, schema)
     }
 }

@@ -92,7 +92,7 @@ fn host_takes_prior(shape: &Shape, config: &Value, prior: &Value) -> bool {
 
 fn host_takes_prior_argument(attribute: &Attribute, config: &Value, prior: &Value) -> bool {
     if config.is_null() {
-        prior.is_null() || attribute.is_filled_in()
+        prior.is_null() || attribute.is_filled_in() || attribute.keeps_zero
     } else {
         !prior.is_null() || attribute.shape.write_only
     }

@@ -4,12 +4,15 @@
 use crate::field::PRIVATE_PREFIX;
 use crate::schema::Schema;
 use crate::value::{Value, ValueError};
-use crate::{Attributes, Error, Result};
+use crate::{Attributes, Error, Operation, Result};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
+use std::time::Duration;
+
+const SDKV2_TIMEOUTS: &str = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0";
 
 #[derive(Clone, Default)]
 pub(super) struct Private(BTreeMap<String, Box<RawValue>>);
@@ -52,6 +55,18 @@ impl Private {
             Some(raw) => self.0.insert(name.to_owned(), raw),
             None => self.0.remove(name),
         };
+    }
+
+    /// As plain JSON, in nanoseconds.
+    pub(super) fn set_sdkv2_timeouts(
+        &mut self,
+        limits: impl Iterator<Item = (Operation, Duration)>,
+    ) {
+        let in_nanoseconds = |limit: Duration| i64::try_from(limit.as_nanos()).unwrap_or(i64::MAX);
+        let limits =
+            limits.map(|(operation, limit)| (operation.to_string(), in_nanoseconds(limit)));
+        let raw = to_raw_value(&BTreeMap::from_iter(limits)).expect("numbers under string keys");
+        self.0.insert(SDKV2_TIMEOUTS.to_owned(), raw);
     }
 
     /// The entries that the schema's private fields claim.

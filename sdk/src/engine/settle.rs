@@ -187,9 +187,10 @@ impl<'s> Settler<'s, '_> {
     /// Collections and objects are compared part by part instead, so that one real change in them
     /// does not cost the other parts their spelling.
     fn is_other_spelling(&self, shape: &Shape, expected: &Value, actual: &Value) -> bool {
+        let is_nothing = |value: &Value| shape.is_empty(value) || shape.is_unset_zero(value);
         match (expected.is_null(), actual.is_null()) {
-            (true, false) => shape.is_empty(actual) && self.stores_empty_as_null(),
-            (false, true) => shape.is_empty(expected),
+            (true, false) => is_nothing(actual) && self.stores_empty_as_null(),
+            (false, true) => is_nothing(expected),
             _ if matches!(shape.kind, Kind::Dynamic) && is_json_form_of(actual, expected) => true,
             _ => {
                 let is_compared_whole = shape.is_leaf() || shape.equality.is_some();
@@ -203,7 +204,7 @@ impl<'s> Settler<'s, '_> {
             Expected::Plan(_) => true,
             Expected::State(_) => self
                 .owner
-                .is_some_and(|(_, attribute)| may_be_left_out(attribute)),
+                .is_some_and(|(_, attribute)| attribute.is_null_if_left_out()),
             Expected::Nothing => false,
         }
     }
@@ -224,6 +225,7 @@ impl<'s> Settler<'s, '_> {
             }
             (Kind::Map(_), Value::Map(entries)) => {
                 respell_keys(entries, expected);
+                restore_null_entries(shape, entries, expected);
                 self.elements(shape, expected, actual);
             }
             (Kind::Set(_), Value::Set(_)) => {
@@ -334,7 +336,12 @@ fn respell_keys(entries: &mut Map, expected: &Value) {
     *entries = std::mem::take(entries).into_iter().map(respell).collect();
 }
 
-/// Whether null is how the configuration spells "nothing" here.
-fn may_be_left_out(attribute: &Attribute) -> bool {
-    attribute.shape.nullable && !attribute.required && !attribute.block && !attribute.is_filled_in()
+/// Handlers do not get them.
+fn restore_null_entries(map: &Shape, entries: &mut Map, expected: &Value) {
+    let Value::Map(expected) = expected else {
+        return;
+    };
+    for (key, _) in expected.iter().filter(|(_, entry)| map.drops_entry(entry)) {
+        entries.entry(key.clone()).or_default();
+    }
 }

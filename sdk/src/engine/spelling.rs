@@ -36,7 +36,15 @@ impl Spellings {
 
     fn keep_in_attribute(self, attribute: &Attribute, planned: &mut Value, prior: &Value) {
         let shape = &attribute.shape;
-        if shape.write_only || planned.is_null() || planned.is_unknown() || planned == prior {
+        if attribute.keeps_zero && planned.is_null() && shape.is_unset_zero(prior) {
+            *planned = prior.clone();
+        }
+        if shape.write_only
+            || planned.is_null()
+            || planned.is_unknown()
+            || prior.is_null()
+            || planned == prior
+        {
             return;
         }
         if !attribute.is_planned_in_parts() && Likeness::InOrder.holds(shape, planned, prior) {
@@ -93,17 +101,27 @@ fn withhold(shape: &Shape, mut planned: Vec<&mut Value>, prior: &[&Value]) {
         .filter(|it| it.shape.has_spellings())
     {
         let name = &attribute.name;
-        let planned: Vec<_> = planned
+        let mut planned: Vec<_> = planned
             .iter_mut()
             .filter_map(|object| object.get_mut(name))
             .collect();
         let prior: Vec<_> = prior.iter().map(|object| object.get(name)).collect();
+        withhold_nulls(attribute, &mut planned, &prior);
         if attribute.nested().is_some()
             && (attribute.is_planned_in_parts() || attribute.shape.equality.is_none())
         {
             withhold(&attribute.shape, planned, &prior);
         } else {
             withhold_whole(&attribute.shape, planned, &prior);
+        }
+    }
+}
+
+/// One that is left out may yet keep a stored zero.
+fn withhold_nulls(attribute: &Attribute, planned: &mut [&mut Value], prior: &[&Value]) {
+    if attribute.keeps_zero && prior.iter().any(|old| attribute.shape.is_unset_zero(old)) {
+        for value in planned.iter_mut().filter(|it| it.is_null()) {
+            **value = Value::host_unknown(&[]);
         }
     }
 }
@@ -115,8 +133,9 @@ fn withhold_whole(shape: &Shape, planned: Vec<&mut Value>, prior: &[&Value]) {
         if value.is_null() || value.is_unknown() {
             continue;
         }
-        let is_other_spelling =
-            |old: &&Value| *old != &*value && Likeness::InOrder.holds(shape, value, old);
+        let is_other_spelling = |old: &&Value| {
+            !old.is_null() && *old != &*value && Likeness::InOrder.holds(shape, value, old)
+        };
         if value.has_host_unknown() || spellings.candidates(value).iter().any(is_other_spelling) {
             *value = Value::host_unknown(&[]);
         }

@@ -35,13 +35,15 @@ impl Request for UpgradeResourceState {
 
     /// Terraform asks this of every resource in every plan, and nearly always it is a small state of the
     /// current version. With the schema built, that runs none of the author's code, unless a type must
-    /// be asked whether it holds `""`.
+    /// be asked whether it holds `""` or another of SDKv2's zeros.
     fn is_trivial(&self, engine: &Engine) -> bool {
         let resource = engine
             .provider
             .get()
             .and_then(|provider| provider.resources.get_if_built(&self.type_name));
-        let is_current = resource.is_some_and(|it| it.options.state.version() == self.version);
+        let is_current = resource.is_some_and(|it| {
+            it.options.state.version() == self.version && it.options.sdkv2.is_none()
+        });
         is_current && matches!(&self.state, RawState::Json(json) if is_small_and_plain(json))
     }
 

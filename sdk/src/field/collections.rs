@@ -66,7 +66,7 @@ macro_rules! maps {
 
             fn from_value(value: Value) -> Result<Self, ValueError> {
                 let Value::Map(entries) = value else { return Err(ValueError::expected("a map", &value)) };
-                entries.into_iter().map(|(key, item)| keyed(key, T::from_value(item))).collect()
+                entries.into_iter().filter_map(entry).collect()
             }
 
             fn to_value(&self) -> Result<Value, ValueError> {
@@ -78,6 +78,15 @@ macro_rules! maps {
 maps! {
     [T: FieldType] BTreeMap<String, T>;
     [T: FieldType, S: BuildHasher + Default] HashMap<String, T, S>;
+}
+
+/// A null entry that `T` cannot hold is no entry. Only an `sdkv2` resource lets users write one.
+fn entry<T: FieldType>((key, item): (String, Value)) -> Option<Result<(String, T), ValueError>> {
+    let is_null = item.is_null();
+    match T::from_value(item) {
+        Err(_) if is_null => None,
+        decoded => Some(keyed(key, decoded)),
+    }
 }
 
 fn keyed<T>(key: String, item: Result<T, ValueError>) -> Result<(String, T), ValueError> {

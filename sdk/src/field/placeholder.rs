@@ -3,7 +3,7 @@
 use crate::schema::{Shape, Validator};
 use crate::value::Value;
 
-/// Makes null each `""` that its type cannot hold, where that type may be absent.
+/// Makes null each `""`, or zero of an `sdkv2` resource, that its type cannot hold, where that type may be absent.
 pub(crate) fn erase_placeholders(shape: &Shape, stored: &mut Value) {
     if (shape.nullable || shape.computed) && is_placeholder(shape, stored) {
         *stored = Value::Null;
@@ -21,7 +21,7 @@ pub(crate) fn erase_placeholders(shape: &Shape, stored: &mut Value) {
 }
 
 fn is_placeholder(shape: &Shape, stored: &Value) -> bool {
-    if !matches!(stored, Value::String(text) if text.is_empty()) {
+    if stored.as_str() != Some("") && !shape.is_unset_zero(stored) {
         return false;
     }
     match shape.check {

@@ -191,6 +191,7 @@ pub use tfsdk_macros::Provider;
 /// |---|---|
 /// | `timeouts`, `timeouts(create = "5m", read = …, update = …, delete = …)` | Adds a `timeouts` block. Each limit is 20 minutes unless given |
 /// | `timeouts(only(create, delete), …)` | The block has only these arguments, and the other operations no limit. With `default = "10m"` it also has `default`, which limits the others |
+/// | `sdkv2`, `sdkv2(same_flags)` | Go's SDKv2 may have written its state: see [`ResourceOptions::sdkv2`](crate::ResourceOptions::sdkv2) |
 /// | `never_updated` | There is no `update`: every argument is `replace`, and every computed value `stable` |
 /// | `subcategory = "Databases"` | Groups its page in the registry's sidebar |
 /// | `upgrades(V0, V1)` | Serde structs for earlier state, oldest first. Each converts to the next, and the last to this type, by `From` or `TryFrom` |

@@ -16,5 +16,6 @@ pub(crate) mod options;
 pub(crate) mod provider;
 pub(crate) mod resource;
 pub(crate) mod runtime_resource;
+mod sdkv2;
 pub(crate) mod timeouts;
 pub(crate) mod upgrades;

@@ -1,4 +1,5 @@
 use super::handler::{Handler, found};
+use super::sdkv2::StoredZeros;
 use super::timeouts::Timeouts;
 use super::upgrades::{History, Upgrade, deserialize};
 use crate::api::decode::decode;
@@ -42,6 +43,7 @@ pub(crate) struct Options {
     pub(crate) import_by_identity: Option<IdentityImporter>,
     pub(crate) moves: Vec<MoveSource>,
     pub(crate) is_never_updated: bool,
+    pub(crate) sdkv2: Option<StoredZeros>,
     pub(crate) subcategory: Option<Text>,
 }
 
@@ -125,6 +127,21 @@ impl<R: Object> ResourceOptions<R> {
     /// `stable`. Editing `timeouts` or a write-only argument still replaces nothing.
     pub fn never_updated(&mut self) -> &mut Self {
         self.0.is_never_updated = true;
+        self
+    }
+
+    /// Says that Go's SDKv2 may have written its state, in which `""`, `0`, `false` and empty
+    /// collections stand for what is unset. They are then no change, and handlers get `None` for them
+    /// unless the configuration has them. For that, optional arguments are declared computed too.
+    pub fn sdkv2(&mut self) -> &mut Self {
+        self.0.sdkv2 = Some(StoredZeros::Kept);
+        self
+    }
+
+    /// Like [`sdkv2`](Self::sdkv2), but every flag stays as SDKv2 declares it. The first plan then shows
+    /// stored zeros becoming null, in an update that calls no handler and replaces nothing.
+    pub fn sdkv2_with_same_flags(&mut self) -> &mut Self {
+        self.0.sdkv2 = Some(StoredZeros::Erased);
         self
     }
 

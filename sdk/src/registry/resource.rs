@@ -3,7 +3,7 @@
 use super::catalog::Definition;
 use super::handler::{Handler, Input, Invocation, found, in_place};
 use super::options::{Options, ResourceOptions};
-use super::{never_updated, timeouts};
+use super::{never_updated, sdkv2, timeouts};
 use crate::api::decode::decode;
 use crate::api::plan::Draft;
 use crate::api::resource::NoUpdate;
@@ -129,6 +129,9 @@ impl ResourceType {
         if options.is_never_updated {
             never_updated::freeze(&mut object);
         }
+        if let Some(zeros) = options.sdkv2 {
+            sdkv2::adapt(&mut object, zeros);
+        }
         if let Some(timeouts) = &options.timeouts {
             timeouts.add_block_to(&mut object);
         }
@@ -138,7 +141,9 @@ impl ResourceType {
             }
         }
         let identity = identity_schema(&object);
-        let schema = Arc::new(Schema::new(object, Role::Resource));
+        let mut schema = Schema::new(object, Role::Resource);
+        schema.shape.zero_is_unset = options.sdkv2.is_some();
+        let schema = Arc::new(schema);
         options.state.renames = schema.shape.count_renames();
         options.identity.renames = identity.as_ref().map_or(0, |it| it.shape.count_renames());
         Self {

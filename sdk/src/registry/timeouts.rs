@@ -126,6 +126,12 @@ impl Timeouts {
             .doc("Time limits for operations.");
     }
 
+    pub(crate) fn limits(&self, object: &Value) -> impl Iterator<Item = (Operation, Duration)> {
+        OPERATIONS
+            .into_iter()
+            .filter_map(|it| Some((it, self.limit(it, object)?)))
+    }
+
     /// `None` if the block has no argument for the operation, since no user could then allow it longer.
     pub(crate) fn limit(&self, operation: Operation, object: &Value) -> Option<Duration> {
         let block = object.get(BLOCK);

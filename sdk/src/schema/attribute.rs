@@ -22,6 +22,10 @@ pub struct Attribute {
     pub(crate) required: bool,
     /// Whether it is a variant of an enum that a configuration must have, and state may lack.
     pub(crate) is_in_required_choice: bool,
+    /// Whether a plan keeps a stored zero for it when it is left out.
+    pub(crate) keeps_zero: bool,
+    /// Whether it is read-only, yet declared optional, as SDKv2 declares `id`.
+    pub(crate) seems_optional: bool,
     pub(crate) block: bool,
     pub(crate) replace: bool,
     /// Whether `replace` comes only from `identity`.
@@ -59,6 +63,8 @@ impl Attribute {
             optional: false,
             required: false,
             is_in_required_choice: false,
+            keeps_zero: false,
+            seems_optional: false,
             block: false,
             replace: false,
             replace_is_implied: false,

@@ -34,8 +34,8 @@ impl Likeness {
     }
 
     fn is_nothing(self, shape: &Shape, value: &Value) -> bool {
-        value.is_null()
-            || (matches!(self, Self::Lenient | Self::Arguments) && shape.is_empty(value))
+        let is_lenient = matches!(self, Self::Lenient | Self::Arguments);
+        value.is_null() || shape.is_unset_zero(value) || (is_lenient && shape.is_empty(value))
     }
 
     fn holds_for_contents(self, shape: &Shape, a: &Value, b: &Value) -> bool {
@@ -58,6 +58,10 @@ impl Likeness {
             }
             (Kind::Object(_), Value::Map(_), Value::Map(_)) => {
                 self.holds_place_by_place(shape, a, b)
+            }
+            (Kind::Map(_), Value::Map(_), Value::Map(_)) if shape.zero_is_unset => {
+                let (a, b) = (without_null_entries(a), without_null_entries(b));
+                a.child_count() == b.child_count() && self.holds_place_by_place(shape, &a, &b)
             }
             (Kind::Map(_), Value::Map(_), Value::Map(_))
             | (Kind::List(_) | Kind::Tuple(_), Value::List(_), Value::List(_)) => {
@@ -134,4 +138,12 @@ fn is_semantically_equal(shape: &Shape, a: &Value, b: &Value) -> bool {
         return false;
     };
     a.is_wholly_known() && b.is_wholly_known() && (a == b || equal(a, b))
+}
+
+fn without_null_entries(map: &Value) -> Value {
+    let mut map = map.clone();
+    if let Value::Map(entries) = &mut map {
+        entries.retain(|_, entry| !entry.is_null());
+    }
+    map
 }

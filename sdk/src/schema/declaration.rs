@@ -25,11 +25,11 @@ impl Attribute {
         // Of an attribute and its aliases, one is written and the others are filled in.
         let required = !read_only && self.is_required() && !self.has_alias();
         // Terraform lets a provider fill in only what is computed.
-        let has_stand_in = self.default.is_some() || self.has_alias();
+        let has_stand_in = self.default.is_some() || self.has_alias() || self.keeps_zero;
         let is_planned = has_stand_in && role.has_result() && !write_only;
         Flags {
             required,
-            optional: !required && !read_only,
+            optional: (!required && !read_only) || self.seems_optional,
             computed: read_only || self.shape.computed || is_planned,
             write_only,
         }

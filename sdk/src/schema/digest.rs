@@ -50,7 +50,7 @@ impl Shape {
     /// Values that are alike in any way share this, provided that they are spelt alike or spelling
     /// is ignored. So it leaves out computed and write-only attributes.
     pub(super) fn digest(&self, value: &Value, spelling: Spelling) -> u64 {
-        if value.is_null() || self.is_empty(value) {
+        if value.is_null() || self.is_empty(value) || self.is_unset_zero(value) {
             return NOTHING;
         }
         if self.equality.is_some() && spelling == Spelling::Ignored {
@@ -77,7 +77,7 @@ impl Shape {
         let mut sum: u64 = 1;
         let mut members = HashSet::new();
         for child in self.children(value) {
-            if child.place.attribute().is_some_and(is_left_out) {
+            if child.place.attribute().is_some_and(is_left_out) || self.drops_entry(child.value) {
                 continue;
             }
             let digest = child.shape.digest(child.value, spelling);

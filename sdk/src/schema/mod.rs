@@ -31,6 +31,7 @@ mod untyped;
 pub(crate) mod validate;
 mod validator;
 mod walk;
+mod zeros;
 
 pub use attribute::Attribute;
 pub use inspect::{Contents, Counterpart};

@@ -16,6 +16,8 @@ pub struct Shape {
     pub(crate) write_only: bool,
     /// Whether it is a list whose order means nothing.
     pub(crate) unordered: bool,
+    /// Whether SDKv2 may have stored it, so that its zero value and null mean the same.
+    pub(crate) zero_is_unset: bool,
     pub(crate) check: Option<Check>,
     pub(crate) equality: Option<Equality>,
     pub(crate) canonical_form: Option<CanonicalForm>,
@@ -50,6 +52,7 @@ impl Shape {
             sensitive: false,
             write_only: false,
             unordered: false,
+            zero_is_unset: false,
             check: None,
             equality: None,
             canonical_form: None,
@@ -306,7 +309,7 @@ impl Shape {
 
     /// Whether two values of it can differ and yet mean the same.
     pub(crate) fn has_spellings(&self) -> bool {
-        self.any(&|shape| shape.equality.is_some())
+        self.any(&|shape| shape.equality.is_some() || shape.zero_is_unset)
     }
 
     pub(crate) fn has_dynamic(&self) -> bool {

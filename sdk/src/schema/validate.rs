@@ -137,6 +137,7 @@ impl Validation {
         for child in shape.children(value) {
             match child.place.attribute() {
                 Some(attribute) if child.value.is_null() && !attribute.is_required() => {}
+                None if shape.drops_entry(child.value) => {}
                 Some(attribute) => self.inside(child.place.step(), |this| {
                     this.attribute(attribute, child.value)
                 }),
