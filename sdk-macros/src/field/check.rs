@@ -12,6 +12,7 @@ impl Field<'_> {
         check_default_implies_optional(&self.options, errors);
         check_block_has_no_attribute_options(&self.options, errors);
         check_identity_is_not_sensitive(&self.options, errors);
+        check_single_is_a_block(&self.options, errors);
     }
 }
 
@@ -77,6 +78,27 @@ fn check_identity_is_not_sensitive(options: &FieldOptions, errors: &Errors) {
     let identity = options.identity.as_ref();
     let advice = "Terraform shows identities";
     refuse_both(identity, options.sensitive.as_ref(), advice, errors);
+}
+
+fn check_single_is_a_block(options: &FieldOptions, errors: &Errors) {
+    refuse_both(
+        options.in_list.as_ref(),
+        options.in_set.as_ref(),
+        "keep one",
+        errors,
+    );
+    let Some(single) = options.in_list.as_ref().or(options.in_set.as_ref()) else {
+        return;
+    };
+    refuse_both(
+        options.serde.as_ref(),
+        Some(single),
+        "write `Serde<T>` as the type",
+        errors,
+    );
+    if options.block.is_none() {
+        errors.at(single, format!("`{single}` is for a block; add `block`"));
+    }
 }
 
 fn refuse_both(first: Option<&Ident>, second: Option<&Ident>, advice: &str, errors: &Errors) {

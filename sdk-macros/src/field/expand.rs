@@ -15,8 +15,12 @@ impl Field<'_> {
         match self.storage {
             Storage::Attribute | Storage::Serde => {
                 let shape = self.trait_item("shape");
+                let shape = match self.options.single() {
+                    Some(single) => quote!(#single.shape(#shape())),
+                    None => quote!(#shape()),
+                };
                 let calls = self.attribute_calls();
-                quote!(schema.attribute(#name, #shape()) #calls;)
+                quote!(schema.attribute(#name, #shape) #calls;)
             }
             Storage::Flattened => {
                 let inline_schema = self.trait_item("inline_schema");
@@ -61,7 +65,11 @@ impl Field<'_> {
     fn take_attribute(&self) -> TokenStream {
         let name = &self.name;
         let from_value = self.trait_item("from_value");
-        quote!(#PRIVATE::take(attributes, #name, #from_value)?)
+        let decode = match self.options.single() {
+            Some(single) => quote!(|value| #single.unwrap(value, #from_value)),
+            None => from_value,
+        };
+        quote!(#PRIVATE::take(attributes, #name, #decode)?)
     }
 
     /// A statement that puts the value behind the reference `value` into `attributes`.
@@ -70,7 +78,11 @@ impl Field<'_> {
         match self.storage {
             Storage::Attribute => {
                 let to_value = self.trait_item("to_value");
-                quote!(#PRIVATE::store(attributes, #name, #to_value(#value));)
+                let value = match self.options.single() {
+                    Some(single) => quote!(#single.wrap(#to_value(#value))),
+                    None => quote!(#to_value(#value)),
+                };
+                quote!(#PRIVATE::store(attributes, #name, #value);)
             }
             Storage::Serde => quote!(#PRIVATE::set_serde(attributes, #name, #value);),
             Storage::Flattened => {
@@ -89,6 +101,11 @@ impl Field<'_> {
             Storage::Attribute | Storage::Serde if self.is_variant() => {
                 quote!(__tfsdk::Field<#object, ::core::option::Option<#ty>>)
             }
+            // As Terraform has it, so that a path through it has its index.
+            _ if self.options.single().is_some() => {
+                let inner = self.trait_item("Inner");
+                quote!(__tfsdk::Field<#object, ::std::vec::Vec<#inner>>)
+            }
             _ => quote!(__tfsdk::Field<#object, #ty>),
         };
         let visibility = self.visibility;
@@ -102,7 +119,9 @@ impl Field<'_> {
         let handle = match self.storage {
             Storage::Private => quote!(__tfsdk::PrivateField::named(#name)),
             Storage::Flattened => quote!(__tfsdk::Field::flattened()),
-            _ if self.is_variant() => quote!(__tfsdk::Field::named(#name)),
+            _ if self.is_variant() || self.options.single().is_some() => {
+                quote!(__tfsdk::Field::named(#name))
+            }
             _ => {
                 let from_value = self.trait_item("from_value");
                 quote!(#PRIVATE::handle(#name, #from_value))

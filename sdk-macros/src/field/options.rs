@@ -3,6 +3,7 @@
 use super::Storage;
 use crate::builder::Calls;
 use crate::options::{Entry, Form, Options, string_literal};
+use crate::private::PRIVATE;
 use crate::validators::Validators;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -22,6 +23,8 @@ pub(crate) struct FieldOptions {
     pub(crate) required: Option<Ident>,
     pub(crate) sensitive: Option<Ident>,
     pub(crate) block: Option<Ident>,
+    pub(crate) in_list: Option<Ident>,
+    pub(crate) in_set: Option<Ident>,
     pub(crate) key: Option<Ident>,
     pub(crate) identity: Option<Ident>,
     pub(crate) unreadable: Option<Ident>,
@@ -54,6 +57,8 @@ impl FieldOptions {
             required: reader.read(&[Flattened], |it| it.flag("required")),
             sensitive: reader.read(&[Variant, Flattened], |it| it.flag("sensitive")),
             block: reader.read(&[Variant], |it| it.flag("block")),
+            in_list: reader.read(&[], |it| it.flag("in_list")),
+            in_set: reader.read(&[], |it| it.flag("in_set")),
             key: reader.read(&[Variant], |it| it.flag("key")),
             identity: reader.read(&[], |it| it.flag("identity")),
             unreadable: reader.read(&[Variant], |it| it.flag("unreadable")),
@@ -106,6 +111,15 @@ impl FieldOptions {
         calls.flag(self.required.as_ref());
         calls.flag(self.sensitive.as_ref());
         calls
+    }
+
+    /// The `Single` that holds the field's one object, if it is in a list or set.
+    pub(super) fn single(&self) -> Option<TokenStream> {
+        match (&self.in_list, &self.in_set) {
+            (Some(_), _) => Some(quote!(#PRIVATE::Single::InList)),
+            (_, Some(_)) => Some(quote!(#PRIVATE::Single::InSet)),
+            _ => None,
+        }
     }
 
     pub(super) fn default_key(&self) -> Option<&Ident> {

@@ -76,7 +76,9 @@ fn has_reason(shape: &Shape, desired: &Value, prior: &Value) -> bool {
         return !reasons(shape, desired, prior).is_empty();
     }
     match &shape.kind {
-        Kind::List(element) | Kind::Set(element) if element.keys().is_empty() => {
+        Kind::List(element) | Kind::Set(element)
+            if element.keys().is_empty() && !shape.is_single =>
+        {
             !elements_without_keys_stay(shape, element, desired, prior)
         }
         _ => has_reason_in_a_pair(shape, desired, prior),

@@ -13,6 +13,7 @@ mod recursion;
 #[cfg(feature = "schemars")]
 mod serde_bridge;
 mod set;
+mod single;
 mod stored;
 mod strings;
 mod wrappers;
@@ -24,6 +25,7 @@ pub use object::{Attributes, Flatten, Object};
 #[cfg(feature = "schemars")]
 pub use serde_bridge::Serde;
 pub use set::Set;
+pub use single::Single;
 pub use stored::from_stored;
 pub use strings::{ByteString, Parsed};
 pub use wrappers::{Computed, Sensitive, Unset, WriteOnly};

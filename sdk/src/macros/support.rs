@@ -12,7 +12,7 @@ use std::str::FromStr;
 
 #[cfg(fuzzing)]
 pub use crate::engine::reencode_private;
-pub use crate::field::{Recursive, Traits};
+pub use crate::field::{Recursive, Single, Traits};
 pub use crate::registry::provider::SameProvider;
 
 /// Finds optional trait impls: an inherent function wins where its bound holds, else [`Absent`]'s.

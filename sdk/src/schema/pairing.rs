@@ -148,6 +148,7 @@ impl Pairing<'_> {
         let mut matching = Matching::new(value.items(), other.items());
         match self {
             Self::Position => return None,
+            _ if collection.is_single => return None,
             Self::Outcome if is_list && !collection.unordered => return None,
             Self::Outcome | Self::SameObjects => match_same_objects(element, &mut matching),
             _ if !element.keys().is_empty() => match_keys(element, &mut matching),

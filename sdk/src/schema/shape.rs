@@ -16,6 +16,8 @@ pub struct Shape {
     pub(crate) write_only: bool,
     /// Whether it is a list whose order means nothing.
     pub(crate) unordered: bool,
+    /// Whether it is a list or set that Rust holds as one object, which stays itself whatever changes.
+    pub(crate) is_single: bool,
     /// Whether SDKv2 may have stored it, so that its zero value and null mean the same.
     pub(crate) zero_is_unset: bool,
     pub(crate) check: Option<Check>,
@@ -52,6 +54,7 @@ impl Shape {
             sensitive: false,
             write_only: false,
             unordered: false,
+            is_single: false,
             zero_is_unset: false,
             check: None,
             equality: None,

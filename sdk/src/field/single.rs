@@ -1,0 +1,72 @@
+//! One object in Rust that is a list or set block of at most one in Terraform, as SDKv2 has it.
+
+use crate::schema::{Shape, Validator};
+use crate::value::{Step, Value, ValueError};
+
+/// What holds the one object.
+#[derive(Clone, Copy, Debug)]
+pub enum Single {
+    /// `#[tf(in_list)]`
+    InList,
+    /// `#[tf(in_set)]`
+    InSet,
+}
+
+impl Single {
+    /// From the shape of `T` or `Option<T>`.
+    pub fn shape(self, mut object: Shape) -> Shape {
+        if object.as_object().is_none() {
+            return object
+                .flawed("`in_list` and `in_set` are for an `Object`, or an `Option` of one");
+        }
+        let is_optional = std::mem::take(&mut object.nullable);
+        let mut collection = match self {
+            Self::InList => Shape::list(object),
+            Self::InSet => Shape::set(object),
+        };
+        collection.is_single = true;
+        collection.validators.push(Validator::MaxLength(1));
+        collection
+            .validators
+            .extend((!is_optional).then_some(Validator::MinLength(1)));
+        collection
+    }
+
+    /// The collection that holds `object`, or nothing for null.
+    pub fn wrap(self, object: Result<Value, ValueError>) -> Result<Value, ValueError> {
+        let object = object.map_err(|error| error.within(self.step()))?;
+        let items = if object.is_null() {
+            Vec::new()
+        } else {
+            vec![object]
+        };
+        Ok(match self {
+            Self::InList => Value::List(items),
+            Self::InSet => Value::Set(items),
+        })
+    }
+
+    /// Decodes the collection's object, or null if it has none.
+    pub fn unwrap<T>(
+        self,
+        collection: Value,
+        decode: fn(Value) -> Result<T, ValueError>,
+    ) -> Result<T, ValueError> {
+        match collection {
+            Value::List(items) | Value::Set(items) if items.len() > 1 => {
+                Err(ValueError::new("expected at most one block"))
+            }
+            Value::List(mut items) | Value::Set(mut items) => {
+                decode(items.pop().unwrap_or_default()).map_err(|error| error.within(self.step()))
+            }
+            other => decode(other),
+        }
+    }
+
+    fn step(self) -> Step {
+        match self {
+            Self::InList => Step::Index(0),
+            Self::InSet => Step::Member,
+        }
+    }
+}
