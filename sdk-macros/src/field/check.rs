@@ -72,6 +72,8 @@ fn check_block_has_no_attribute_options(options: &FieldOptions, errors: &Errors)
 
     let advice = "mark the block's own fields instead";
     refuse_both(block, options.sensitive.as_ref(), advice, errors);
+    let advice = "a `plain` list or set can be written as blocks already";
+    refuse_both(block, options.plain.as_ref(), advice, errors);
 }
 
 fn check_identity_is_not_sensitive(options: &FieldOptions, errors: &Errors) {

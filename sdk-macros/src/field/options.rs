@@ -23,6 +23,7 @@ pub(crate) struct FieldOptions {
     pub(crate) required: Option<Ident>,
     pub(crate) sensitive: Option<Ident>,
     pub(crate) block: Option<Ident>,
+    pub(crate) plain: Option<Ident>,
     pub(crate) in_list: Option<Ident>,
     pub(crate) in_set: Option<Ident>,
     pub(crate) key: Option<Ident>,
@@ -57,6 +58,7 @@ impl FieldOptions {
             required: reader.read(&[Flattened], |it| it.flag("required")),
             sensitive: reader.read(&[Variant, Flattened], |it| it.flag("sensitive")),
             block: reader.read(&[Variant], |it| it.flag("block")),
+            plain: reader.read(&[Variant], |it| it.flag("plain")),
             in_list: reader.read(&[], |it| it.flag("in_list")),
             in_set: reader.read(&[], |it| it.flag("in_set")),
             key: reader.read(&[Variant], |it| it.flag("key")),
@@ -82,6 +84,7 @@ impl FieldOptions {
         calls.flag(self.required.as_ref());
         calls.flag(self.sensitive.as_ref());
         calls.flag(self.block.as_ref());
+        calls.flag(self.plain.as_ref());
         calls.flag(self.key.as_ref());
         calls.flag(self.identity.as_ref());
         calls.flag(self.unreadable.as_ref());

@@ -58,6 +58,7 @@
 /// | `key` | Tells the elements of a list or set apart; must be unique among them |
 /// | `unreadable` | The API never returns it: the stored value stays, whatever `read` gives. After an import the configured value is stored, with no `update` and no replacement |
 /// | `in_list`, `in_set` | On a `block` of type `T` or `Option<T>`: Terraform sees a list or set of at most one, as SDKv2's `MaxItems: 1`. So does the field's handle |
+/// | `plain` | Its objects are declared as a type, and not as a nested attribute. A list or set of them can be written as blocks too |
 /// | `unordered` | On a `Vec`: the same elements in another order are no change |
 /// | `sensitive` | Hidden in output, without the wrapper |
 /// | `block` | Written as a block. `Option`, `Vec`, `Set` and maps give those modes; a plain `T` is required, or a group block if all of it may be left out. upjet, tfplugindocs and terraform-ls fail on group blocks: for them write `Option<T>` |

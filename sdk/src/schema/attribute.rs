@@ -27,6 +27,8 @@ pub struct Attribute {
     /// Whether it is read-only, yet declared optional, as SDKv2 declares `id`.
     pub(crate) seems_optional: bool,
     pub(crate) block: bool,
+    /// Whether it is declared by its type alone, though it holds objects.
+    pub(crate) plain: bool,
     pub(crate) replace: bool,
     /// Whether `replace` comes only from `identity`.
     replace_is_implied: bool,
@@ -66,6 +68,7 @@ impl Attribute {
             keeps_zero: false,
             seems_optional: false,
             block: false,
+            plain: false,
             replace: false,
             replace_is_implied: false,
             stable: false,
@@ -159,6 +162,15 @@ impl Attribute {
     /// tfplugindocs and terraform-ls fail on those: for them, make it nullable.
     pub fn block(&mut self) -> &mut Self {
         self.block = true;
+        self
+    }
+
+    /// Declares its objects as a type, and not as a nested attribute, as SDKv2 and protocol 5 do.
+    ///
+    /// If the resource has no nested attributes, users can then write a list or set of objects as
+    /// blocks too. Unlike real blocks, it can be computed.
+    pub fn plain(&mut self) -> &mut Self {
+        self.plain = true;
         self
     }
 
@@ -295,6 +307,7 @@ impl Attribute {
     pub(crate) fn nested(&self) -> Option<(Nesting, &ObjectSchema)> {
         let object = self.shape.element().unwrap_or(&self.shape).as_object()?;
         let nesting = match self.shape.kind {
+            _ if self.plain => return None,
             Kind::List(_) => Nesting::List,
             Kind::Set(_) => Nesting::Set,
             Kind::Map(_) => Nesting::Map,

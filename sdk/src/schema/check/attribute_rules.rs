@@ -297,7 +297,7 @@ const WRITE_ONLY_HOLDS_ONLY_ARGUMENTS: Rule = Rule {
 
 const PLAIN_TYPE_IS_NEVER_FILLED_IN: Rule = Rule {
     is_broken: |it| it.around.in_plain_type && it.role.has_result() && it.attribute.is_filled_in(),
-    flaw: "Terraform cannot compute or default a field inside a tuple or a collection of collections; \
+    flaw: "Terraform cannot compute or default a field inside a `plain` attribute, a tuple or a collection of collections; \
            wrap the inner collection in an `Object`",
 };
 
