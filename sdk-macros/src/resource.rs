@@ -114,6 +114,7 @@ impl History {
 struct Identity {
     history: History,
     mutable: Option<Ident>,
+    from: Option<Path>,
 }
 
 impl Identity {
@@ -124,6 +125,7 @@ impl Identity {
         let identity = Self {
             history: History::parse(&mut group.options),
             mutable: group.options.flag("mutable"),
+            from: group.options.value("from"),
         };
         group.options.finish();
         identity
@@ -133,6 +135,11 @@ impl Identity {
         let mut calls = Vec::new();
         calls.extend(self.history.version_call("identity_version"));
         calls.extend(self.history.upgrades_call("identity_upgrades"));
+        calls.extend(
+            self.from
+                .as_ref()
+                .map(|function| quote!(identity_from(#function))),
+        );
         if self.mutable.is_some() {
             calls.push(quote!(mutable_identity()));
         }

@@ -46,7 +46,13 @@ impl Request for ApplyResourceChange {
         let meta = engine.decode_meta(&self.provider_meta, call)?;
         let reply = |mut applied: Instance| {
             ignored.erase(resource.schema(), &mut applied.state);
-            applied.encode_whatever_its_size(resource, call)
+            let keeps_identity =
+                resource.options.computed_identity.is_some() && !applied.state.is_null();
+            let mut stored = applied.encode_whatever_its_size(resource, call)?;
+            if keeps_identity {
+                stored.identity = stored.identity.or(&self.planned.identity);
+            }
+            Ok(stored)
         };
         let Some(operation) = operation_for(resource, &prior.state, &planned) else {
             return reply(Instance {

@@ -49,7 +49,7 @@ impl Instance {
     ) -> Result<StoredInstance> {
         self.store_timeouts_for_sdkv2(resource);
         Ok(StoredInstance {
-            identity: encode_identity(resource, &self.state, call),
+            identity: self.encode_identity(resource, call),
             state: call.encode_whatever_its_size(resource.schema(), self.state)?,
             private: self.private.encode().into(),
         })
@@ -72,23 +72,31 @@ impl Instance {
         schema.shape.erase_unwritten_zeros(&mut state, &Value::Null);
         self.private.join(state, schema)
     }
-}
 
-/// Absent unless `state` has a whole identity.
-pub(super) fn encode_identity(resource: &ResourceType, state: &Value, call: &Call) -> Encoded {
-    let Some(schema) = &resource.identity else {
-        return Encoded::Absent;
-    };
-    let names = schema.object().attributes.iter().map(|it| &it.name);
-    let identity = Value::Map(
-        names
-            .map(|name| (name.to_string(), state.get(name).clone()))
-            .collect(),
-    );
-    if !identity.is_wholly_known() || identity.children().all(Value::is_null) {
-        return Encoded::Absent;
+    /// Absent unless it has a whole identity.
+    pub(super) fn encode_identity(&self, resource: &ResourceType, call: &Call) -> Encoded {
+        let Some(schema) = &resource.identity else {
+            return Encoded::Absent;
+        };
+        let identity = match &resource.options.computed_identity {
+            Some(computed) => {
+                let object = self.attributes(resource.schema()).ok();
+                object.and_then(&computed.of).unwrap_or_default()
+            }
+            None => {
+                let names = schema.object().attributes.iter().map(|it| &it.name);
+                Value::Map(
+                    names
+                        .map(|name| (name.to_string(), self.state.get(name).clone()))
+                        .collect(),
+                )
+            }
+        };
+        if !identity.is_wholly_known() || identity.children().all(Value::is_null) {
+            return Encoded::Absent;
+        }
+        call.encode(schema, identity).unwrap_or_default()
     }
-    call.encode(schema, identity).unwrap_or_default()
 }
 
 /// Starts the clock, if the resource has timeouts.

@@ -1,7 +1,6 @@
 //! Listing objects, for `terraform query`.
 
 use super::desired::stateless_scope;
-use super::instance::encode_identity;
 use super::settle::settle_found;
 use super::{Call, Encoded, Engine, Request};
 use crate::api::scope::Scope;
@@ -93,14 +92,14 @@ impl Listing {
     fn result(&self, display_name: String, mut found: Attributes) -> Result<ListResult> {
         (self.after_read)(&mut found, &self.scope)?;
         let schema = self.resource.schema();
-        let state = settle_found(schema, found, "list", &self.call).state;
-        let identity = encode_identity(&self.resource, &state, &self.call);
+        let instance = settle_found(schema, found, "list", &self.call);
+        let identity = instance.encode_identity(&self.resource, &self.call);
         if identity == Encoded::Absent {
             return Err(Error::bug("`list` added a result whose identity is unset."));
         }
         let resource_object = if self.request.include_resource_object {
             self.call
-                .encode(schema, schema.shape.without_unreadable(state))?
+                .encode(schema, schema.shape.without_unreadable(instance.state))?
         } else {
             Encoded::Absent
         };

@@ -199,6 +199,7 @@ pub use tfsdk_macros::Provider;
 /// | `upgrades(V0, V1)` | Serde structs for earlier state, oldest first. Each converts to the next, and the last to this type, by `From` or `TryFrom` |
 /// | `version = 3` | The schema version; by default the number of `upgrades` |
 /// | `identity(upgrades(…), version = …)` | The same for the identity, ending in `ImportByIdentity::Identity` |
+/// | `identity(from = path)` | The identity is the struct that a `fn(&Self) -> Option<I>` returns, for one with fields that are no attributes |
 /// | `identity(mutable)` | An update may change the identity. Its fields then replace the resource only if marked `replace`; computed ones stay stable |
 /// | `moved_from(Other)` | Allows `moved` from another resource of this provider, by `From` or `TryFrom` |
 /// | `moved_from("type", state = Old, provider = "namespace/name", version = 0)` | Allows `moved` from any type, whose state reads as the serde struct `Old`. The default is this provider, version 0 |

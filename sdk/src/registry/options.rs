@@ -4,6 +4,7 @@ use super::timeouts::Timeouts;
 use super::upgrades::{History, Upgrade, deserialize};
 use crate::api::decode::decode;
 use crate::schema::{ObjectSchema, Schema, Text};
+use crate::value::Value;
 use crate::{
     Attributes, Error, Import, ImportByIdentity, Object, Operation, Resource, Result, Upgrades,
 };
@@ -15,6 +16,12 @@ type Conversion = fn(Attributes) -> Result<Attributes>;
 pub(crate) struct IdentityImporter {
     pub(crate) schema: ObjectSchema,
     pub(crate) import: Handler<Attributes, Option<Attributes>>,
+}
+
+/// An identity that has fields which the resource lacks.
+pub(crate) struct ComputedIdentity {
+    pub(crate) schema: ObjectSchema,
+    pub(crate) of: Box<dyn Fn(Attributes) -> Option<Value> + Send + Sync>,
 }
 
 pub(crate) enum MoveSource {
@@ -36,6 +43,7 @@ pub(crate) struct Options {
     pub(crate) timeouts: Option<Timeouts>,
     pub(crate) state: History,
     pub(crate) identity: History,
+    pub(crate) computed_identity: Option<ComputedIdentity>,
     pub(crate) has_mutable_identity: bool,
     pub(crate) import: Option<Handler<String, Option<Attributes>>>,
     pub(crate) example_id: Option<&'static str>,
@@ -170,6 +178,20 @@ impl<R: Object> ResourceOptions<R> {
     /// `identity` then no longer implies `replace`, though a computed field stays stable.
     pub fn mutable_identity(&mut self) -> &mut Self {
         self.0.has_mutable_identity = true;
+        self
+    }
+
+    /// Makes the identity a struct of its own, for one that has more than the resource's attributes,
+    /// such as an account. Where `identity` returns `None`, the stored one stays.
+    pub fn identity_from<I: Object>(&mut self, identity: fn(&R) -> Option<I>) -> &mut Self {
+        let of = move |mut object: Attributes| {
+            let found = identity(&decode(&mut object).ok()?)?;
+            Attributes::of(&found).into_value().ok()
+        };
+        self.0.computed_identity = Some(ComputedIdentity {
+            schema: I::object_schema(),
+            of: Box::new(of),
+        });
         self
     }
 

@@ -140,7 +140,13 @@ impl ResourceType {
                 attribute.allow_identity_change();
             }
         }
-        let identity = identity_schema(&object);
+        let identity = match &options.computed_identity {
+            Some(computed) => Some(Arc::new(Schema::new(
+                computed.schema.clone(),
+                Role::Resource,
+            ))),
+            None => identity_schema(&object),
+        };
         let mut schema = Schema::new(object, Role::Resource);
         schema.shape.zero_is_unset = options.sdkv2.is_some();
         let schema = Arc::new(schema);
@@ -202,6 +208,12 @@ impl Definition for ResourceType {
         let mut flaws = self.object_type.flaws();
         for flaw in self.options.flaws(self.identity.as_deref()) {
             flaws.push(format!("{name}: {flaw}"));
+        }
+        let has_identity_fields = self.schema().shape.any_attribute(&|it| it.identity);
+        if self.options.computed_identity.is_some() && has_identity_fields {
+            flaws.push(format!(
+                "{name}: it has `identity(from = …)`, so mark no field `identity`; use `replace`"
+            ));
         }
         if self.options.is_never_updated && self.handlers.has_update {
             flaws.push(format!(
