@@ -35,6 +35,7 @@ mod rest;
 mod schema_command;
 mod schema_replacement;
 mod scripts;
+mod sdkv2;
 mod secrets;
 mod self_check;
 mod spellings;
