@@ -72,6 +72,7 @@
 //! # Features
 //!
 //! - `cli` (default): the `docs`, `schema`, `run`, `install` and `package` commands of [`main`].
+//! - `fallback`: another provider's binary serves the types that this one does not register.
 //! - `schemars` (default): `#[tf(serde)]`.
 //! - `test`: the `test` module, for acceptance and unit tests.
 
@@ -89,6 +90,8 @@ mod diagnostic;
 mod docs;
 mod engine;
 mod entry;
+#[cfg(feature = "fallback")]
+pub mod fallback;
 mod field;
 mod macros;
 mod plugin;
@@ -99,6 +102,7 @@ pub mod schema;
 mod sync;
 #[cfg(feature = "test")]
 pub mod test;
+mod tls;
 #[cfg(any(feature = "cli", feature = "test"))]
 mod tooling;
 pub mod value;

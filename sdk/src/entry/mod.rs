@@ -24,8 +24,19 @@ pub fn main<P: Provider>() -> ExitCode {
 }
 
 fn run(plugin: Plugin) -> ExitCode {
+    dispatch(plugin).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn dispatch(plugin: Plugin) -> crate::Result<ExitCode> {
+    #[cfg(feature = "fallback")]
+    if let Some(outcome) = crate::fallback::guard::run_if_asked() {
+        return Ok(outcome?);
+    }
     // Hosts pass no arguments, but their cookie is inherited by whatever another provider runs.
-    let outcome = if plugin::is_launched_by_host() && std::env::args_os().len() <= 1 {
+    if plugin::is_launched_by_host() && std::env::args_os().len() <= 1 {
         plugin
             .serve(Launch::ByHost)
             .map(|()| ExitCode::SUCCESS)
@@ -35,11 +46,7 @@ fn run(plugin: Plugin) -> ExitCode {
             })
     } else {
         for_harness(plugin).unwrap_or_else(|| by_hand(plugin))
-    };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::FAILURE
-    })
+    }
 }
 
 /// `None` unless the test harness started this process.

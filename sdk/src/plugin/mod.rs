@@ -6,12 +6,11 @@ mod listener;
 mod log;
 #[cfg(unix)]
 mod output;
-mod tls;
 
 use crate::registry::provider::ProviderType;
-use crate::rpc::Server;
+use crate::rpc::{COOKIE, Server};
 use crate::run::HANDLER_STACK_BYTES;
-use crate::{Error, Protocol, Result, ResultExt};
+use crate::{Error, Protocol, Result, ResultExt, tls};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 use listener::Listener;
 use std::env;
@@ -21,7 +20,6 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 /// How long the host gets to read the reply to Shutdown and hang up.
 const FAREWELL: Duration = Duration::from_millis(100);
 

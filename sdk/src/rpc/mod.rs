@@ -5,10 +5,14 @@
 mod exchange;
 mod grpc;
 mod protocol_5;
+#[cfg(feature = "fallback")]
+pub(crate) mod protocol_6;
 mod provider;
 mod resource;
 mod route;
 pub(crate) mod schema;
+#[cfg(any(feature = "cli", feature = "fallback"))]
+pub(crate) mod schema_json;
 mod server;
 mod stateless;
 mod validation;
@@ -17,3 +21,6 @@ mod wire;
 pub(crate) use server::Server;
 
 use tfsdk_proto::{tfplugin5 as v5, tfplugin6 as pb};
+
+/// In `TF_PLUGIN_MAGIC_COOKIE`, it tells a provider that a host has launched it.
+pub(crate) const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";

@@ -6,10 +6,12 @@ use std::fs;
 use std::path::Path;
 
 /// The path of a call. Each layer may use only those after it.
-const ORDER: [&str; 12] = [
+const ORDER: [&str; 14] = [
     "tooling",
     "plugin",
+    "fallback",
     "rpc",
+    "tls",
     "engine",
     "registry",
     "run",
@@ -25,7 +27,7 @@ const ORDER: [&str; 12] = [
 const BESIDE: [&str; 6] = ["entry", "cli", "docs", "test", "debug", "macros"];
 
 const PROTOCOL_CRATES: [&str; 3] = ["tfsdk_proto", "prost", "tonic"];
-const PROTOCOL_LAYERS: [&str; 2] = ["rpc", "cli"];
+const PROTOCOL_LAYERS: [&str; 3] = ["rpc", "fallback", "cli"];
 
 /// The text of each file, by its path under `src`.
 type Sources = BTreeMap<String, String>;

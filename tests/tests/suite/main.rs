@@ -8,6 +8,7 @@ mod configuration;
 mod docs;
 mod docs_templates;
 mod exercise;
+mod fallback;
 mod faults;
 mod field_option_misuse;
 mod forgetful;

@@ -1,0 +1,54 @@
+//! Where the fallback's binary is.
+
+use crate::{Error, Result, ResultExt};
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+pub(super) const OVERRIDE_VARIABLE: &str = "TFSDK_FALLBACK";
+
+/// What the fallback is called beside a provider's binary of this name. A host runs the first file
+/// whose name starts with `terraform-provider-`, so the difference is at the start.
+pub(crate) fn name_beside(provider: impl AsRef<OsStr>) -> OsString {
+    let mut name = OsString::from("fallback-");
+    name.push(provider);
+    name
+}
+
+/// `declared` is the path in the provider's source. The file may be missing.
+pub(crate) fn locate(declared: &str) -> Result<PathBuf> {
+    let this_binary = std::env::current_exe()
+        .and_then(|path| path.canonicalize())
+        .summary("Cannot find the provider's own file")?;
+    let found = choose(declared, &this_binary);
+    if found.canonicalize().is_ok_and(|it| it == this_binary) {
+        return Err(Error::new("The provider is its own fallback")
+            .detail(format!("{} must be another program.", found.display())));
+    }
+    Ok(found)
+}
+
+fn choose(declared: &str, this_binary: &Path) -> PathBuf {
+    if let Some(path) = std::env::var_os(OVERRIDE_VARIABLE).filter(|it| !it.is_empty()) {
+        return path.into();
+    }
+    let own_name = this_binary.file_name().unwrap_or_default();
+    let beside = this_binary.with_file_name(name_beside(own_name));
+    // On a user's machine, whatever is at the path of the author's is not to be run.
+    if is_release(own_name) || beside.exists() {
+        return beside;
+    }
+    let suffixed = PathBuf::from(format!("{declared}{EXE_SUFFIX}"));
+    if suffixed.exists() {
+        suffixed
+    } else {
+        declared.into()
+    }
+}
+
+/// `install` and `package` add the version to a binary's name, as in `terraform-provider-a_v1.0.0`.
+fn is_release(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    let version = name.split_once("_v").map(|(_, version)| version);
+    version.is_some_and(|it| it.starts_with(|first: char| first.is_ascii_digit()))
+}

@@ -1,0 +1,37 @@
+//! Mutual TLS between a host and a provider, each of which is given the other's certificate at launch.
+
+#[cfg(feature = "fallback")]
+mod client;
+mod pinned;
+mod server;
+
+#[cfg(feature = "fallback")]
+pub(crate) use client::ClientIdentity;
+pub(crate) use server::Identity;
+
+use crate::Result;
+use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
+
+/// The one name in every certificate.
+const SUBJECT: &str = "localhost";
+const HTTP_2: &[u8] = b"h2";
+
+fn self_signed() -> Result<(CertificateDer<'static>, PrivateKeyDer<'static>)> {
+    // The default, P-384, is much slower in ring, and every launch pays for it.
+    let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
+    let certificate = rcgen::CertificateParams::new([SUBJECT.to_owned()])?.self_signed(&key)?;
+    let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
+    Ok((certificate.der().clone(), key))
+}
+
+fn cryptography() -> CryptoProvider {
+    #[allow(
+        deprecated,
+        reason = "post-quantum key exchange adds nothing on a local socket"
+    )]
+    let mut provider = ring::default_provider();
+    // These are ring's fastest; and Go sends its X25519 share unasked, which saves a round trip.
+    provider.kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1];
+    provider
+}
