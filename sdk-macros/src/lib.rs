@@ -108,3 +108,9 @@ fn add_derive(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStr
     let expand = |item, _: &_| kind::add_derive(kind, arguments.into(), item);
     errors::collecting(item.into(), expand).into()
 }
+
+#[proc_macro]
+pub fn function_of(input: TokenStream) -> TokenStream {
+    let describer = provider::describer_path(&syn::parse_macro_input!(input));
+    quote::quote!(#describer()).into()
+}

@@ -97,7 +97,7 @@ fn register_types(registry: &TokenStream, method: &str, types: &[Path]) -> Token
     statements
 }
 
-fn describer_path(function: &Path) -> Path {
+pub(crate) fn describer_path(function: &Path) -> Path {
     let mut path = function.clone();
     if let Some(last) = path.segments.last_mut() {
         last.ident = describer(&last.ident);

@@ -273,3 +273,7 @@ pub use tfsdk_macros::action;
 /// | `subcategory = "Databases"` | Groups its page in the registry's sidebar |
 /// | `crate = path` | Where `tfsdk` is |
 pub use tfsdk_macros::function;
+
+/// The [`Function`](crate::Function) that `#[function]` has made of the `fn` at this path, for
+/// [`Registry::function`](crate::Registry::function).
+pub use tfsdk_macros::function_of;
