@@ -1,5 +1,6 @@
 //! Which providers a workspace runs, and which builds of them.
 
+use super::SchemaDifference;
 use super::runner::Runner;
 use super::{Outcome, Workspace};
 use crate::tooling::{breaking, host};
@@ -91,7 +92,7 @@ impl Workspace {
     /// one the plan is empty, and the schema breaks no configuration. Later steps use this one.
     #[track_caller]
     pub fn assert_takes_over(&mut self, earlier: impl AsRef<Path>, hcl: &str) {
-        let current = self.providers[&self.source].clone();
+        let current = self.binary();
         self.use_binary(earlier).try_apply(hcl).assert_success();
         let old_schema = self.own_schema();
         self.use_binary(current);
@@ -102,6 +103,33 @@ impl Workspace {
             changes.join("\n  ")
         );
         self.try_plan(hcl).assert_no_changes();
+    }
+
+    /// Asserts that the schema is that of the `original` which this provider is ported from, apart
+    /// from descriptions. An optional argument may have become computed too, as one with a `default`
+    /// or of an `sdkv2` resource must be.
+    #[track_caller]
+    pub fn assert_same_schema(&mut self, original: impl AsRef<Path>) {
+        let mut differences = self.schema_differences(original);
+        differences.retain(|it| !it.is_harmless());
+        let lines = Vec::from_iter(differences.iter().map(ToString::to_string));
+        assert!(
+            lines.is_empty(),
+            "the schemas differ:\n  {}",
+            lines.join("\n  ")
+        );
+    }
+
+    /// Every place where the schema is not that of the `original`, apart from descriptions.
+    #[track_caller]
+    pub fn schema_differences(&mut self, original: impl AsRef<Path>) -> Vec<SchemaDifference> {
+        let ported = self.binary();
+        let original = self.configure("").use_binary(original).own_schema();
+        SchemaDifference::all(&original, &self.use_binary(ported).own_schema())
+    }
+
+    pub(super) fn binary(&self) -> PathBuf {
+        self.providers[&self.source].clone()
     }
 
     #[track_caller]

@@ -171,3 +171,28 @@ pub(super) const SECOND_DELETE_FAILS: Advice = Advice {
     handler: "delete",
     remedy: "Succeed when the API says that the object does not exist.",
 };
+
+/// The original refuses what the port plans.
+pub(super) const ORIGINAL_REFUSES: Advice = Advice {
+    handler: "the struct",
+    remedy: "Add the original's validator or rule to the field. To compare the plans too, give the exercise `values` that are valid.",
+};
+
+/// The port refuses what the original plans.
+pub(super) const PORT_REFUSES: Advice = Advice {
+    handler: "the struct",
+    remedy: "Loosen the field's type or validator, since users may have written this.",
+};
+
+/// One replaces, or updates, where the other does not.
+pub(super) const OTHER_CHANGE: Advice = Advice {
+    handler: "the struct",
+    remedy: "Mark the field `replace` where the original has `ForceNew` or `RequiresReplace`, and only there. \
+             For a `DiffSuppressFunc` or `CustomizeDiff`, write an `equal` or a plan hook.",
+};
+
+/// They plan different values.
+pub(super) const OTHER_VALUE: Advice = Advice {
+    handler: "the struct",
+    remedy: "Give the field the original's `default`. If it is computed, and the original keeps it in an update, mark it `stable`.",
+};

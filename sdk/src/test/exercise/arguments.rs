@@ -12,7 +12,7 @@ use crate::tooling::written::is_within;
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Edit {
+pub(super) enum Edit {
     Set,
     Change,
     Remove,
@@ -39,8 +39,8 @@ enum Verdict {
 }
 
 /// An edit that the provider has worked out.
-struct Proposal {
-    config: Config,
+pub(super) struct Proposal {
+    pub(super) config: Config,
     /// Other arguments that the rules made it add.
     added: Vec<String>,
     removed: Vec<String>,
@@ -74,7 +74,7 @@ impl Session<'_> {
     }
 
     /// Those to edit. The others are listed as skipped.
-    fn arguments(&mut self) -> Vec<String> {
+    pub(super) fn arguments(&mut self) -> Vec<String> {
         let mut arguments = Vec::new();
         for Attribute {
             name,
@@ -140,7 +140,7 @@ impl Session<'_> {
     }
 
     /// `None` if there is nothing to do, or after listing the edit as skipped.
-    fn propose(&mut self, argument: &str, edit: Edit) -> Option<Proposal> {
+    pub(super) fn propose(&mut self, argument: &str, edit: Edit) -> Option<Proposal> {
         let answer = self.subject.ask(
             "edit",
             json!({
@@ -192,7 +192,7 @@ impl Session<'_> {
         }
     }
 
-    fn begin_edit(&mut self, argument: &str, edit: Edit, proposal: &Proposal) -> Step {
+    pub(super) fn begin_edit(&mut self, argument: &str, edit: Edit, proposal: &Proposal) -> Step {
         let mut parts = vec![format!("{} `{argument}`", edit.verb())];
         parts.extend(proposal.added.iter().map(|name| format!("set `{name}`")));
         parts.extend(
@@ -317,7 +317,7 @@ impl Symptom {
     }
 }
 
-fn describe(change: Change) -> &'static str {
+pub(super) fn describe(change: Change) -> &'static str {
     match change {
         Change::Update => "an update",
         Change::Replace => "a replacement",

@@ -6,6 +6,7 @@ mod deletion;
 mod example;
 mod imports;
 mod patterns;
+mod plans;
 mod report;
 mod session;
 mod subject;
@@ -14,9 +15,11 @@ pub use report::{Failure, Report};
 
 use super::Workspace;
 use crate::tooling::written::expression;
+use plans::Binaries;
 use serde_json::Value;
 use session::Session;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 /// A test of one resource that is about to run. See [`Workspace::exercise`].
 ///
@@ -117,6 +120,30 @@ impl Exercise<'_> {
         let report = self.try_run();
         assert!(report.failures.is_empty(), "{report}");
         println!("{report}");
+        report
+    }
+
+    /// Instead of [`run`](Self::run): plans the example, and each edit of it, with this provider and with
+    /// the `original` that it is ported from. It panics with every plan that differs.
+    ///
+    /// Only the original applies, and nothing is refreshed, so no handler needs to be written yet.
+    #[track_caller]
+    pub fn assert_plans_like(self, original: impl AsRef<Path>) -> Report {
+        let report = self.compare_plans(original);
+        assert!(report.failures.is_empty(), "{report}");
+        println!("{report}");
+        report
+    }
+
+    /// Like [`assert_plans_like`](Self::assert_plans_like), but differences are only reported.
+    #[track_caller]
+    pub fn compare_plans(self, original: impl AsRef<Path>) -> Report {
+        let binaries = Binaries {
+            ported: self.workspace.binary(),
+            original: original.as_ref().to_owned(),
+        };
+        let report = Session::new(self.workspace, &self.settings).compare_plans(&binaries);
+        self.workspace.use_binary(binaries.ported);
         report
     }
 

@@ -299,15 +299,20 @@ impl<'a> Session<'a> {
             format!("# Apply this, and plan:\n{}", config.example.hcl()),
         );
         let applied = self.apply(&step, &config);
-        let example = &config.example;
-        let details = json!({"written": example.written, "references": example.references, "state": self.state()});
-        self.original = self.subject.ask("read_example", details);
-        self.config.arguments = self.original.clone();
+        self.read_example();
         if applied.is_none() || !self.check_created(&step) {
             self.skip("everything else", "the example could not be created");
             return false;
         }
         true
+    }
+
+    /// Learns the example's arguments, once it has been applied.
+    pub(super) fn read_example(&mut self) {
+        let example = &self.config.example;
+        let details = json!({"written": example.written, "references": example.references, "state": self.state()});
+        self.original = self.subject.ask("read_example", details);
+        self.config.arguments = self.original.clone();
     }
 
     /// Checks an object that has just been created. Returns whether it is still there.
