@@ -1,0 +1,161 @@
+//! Puts generated files in the crate's folder, and never over one that the author has edited.
+
+use anyhow::{Context, Result, bail};
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Has a line `DIGEST  PATH` for each file as it was generated.
+const RECORD: &str = ".tfsdk/generated";
+
+/// Text by its path in the crate. A path is made only of our own words and of module names.
+pub(crate) type Files = BTreeMap<String, String>;
+
+pub(crate) struct Folder {
+    root: PathBuf,
+    digests: BTreeMap<String, String>,
+}
+
+impl Folder {
+    /// Refuses a crate that we have not started, whose files would not fit ours.
+    pub(crate) fn open(root: &Path) -> Result<Self> {
+        let mut folder = Self {
+            root: root.to_owned(),
+            digests: BTreeMap::new(),
+        };
+        let Some(record) = folder.read(RECORD)? else {
+            if root.join("Cargo.toml").exists() {
+                bail!(
+                    "{} has a crate that this command did not write; choose another `--out`",
+                    root.display()
+                );
+            }
+            return Ok(folder);
+        };
+        for (digest, path) in String::from_utf8_lossy(&record)
+            .lines()
+            .filter_map(|line| line.split_once("  "))
+        {
+            folder.digests.insert(path.to_owned(), digest.to_owned());
+        }
+        Ok(folder)
+    }
+
+    /// Whether an earlier run wrote the file, and it is still there.
+    pub(crate) fn has_generated(&self, path: &str) -> bool {
+        self.digests.contains_key(path) && self.root.join(path).exists()
+    }
+
+    pub(crate) fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let file = self.root.join(path);
+        match fs::read(&file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read
+                .map(Some)
+                .with_context(|| format!("cannot read {}", file.display())),
+        }
+    }
+
+    /// Writes `files`, and removes the unedited ones that are no longer generated.
+    pub(crate) fn update(&mut self, files: Files) -> Result<()> {
+        let files = formatted(files)?;
+        for (path, recorded) in &self.digests {
+            if !files.contains_key(path) {
+                self.retire(path, recorded)?;
+            }
+        }
+        for (path, text) in &files {
+            self.place(path, text)?;
+        }
+        self.digests = files
+            .into_iter()
+            .map(|(path, text)| (path, digest(text.as_bytes())))
+            .collect();
+        let record = self
+            .digests
+            .iter()
+            .map(|(path, digest)| format!("{digest}  {path}\n"));
+        write(&self.root, RECORD, &String::from_iter(record))
+    }
+
+    fn place(&self, path: &str, text: &str) -> Result<()> {
+        let (recorded, wanted) = (self.digests.get(path), digest(text.as_bytes()));
+        match self.read(path)?.map(|present| digest(&present)) {
+            Some(present) if present == wanted => Ok(()),
+            Some(present) if Some(&present) != recorded => {
+                if recorded == Some(&wanted) {
+                    return Ok(());
+                }
+                let beside = (1..).map(|count| format!("{path}{}", ".new".repeat(count)));
+                let beside = beside
+                    .into_iter()
+                    .find(|it| !self.root.join(it).exists())
+                    .expect("the names never end");
+                println!(
+                    "Kept your {path}. Take over what has changed from {beside}, and delete that."
+                );
+                write(&self.root, &beside, text)
+            }
+            _ => write(&self.root, path, text),
+        }
+    }
+
+    fn retire(&self, path: &str, recorded: &str) -> Result<()> {
+        let is_inside = Path::new(path)
+            .components()
+            .all(|it| matches!(it, std::path::Component::Normal(_)));
+        match self.read(path)?.filter(|_| is_inside) {
+            Some(present) if digest(&present) == recorded => fs::remove_file(self.root.join(path))?,
+            Some(_) => println!("Kept your {path}, which is no longer generated."),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+/// Git and editors may add a byte order mark or change line ends, which is no edit.
+fn digest(content: &[u8]) -> String {
+    let text = String::from_utf8_lossy(content).replace("\r\n", "\n");
+    hex::encode(&Sha256::digest(text.trim_start_matches('\u{feff}'))[..12])
+}
+
+pub(crate) fn write(root: &Path, path: &str, text: &str) -> Result<()> {
+    let file = root.join(path);
+    let written =
+        fs::create_dir_all(file.parent().unwrap_or(root)).and_then(|()| fs::write(&file, text));
+    written.with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// In a scratch folder, where rustfmt cannot reach the author's own files.
+fn formatted(mut files: Files) -> Result<Files> {
+    let scratch = tempfile::tempdir()?;
+    write(scratch.path(), "rustfmt.toml", "")?;
+    let is_rust = |path: &str| path.ends_with(".rs");
+    for (path, text) in files.iter().filter(|(path, _)| is_rust(path)) {
+        write(scratch.path(), path, text)?;
+    }
+    // It finds the others through their `mod` lines.
+    let roots = files
+        .keys()
+        .filter(|path| path.ends_with("/main.rs") || path.ends_with("/lib.rs"));
+    let roots = roots.map(|path| scratch.path().join(path));
+    let run = Command::new("rustfmt")
+        .args(["--edition", "2024"])
+        .args(roots)
+        .output();
+    match run {
+        Ok(run) if run.status.success() => {}
+        Ok(run) => bail!(
+            "rustfmt fails; if it is not installed, run `rustup component add rustfmt`\n{}",
+            String::from_utf8_lossy(&run.stderr)
+        ),
+        Err(error) => bail!("cannot run rustfmt: {error}; run `rustup component add rustfmt`"),
+    }
+    for (path, text) in files.iter_mut().filter(|(path, _)| is_rust(path)) {
+        *text = fs::read_to_string(scratch.path().join(path))?;
+    }
+    Ok(files)
+}

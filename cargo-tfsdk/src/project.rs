@@ -1,0 +1,127 @@
+//! The files that every generated crate has.
+
+use crate::output::Files;
+use crate::sdk::Sdk;
+use std::collections::BTreeMap;
+
+/// Fills in each `__KEY__` of one of our templates.
+pub(crate) fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    // In one pass, so that a value is never taken for a template.
+    let mut pieces = template.split("__");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    while let Some(key) = pieces.next() {
+        let (_, value) = values
+            .iter()
+            .find(|(name, _)| *name == key)
+            .expect("the template's keys are given");
+        text += value;
+        text += pieces.next().unwrap_or_default();
+    }
+    text
+}
+
+/// What a provider is built on, besides tfsdk itself.
+#[derive(Clone, Copy)]
+pub(crate) enum Basis {
+    GoProvider,
+}
+
+pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
+    let tfsdk = sdk.keys("sdk");
+    let dependencies = match basis {
+        Basis::GoProvider => format!("tfsdk = {{ {tfsdk}, features = [\"fallback\"] }}"),
+    };
+    let manifest = fill(
+        include_str!("../templates/Cargo.toml.in"),
+        &[
+            ("NAME", name),
+            ("DEPENDENCIES", &dependencies),
+            ("TFSDK", &tfsdk),
+        ],
+    );
+    Files::from([
+        ("Cargo.toml".into(), manifest),
+        (
+            ".gitignore".into(),
+            include_str!("../templates/gitignore").into(),
+        ),
+    ])
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Resource,
+    DataSource,
+    Ephemeral,
+    Action,
+    List,
+    Function,
+}
+
+impl Kind {
+    pub(crate) fn folder(self) -> &'static str {
+        match self {
+            Self::Resource => "resources",
+            Self::DataSource => "data_sources",
+            Self::Ephemeral => "ephemerals",
+            Self::Action => "actions",
+            Self::List => "lists",
+            Self::Function => "functions",
+        }
+    }
+
+    /// Of its attribute macro, and of the method that registers it.
+    pub(crate) fn word(self) -> &'static str {
+        self.folder().trim_end_matches('s')
+    }
+
+    pub(crate) fn file(self, module: &str) -> String {
+        format!("src/types/{}/{module}.rs", self.folder())
+    }
+}
+
+/// A struct or function, in a module of its own.
+pub(crate) struct Item {
+    pub(crate) kind: Kind,
+    pub(crate) module: String,
+    pub(crate) name: String,
+}
+
+impl Item {
+    pub(crate) fn path(&self) -> String {
+        format!("{}::{}::{}", self.kind.folder(), self.module, self.name)
+    }
+}
+
+/// `src/types.rs`, which declares and registers the items.
+pub(crate) fn registry(provider: &str, items: &[Item]) -> String {
+    let mut modules = BTreeMap::<Kind, String>::new();
+    let mut calls = String::new();
+    for item in items {
+        *modules.entry(item.kind).or_default() += &format!("pub mod {};\n", item.module);
+        calls += &match item.kind {
+            Kind::Function => format!("registry.function(tfsdk::function_of!({}));\n", item.path()),
+            kind => format!("registry.{}::<{}>();\n", kind.word(), item.path()),
+        };
+    }
+    let modules = modules
+        .iter()
+        .map(|(kind, lines)| format!("pub mod {} {{\n{lines}}}\n\n", kind.folder()));
+    let registry = if items.is_empty() { "_" } else { "registry" };
+    fill(
+        include_str!("../templates/types.rs.in"),
+        &[
+            ("PROVIDER", provider),
+            ("MODULES", &String::from_iter(modules)),
+            ("REGISTRY", registry),
+            ("CALLS", &calls),
+        ],
+    )
+}
+
+pub(crate) fn main(provider: &str) -> String {
+    fill(
+        include_str!("../templates/main.rs.in"),
+        &[("PROVIDER", provider)],
+    )
+}
