@@ -1,0 +1,99 @@
+//! `cargo tfsdk`: the ways to start a provider. Each reads its input into `model`, which `rust` writes.
+
+mod hcl;
+mod model;
+mod names;
+mod output;
+mod port;
+mod project;
+mod rust;
+mod sdk;
+
+use anyhow::Result;
+use clap::{Arg, ArgMatches, Command, value_parser};
+use sdk::Sdk;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // Cargo passes the subcommand's own name first.
+    let arguments = std::env::args_os()
+        .enumerate()
+        .filter(|(index, it)| *index != 1 || it != "tfsdk");
+    match run(&command().get_matches_from(arguments.map(|(_, it)| it))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", names::printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(matches: &ArgMatches) -> Result<()> {
+    let (name, given) = matches.subcommand().expect("one is required");
+    let path = |name| given.get_one::<PathBuf>(name).cloned();
+    let text = |name| {
+        given
+            .get_one::<String>(name)
+            .cloned()
+            .expect("it is required")
+    };
+    let sdk = Sdk::find(path("sdk-path").as_deref())?;
+    match name {
+        "port" => port::run(&port::Request {
+            binary: path("BINARY").expect("it is required"),
+            source: text("source").parse()?,
+            out: path("out").expect("it is required"),
+            types: given
+                .get_many("types")
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect(),
+            sdk,
+        }),
+        _ => unreachable!("clap knows no other"),
+    }
+}
+
+fn command() -> Command {
+    let port = Command::new("port")
+        .about("Wraps a Go provider in a Rust one, to which its types can then move one by one")
+        .arg(path_argument("BINARY", "The Go provider's binary. It is asked only for its schema").required(true))
+        .arg(option("source", "NAMESPACE/NAME", "The provider's address, as its users write it").required(true))
+        .arg(out().required(true))
+        .arg(
+            option("types", "a,b|all", "The types to write in Rust. Other kinds than resources are like data.NAME, ephemeral.NAME, action.NAME, list.NAME and function.NAME")
+                .value_delimiter(','),
+        );
+    Command::new("cargo-tfsdk")
+        .bin_name("cargo tfsdk")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Starts a Terraform provider in Rust")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([port].map(|it| it.arg(sdk_path())))
+}
+
+fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).help(help)
+}
+
+fn path_argument(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name)
+        .help(help)
+        .value_parser(value_parser!(PathBuf))
+}
+
+fn out() -> Arg {
+    option("out", "DIR", "The crate's folder").value_parser(value_parser!(PathBuf))
+}
+
+fn sdk_path() -> Arg {
+    option(
+        "sdk-path",
+        "PATH",
+        "The `sdk` folder of a checkout of tfsdk, to depend on by path",
+    )
+    .value_parser(value_parser!(PathBuf))
+}

@@ -1,0 +1,202 @@
+//! `cargo tfsdk port`.
+
+mod kinds;
+mod resource;
+mod schema;
+mod selection;
+
+use crate::hcl;
+use crate::names::{self, Scope, Source};
+use crate::output::{Files, Folder};
+use crate::project::{self, Basis, Item, Kind, fill};
+use crate::sdk::Sdk;
+use anyhow::{Context, Result, anyhow, bail};
+use kinds::Target;
+use selection::Entry;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub(crate) struct Request {
+    pub(crate) binary: PathBuf,
+    pub(crate) source: Source,
+    pub(crate) out: PathBuf,
+    pub(crate) types: Vec<String>,
+    pub(crate) sdk: Sdk,
+}
+
+/// The crate that is being put together.
+struct Port<'a> {
+    schema: &'a schema::Provider,
+    /// The provider's struct.
+    provider: String,
+    files: Files,
+    items: Vec<Item>,
+}
+
+pub(crate) fn run(request: &Request) -> Result<()> {
+    let Request { source, out, .. } = request;
+    let mut folder = Folder::open(out)?;
+    let schema = tfsdk::fallback::schema_of(&request.binary).map_err(|error| anyhow!("{error}"))?;
+    let schema: schema::Provider =
+        serde_json::from_value(schema).context("the provider's schema is invalid")?;
+    let entries = selection::all(&schema, &source.name);
+    let chosen = selection::choose(&entries, &request.types, &folder)?;
+
+    let mut port = Port {
+        schema: &schema,
+        provider: Scope::of_types().claim(
+            &[
+                names::pascal(&source.name),
+                names::pascal(&source.name) + "Provider",
+            ],
+            "",
+        ),
+        files: project::scaffold(&source.name, &request.sdk, Basis::GoProvider),
+        items: Vec::new(),
+    };
+    for entry in chosen {
+        match port.add(entry) {
+            Err(cause) if entry.is_named_in(&request.types) => {
+                bail!("{entry} cannot be ported: {cause}")
+            }
+            Err(cause) => println!(
+                "{}",
+                names::printable(&format!("{entry} stays in Go: {cause}"))
+            ),
+            Ok(()) => {}
+        }
+    }
+    let go = format!(
+        "go/terraform-provider-{}{}",
+        source.name,
+        std::env::consts::EXE_SUFFIX
+    );
+    let ported = port.items.len();
+    folder.update(port.finish(source, &go)?)?;
+    copy_binary(&request.binary, &out.join(&go))?;
+    println!(
+        "{} has {ported} types in Rust, and forwards {} to {go}.",
+        out.display(),
+        entries.len() - ported
+    );
+    println!(
+        "There, `cargo test` compares the two schemas, and `cargo run -- run -- plan` tries it."
+    );
+    Ok(())
+}
+
+impl Port<'_> {
+    fn add(&mut self, entry: &Entry<'_>) -> Result<()> {
+        let Entry {
+            kind, type_name, ..
+        } = *entry;
+        if !names::is_valid(type_name) {
+            bail!("tfsdk allows only `a-z`, `0-9` and `_` in a name");
+        }
+        let schema = self.schema;
+        let target = Target::new(kind, type_name, entry.short_name, &self.provider);
+        let item = Item {
+            kind,
+            module: entry.module.clone(),
+            name: target.name.clone(),
+        };
+        let code = match kind {
+            Kind::Resource => resource::file(
+                target,
+                &schema.resource_schemas[type_name],
+                schema.resource_identity_schemas.get(type_name),
+            )?,
+            Kind::DataSource => kinds::stateless(target, &schema.data_source_schemas[type_name])?,
+            Kind::Ephemeral => {
+                kinds::stateless(target, &schema.ephemeral_resource_schemas[type_name])?
+            }
+            Kind::Action => kinds::stateless(target, &schema.action_schemas[type_name])?,
+            Kind::List => kinds::list(
+                target,
+                &schema.list_resource_schemas[type_name],
+                self.resource_of(entry)?,
+            )?,
+            Kind::Function => kinds::function(target, &schema.functions[type_name])?,
+        };
+        self.files.insert(kind.file(&entry.module), code);
+        if kind == Kind::Resource {
+            self.add_tests(entry)?;
+        }
+        self.items.push(item);
+        Ok(())
+    }
+
+    fn resource_of(&self, list: &Entry<'_>) -> Result<&Item> {
+        let found = self
+            .items
+            .iter()
+            .find(|it| it.kind == Kind::Resource && it.module == list.module);
+        found.context("its resource must be ported first")
+    }
+
+    fn add_tests(&mut self, resource: &Entry<'_>) -> Result<()> {
+        let type_name = resource.type_name;
+        let object = self.schema.resource_schemas[type_name].block.object()?;
+        let example = hcl::block(&format!("resource \"{type_name}\" \"example\""), &object);
+        self.files.insert(
+            format!("examples/resources/{type_name}/resource.tf"),
+            example,
+        );
+        let tests = fill(
+            include_str!("../../templates/port/resource_tests.rs.in"),
+            &[("TYPE", type_name)],
+        );
+        self.files.insert(
+            format!("tests/port/{}.rs", test_module(&resource.module)),
+            tests,
+        );
+        Ok(())
+    }
+
+    fn finish(mut self, source: &Source, go: &str) -> Result<Files> {
+        let provider = kinds::provider(self.schema, source, &self.provider, go)
+            .context("the provider block cannot be ported")?;
+        let resources = self.items.iter().filter(|it| it.kind == Kind::Resource);
+        let modules =
+            String::from_iter(resources.map(|it| format!("mod {};\n", test_module(&it.module))));
+        let values = [
+            ("MODULES", &*modules),
+            ("GO", go),
+            ("NAME", &source.name),
+            ("SOURCE", &source.address),
+        ];
+        self.files.extend([
+            ("src/main.rs".into(), project::main(&self.provider)),
+            ("src/provider.rs".into(), provider),
+            (
+                "src/types.rs".into(),
+                project::registry(&self.provider, &self.items),
+            ),
+            (
+                "tests/port/main.rs".into(),
+                fill(include_str!("../../templates/port/tests.rs.in"), &values),
+            ),
+        ]);
+        Ok(self.files)
+    }
+}
+
+/// Those would be the test's own root, or hide the SDK from it.
+fn test_module(module: &str) -> String {
+    if matches!(module, "main" | "lib" | "tfsdk") {
+        format!("{module}_tests")
+    } else {
+        module.to_owned()
+    }
+}
+
+/// By way of a rename, since the binary may be running, or be the very file that is copied.
+fn copy_binary(binary: &Path, place: &Path) -> Result<()> {
+    let partial = place.with_extension("partial");
+    let copy = || {
+        fs::create_dir_all(place.parent().unwrap_or(place))?;
+        fs::copy(binary, &partial)?;
+        fs::rename(&partial, place)
+    };
+    copy().with_context(|| format!("cannot copy the provider to {}", place.display()))
+}
