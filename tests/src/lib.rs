@@ -8,6 +8,7 @@ mod examples;
 pub mod gitea;
 pub mod host;
 pub mod mock;
+pub mod postgresql;
 pub mod process;
 pub mod random;
 pub mod values;
