@@ -13,6 +13,7 @@ pub(crate) struct ProviderOptions {
     source: Option<LitStr>,
     version: Option<Expr>,
     protocol: Option<Protocol>,
+    fallback: Option<LitStr>,
     resources: Vec<Path>,
     data_sources: Vec<Path>,
     ephemerals: Vec<Path>,
@@ -29,6 +30,7 @@ impl ProviderOptions {
             source: options.value("source"),
             version: options.value("version"),
             protocol: Protocol::parse(options),
+            fallback: options.value("fallback"),
             resources: options.list("resources"),
             data_sources: options.list("data_sources"),
             ephemerals: options.list("ephemerals"),
@@ -42,6 +44,9 @@ impl ProviderOptions {
 
     pub(crate) fn check(&self, name: &LitStr, errors: &Errors) {
         check_source(self.source.as_ref(), name, errors);
+        if let Some(path) = &self.fallback {
+            check_fallback(path, errors);
+        }
     }
 
     /// The items of the `Provider` impl.
@@ -52,12 +57,14 @@ impl ProviderOptions {
             None => quote!(::core::env!("CARGO_PKG_VERSION")),
         };
         let protocol = self.protocol.map(Protocol::expand);
+        let fallback = self.fallback.as_ref().and_then(expand_fallback);
         let registry = quote!(registry);
         let registrations = self.registrations(&registry);
         quote! {
             const SOURCE: &'static str = #source;
             const VERSION: &'static str = #version;
             #protocol
+            #fallback
 
             #[allow(unused_variables)]
             fn register(#registry: &mut __tfsdk::Registry<Self>) {
@@ -126,6 +133,29 @@ fn is_address_of(address: &str, name: &str) -> bool {
         [_, last] | [_, _, last] => last == name && !parts.contains(&""),
         _ => false,
     }
+}
+
+fn check_fallback(path: &LitStr, errors: &Errors) {
+    if !cfg!(feature = "fallback") {
+        errors.at(
+            path,
+            "a fallback needs a feature of tfsdk: add `features = [\"fallback\"]` to it in Cargo.toml",
+        );
+    } else if path.value().is_empty() {
+        errors.at(path, "give the path of the other provider's binary");
+    }
+}
+
+/// `None` without the feature, where the trait has no such constant.
+fn expand_fallback(path: &LitStr) -> Option<TokenStream> {
+    let path = if std::path::Path::new(&path.value()).is_absolute() {
+        quote!(#path)
+    } else {
+        quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #path))
+    };
+    cfg!(feature = "fallback").then_some(quote! {
+        const FALLBACK: ::core::option::Option<&'static str> = ::core::option::Option::Some(#path);
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -133,7 +133,7 @@ pub use api::plan::Plan;
 pub use api::resource::Lifecycle;
 pub use api::retry::Backoff;
 pub use diagnostic::{Deferral, Error, Result, ResultExt};
-pub use entry::main;
+pub use entry::{check, main};
 #[cfg(feature = "schemars")]
 pub use field::Serde;
 pub use field::{
@@ -145,7 +145,7 @@ pub use registry::companions::Companions;
 pub use registry::data_source::{DataSource, DataSourceOptions};
 pub use registry::list::List;
 pub use registry::options::ResourceOptions;
-pub use registry::provider::{Protocol, Provider, Registry, check};
+pub use registry::provider::{Protocol, Provider, Registry};
 pub use registry::resource::Resource;
 pub use registry::runtime_resource::RuntimeResource;
 pub use registry::upgrades::Upgrades;

@@ -1,4 +1,4 @@
-//! The `main` of a provider: serve a host, or run a command.
+//! The ways into a provider: its `main`, which serves a host or runs a command, and the self-check.
 
 use crate::Provider;
 #[cfg(feature = "cli")]
@@ -19,8 +19,28 @@ pub fn main<P: Provider>() -> ExitCode {
         source: P::SOURCE,
         version: P::VERSION,
         protocol: P::PROTOCOL,
+        #[cfg(feature = "fallback")]
+        fallback: P::FALLBACK,
         define: ProviderType::of::<P>,
     })
+}
+
+/// Finds the mistakes in a provider's schemas that the compiler cannot, such as a default that its
+/// own validator refuses. Call it in a test; otherwise they show when Terraform asks for the schema.
+///
+/// What can be served but is probably a mistake, such as a block named `locals`, is a warning on stderr.
+///
+/// A provider's fallback is asked for its schema, and the check fails if the two provider blocks
+/// differ in their arguments.
+pub fn check<P: Provider>() -> crate::Result<()> {
+    let provider = ProviderType::of::<P>();
+    provider.warn_author();
+    provider.check()?;
+    #[cfg(feature = "fallback")]
+    if let Some(path) = P::FALLBACK {
+        crate::fallback::check(&provider, path)?;
+    }
+    Ok(())
 }
 
 fn run(plugin: Plugin) -> ExitCode {

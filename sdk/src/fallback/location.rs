@@ -15,6 +15,10 @@ pub(crate) fn name_beside(provider: impl AsRef<OsStr>) -> OsString {
     name
 }
 
+pub(crate) fn beside(provider: &Path) -> PathBuf {
+    provider.with_file_name(name_beside(provider.file_name().unwrap_or_default()))
+}
+
 /// `declared` is the path in the provider's source. The file may be missing.
 pub(crate) fn locate(declared: &str) -> Result<PathBuf> {
     let this_binary = std::env::current_exe()
@@ -32,10 +36,9 @@ fn choose(declared: &str, this_binary: &Path) -> PathBuf {
     if let Some(path) = std::env::var_os(OVERRIDE_VARIABLE).filter(|it| !it.is_empty()) {
         return path.into();
     }
-    let own_name = this_binary.file_name().unwrap_or_default();
-    let beside = this_binary.with_file_name(name_beside(own_name));
+    let beside = beside(this_binary);
     // On a user's machine, whatever is at the path of the author's is not to be run.
-    if is_release(own_name) || beside.exists() {
+    if is_release(this_binary) || beside.exists() {
         return beside;
     }
     let suffixed = PathBuf::from(format!("{declared}{EXE_SUFFIX}"));
@@ -47,8 +50,7 @@ fn choose(declared: &str, this_binary: &Path) -> PathBuf {
 }
 
 /// `install` and `package` add the version to a binary's name, as in `terraform-provider-a_v1.0.0`.
-fn is_release(name: &OsStr) -> bool {
-    let name = name.to_string_lossy();
-    let version = name.split_once("_v").map(|(_, version)| version);
-    version.is_some_and(|it| it.starts_with(|first: char| first.is_ascii_digit()))
+fn is_release(binary: &Path) -> bool {
+    let name = binary.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with("terraform-provider-") && name.contains("_v")
 }

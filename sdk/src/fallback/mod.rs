@@ -2,17 +2,29 @@
 //!
 //! Name it with the `fallback` option of [`derive@crate::Provider`].
 
+mod bridge;
+mod check;
 mod child;
+mod describe;
 pub(crate) mod location;
+pub(crate) mod merge;
 mod method;
+mod ported;
 mod schemas;
+mod session;
+mod setup;
+mod stand_in;
+mod untyped;
 
-pub(crate) use child::guard;
+pub(crate) use bridge::Bridge;
+pub(crate) use check::check;
+pub(crate) use child::{Echo, Warden, guard};
+pub(crate) use schemas::Schemas;
+#[cfg(feature = "cli")]
+pub(crate) use {check::Differences, ported::Ported};
 
 use crate::Result;
 use crate::rpc::schema_json;
-use child::Warden;
-use schemas::Schemas;
 use std::path::Path;
 use tfsdk_proto::{tfplugin5 as v5, tfplugin6 as pb};
 

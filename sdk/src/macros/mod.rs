@@ -160,6 +160,7 @@ pub use tfsdk_macros::FieldType;
 /// | `register = path` | Calls `fn(&mut Registry<Self>)` to add more at run time |
 /// | `version = "1.2.0"` | Its release; by default the crate's version |
 /// | `protocol = 5` or `6` | Speaks only this protocol |
+/// | `fallback = "go/terraform-provider-name"` | Another provider's binary serves every type that is not registered. The path is absolute or starts at the crate's folder. Needs the `fallback` feature |
 pub use tfsdk_macros::Provider;
 
 /// Makes a struct a managed resource. Implement [`Lifecycle`](crate::Lifecycle) beside it, and

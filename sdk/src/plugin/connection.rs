@@ -1,12 +1,11 @@
 //! One connection from a host: TLS, then HTTP/2.
 
 use super::listener::Connection;
-use crate::rpc::Server;
+use super::service::Service;
 use hyper::server::conn::http2;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use std::convert::Infallible;
-use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{DuplexStream, copy_bidirectional, duplex};
 use tokio::time::timeout;
@@ -16,11 +15,7 @@ pub(super) const MAX_CONCURRENT_CALLS: u32 = 1024;
 const TLS_HANDSHAKE_LIMIT: Duration = Duration::from_secs(30);
 const PIPE_BYTES: usize = 64 << 10;
 
-pub(super) async fn serve(
-    mut connection: Connection,
-    tls: Option<TlsAcceptor>,
-    server: Arc<Server>,
-) {
+pub(super) async fn serve(mut connection: Connection, tls: Option<TlsAcceptor>, service: Service) {
     if let Some(tls) = tls {
         connection = match timeout(TLS_HANDSHAKE_LIMIT, tls.accept(connection)).await {
             Ok(Ok(secured)) => Box::new(secured),
@@ -34,17 +29,17 @@ pub(super) async fn serve(
     let (near_end, mut far_end) = duplex(PIPE_BYTES);
     let relay =
         tokio::spawn(async move { copy_bidirectional(&mut far_end, &mut connection).await });
-    if let Err(error) = serve_http2(near_end, server).await {
+    if let Err(error) = serve_http2(near_end, service).await {
         tracing::trace!("connection ended: {error}");
     }
     // However it ends, the host is gone.
     let _ = relay.await;
 }
 
-async fn serve_http2(stream: DuplexStream, server: Arc<Server>) -> hyper::Result<()> {
+async fn serve_http2(stream: DuplexStream, service: Service) -> hyper::Result<()> {
     let service = service_fn(|request| {
-        let server = server.clone();
-        async move { Ok::<_, Infallible>(server.handle(request).await) }
+        let service = service.clone();
+        async move { Ok::<_, Infallible>(service.handle(request).await) }
     });
     http2::Builder::new(TokioExecutor::new())
         .auto_date_header(false)

@@ -23,13 +23,17 @@ const MAX_FIELD_BYTES: usize = 8 << 10;
 /// Where records go, if not to stderr.
 static RELAY: Mutex<Option<File>> = Mutex::new(None);
 
-/// With logging off nothing is installed, and events cost one comparison.
-pub(super) fn install(launch: Launch) {
-    let level = match variable("TF_LOG_PROVIDER").or_else(|| variable("TF_LOG")) {
+pub(super) fn level(launch: Launch) -> LevelFilter {
+    match variable("TF_LOG_PROVIDER").or_else(|| variable("TF_LOG")) {
         Some(level) => parse_level(&level),
         None if launch == Launch::ForDebugging => LevelFilter::DEBUG,
         None => LevelFilter::OFF,
-    };
+    }
+}
+
+/// With logging off nothing is installed, and events cost one comparison.
+pub(super) fn install(launch: Launch) {
+    let level = level(launch);
     if level != LevelFilter::OFF {
         // An author's own subscriber, installed earlier, stays.
         let _ = tracing::subscriber::set_global_default(

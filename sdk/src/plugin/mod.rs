@@ -6,16 +6,17 @@ mod listener;
 mod log;
 #[cfg(unix)]
 mod output;
+mod service;
 
 use crate::registry::provider::ProviderType;
-use crate::rpc::{COOKIE, Server};
+use crate::rpc::COOKIE;
 use crate::run::HANDLER_STACK_BYTES;
 use crate::{Error, Protocol, Result, ResultExt, tls};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 use listener::Listener;
+use service::Service;
 use std::env;
 use std::io::Write;
-use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -30,6 +31,8 @@ pub(crate) struct Plugin {
     pub(crate) source: &'static str,
     pub(crate) version: &'static str,
     pub(crate) protocol: Option<Protocol>,
+    #[cfg(feature = "fallback")]
+    pub(crate) fallback: Option<&'static str>,
     pub(crate) define: fn() -> ProviderType,
 }
 
@@ -137,7 +140,7 @@ impl Plugin {
             self.version
         );
 
-        let server = Arc::new(Server::new(protocol, self.define));
+        let service = Service::new(self, protocol, launch);
         let connections = watch::Sender::new(());
         let accept = async {
             loop {
@@ -145,7 +148,7 @@ impl Plugin {
                 let served = connection::serve(
                     connection,
                     tls.as_ref().map(|tls| tls.acceptor.clone()),
-                    server.clone(),
+                    service.clone(),
                 );
                 tokio::spawn(async move {
                     served.await;
@@ -156,12 +159,12 @@ impl Plugin {
         tokio::select! {
             () = accept => {}
             () = ended => {}
-            () = server.shutdown_requested.cancelled(), if launch == Launch::ByHost => {
+            () = service.server.shutdown_requested.cancelled(), if launch == Launch::ByHost => {
                 let _ = timeout(FAREWELL, connections.closed()).await;
             }
         }
         drop(listener);
-        server.close().await;
+        service.close().await;
         Ok(())
     }
 

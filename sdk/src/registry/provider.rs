@@ -41,6 +41,10 @@ pub trait Provider: Object + Configure {
     const VERSION: &'static str;
     /// The only protocol to speak. With `None` it is 6 where the host offers that, else 5.
     const PROTOCOL: Option<Protocol> = None;
+    /// The absolute path, during development, of a provider's binary that serves every type that this
+    /// one does not register. See [`fallback`](crate::fallback).
+    #[cfg(feature = "fallback")]
+    const FALLBACK: Option<&'static str> = None;
 
     /// Lists everything that the provider serves.
     fn register(registry: &mut Registry<Self>);
@@ -170,16 +174,6 @@ impl ProviderType {
             let _ = writeln!(io::stderr(), "warning: {warning}");
         }
     }
-}
-
-/// Finds the mistakes in a provider's schemas that the compiler cannot, such as a default that its
-/// own validator refuses. Call it in a test; otherwise they show when Terraform asks for the schema.
-///
-/// What can be served but is probably a mistake, such as a block named `locals`, is a warning on stderr.
-pub fn check<P: Provider>() -> Result<()> {
-    let provider = ProviderType::of::<P>();
-    provider.warn_author();
-    provider.check()
 }
 
 /// The types that a provider `P` serves. A schema is built only when a call needs it.

@@ -36,7 +36,7 @@ impl Encoder for Passthrough {
 
 /// tonic would allocate the length that the header claims, before any of it has come. This reads
 /// the request to its end, too: replying sooner would reset the stream.
-pub(super) async fn receive(mut body: Incoming) -> Result<Bytes, Error> {
+pub(crate) async fn receive(mut body: Incoming) -> Result<Bytes, Error> {
     let mut received = BytesMut::new();
     while let Some(frame) = poll_fn(|cx| Pin::new(&mut body).poll_frame(cx)).await {
         let frame = frame.map_err(|error| invalid(&error.to_string()))?;
@@ -73,7 +73,7 @@ fn invalid(detail: &str) -> Error {
     Error::new("Invalid request").detail(detail)
 }
 
-pub(super) fn respond(messages: impl Stream<Item = Vec<u8>> + Send + 'static) -> Response {
+pub(crate) fn respond(messages: impl Stream<Item = Vec<u8>> + Send + 'static) -> Response {
     let body = EncodeBody::new_server(
         Passthrough,
         messages.map(Ok),

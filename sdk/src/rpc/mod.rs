@@ -3,8 +3,8 @@
 //! how schemas are laid out.
 
 mod exchange;
-mod grpc;
-mod protocol_5;
+pub(crate) mod grpc;
+pub(crate) mod protocol_5;
 #[cfg(feature = "fallback")]
 pub(crate) mod protocol_6;
 mod provider;
@@ -16,7 +16,7 @@ pub(crate) mod schema_json;
 mod server;
 mod stateless;
 mod validation;
-mod wire;
+pub(crate) mod wire;
 
 pub(crate) use server::Server;
 

@@ -3,7 +3,7 @@
 use super::{pb, v5};
 use std::collections::BTreeMap;
 
-pub(super) fn provider_schema(
+pub(crate) fn provider_schema(
     six: pb::get_provider_schema::Response,
 ) -> v5::get_provider_schema::Response {
     let action = |(name, six): (String, pb::ActionSchema)| {

@@ -7,7 +7,8 @@ use super::route::{Route, route};
 use crate::engine::{Call, Engine};
 use crate::registry::provider::ProviderType;
 use crate::run::{Stopwatch, Supervisor, Work};
-use crate::{Error, Protocol};
+use crate::{Error, Protocol, Result};
+use bytes::Bytes;
 use hyper::body::Incoming;
 use hyper::{Request, Uri};
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 pub(crate) struct Server {
-    protocol: Protocol,
+    pub(crate) protocol: Protocol,
     engine: Engine,
     supervisor: Supervisor,
     pub(crate) shutdown_requested: CancellationToken,
@@ -42,24 +43,31 @@ impl Server {
 
     pub(crate) async fn handle(self: Arc<Self>, request: Request<Incoming>) -> Response {
         let (head, body) = request.into_parts();
-        let Some(route) = route(head.uri.path()) else {
+        // The request of a method that is not served may be a stream that never ends.
+        if route(head.uri.path()).is_none() {
             return grpc::unimplemented(head.uri.path());
+        }
+        self.answer(head.uri, grpc::receive(body).await).await
+    }
+
+    pub(crate) async fn answer(self: Arc<Self>, uri: Uri, received: Result<Bytes>) -> Response {
+        let Some(route) = route(uri.path()) else {
+            return grpc::unimplemented(uri.path());
         };
-        let received = grpc::receive(body).await;
         match route {
             Route::Unary(open) => {
                 let Opened { exchange, refusal } = open(received, &Events::default());
-                InFlight::new(self, head.uri, exchange).unary(refusal).await
+                InFlight::new(self, uri, exchange).unary(refusal).await
             }
             Route::Streaming(open) => {
                 let (events, stream) = mpsc::unbounded_channel();
                 let Opened { exchange, refusal } = open(received, &Events(Some(events.clone())));
-                InFlight::new(self, head.uri, exchange).streaming(refusal, events, stream)
+                InFlight::new(self, uri, exchange).streaming(refusal, events, stream)
             }
-            Route::Stop => self.stop(&head.uri),
+            Route::Stop => self.stop(&uri),
             Route::Shutdown => {
                 self.shutdown_requested.cancel();
-                self.stop(&head.uri)
+                self.stop(&uri)
             }
         }
     }
@@ -68,6 +76,29 @@ impl Server {
         tracing::debug!("{} received", uri.path());
         self.supervisor.interrupt_all();
         grpc::respond(tokio_stream::once(Vec::new()))
+    }
+}
+
+#[cfg(feature = "fallback")]
+impl Server {
+    /// The first use runs the author's code.
+    pub(crate) fn provider(&self) -> &ProviderType {
+        self.engine.provider()
+    }
+
+    /// The last message of a call. With a `failure`, the request is not carried out.
+    pub(crate) async fn reply(
+        self: &Arc<Self>,
+        uri: &Uri,
+        request: Bytes,
+        failure: Option<Error>,
+    ) -> Vec<u8> {
+        let Some(Route::Unary(open) | Route::Streaming(open)) = route(uri.path()) else {
+            return Vec::new();
+        };
+        let Opened { exchange, refusal } = open(Ok(request), &Events::default());
+        let call = InFlight::new(self.clone(), uri.clone(), exchange);
+        call.last_message(failure.or(refusal)).await
     }
 }
 

@@ -85,7 +85,7 @@ pub(super) fn path(path: Path) -> pb::AttributePath {
     }
 }
 
-pub(super) fn diagnostics(all: Vec<Diagnostic>) -> Vec<pb::Diagnostic> {
+pub(crate) fn diagnostics(all: Vec<Diagnostic>) -> Vec<pb::Diagnostic> {
     let convert = |found: Diagnostic| pb::Diagnostic {
         severity: match found.severity {
             Severity::Error => pb::diagnostic::Severity::Error.into(),

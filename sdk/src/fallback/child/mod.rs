@@ -7,7 +7,6 @@ mod output;
 mod process;
 
 pub(crate) use output::Echo;
-pub(crate) use process::check_runnable;
 
 use crate::tls::ClientIdentity;
 use crate::{Error, Protocol, Result};
@@ -46,7 +45,7 @@ pub(crate) enum Warden {
 }
 
 /// A method's name in each protocol.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct MethodName {
     pub(crate) five: &'static str,
     pub(crate) six: &'static str,

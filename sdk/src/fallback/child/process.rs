@@ -85,7 +85,7 @@ fn command(launch: &Launch, client_pem: &str) -> Result<Command> {
     Ok(command)
 }
 
-pub(crate) fn check_runnable(program: &Path) -> Result<()> {
+fn check_runnable(program: &Path) -> Result<()> {
     let metadata = match program.metadata() {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
             return Err("there is no such file".into());

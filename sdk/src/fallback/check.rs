@@ -1,0 +1,198 @@
+//! Where the two halves disagree about what they share.
+
+use super::child::Warden;
+use super::schemas::Schemas;
+use super::{location, pb};
+use crate::engine::describe::ProviderSchema;
+use crate::registry::provider::ProviderType;
+use crate::rpc::schema;
+use crate::{Error, Protocol, Result};
+use pb::schema::{Attribute, Block, NestedBlock, nested_block, object};
+use serde_json::{Value as Json, json};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+/// The fallback's part of the self-check.
+pub(crate) fn check(provider: &ProviderType, declared_path: &str) -> Result<()> {
+    let fallback = Schemas::of(&location::locate(declared_path)?, Warden::ThisProcess)?;
+    let Differences { flaws, warnings } = Differences::between(provider, &fallback)?;
+    for warning in warnings {
+        // Not `eprintln!`, which a test that passes would hide.
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
+    if flaws.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new("The provider differs from its fallback").detail(flaws.join("\n")))
+}
+
+#[derive(Default)]
+pub(crate) struct Differences {
+    /// What one half cannot read, or what would break users once the fallback is removed.
+    pub(crate) flaws: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Differences {
+    pub(crate) fn between(provider: &ProviderType, fallback: &Schemas) -> Result<Self> {
+        let own = schema::provider(&ProviderSchema::of(provider, Protocol::V6)?, Protocol::V6);
+        let theirs = &fallback.provider;
+        let mut found = Self::default();
+        found.compare("provider", &root(&own.provider), &root(&theirs.provider));
+        found.compare(
+            "provider_meta",
+            &root(&own.provider_meta),
+            &root(&theirs.provider_meta),
+        );
+        found.check_lists(provider, fallback);
+        Ok(found)
+    }
+
+    /// A forwarded list gives identities to a resource that may be ported.
+    fn check_lists(&mut self, provider: &ProviderType, fallback: &Schemas) {
+        for name in fallback.provider.list_resource_schemas.keys() {
+            let ported = provider.resources.get(name);
+            if ported.is_ok_and(|it| it.identity.is_none()) {
+                self.flaws.push(format!(
+                    "the fallback lists `{name}`, so it needs the same `identity` fields in Rust"
+                ));
+            }
+        }
+    }
+
+    fn compare(&mut self, parent: &str, own: &Arguments<'_>, theirs: &Arguments<'_>) {
+        let names: BTreeSet<_> = own.keys().chain(theirs.keys()).collect();
+        for name in names {
+            let path = format!("{parent}.{name}");
+            match (own.get(name), theirs.get(name)) {
+                (Some(own), Some(theirs)) => self.compare_argument(&path, own, theirs),
+                (Some(_), None) => self
+                    .flaws
+                    .push(format!("`{path}` is only in Rust, so users cannot set it")),
+                (None, _) => self.flaws.push(format!("`{path}` is only in the fallback")),
+            }
+        }
+    }
+
+    fn compare_argument(&mut self, path: &str, own: &Argument<'_>, theirs: &Argument<'_>) {
+        let contrast = |own: &str, theirs: &str| {
+            let text = format!("`{path}` is {own} in Rust, and {theirs} in the fallback");
+            (own != theirs).then_some(text)
+        };
+        self.flaws.extend(contrast(own.syntax, theirs.syntax));
+        self.warnings
+            .extend(contrast(own.presence, theirs.presence));
+        self.warnings.extend(contrast(own.secrecy, theirs.secrecy));
+        match (&own.shape, &theirs.shape) {
+            (Shape::Nested(own_nesting, own), Shape::Nested(nesting, theirs))
+                if own_nesting == nesting =>
+            {
+                self.compare(path, own, theirs);
+            }
+            (own, theirs) => {
+                let (own, theirs) = (own.ty().to_string(), theirs.ty().to_string());
+                self.flaws.extend(contrast(&own, &theirs));
+            }
+        }
+    }
+}
+
+type Arguments<'a> = BTreeMap<&'a str, Argument<'a>>;
+
+/// An attribute or a block, in the words of a report.
+struct Argument<'a> {
+    syntax: &'static str,
+    /// SDKv2 lets the environment decide this, so a difference is only a warning.
+    presence: &'static str,
+    secrecy: &'static str,
+    shape: Shape<'a>,
+}
+
+enum Shape<'a> {
+    Plain(Json),
+    Nested(Nesting, Arguments<'a>),
+}
+
+#[derive(PartialEq)]
+enum Nesting {
+    Single,
+    List,
+    Set,
+    Map,
+}
+
+impl Shape<'_> {
+    fn ty(&self) -> Json {
+        let (nesting, arguments) = match self {
+            Self::Plain(ty) => return ty.clone(),
+            Self::Nested(nesting, arguments) => (nesting, arguments),
+        };
+        let types = arguments.iter().map(|(name, it)| (*name, it.shape.ty()));
+        let object = json!(["object", types.collect::<Json>()]);
+        match nesting {
+            Nesting::Single => object,
+            Nesting::List => json!(["list", object]),
+            Nesting::Set => json!(["set", object]),
+            Nesting::Map => json!(["map", object]),
+        }
+    }
+}
+
+fn root(schema: &Option<pb::Schema>) -> Arguments<'_> {
+    let block = schema.as_ref().and_then(|it| it.block.as_ref());
+    block.map(arguments).unwrap_or_default()
+}
+
+fn arguments(block: &Block) -> Arguments<'_> {
+    let attributes = block.attributes.iter().map(attribute);
+    attributes
+        .chain(block.block_types.iter().map(nested_block))
+        .collect()
+}
+
+fn attribute(it: &Attribute) -> (&str, Argument<'_>) {
+    let shape = match &it.nested_type {
+        None => Shape::Plain(serde_json::from_slice(&it.r#type).unwrap_or_default()),
+        Some(nested) => {
+            let nesting = match nested.nesting() {
+                object::NestingMode::List => Nesting::List,
+                object::NestingMode::Set => Nesting::Set,
+                object::NestingMode::Map => Nesting::Map,
+                _ => Nesting::Single,
+            };
+            Shape::Nested(nesting, nested.attributes.iter().map(attribute).collect())
+        }
+    };
+    let argument = Argument {
+        syntax: "an attribute",
+        presence: if it.required { "required" } else { "optional" },
+        secrecy: if it.sensitive {
+            "sensitive"
+        } else {
+            "not sensitive"
+        },
+        shape,
+    };
+    (&it.name, argument)
+}
+
+fn nested_block(it: &NestedBlock) -> (&str, Argument<'_>) {
+    let nesting = match it.nesting() {
+        nested_block::NestingMode::List => Nesting::List,
+        nested_block::NestingMode::Set => Nesting::Set,
+        nested_block::NestingMode::Map => Nesting::Map,
+        _ => Nesting::Single,
+    };
+    let inner = it.block.as_ref().map(arguments).unwrap_or_default();
+    let argument = Argument {
+        syntax: "a block",
+        presence: if it.min_items > 0 {
+            "required"
+        } else {
+            "optional"
+        },
+        secrecy: "not sensitive",
+        shape: Shape::Nested(nesting, inner),
+    };
+    (&it.type_name, argument)
+}
