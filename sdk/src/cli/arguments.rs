@@ -1,7 +1,7 @@
 //! The command line: each command's options and help.
 
 use super::address::{self, Address};
-use super::package;
+use super::{Fallback, package};
 use crate::plugin::Plugin;
 use clap::{Arg, ArgAction, Command, value_parser};
 use std::ffi::OsString;
@@ -94,6 +94,13 @@ fn install(plugin: Plugin) -> Command {
 }
 
 fn package(plugin: Plugin) -> Command {
+    let fallback = option(
+        "fallback",
+        "OS_ARCH=PATH",
+        "The fallback to pack with a build; may be repeated [default: for this platform, the one in use]",
+    )
+    .action(ArgAction::Append)
+    .value_parser(package::Build::parse);
     Command::new("package")
         .about("Write the zips, checksums and manifest of a registry release")
         .args([
@@ -107,6 +114,7 @@ fn package(plugin: Plugin) -> Command {
             .value_parser(package::Build::parse),
             version(plugin),
         ])
+        .args(Fallback::is_declared(plugin).then_some(fallback))
 }
 
 fn version(plugin: Plugin) -> Arg {

@@ -1,7 +1,8 @@
 use super::address::{Address, executable_name, this_platform};
-use super::{locations, this_binary};
+use super::{Fallback, locations, this_binary};
 use crate::tooling::host;
 use crate::{Result, ResultExt};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,17 +10,24 @@ pub(super) fn install(
     address: &Address,
     version: &str,
     chosen: Option<&PathBuf>,
+    fallback: Option<&Fallback>,
 ) -> Result<String> {
     let mirror = chosen.cloned().or_else(locations::shared_mirror);
     let mirror = std::path::absolute(mirror.ok_or("there is no home directory; give --dir")?)?;
     let source = address.as_str();
     let platform = this_platform();
     let file = executable_name(host::provider_name(source), version, &platform);
+    // The fallback comes first, so that the provider is never there without it.
+    let mut programs =
+        Vec::from_iter(fallback.map(|it| (it.binary().to_owned(), it.name_beside(&file))));
+    programs.push((this_binary()?, file.into()));
     let mut installed = String::new();
     for qualified in address.qualified() {
         let release = mirror.join(qualified).join(version);
-        copy(&release.join(&platform), &file)
-            .summary(format!("cannot install into {}", release.display()))?;
+        for (program, name) in &programs {
+            copy(program, &release.join(&platform), name)
+                .summary(format!("cannot install into {}", release.display()))?;
+        }
         installed += &format!("\n  {}", release.display());
     }
     let reach = match chosen {
@@ -41,9 +49,9 @@ pub(super) fn install(
 }
 
 /// Through a rename, so that an installed copy may be running.
-fn copy(directory: &Path, file: &str) -> Result<()> {
+fn copy(program: &Path, directory: &Path, file: &OsStr) -> Result<()> {
     fs::create_dir_all(directory)?;
     let partial = tempfile::NamedTempFile::new_in(directory)?.into_temp_path();
-    fs::copy(this_binary()?, &partial)?;
+    fs::copy(program, &partial)?;
     Ok(partial.persist(directory.join(file))?)
 }

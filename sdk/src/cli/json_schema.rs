@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::registry::provider::ProviderType;
 use crate::schema::check::META_ARGUMENTS;
-use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Schema, Shape, Validator};
+use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Role, Schema, Shape, Validator};
 use crate::value::{Value, json as value_json};
 use schemars::json_schema;
 use serde_json::{Map, Value as Json, json};
@@ -12,10 +12,15 @@ const COMMENT: &str = "//";
 const DATA_META: [&str; 5] = ["count", "depends_on", "for_each", "lifecycle", "provider"];
 const PROVIDER_META: [&str; 3] = ["alias", "for_each", "version"];
 
-pub(super) fn describe(provider: &ProviderType) -> Result<schemars::Schema> {
+/// Of the `forwarded` types it has only the names.
+pub(super) fn describe(
+    provider: &ProviderType,
+    forwarded: &[(Role, String)],
+) -> Result<schemars::Schema> {
     provider.check()?;
     let mut document = Document {
         provider: provider.name,
+        forwarded,
         definitions: Map::new(),
     };
     document.define(
@@ -26,10 +31,25 @@ pub(super) fn describe(provider: &ProviderType) -> Result<schemars::Schema> {
         .resources
         .iter()
         .map(|(name, it)| (name, it.schema()));
-    let resource = document.section("resource", resources, resource_body);
-    let data = document.section("data", provider.data_sources.schemas(), data_body);
-    let ephemeral = document.section("ephemeral", provider.ephemerals.schemas(), data_body);
-    let action = document.section("action", provider.actions.schemas(), action_body);
+    let resource = document.section("resource", Role::Resource, resources, resource_body);
+    let data = document.section(
+        "data",
+        Role::DataSource,
+        provider.data_sources.schemas(),
+        data_body,
+    );
+    let ephemeral = document.section(
+        "ephemeral",
+        Role::Ephemeral,
+        provider.ephemerals.schemas(),
+        data_body,
+    );
+    let action = document.section(
+        "action",
+        Role::Action,
+        provider.actions.schemas(),
+        action_body,
+    );
     let settings = document.settings(provider.config.get()?.schema.declared());
     Ok(json_schema!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -48,6 +68,7 @@ pub(super) fn describe(provider: &ProviderType) -> Result<schemars::Schema> {
 
 struct Document<'a> {
     provider: &'a str,
+    forwarded: &'a [(Role, String)],
     definitions: Map<String, Json>,
 }
 
@@ -60,6 +81,7 @@ impl Document<'_> {
     fn section<'a>(
         &mut self,
         keyword: &str,
+        role: Role,
         types: impl Iterator<Item = (&'a str, &'a Schema)>,
         describe_body: fn(&ObjectSchema, &str) -> Json,
     ) -> Json {
@@ -70,6 +92,8 @@ impl Document<'_> {
             known.insert(name.into(), labelled(&place));
             self.define(&key, describe_body(schema.declared(), &place));
         }
+        let forwarded = self.forwarded.iter().filter(|(kind, _)| *kind == role);
+        known.extend(forwarded.map(|(_, name)| (name.clone(), Json::Bool(true))));
         let is_ours = json!({"pattern": format!("^{}(_|$)", self.provider)});
         let is_known = json!({"enum": known.keys().collect::<Vec<_>>()});
         let names = json!({"anyOf": [{"not": is_ours}, is_known]});

@@ -4,6 +4,8 @@ mod address;
 mod arguments;
 mod cli_config;
 mod executable;
+#[cfg_attr(not(feature = "fallback"), path = "no_fallback.rs")]
+mod fallback;
 mod install;
 mod json_schema;
 mod locations;
@@ -18,15 +20,18 @@ mod terraform_schema;
 
 use crate::plugin::{Launch, Plugin};
 use crate::registry::provider::ProviderType;
+use crate::schema::Role;
 use crate::tooling::breaking;
-use crate::{Error, Result, ResultExt, docs};
+use crate::{Error, Protocol, Result, ResultExt, docs};
 use address::Address;
 use clap::ArgMatches;
 use clap::parser::ValueSource;
+use fallback::Fallback;
 use serde_json::{Value as Json, json};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use terraform_schema::Messages;
 
 fn given<'a, T: Clone + Send + Sync + 'static>(arguments: &'a ArgMatches, name: &str) -> &'a T {
     arguments.get_one(name).expect("the option has a default")
@@ -51,6 +56,30 @@ fn reviewed(plugin: Plugin) -> ProviderType {
     provider
 }
 
+/// The fallback, after the author has been shown where the provider differs from it.
+fn reviewed_fallback(
+    plugin: Plugin,
+    provider: &ProviderType,
+    chosen: Option<&Path>,
+) -> Result<Option<Fallback>> {
+    let fallback = Fallback::ask(plugin, chosen)?;
+    if let Some(fallback) = &fallback {
+        fallback.warn_of_differences(provider)?;
+    }
+    Ok(fallback)
+}
+
+/// The types and functions that a fallback serves.
+fn forwarded(plugin: Plugin, provider: &ProviderType) -> Result<Vec<(Role, String)>> {
+    let Some(fallback) = reviewed_fallback(plugin, provider, None)? else {
+        return Ok(Vec::new());
+    };
+    let ported = Messages::of(provider, None, Protocol::V6)?.names();
+    let mut names = Messages::of(provider, Some(&fallback), Protocol::V6)?.names();
+    names.retain(|name| !ported.contains(name));
+    Ok(names)
+}
+
 pub(crate) fn main(plugin: Plugin) -> Result<ExitCode> {
     let mut command = arguments::command(plugin);
     let matches = command.get_matches_mut();
@@ -58,7 +87,7 @@ pub(crate) fn main(plugin: Plugin) -> Result<ExitCode> {
         Some(("docs", arguments)) => docs_command(plugin, arguments)?,
         Some(("schema", arguments)) => schema_command(plugin, arguments)?,
         Some(("run", arguments)) => return run_command(plugin, arguments),
-        Some(("install", arguments)) => install_command(arguments)?,
+        Some(("install", arguments)) => install_command(plugin, arguments)?,
         Some(("package", arguments)) => package_command(plugin, arguments)?,
         _ if matches.get_flag("debug") => plugin.serve(Launch::ForDebugging)?,
         _ => {
@@ -75,16 +104,18 @@ fn docs_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
         examples: input_folder(arguments, "examples")?,
         templates: input_folder(arguments, "templates")?,
     };
-    let mut site = docs::render(&reviewed(plugin), plugin.source, &folders)?;
+    let provider = reviewed(plugin);
+    let forwarded = forwarded(plugin, &provider)?;
+    let mut site = docs::render(&provider, plugin.source, &folders, &forwarded)?;
     site.warnings
         .extend(docs::spare_guides(&mut site.pages, out));
     for warning in &site.warnings {
         eprintln!("warning: {warning}");
     }
     if arguments.get_flag("check") {
-        say(docs::check(&site.pages, out)?)
+        say(docs::check(&site, out)?)
     } else {
-        say(docs::write(&site.pages, out)?)
+        say(docs::write(&site, out)?)
     }
 }
 
@@ -101,10 +132,12 @@ fn input_folder<'a>(arguments: &'a ArgMatches, name: &str) -> Result<&'a Path> {
 fn schema_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
     let provider = reviewed(plugin);
     if given::<String>(arguments, "format") == "json-schema" {
-        let schema = json_schema::describe(&provider)?;
+        let schema = json_schema::describe(&provider, &forwarded(plugin, &provider)?)?;
         return say(serde_json::to_string_pretty(&schema)?);
     }
-    let current = terraform_schema::describe(plugin, &provider)?;
+    let fallback = reviewed_fallback(plugin, &provider, None)?;
+    let protocol = plugin.protocol.unwrap_or(Protocol::V6);
+    let current = Messages::of(&provider, fallback.as_ref(), protocol)?.to_json();
     if let Some(file) = arguments.get_one::<PathBuf>("breaking-since") {
         return refuse_breaking_changes(plugin, &provider, file, &current);
     }
@@ -149,16 +182,29 @@ fn run_command(plugin: Plugin, arguments: &ArgMatches) -> Result<ExitCode> {
     run::run(plugin, arguments.get_one("cli"), passed_on)
 }
 
-fn install_command(arguments: &ArgMatches) -> Result<()> {
+fn install_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
     let address = given(arguments, "address");
     let version: &String = given(arguments, "version");
     let mirror = arguments.get_one("dir");
-    say(install::install(address, version, mirror)?)
+    let fallback = Fallback::ask(plugin, None)?;
+    say(install::install(
+        address,
+        version,
+        mirror,
+        fallback.as_ref(),
+    )?)
 }
 
 fn package_command(plugin: Plugin, arguments: &ArgMatches) -> Result<()> {
-    let builds = arguments.get_many("binary").into_iter().flatten();
-    let builds = builds.cloned().collect();
+    // Only a provider with a fallback has that option.
+    let builds_of = |option| {
+        let builds = arguments.try_get_many(option).ok().flatten();
+        builds.into_iter().flatten().cloned().collect()
+    };
+    let builds = package::Builds {
+        providers: builds_of("binary"),
+        fallbacks: builds_of("fallback"),
+    };
     let version: &String = given(arguments, "version");
     let out: &PathBuf = given(arguments, "out");
     say(package::package(plugin, builds, version, out)?)

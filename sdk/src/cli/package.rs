@@ -1,7 +1,6 @@
 use super::address::{executable_name, this_platform};
 use super::executable::{self, Platform};
-use super::{reviewed, this_binary};
-use crate::engine::describe::ProviderSchema;
+use super::{Fallback, Messages, reviewed, reviewed_fallback, this_binary};
 use crate::plugin::Plugin;
 use crate::{Protocol, Result, ResultExt};
 use sha2::{Digest, Sha256};
@@ -39,44 +38,97 @@ impl Build {
         }
         Ok(binary)
     }
+}
 
-    fn zip(&self, name: &str, version: &str) -> Result<Vec<u8>> {
-        let binary = self.read()?;
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        // A fixed time, so that the same binary gives the same checksum.
-        let options = SimpleFileOptions::default()
-            .last_modified_time(zip::DateTime::default())
-            .unix_permissions(0o755);
-        zip.start_file(executable_name(name, version, &self.platform), options)?;
-        zip.write_all(&binary)?;
-        Ok(zip.finish()?.into_inner())
+/// What the command line names.
+pub(super) struct Builds {
+    pub(super) providers: Vec<Build>,
+    pub(super) fallbacks: Vec<Build>,
+}
+
+impl Builds {
+    fn fallback_given_for(&self, platform: &str) -> Option<&Build> {
+        self.fallbacks.iter().find(|it| it.platform == platform)
     }
+
+    /// `in_use` is the one that runs on this machine.
+    fn fallback_for(&self, platform: &str, in_use: &Fallback) -> Result<Build> {
+        if let Some(given) = self.fallback_given_for(platform) {
+            return Ok(given.clone());
+        }
+        if platform != this_platform() {
+            return Err(
+                format!("{platform} has no fallback; add --fallback {platform}=PATH").into(),
+            );
+        }
+        Ok(Build {
+            platform: platform.to_owned(),
+            binary: in_use.binary().to_owned(),
+        })
+    }
+
+    /// The one for this platform may be given only to be asked for its schema.
+    fn refuse_unused_fallbacks(&self) -> Result<()> {
+        for (index, Build { platform, .. }) in self.fallbacks.iter().enumerate() {
+            if self.fallbacks[..index]
+                .iter()
+                .any(|it| it.platform == *platform)
+            {
+                return Err(format!("the fallback for {platform} is given twice").into());
+            }
+            let is_packed = self.providers.iter().any(|it| it.platform == *platform);
+            if !is_packed && *platform != this_platform() {
+                return Err(format!(
+                    "{platform} has only a fallback; add --binary {platform}=PATH"
+                )
+                .into());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `programs` are by their names in the zip.
+fn zip(programs: &[(String, Build)]) -> Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    // A fixed time, so that the same binary gives the same checksum.
+    let options = SimpleFileOptions::default()
+        .last_modified_time(zip::DateTime::default())
+        .unix_permissions(0o755);
+    for (name, build) in programs {
+        zip.start_file(name, options)?;
+        zip.write_all(&build.read()?)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }
 
 pub(super) fn package(
     plugin: Plugin,
-    mut builds: Vec<Build>,
+    mut builds: Builds,
     version: &str,
     out: &Path,
 ) -> Result<String> {
+    builds.refuse_unused_fallbacks()?;
     let provider = reviewed(plugin);
-    ProviderSchema::of(&provider, plugin.protocol.unwrap_or(Protocol::V6))?;
+    let runnable = builds.fallback_given_for(&this_platform());
+    let fallback = reviewed_fallback(plugin, &provider, runnable.map(|it| &*it.binary))?;
+    let describe = |protocol| Messages::of(&provider, fallback.as_ref(), protocol);
+    describe(plugin.protocol.unwrap_or(Protocol::V6))?;
     let is_served = |protocol: &Protocol| {
-        plugin.protocol.is_none_or(|it| it == *protocol)
-            && ProviderSchema::of(&provider, *protocol).is_ok()
+        plugin.protocol.is_none_or(|it| it == *protocol) && describe(*protocol).is_ok()
     };
     let protocols: Vec<_> = [Protocol::V5, Protocol::V6]
         .into_iter()
         .filter(is_served)
         .map(|it| format!("{}.0", it as u8))
         .collect();
-    if builds.is_empty() {
+    if builds.providers.is_empty() {
         if cfg!(debug_assertions) {
             eprintln!(
                 "warning: packing a debug build; for a release use `cargo run --release -- package`"
             );
         }
-        builds.push(Build {
+        builds.providers.push(Build {
             platform: this_platform(),
             binary: this_binary()?,
         });
@@ -88,12 +140,18 @@ pub(super) fn package(
         "manifest.json".to_owned(),
         format!("{manifest:#}\n").into_bytes(),
     )];
-    for build in &builds {
+    for build in &builds.providers {
         let name = format!("{}.zip", build.platform);
         if files.iter().any(|(earlier, _)| *earlier == name) {
             return Err(format!("{} is given twice", build.platform).into());
         }
-        files.push((name, build.zip(plugin.name, version)?));
+        let executable = executable_name(plugin.name, version, &build.platform);
+        let mut programs = vec![(executable.clone(), build.clone())];
+        if let Some(fallback) = &fallback {
+            let name = fallback.name_beside(&executable).display().to_string();
+            programs.push((name, builds.fallback_for(&build.platform, fallback)?));
+        }
+        files.push((name, zip(&programs)?));
     }
     let write = || -> Result<String> {
         fs::create_dir_all(out)?;

@@ -1,5 +1,6 @@
 //! Writing and checking pages. Only files that say they are generated are ever replaced or removed.
 
+use super::site::Site;
 use super::{GUIDES, Pages, SECTIONS};
 use crate::tooling::text_file;
 use crate::{Error, Result, ResultExt};
@@ -54,9 +55,9 @@ pub(crate) fn spare_guides(pages: &mut Pages, out: &Path) -> Vec<String> {
 }
 
 /// The files to change, each with its new text, or with none if its type is gone.
-fn outdated<'p>(pages: &'p Pages, out: &Path) -> Result<Vec<(PathBuf, Option<&'p String>)>> {
+fn outdated<'p>(site: &'p Site, out: &Path) -> Result<Vec<(PathBuf, Option<&'p String>)>> {
     let mut outdated = Vec::new();
-    for (name, text) in pages {
+    for (name, text) in &site.pages {
         let path = out.join(name);
         match existing(&path)? {
             Some(old) if old == *text => {}
@@ -82,8 +83,8 @@ fn outdated<'p>(pages: &'p Pages, out: &Path) -> Result<Vec<(PathBuf, Option<&'p
             .flatten()
             .flatten()
         {
-            let is_current =
-                pages.contains_key(&format!("{folder}/{}", entry.file_name().display()));
+            let name = format!("{folder}/{}", entry.file_name().display());
+            let is_current = site.pages.contains_key(&name) || site.forwarded.contains(&name);
             let is_page = entry
                 .path()
                 .extension()
@@ -99,22 +100,22 @@ fn outdated<'p>(pages: &'p Pages, out: &Path) -> Result<Vec<(PathBuf, Option<&'p
     Ok(outdated)
 }
 
-pub(crate) fn check(pages: &Pages, out: &Path) -> Result<String> {
-    let stale: String = outdated(pages, out)?
+pub(crate) fn check(site: &Site, out: &Path) -> Result<String> {
+    let stale: String = outdated(site, out)?
         .iter()
         .map(|(path, _)| format!("\n  {}", path.display()))
         .collect();
     if stale.is_empty() {
-        return Ok(format!("All {} pages are current.", pages.len()));
+        return Ok(format!("All {} pages are current.", site.pages.len()));
     }
     Err(Error::new(format!(
         "these pages are stale; run the `docs` command:{stale}"
     )))
 }
 
-pub(crate) fn write(pages: &Pages, out: &Path) -> Result<String> {
+pub(crate) fn write(site: &Site, out: &Path) -> Result<String> {
     let mut report = String::new();
-    for (path, text) in outdated(pages, out)? {
+    for (path, text) in outdated(site, out)? {
         let changed = match text {
             Some(text) => fs::create_dir_all(path.parent().unwrap_or(out))
                 .and_then(|()| fs::write(&path, text)),
@@ -127,5 +128,5 @@ pub(crate) fn write(pages: &Pages, out: &Path) -> Result<String> {
             path.display()
         );
     }
-    Ok(report + &check(pages, out)?)
+    Ok(report + &check(site, out)?)
 }

@@ -32,6 +32,17 @@ struct Section {
     keyword: &'static str,
 }
 
+impl Section {
+    /// Where the page of a type or function is, inside the docs folder.
+    fn path_of(&self, provider: &str, name: &str) -> String {
+        let short_name = match self.role {
+            Role::Function => name,
+            _ => name.strip_prefix(&format!("{provider}_")).unwrap_or(name),
+        };
+        format!("{}/{short_name}.md", self.folder)
+    }
+}
+
 const SECTIONS: [Section; 6] = [
     Section {
         role: Role::Resource,

@@ -44,11 +44,7 @@ impl Page {
     }
 
     fn in_section(provider: &str, section: &Section, name: &str) -> Self {
-        let short_name = match section.role {
-            Role::Function => name,
-            _ => name.strip_prefix(&format!("{provider}_")).unwrap_or(name),
-        };
-        let path = format!("{}/{short_name}.md", section.folder);
+        let path = section.path_of(provider, name);
         let title = format!("{name} {} - terraform-provider-{provider}", section.title);
         let mut page = Self::new(provider, path, title);
         page.paragraphs

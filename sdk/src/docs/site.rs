@@ -5,6 +5,8 @@ use super::template::Templates;
 use super::{GUIDES, Pages, SECTIONS};
 use crate::Result;
 use crate::registry::provider::ProviderType;
+use crate::schema::Role;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The registry cuts a page off here.
@@ -18,10 +20,17 @@ pub(crate) struct Folders<'a> {
 
 pub(crate) struct Site {
     pub(crate) pages: Pages,
+    /// The paths of the pages of forwarded types, which are left as they are.
+    pub(super) forwarded: BTreeSet<String>,
     pub(crate) warnings: Vec<String>,
 }
 
-pub(crate) fn render(provider: &ProviderType, source: &str, folders: &Folders<'_>) -> Result<Site> {
+pub(crate) fn render(
+    provider: &ProviderType,
+    source: &str,
+    folders: &Folders<'_>,
+    forwarded: &[(Role, String)],
+) -> Result<Site> {
     provider.check()?;
     let mut templates = Templates::find(folders.templates)?;
     let mut drafts = vec![page::index(provider, source, folders.examples)?];
@@ -36,9 +45,23 @@ pub(crate) fn render(provider: &ProviderType, source: &str, folders: &Folders<'_
     for draft in drafts {
         pages.insert(draft.path.clone(), draft.finish(&mut templates)?);
     }
+    let forwarded = paths_of(forwarded, provider.name);
+    templates.excuse(&forwarded);
     let mut warnings = templates.warnings();
     warnings.extend(size_warnings(&pages));
-    Ok(Site { pages, warnings })
+    Ok(Site {
+        pages,
+        forwarded,
+        warnings,
+    })
+}
+
+fn paths_of(types: &[(Role, String)], provider: &str) -> BTreeSet<String> {
+    let path = |(role, name): &(Role, String)| {
+        let section = SECTIONS.iter().find(|it| it.role == *role)?;
+        Some(section.path_of(provider, name))
+    };
+    types.iter().filter_map(path).collect()
 }
 
 fn size_warnings(pages: &Pages) -> impl Iterator<Item = String> {

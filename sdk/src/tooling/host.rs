@@ -39,7 +39,21 @@ pub(crate) fn stage(binary: &Path, source: &str, directory: &Path) -> io::Result
     #[cfg(unix)]
     return std::os::unix::fs::symlink(binary.canonicalize()?, staged);
     #[cfg(not(unix))]
-    return fs::copy(binary, staged).map(drop);
+    return copy_with_fallback(binary, &staged);
+}
+
+/// Unlike a link, a copy does not lead back to the fallback beside the original.
+#[cfg(not(unix))]
+fn copy_with_fallback(binary: &Path, staged: &Path) -> io::Result<()> {
+    #[cfg(feature = "fallback")]
+    {
+        use crate::fallback::location::beside;
+        let _ = fs::remove_file(beside(staged));
+        if beside(binary).exists() {
+            fs::copy(beside(binary), beside(staged))?;
+        }
+    }
+    fs::copy(binary, staged).map(drop)
 }
 
 /// A `dev_overrides` block for these providers and their folders, for the CLI's own configuration file.

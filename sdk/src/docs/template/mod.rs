@@ -96,13 +96,15 @@ impl Templates {
                 format!("{path} and {path}{SUFFIX} are for the same page; remove one").into(),
             );
         }
-        let mut candidates = vec![own, page.to_owned()];
-        if let Some((folder, _)) = page.split_once('/') {
-            candidates.push(format!("{folder}.md{SUFFIX}"));
-        }
+        let mut candidates = candidates(page);
         candidates.retain(|name| self.names.contains(name));
         self.used.extend(candidates.iter().cloned());
         Ok(candidates.into_iter().next())
+    }
+
+    /// The templates of these pages are another program's to fill.
+    pub(super) fn excuse(&mut self, pages: &BTreeSet<String>) {
+        self.used.extend(pages.iter().flat_map(|it| candidates(it)));
     }
 
     /// One for each template that no page has asked for.
@@ -116,6 +118,15 @@ impl Templates {
         };
         self.names.difference(&self.used).map(warning).collect()
     }
+}
+
+/// The names that a page's template may have, best first.
+fn candidates(page: &str) -> Vec<String> {
+    let mut candidates = vec![format!("{page}{SUFFIX}"), page.to_owned()];
+    if let Some((folder, _)) = page.split_once('/') {
+        candidates.push(format!("{folder}.md{SUFFIX}"));
+    }
+    candidates
 }
 
 /// Leaves out hidden files, such as an editor's.
