@@ -1,9 +1,12 @@
 //! Providers whose other types are served by another binary.
 
+mod commands;
 mod go_providers;
 mod halves;
 mod lifetime;
+mod mock;
 mod schema_of;
+mod wire;
 
 use crate::{FIXTURE, fixture};
 use std::fs;
