@@ -1,6 +1,7 @@
 //! The benchmark. `scripts/bench` builds and runs it; it prints Markdown tables.
 
 mod batches;
+mod fallback;
 mod generated;
 mod growth;
 mod meter;
@@ -11,10 +12,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-const SECTIONS: [(&str, fn()); 5] = [
+const SECTIONS: [(&str, fn()); 6] = [
     ("peer", peer::run),
     ("growth", growth::run),
     ("batches", batches::run),
+    ("fallback", fallback::run),
     ("large", generated::large),
     ("compile", generated::compile),
 ];
