@@ -41,23 +41,13 @@ impl Postgresql {
 
         let is_root = folder.path().metadata().unwrap().uid() == 0;
         let mut command = Command::new(if is_root { "setpriv" } else { "env" });
-        let mut served_from = programs.clone();
-        // It refuses to run as root, and root's cache is closed to others.
-        if is_root && !programs.starts_with("/usr") {
-            let copied = Command::new("cp")
-                .arg("-a")
-                .arg(programs.join("../."))
-                .arg(folder.path().join("prefix"))
-                .status();
-            assert!(copied.unwrap().success());
-            served_from = folder.path().join("prefix/bin");
-        }
+        // It refuses to run as root.
         if is_root {
             command.args(["--reuid=65534", "--regid=65534", "--clear-groups"]);
         }
         command
             .args(["bash", "-c", SERVE])
-            .arg(served_from)
+            .arg(&programs)
             .arg(port.to_string())
             .current_dir(&folder);
         let keeper = command
