@@ -113,7 +113,8 @@ fn a_port_takes_over_the_state_of_sdkv2_and_gives_it_back() {
         server.query("alter role app nologin");
         let with_another = config(&server, 7)
             + "\nresource \"postgresql_role\" \"new\" { name = \"it's \\\"new\\\"\" }";
-        tf.apply(&with_another).assert_drift("postgresql_role.app");
+        tf.plan(&with_another).assert_drift("postgresql_role.app");
+        tf.apply(&with_another);
 
         tf.use_binary(&go).plan(&with_another).assert_no_changes();
         tf.use_binary(&ported).destroy();

@@ -77,12 +77,15 @@ fn our_state_plans_no_change_with_the_reference(host: Host) {
     tf.write("from", "copied");
     tf.write("found", "x");
     tf.apply(&format!("{hcl}{import}"));
-    assert!(
-        state(&tf)["resources"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|it| it["instances"][0]["private"].is_null())
+    let state = state(&tf);
+    let resources = state["resources"].as_array().unwrap().iter();
+    let has_private = |it: &&Value| !it["instances"][0]["private"].is_null();
+    // The imported one notes that its `keep_on_destroy` is not known, which Go must accept.
+    let with_private = Vec::from_iter(resources.filter(has_private));
+    assert_eq!(with_private.len(), 1);
+    assert_eq!(
+        with_private[0]["instances"][0]["attributes"]["filename"],
+        "found"
     );
     use_reference(&mut tf).plan(&hcl).assert_no_changes();
     let edited = hcl.replace("text\\n", "more\\n");

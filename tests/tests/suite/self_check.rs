@@ -134,7 +134,7 @@ fn one_call_finds_every_flaw_by_name() {
         "Member::password: a set cannot hold `WriteOnly` fields",
         "Member::extra: a set cannot hold `Dynamic` values",
         "Member::block: a `block` cannot be inside an attribute",
-        "Cell::id: Terraform cannot compute or default a field inside a tuple or a collection of collections",
+        "Cell::id: Terraform cannot compute or default a field inside a `plain` attribute, a tuple or a collection of collections",
         "to be listed, `other_flawed` must be in `resources` and have `identity` fields",
         "parameter `first` of `misplaced`: only the last parameter can be `Variadic`",
     ] {
