@@ -237,8 +237,8 @@ impl<'a> Editor<'a> {
         let [before, after] =
             [self.config, config].map(|it| Expressions::AsText.to_value(shape, it));
         let [old, new] = [self.config, config].map(|it| site.value_in(it));
-        // Left to the provider, it keeps the value that it has. An expression may give that value.
-        let may_stay = (new.is_null() && site.attribute.shape.computed)
+        // Left to the provider, it keeps the value that it has. A first value, or an expression, may be that value.
+        let may_stay = ((old.is_null() || new.is_null()) && site.attribute.shape.computed)
             || [old, new].iter().any(|it| as_expression(it).is_some())
             || is_alike(shape, self.config, config);
         match (forces_replacement(self.schema, after, before), may_stay) {
