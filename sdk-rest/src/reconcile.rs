@@ -45,6 +45,7 @@ impl Options {
                 let value = value.get(inner.name());
                 value.is_unknown() || *value == zero(inner.shape())
             }),
+            (Contents::Json, Value::String(json)) => json == "{}" || json == "[]",
             _ => *value == zero(shape),
         };
         // No API means anything by an empty string or object where it has null too.
@@ -52,7 +53,12 @@ impl Options {
             shape.holds(),
             Contents::String | Contents::Json | Contents::Object(_)
         );
-        shape.is_nullable() && attribute.is_argument() && is_zero && (has_zeros || is_blank)
+        // A computed value may be anything, so its zero causes no change.
+        shape.is_nullable()
+            && !shape.is_computed()
+            && attribute.is_argument()
+            && is_zero
+            && (has_zeros || is_blank)
     }
 }
 
