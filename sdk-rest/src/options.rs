@@ -17,6 +17,8 @@ pub struct Options {
     pub envelope: &'static str,
     /// Where a request has it.
     pub request_envelope: &'static str,
+    /// Bodies are URL-encoded forms.
+    pub form: bool,
     /// It always exists, so a create is an update, and a delete only forgets it.
     pub singleton: bool,
     /// Reads share a listing.

@@ -138,6 +138,7 @@ fn settings(options: &mut Options<'_>) -> TokenStream {
             options.value::<LitStr>("request_envelope"),
         ),
         flag("zero_is_unset", options.flag("zero_is_unset")),
+        flag("form", options.flag("form")),
         flag("singleton", options.flag("singleton")),
         flag("batch", options.flag("batch")),
         optional_member("wait", wait(options)),

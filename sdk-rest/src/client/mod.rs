@@ -2,6 +2,7 @@
 
 mod auth;
 mod error;
+mod form;
 mod gone;
 mod paging;
 mod reply;

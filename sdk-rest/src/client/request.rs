@@ -21,8 +21,15 @@ pub struct Request {
     pub(super) method: Method,
     pub(super) url: Url,
     pub(super) body: Option<Json>,
+    encoding: Encoding,
     headers: HeaderMap,
     repetition: Repetition,
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Json,
+    Form,
 }
 
 impl Request {
@@ -38,6 +45,7 @@ impl Request {
             method,
             url,
             body: None,
+            encoding: Encoding::Json,
             headers,
             repetition,
         }
@@ -50,7 +58,16 @@ impl Request {
     /// Sends this as the body.
     pub fn json(mut self, body: &impl Serialize) -> Result<Self> {
         self.body = Some(serde_json::to_value(body)?);
+        self.encoding = Encoding::Json;
         Ok(self)
+    }
+
+    /// Sends an object as a URL-encoded form, with nested names like `rules[0][port]`.
+    pub fn form(self, body: &impl Serialize) -> Result<Self> {
+        Ok(Self {
+            encoding: Encoding::Form,
+            ..self.json(body)?
+        })
     }
 
     /// Adds a parameter to the query.
@@ -228,9 +245,12 @@ impl Request {
             .request(self.method.clone(), self.url.clone())
             .header(ACCEPT, "application/json");
         if let Some(body) = &self.body {
-            request = request
-                .header(CONTENT_TYPE, "application/json")
-                .body(body.to_string());
+            request = match self.encoding {
+                Encoding::Json => request
+                    .header(CONTENT_TYPE, "application/json")
+                    .body(body.to_string()),
+                Encoding::Form => request.form(&super::form::pairs(body)),
+            };
         }
         let request = request
             .headers(credentials.clone())

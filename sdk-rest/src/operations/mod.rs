@@ -28,7 +28,15 @@ impl<P> Call<'_, P> {
         }
         let mut body = json!({});
         self.definition.add_extras(&mut body, route, object)?;
-        request.json(&body)
+        self.with_body(request, &body)
+    }
+
+    fn with_body(&self, request: Request, body: &Json) -> Result<Request> {
+        if self.definition.options.form {
+            request.form(body)
+        } else {
+            request.json(body)
+        }
     }
 
     /// What a reply has of the object; null if it has no body.

@@ -1,7 +1,7 @@
 //! Create, update and delete.
 
 use super::{Call, set};
-use crate::convert::field_options;
+use crate::convert::{field_options, zero};
 use crate::definition::Route;
 use crate::options::{Sent, UpdateStyle};
 use crate::reconcile::fill_unknowns;
@@ -32,11 +32,13 @@ impl<P> Call<'_, P> {
         self.check_addressable(object)?;
         let route = definition.create_route();
         let body = definition.creation(&route, &self.with_write_only(object))?;
-        let reply = self
-            .send(self.request(&route, object)?.json(&body)?)
-            .await?;
+        let request = self.with_body(self.request(&route, object)?, &body)?;
+        let reply = self.send(request).await?;
 
         let answer = self.learn_keys(&route, &reply, object);
+        if let Some(json) = &answer {
+            self.take_stable(json, object);
+        }
         if self.has_keys(object) {
             checkpoint(object)?;
         }
@@ -90,7 +92,9 @@ impl<P> Call<'_, P> {
         };
         let body = definition.revision(&route, base, &self.with_write_only(object), prior)?;
         // An update says what the object is to be, so carrying it out twice does no harm.
-        let request = self.request(&route, address)?.json(&body)?.repeatable();
+        let request = self
+            .with_body(self.request(&route, address)?, &body)?
+            .repeatable();
         let reply = self.send(request).await?;
         let answer = self.learn_keys(&route, &reply, object);
         let result = self.await_operation(&reply, object).await?;
@@ -170,6 +174,23 @@ impl<P> Call<'_, P> {
         }
     }
 
+    /// Only the reply to a create may have one, as with a new token. A zero may mean "not yet".
+    fn take_stable(&self, json: &Json, object: &mut Value) {
+        let Ok(found) = self.decode(json) else { return };
+        for attribute in self.definition.schema.attributes() {
+            let (name, shape) = (attribute.name(), attribute.shape());
+            let is_told = matches!(found.get(name), Value::String(_) | Value::Number(_))
+                && *found.get(name) != zero(shape);
+            if is_told
+                && attribute.is_stable()
+                && !attribute.is_argument()
+                && object.get(name).is_unknown()
+            {
+                set(object, name, found.get(name).clone());
+            }
+        }
+    }
+
     fn id_in(&self, location: &str, key: &str) -> Option<Value> {
         let path = location.split(['?', '#']).next()?.trim_end_matches('/');
         let id = percent_decode_str(path.rsplit('/').next()?)
@@ -207,7 +228,9 @@ impl<P> Call<'_, P> {
             .attributes()
             .iter()
             .filter(|it| !object.get(it.name()).is_wholly_known());
-        unknown.all(|it| place::find(json, &self.definition.options.place_in_replies(it)).is_some())
+        // A write's reply may have null for what a read would give.
+        let told = |it| place::find(json, &self.definition.options.place_in_replies(it));
+        unknown.all(|it| told(it).is_some_and(|json| !json.is_null()))
     }
 
     /// Write-only values are only in the configuration.

@@ -136,6 +136,11 @@ impl Attribute {
         self.unreadable
     }
 
+    /// Whether it is marked [`stable`](Self::stable).
+    pub fn is_stable(&self) -> bool {
+        self.stable
+    }
+
     /// Whether it is part of the identity.
     pub fn is_identity(&self) -> bool {
         self.identity

@@ -262,3 +262,36 @@ run_under!(both_clis:
     a_list_by_post_and_a_function_of_the_authors,
     an_operation_in_a_header_gives_the_id,
 );
+
+#[test]
+fn bodies_can_be_forms_and_a_secret_that_is_told_once_is_kept() {
+    let mut key =
+        json!({"id": 4, "name": "a&b c", "scopes": ["x", "y"], "labels": {"k": "v"}, "uses": 0});
+    let api = Mock::start(move |asked| match &*asked.line() {
+        "POST /keys" => Answer::json(201, json!({"id": 4, "secret": "hush"})),
+        "POST /keys/4" => {
+            key["scopes"].take();
+            Answer::empty(204)
+        }
+        _ => Answer::json(200, key.clone()),
+    });
+    let mut tf = workspace(Host::TERRAFORM, &api.url);
+    let named = "name = \"a&b c\"\nlabels = { k = \"v\" }";
+    tf.apply(&resource(
+        "fx_key",
+        &format!("{named}\nscopes = [\"x\", \"y\"]"),
+    ));
+    tf.apply(&resource("fx_key", named))
+        .assert_value("fx_key.it", "secret", "hush");
+
+    let posts = Vec::from_iter(api.asked().into_iter().filter(|it| it.method == "POST"));
+    assert_eq!(
+        posts[0].header("content-type"),
+        Some("application/x-www-form-urlencoded")
+    );
+    assert_eq!(
+        posts[0].body,
+        "labels%5Bk%5D=v&name=a%26b+c&scopes%5B0%5D=x&scopes%5B1%5D=y"
+    );
+    assert_eq!(posts[1].body, "scopes=");
+}
