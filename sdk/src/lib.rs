@@ -116,6 +116,13 @@ pub mod __private_0_1_0;
 #[doc(hidden)]
 pub use __private_0_1_0 as __private;
 
+/// For `cargo-tfsdk` alone, which depends on this exact version.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod __private_outline {
+    pub use crate::registry::outline::{Outline, OutlinedResource};
+}
+
 pub use api::action::{Action, Invoke};
 pub use api::config::{Config, Validate};
 pub use api::configure::{Configure, ConfigureContext, Host, Unconfigured};

@@ -6,6 +6,7 @@ mod files;
 mod front_matter;
 mod import;
 mod markdown;
+mod outline;
 mod page;
 mod reference;
 mod site;
