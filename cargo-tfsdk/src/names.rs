@@ -17,7 +17,7 @@ const NO_FILE_NAMES: &str = "mod con prn aux nul com1 com2 com3 com4 lpt1 lpt2 l
 const TAKEN_TYPES: &str = "Self Option Some None Result Ok Err String Vec Box Default Clone Copy Debug Drop Fn From Into Iterator \
     Send Sized Sync Eq Ord BTreeMap Action ByteString Client Computed Config Configure Context DataSource Dynamic Ephemeral Error \
     FieldType Import ImportByIdentity Invoke Json Known Lifecycle List ListResults Lookup Number Object Open Paging Parsed Plan \
-    PlanContext Provider Registry Resource ResultExt Sensitive Serde Set Validate Variadic WriteOnly";
+    PlanContext Provider Registry Resource ResultExt Sensitive Serde Set SystemTime Validate Variadic WriteOnly";
 
 fn is_among(words: &str, name: &str) -> bool {
     words.split_whitespace().any(|word| word == name)
@@ -45,6 +45,37 @@ pub(crate) fn pascal(text: &str) -> String {
     snake(text).to_upper_camel_case()
 }
 
+pub(crate) fn provider_struct(name: &str) -> String {
+    Scope::of_types().claim(&[pascal(name), pascal(name) + "Provider"], "")
+}
+
+/// Those would be the test's own root, or hide a crate from it.
+pub(crate) fn test_module(module: &str) -> String {
+    if matches!(module, "main" | "lib" | "tfsdk" | "std") {
+        format!("{module}_tests")
+    } else {
+        module.to_owned()
+    }
+}
+
+/// Completes a message about a name that is not among `known`.
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LOOKS_ALIKE: f64 = 0.8;
+    const SHOWN: usize = 40;
+    let known = Vec::from_iter(known);
+    let likeness = |other: &&&str| strsim::jaro_winkler(name, other);
+    match known
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    {
+        Some(closest) if likeness(&closest) > LOOKS_ALIKE || known.len() > SHOWN => {
+            format!("did you mean `{closest}`?")
+        }
+        Some(_) => format!("there are `{}`.", known.join("`, `")),
+        None => "there are none.".into(),
+    }
+}
+
 /// The names that one namespace has given out.
 #[derive(Clone, Default)]
 pub(crate) struct Scope(BTreeSet<String>);
@@ -60,6 +91,10 @@ impl Scope {
         candidates
             .find(|name| self.0.insert(name.clone()))
             .expect("the numbers never end")
+    }
+
+    pub(crate) fn without(taken: &[&str]) -> Self {
+        Self(taken.iter().map(|it| it.to_string()).collect())
     }
 
     pub(crate) fn of_types() -> Self {
@@ -96,6 +131,16 @@ impl Scope {
 pub(crate) struct Source {
     pub(crate) address: String,
     pub(crate) name: String,
+}
+
+impl Source {
+    /// For a provider that is not published yet.
+    pub(crate) fn example(name: &str) -> Self {
+        Self {
+            address: format!("example/{name}"),
+            name: name.to_owned(),
+        }
+    }
 }
 
 impl FromStr for Source {
@@ -148,4 +193,8 @@ pub(crate) fn printable(text: &str) -> String {
         .replace('\r', "\n")
         .replace('\t', "    ");
     text.replace(|it| it != '\n' && is_hidden(it), "")
+}
+
+pub(crate) fn one_line(text: &str) -> String {
+    Vec::from_iter(printable(text).split_whitespace()).join(" ")
 }

@@ -1,15 +1,19 @@
 //! Puts generated files in the crate's folder, and never over one that the author has edited.
 
+use crate::names;
 use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Has a line `DIGEST  PATH` for each file as it was generated.
 const RECORD: &str = ".tfsdk/generated";
+
+/// The provider's own `docs` command writes here too, and knows better.
+pub(crate) const PAGES: &str = "docs/";
 
 /// Text by its path in the crate. A path is made only of our own words and of module names.
 pub(crate) type Files = BTreeMap<String, String>;
@@ -89,14 +93,20 @@ impl Folder {
                 if recorded == Some(&wanted) {
                     return Ok(());
                 }
+                if path.starts_with(PAGES) {
+                    say(&format!(
+                        "Kept {path}. `cargo run -- docs` brings it up to date.\n"
+                    ));
+                    return Ok(());
+                }
                 let beside = (1..).map(|count| format!("{path}{}", ".new".repeat(count)));
                 let beside = beside
                     .into_iter()
                     .find(|it| !self.root.join(it).exists())
                     .expect("the names never end");
-                println!(
-                    "Kept your {path}. Take over what has changed from {beside}, and delete that."
-                );
+                say(&format!(
+                    "Kept your {path}. Take over what has changed from {beside}, and delete that.\n"
+                ));
                 write(&self.root, &beside, text)
             }
             _ => write(&self.root, path, text),
@@ -109,11 +119,32 @@ impl Folder {
             .all(|it| matches!(it, std::path::Component::Normal(_)));
         match self.read(path)?.filter(|_| is_inside) {
             Some(present) if digest(&present) == recorded => fs::remove_file(self.root.join(path))?,
-            Some(_) => println!("Kept your {path}, which is no longer generated."),
+            Some(_) => say(&format!(
+                "Kept your {path}, which is no longer generated.\n"
+            )),
             None => {}
         }
         Ok(())
     }
+}
+
+/// Writes nothing if any of the files exists.
+pub(crate) fn create(root: &Path, files: Files) -> Result<()> {
+    if let Some(taken) = files
+        .keys()
+        .map(|it| root.join(it))
+        .find(|it| it.symlink_metadata().is_ok())
+    {
+        bail!("{} exists already; choose another `--out`", taken.display());
+    }
+    formatted(files)?
+        .iter()
+        .try_for_each(|(path, text)| write(root, path, text))
+}
+
+/// Unlike `print!`, this does not panic when a pager has gone away.
+pub(crate) fn say(text: &str) {
+    let _ = std::io::stdout().write_all(names::printable(text).as_bytes());
 }
 
 /// Git and editors may add a byte order mark or change line ends, which is no edit.
@@ -129,6 +160,10 @@ pub(crate) fn write(root: &Path, path: &str, text: &str) -> Result<()> {
     written.with_context(|| format!("cannot write {}", file.display()))
 }
 
+fn is_single_test(path: &str) -> bool {
+    Path::new(path).parent() == Some(Path::new("tests")) && path.ends_with(".rs")
+}
+
 /// In a scratch folder, where rustfmt cannot reach the author's own files.
 fn formatted(mut files: Files) -> Result<Files> {
     let scratch = tempfile::tempdir()?;
@@ -138,9 +173,9 @@ fn formatted(mut files: Files) -> Result<Files> {
         write(scratch.path(), path, text)?;
     }
     // It finds the others through their `mod` lines.
-    let roots = files
-        .keys()
-        .filter(|path| path.ends_with("/main.rs") || path.ends_with("/lib.rs"));
+    let roots = files.keys().filter(|path| {
+        path.ends_with("/main.rs") || path.ends_with("/lib.rs") || is_single_test(path)
+    });
     let roots = roots.map(|path| scratch.path().join(path));
     let run = Command::new("rustfmt")
         .args(["--edition", "2024"])

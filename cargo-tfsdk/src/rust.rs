@@ -14,6 +14,7 @@ pub(crate) struct Module {
     structs: Vec<String>,
     by_definition: HashMap<String, String>,
     type_names: Scope,
+    field_visibility: &'static str,
 }
 
 impl Module {
@@ -23,6 +24,15 @@ impl Module {
             structs: Vec::new(),
             by_definition: HashMap::new(),
             type_names: Scope::of_types(),
+            field_visibility: "",
+        }
+    }
+
+    /// For structs whose handlers are in other files.
+    pub(crate) fn with_public_fields() -> Self {
+        Self {
+            field_visibility: "pub ",
+            ..Self::new()
         }
     }
 
@@ -82,9 +92,11 @@ impl Module {
         }
         let inner = self.type_of(&field.ty, &field.name, owner);
         format!(
-            "{}{}{identifier}: {},\n",
+            "{}{}{}{}{identifier}: {},\n",
             doc(&field.doc),
             attribute("tf", &options),
+            attribute("rest", &field.wire),
+            self.field_visibility,
             wrapped(inner, field)
         )
     }
@@ -94,7 +106,15 @@ impl Module {
         match ty {
             Type::Bool => "bool".into(),
             Type::Number => "Number".into(),
+            Type::Integer(integer) => format!("{integer:?}").to_lowercase(),
+            Type::Float => "f64".into(),
             Type::String => "String".into(),
+            Type::Time => {
+                self.import("std::time::SystemTime");
+                "SystemTime".into()
+            }
+            Type::Json => "Json".into(),
+            Type::Own { path, .. } => path.clone(),
             Type::Dynamic => "Dynamic".into(),
             Type::List(element) => format!("Vec<{}>", self.type_of(element, field, owner)),
             Type::Set(element) => format!("Set<{}>", self.type_of(element, field, owner)),
@@ -220,6 +240,15 @@ pub(crate) fn string(text: &str) -> String {
 
 pub(crate) fn doc(text: &str) -> String {
     comment("///", text)
+}
+
+/// What the macros will make of [`doc`].
+pub(crate) fn doc_text(text: &str) -> String {
+    let comment = doc(text);
+    let lines = comment
+        .lines()
+        .map(|line| line.strip_prefix("/// ").unwrap_or_default());
+    Vec::from_iter(lines).join("\n").trim().to_owned()
 }
 
 /// Each line of `text` behind `marker`, so that none of it can become code.

@@ -199,7 +199,7 @@ pub(super) fn take_timeouts(object: &mut Object) -> Option<Vec<String>> {
             && it.options.is_empty()
     };
     let is_usual =
-        block.presence == Presence::Optional && block.options == [Setting::flag("block")];
+        block.presence == Presence::Optional && *block.options == [Setting::flag("block")];
     let arguments = Vec::from_iter(inner.fields.iter().map(|it| it.name.clone()));
     // With all four operations, `default` would have nothing to limit.
     if !is_usual || !inner.fields.iter().all(is_limit) || !(1..=4).contains(&arguments.len()) {

@@ -6,8 +6,8 @@ mod schema;
 mod selection;
 
 use crate::hcl;
-use crate::names::{self, Scope, Source};
-use crate::output::{Files, Folder};
+use crate::names::{self, Source, test_module};
+use crate::output::{Files, Folder, say};
 use crate::project::{self, Basis, Item, Kind, fill};
 use crate::sdk::Sdk;
 use anyhow::{Context, Result, anyhow, bail};
@@ -44,13 +44,7 @@ pub(crate) fn run(request: &Request) -> Result<()> {
 
     let mut port = Port {
         schema: &schema,
-        provider: Scope::of_types().claim(
-            &[
-                names::pascal(&source.name),
-                names::pascal(&source.name) + "Provider",
-            ],
-            "",
-        ),
+        provider: names::provider_struct(&source.name),
         files: project::scaffold(&source.name, &request.sdk, Basis::GoProvider),
         items: Vec::new(),
     };
@@ -59,10 +53,7 @@ pub(crate) fn run(request: &Request) -> Result<()> {
             Err(cause) if entry.is_named_in(&request.types) => {
                 bail!("{entry} cannot be ported: {cause}")
             }
-            Err(cause) => println!(
-                "{}",
-                names::printable(&format!("{entry} stays in Go: {cause}"))
-            ),
+            Err(cause) => say(&format!("{entry} stays in Go: {cause}\n")),
             Ok(()) => {}
         }
     }
@@ -178,15 +169,6 @@ impl Port<'_> {
             ),
         ]);
         Ok(self.files)
-    }
-}
-
-/// Those would be the test's own root, or hide the SDK from it.
-fn test_module(module: &str) -> String {
-    if matches!(module, "main" | "lib" | "tfsdk") {
-        format!("{module}_tests")
-    } else {
-        module.to_owned()
     }
 }
 

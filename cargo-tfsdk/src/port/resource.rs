@@ -54,7 +54,7 @@ fn leave_id_to_sdkv2(object: &mut Object) {
     if let Some(index) = object.fields.iter().position(|it| it.name == "id") {
         let id = object.fields.remove(index);
         object.fields.push(Field {
-            options: vec![Setting::flag("stable")],
+            options: [Setting::flag("stable")].into_iter().collect(),
             ..id
         });
     }
@@ -142,7 +142,7 @@ fn mark_members(resource: &mut Object, members: &Object) {
         let Some(member) = members.fields.iter().find(|it| it.name == field.name) else {
             continue;
         };
-        field.mark("identity");
+        field.options.mark("identity");
         if field.is_computed() && member.presence == Presence::Optional {
             field.presence = Presence::ComputedOrNull;
         }

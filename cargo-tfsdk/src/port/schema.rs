@@ -192,10 +192,10 @@ impl Attribute {
             (true, true) => Secrecy::SensitiveWriteOnly,
         };
         if self.optional && field.is_computed() {
-            field.mark("optional");
+            field.options.mark("optional");
         }
         if self.nested_type.is_none() && field.ty.nested().is_some() {
-            field.mark("plain");
+            field.options.mark("plain");
         }
         field.options.extend(
             self.deprecated
@@ -259,7 +259,7 @@ impl NestedBlock {
         };
         let mut field = named(name, ty, presence)?;
         field.doc = self.block.description.clone();
-        field.mark("block");
+        field.options.mark("block");
         field.options.extend(option);
         field.options.extend(
             self.block
