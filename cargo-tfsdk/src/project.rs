@@ -23,12 +23,19 @@ pub(crate) fn fill(template: &str, values: &[(&str, &str)]) -> String {
 /// What a provider is built on, besides tfsdk itself.
 #[derive(Clone, Copy)]
 pub(crate) enum Basis {
+    Nothing,
+    JsonApi,
     GoProvider,
 }
 
 pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
     let tfsdk = sdk.keys("sdk");
     let dependencies = match basis {
+        Basis::Nothing => format!("tfsdk = {{ {tfsdk} }}"),
+        Basis::JsonApi => format!(
+            "tfsdk = {{ {tfsdk} }}\ntfsdk-rest = {{ {} }}",
+            sdk.keys("sdk-rest")
+        ),
         Basis::GoProvider => format!("tfsdk = {{ {tfsdk}, features = [\"fallback\"] }}"),
     };
     let manifest = fill(
@@ -39,13 +46,20 @@ pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
             ("TFSDK", &tfsdk),
         ],
     );
-    Files::from([
+    let mut files = Files::from([
         ("Cargo.toml".into(), manifest),
         (
             ".gitignore".into(),
             include_str!("../templates/gitignore").into(),
         ),
-    ])
+    ]);
+    // A release with a fallback needs that built for each platform too.
+    if !matches!(basis, Basis::GoProvider) {
+        let workflow = include_str!("../templates/release.yml")
+            .replace("-provider-acme", &format!("-provider-{name}"));
+        files.insert(".github/workflows/release.yml".into(), workflow);
+    }
+    files
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -254,7 +254,10 @@ fn init_takes_the_packaged_zip(host: Host) {
 
 #[test]
 fn the_release_workflow_passes_actionlint() {
-    succeed(Command::new(tool("actionlint", "1.7.12")).arg(checkout().join("docs/release.yml")));
+    succeed(
+        Command::new(tool("actionlint", "1.7.12"))
+            .arg(checkout().join("cargo-tfsdk/templates/release.yml")),
+    );
 }
 
 run_under!(both_clis:

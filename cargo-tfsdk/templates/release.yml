@@ -1,4 +1,4 @@
-# Copy to .github/workflows/release.yml and set NAME. Pushing a tag such as v1.2.3 then publishes a release.
+# Pushing a tag such as v1.2.3 publishes a release. It needs the secrets GPG_PRIVATE_KEY and GPG_PASSPHRASE.
 name: Release
 
 on:
