@@ -1,0 +1,181 @@
+//! What a resource's operations take and return, out of their envelopes.
+
+use super::fields::{Change, Views};
+use super::operation::{Body, Method, Operation, Reply};
+use super::routes::Routes;
+use super::shape::{Kind, Shape};
+use super::{envelope, path};
+use anyhow::{Context, Result, bail};
+use std::collections::BTreeSet;
+
+/// What the mapping says, and inference depends on.
+#[derive(Default)]
+pub(super) struct Choices<'a> {
+    pub(super) key: Option<&'a str>,
+    pub(super) envelope: Option<&'a str>,
+    pub(super) request_envelope: Option<&'a str>,
+    pub(super) update_style: Option<&'a str>,
+}
+
+pub(super) struct Bodies<'a> {
+    pub(super) views: Views<'a>,
+    pub(super) envelope: String,
+    pub(super) request_envelope: String,
+    pub(super) is_form: bool,
+    /// The properties that only the reply to a create has, such as a new token.
+    pub(super) told_once: Vec<&'a str>,
+    /// The properties by which the object can be told from its envelope.
+    expected: BTreeSet<&'a str>,
+}
+
+impl<'a> Bodies<'a> {
+    pub(super) fn of(routes: &Routes<'a>, choices: &Choices<'a>) -> Result<Self> {
+        let create = routes
+            .create
+            .or(routes.update)
+            .context("nothing creates or updates it")?;
+        let reply = reply_of(routes)?;
+        let request_envelope = match choices.request_envelope {
+            Some(place) => place.to_owned(),
+            None => envelope::of_request(&create.body_shape(), &reply.clone().unwrap_or_default()),
+        };
+        let is_form = matches!(create.body, Body::Form(_));
+        let update = routes
+            .update
+            .map(|it| update_body(it, create, &request_envelope))
+            .transpose()?;
+        let create = create_body(create, &request_envelope)?;
+
+        let mut expected = BTreeSet::from_iter(create.properties.keys().copied());
+        expected.extend(
+            path::parameters(routes.path)
+                .pop()
+                .into_iter()
+                .chain(["id"]),
+        );
+        let envelope = match (choices.envelope, &reply) {
+            (Some(place), _) => place.to_owned(),
+            (None, Some(reply)) if routes.read.is_some() => envelope::of_object(reply, &expected),
+            (None, _) => String::new(),
+        };
+        let read = reply.map(|it| it.at(&envelope).unwrap_or_default());
+        let change = change_of(routes, choices);
+        let views = Views {
+            create: Some(create),
+            update,
+            read,
+            change,
+        };
+        let mut bodies = Self {
+            views,
+            envelope,
+            request_envelope,
+            is_form,
+            told_once: Vec::new(),
+            expected,
+        };
+        bodies.add_told_once(routes);
+        Ok(bodies)
+    }
+
+    /// Where the reply to a write has the object, if it has it.
+    pub(super) fn envelope_of(&self, operation: &Operation<'a>) -> Option<String> {
+        let reply = operation.reply_shape().filter(Shape::is_record)?;
+        let has_usual = !self.envelope.is_empty() && reply.at(&self.envelope).is_some();
+        Some(if has_usual {
+            self.envelope.clone()
+        } else {
+            envelope::of_object(&reply, &self.expected)
+        })
+    }
+
+    fn add_told_once(&mut self, routes: &Routes<'a>) -> Option<()> {
+        let create = routes.create?;
+        let created = create.reply_shape()?.at(&self.envelope_of(create)?)?;
+        let known = self.views.names();
+        let read = self.views.read.as_mut()?;
+        let is_the_object = created
+            .properties
+            .keys()
+            .any(|it| self.expected.contains(it));
+        if !read.is_record() && is_the_object {
+            *read = created;
+            return Some(());
+        }
+        for (name, schema) in created.properties {
+            if is_the_object && !known.contains(name) && schema.shape().kind.is_scalar() {
+                read.properties.insert(name, schema);
+                self.told_once.push(name);
+            }
+        }
+        Some(())
+    }
+}
+
+/// `None` if a read only says that the object exists.
+fn reply_of<'a>(routes: &Routes<'a>) -> Result<Option<Shape<'a>>> {
+    let Some(read) = routes.read else {
+        let list = routes.list.and_then(|it| items_of(it, routes));
+        return Ok(Some(list.context("nothing reads or lists it")?.1));
+    };
+    match (&read.reply, read.reply_shape()) {
+        (Reply::Other, _) => bail!("{read} does not return JSON"),
+        (_, Some(reply)) if reply.kind == Kind::List || reply.kind.is_scalar() => {
+            bail!("{read} does not return an object")
+        }
+        (_, reply) => Ok(reply),
+    }
+}
+
+/// Their place in the reply, and the shape of one.
+pub(super) fn items_of<'a>(
+    list: &Operation<'a>,
+    routes: &Routes<'a>,
+) -> Option<(String, Shape<'a>)> {
+    envelope::of_list(
+        &list.reply_shape()?,
+        path::words(routes.path).next_back().unwrap_or_default(),
+    )
+}
+
+fn create_body<'a>(create: &Operation<'a>, envelope: &str) -> Result<Shape<'a>> {
+    let body = create.body_shape().at(envelope).unwrap_or_default();
+    match create.body {
+        Body::Other(media_type) => {
+            bail!("the body of {create} is {media_type:.60}, not JSON or a form")
+        }
+        _ if create.reply_shape().is_some_and(|it| it.kind == Kind::List) => {
+            bail!("{create} makes several objects at once")
+        }
+        Body::Json(_) if !body.is_record() => {
+            bail!("the body of {create} is not described as an object with properties")
+        }
+        _ => Ok(body),
+    }
+}
+
+fn update_body<'a>(
+    update: &Operation<'a>,
+    create: &Operation<'a>,
+    envelope: &str,
+) -> Result<Shape<'a>> {
+    if matches!(
+        (&create.body, &update.body),
+        (Body::Json(_), Body::Form(_)) | (Body::Form(_), Body::Json(_))
+    ) {
+        bail!("only one of {create} and {update} takes a form");
+    }
+    let body = update.body_shape().at(envelope);
+    body.with_context(|| {
+        format!("{create} takes the object in `{envelope}`, and {update} does not")
+    })
+}
+
+fn change_of(routes: &Routes<'_>, choices: &Choices<'_>) -> Change {
+    match (routes.update, choices.update_style) {
+        (None, _) => Change::Replacement,
+        (_, Some("replace")) => Change::Overwritten,
+        (Some(update), None) if update.method == Method::Put => Change::Overwritten,
+        _ => Change::Merged,
+    }
+}

@@ -1,0 +1,292 @@
+//! The operations of a description, in one form for every version of OpenAPI.
+
+use super::document::Node;
+use super::path;
+use super::shape::{Kind, Schema, Shape};
+use anyhow::{Result, bail};
+use std::collections::BTreeMap;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Method {
+    Get,
+    Post,
+    Put,
+    Patch,
+    Delete,
+}
+
+impl Method {
+    const ALL: [Self; 5] = [Self::Get, Self::Post, Self::Put, Self::Patch, Self::Delete];
+
+    pub(super) fn name(self) -> String {
+        format!("{self:?}").to_uppercase()
+    }
+}
+
+pub(super) struct Operation<'a> {
+    pub(super) method: Method,
+    pub(super) path: &'a str,
+    pub(super) node: Node<'a>,
+    pub(super) parameters: Vec<Parameter<'a>>,
+    pub(super) body: Body<'a>,
+    pub(super) reply: Reply<'a>,
+}
+
+pub(super) struct Parameter<'a> {
+    pub(super) name: &'a str,
+    /// `path`, `query` or `header`.
+    pub(super) place: &'a str,
+    node: Node<'a>,
+}
+
+pub(super) enum Body<'a> {
+    None,
+    Json(Schema<'a>),
+    Form(Schema<'a>),
+    /// Of this media type.
+    Other(&'a str),
+}
+
+pub(super) enum Reply<'a> {
+    None,
+    Json(Schema<'a>),
+    Other,
+}
+
+pub(super) struct Operations<'a> {
+    /// By the outline of their path.
+    all: BTreeMap<(String, Method), Operation<'a>>,
+    /// Paths that cannot be used, each with the reason.
+    pub(super) refused: Vec<(&'a str, &'static str)>,
+}
+
+impl<'a> Operations<'a> {
+    pub(super) fn read(root: Node<'a>) -> Result<Self> {
+        check_version(root)?;
+        let mut found = Self {
+            all: BTreeMap::new(),
+            refused: Vec::new(),
+        };
+        for (path, item) in root.get("paths").resolved().entries() {
+            if path::is_plain(path) {
+                found.add(path, item.resolved());
+            } else if !path.starts_with("x-") {
+                found
+                    .refused
+                    .push((path, "it is not a plain path below the API's address"));
+            }
+        }
+        Ok(found)
+    }
+
+    fn add(&mut self, path: &'a str, item: Node<'a>) {
+        for method in Method::ALL {
+            let node = item.get(&method.name().to_lowercase()).resolved();
+            if !node.json.is_object() {
+                continue;
+            }
+            let key = (path::outline(path), method);
+            match self.all.get(&key) {
+                Some(_) => self.refused.push((
+                    path,
+                    "another path differs only in the names of its parameters",
+                )),
+                None => drop(
+                    self.all
+                        .insert(key, Operation::read(method, path, node, item)),
+                ),
+            }
+        }
+    }
+
+    pub(super) fn get(&self, method: Method, path: &str) -> Option<&Operation<'a>> {
+        self.all.get(&(path::outline(path), method))
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Operation<'a>> {
+        self.all.values()
+    }
+
+    /// By its `operationId`, or like `POST /zones`.
+    pub(super) fn named(&self, name: &str) -> Option<&Operation<'a>> {
+        let by_route = || {
+            let (method, path) = name.trim().split_once(' ')?;
+            let method = Method::ALL
+                .into_iter()
+                .find(|it| it.name().eq_ignore_ascii_case(method))?;
+            self.get(method, path.trim())
+        };
+        self.iter()
+            .find(|it| !name.is_empty() && it.node.text("operationId") == name)
+            .or_else(by_route)
+    }
+}
+
+/// YAML makes a number of an unquoted `2.0`.
+fn check_version(root: Node<'_>) -> Result<()> {
+    let Some(version) = ["openapi", "swagger"]
+        .into_iter()
+        .map(|it| root.get(it))
+        .find(|it| it.exists())
+    else {
+        bail!(
+            "this is not an OpenAPI description: it has neither `openapi` nor `swagger` at its top"
+        );
+    };
+    let version = version.json.to_string().replace('"', "");
+    if !matches!(version.split('.').next(), Some("2" | "3")) {
+        bail!("this is OpenAPI {version:.20}, and only 2.0, 3.0 and 3.1 are read");
+    }
+    Ok(())
+}
+
+impl<'a> Operation<'a> {
+    fn read(method: Method, path: &'a str, node: Node<'a>, item: Node<'a>) -> Self {
+        let declared = node
+            .get("parameters")
+            .items()
+            .chain(item.get("parameters").items());
+        let mut by_name = BTreeMap::new();
+        for node in declared.map(Node::resolved).take_while(|it| it.spend(1)) {
+            let (name, place) = (node.text("name"), node.text("in"));
+            by_name
+                .entry((place, name))
+                .or_insert(Parameter { name, place, node });
+        }
+        let parameters = Vec::from_iter(by_name.into_values());
+        Self {
+            method,
+            path,
+            node,
+            body: body_of(node, &parameters),
+            reply: reply_of(node),
+            parameters,
+        }
+    }
+
+    pub(super) fn parameters_in(&self, place: &str) -> impl Iterator<Item = &Parameter<'a>> {
+        self.parameters.iter().filter(move |it| it.place == place)
+    }
+
+    /// Has no properties if there is none.
+    pub(super) fn body_shape(&self) -> Shape<'a> {
+        match &self.body {
+            Body::Json(schema) | Body::Form(schema) => schema.shape(),
+            Body::None | Body::Other(_) => Shape::default(),
+        }
+    }
+
+    pub(super) fn takes_object(&self) -> bool {
+        let is_object = matches!(self.body_shape().kind, Kind::Object | Kind::Unstated);
+        is_object && matches!(self.body, Body::Json(_) | Body::Form(_))
+    }
+
+    pub(super) fn reply_shape(&self) -> Option<Shape<'a>> {
+        match &self.reply {
+            Reply::Json(schema) => Some(schema.shape()),
+            Reply::None | Reply::Other => None,
+        }
+    }
+
+    /// Whether it may answer before it has finished.
+    pub(super) fn may_be_pending(&self) -> bool {
+        let has_status = |it: Shape<'_>| it.properties.contains_key("status");
+        let names_task = |reply: Shape<'_>| {
+            ["action", "operation", "task", "job"]
+                .iter()
+                .any(|it| reply.property(it).is_some_and(has_status))
+        };
+        self.node.get("responses").get("202").exists() || self.reply_shape().is_some_and(names_task)
+    }
+}
+
+impl fmt::Display for Operation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.method.name(), self.path)
+    }
+}
+
+impl<'a> Parameter<'a> {
+    pub(super) fn is_required(&self) -> bool {
+        self.node.json["required"] == true
+    }
+
+    pub(super) fn doc(&self) -> &'a str {
+        self.node.text("description")
+    }
+
+    /// In OpenAPI 2.0, a parameter is its own schema.
+    pub(super) fn shape(&self) -> Shape<'a> {
+        let schema = self.node.get("schema");
+        Schema::One(if schema.exists() { schema } else { self.node }).shape()
+    }
+}
+
+fn body_of<'a>(operation: Node<'a>, parameters: &[Parameter<'a>]) -> Body<'a> {
+    let declared_in = |place| {
+        parameters
+            .iter()
+            .filter(move |it| it.place == place)
+            .map(|it| it.node)
+    };
+    if let Some(body) = declared_in("body").next() {
+        return Body::Json(Schema::One(body.get("schema")));
+    }
+    let fields = Vec::from_iter(declared_in("formData"));
+    if fields.iter().any(|it| it.text("type") == "file") {
+        return Body::Other("multipart/form-data");
+    }
+    if !fields.is_empty() {
+        return Body::Form(Schema::Form(fields.into()));
+    }
+    let request = operation.get("requestBody");
+    let content = request.resolved().get("content");
+    let is_form = |(name, _): &(&str, _)| name.starts_with("application/x-www-form-urlencoded");
+    match (
+        json_schema(content),
+        content.entries().find(is_form),
+        content.entries().next(),
+    ) {
+        (Some(schema), ..) => Body::Json(schema),
+        (_, Some((_, form)), _) => Body::Form(Schema::One(form.get("schema"))),
+        (_, _, Some((name, _))) => Body::Other(name),
+        _ if request.exists() => Body::Other("not described"),
+        _ => Body::None,
+    }
+}
+
+fn json_schema(content: Node<'_>) -> Option<Schema<'_>> {
+    // A JSON Patch is a list of edits, not the object.
+    let is_json =
+        |name: &str| (name.contains("json") && !name.contains("json-patch")) || name == "*/*";
+    let plain = Some(content.get("application/json")).filter(|it| it.exists());
+    let media = plain.or_else(|| Some(content.entries().find(|(name, _)| is_json(name))?.1))?;
+    Some(Schema::One(media.get("schema")))
+}
+
+fn reply_of(operation: Node<'_>) -> Reply<'_> {
+    let responses = operation.get("responses").resolved();
+    let mut successes = Vec::from_iter(
+        responses
+            .entries()
+            .filter(|(status, _)| status.starts_with('2')),
+    );
+    if successes.is_empty() {
+        successes.push(("default", responses.get("default")));
+    }
+    successes.retain(|(status, _)| *status != "204");
+    let replies = Vec::from_iter(successes.into_iter().map(|(_, it)| it.resolved()));
+    let has_schema = |reply: &Node<'_>| {
+        reply.get("schema").exists() || json_schema(reply.get("content")).is_some()
+    };
+    let Some(reply) = replies.iter().find(|it| has_schema(it)).or(replies.first()) else {
+        return Reply::None;
+    };
+    let content = reply.get("content");
+    match json_schema(content) {
+        Some(schema) => Reply::Json(schema),
+        None if content.entries().next().is_some() => Reply::Other,
+        None => Reply::Json(Schema::One(reply.get("schema"))),
+    }
+}

@@ -1,0 +1,112 @@
+//! How a list is paged, by the names of its parameters.
+
+use super::operation::Operation;
+use super::shape::{Kind, Shape};
+use crate::names;
+use crate::rust::string;
+
+const PAGES: [&str; 3] = ["page", "page_number", "page_no"];
+const OFFSETS: [&str; 2] = ["offset", "skip"];
+const CURSORS: [&str; 9] = [
+    "cursor",
+    "page_token",
+    "next_token",
+    "after",
+    "marker",
+    "continuation_token",
+    "next_cursor",
+    "next",
+    "starting_after",
+];
+const NEXT_CURSORS: [&str; 10] = [
+    "next_cursor",
+    "next_page_token",
+    "next_token",
+    "next_marker",
+    "end_cursor",
+    "continuation_token",
+    "cursor",
+    "after",
+    "next",
+    "next_page",
+];
+const NEXT_URLS: [&str; 4] = ["next", "next_url", "next_link", "next_page_url"];
+
+pub(super) enum Paging {
+    /// The client's default, which also does for a list that has no pages.
+    LinkHeader,
+    /// An expression in Rust.
+    By(String),
+    /// By this parameter, in a way that cannot be told.
+    Unclear(String),
+}
+
+pub(super) fn of(list: &Operation<'_>, reply: &Shape<'_>) -> Paging {
+    let body = list.body_shape();
+    let in_query = list.parameters_in("query").map(|it| (it.name, it.shape()));
+    let parameters = Vec::from_iter(
+        in_query.chain(body.properties.iter().map(|(name, it)| (*name, it.shape()))),
+    );
+    let find = |names: &[&str]| {
+        parameters
+            .iter()
+            .find(|(name, _)| names.contains(&&*names::snake(name)))
+    };
+
+    if let Some((name, shape)) = find(&PAGES).filter(|(_, it)| it.kind != Kind::String) {
+        let first = shape
+            .keyword("default")
+            .or(shape.keyword("minimum"))
+            .and_then(|it| it.as_f64());
+        let scheme = if first == Some(0.0) {
+            "page_from_zero"
+        } else {
+            "page"
+        };
+        return Paging::By(format!("Paging::{scheme}({})", string(name)));
+    }
+    if let Some((name, _)) = find(&OFFSETS) {
+        return Paging::By(format!("Paging::offset({})", string(name)));
+    }
+    let cursor = find(&CURSORS).or(find(&PAGES));
+    match (
+        cursor,
+        place_of(reply, &NEXT_CURSORS),
+        place_of(reply, &NEXT_URLS),
+    ) {
+        (Some((name, _)), Some(place), _) => Paging::By(format!(
+            "Paging::cursor({}, {})",
+            string(name),
+            string(&place)
+        )),
+        (_, _, Some(place)) => Paging::By(format!("Paging::next_url({})", string(&place))),
+        (Some((name, _)), ..) => Paging::Unclear(name.to_string()),
+        _ => Paging::LinkHeader,
+    }
+}
+
+/// A string of one of these names, in the reply or in an object of it.
+fn place_of(reply: &Shape<'_>, wanted: &[&str]) -> Option<String> {
+    let directly_in = |shape: &Shape<'_>| {
+        let is_text = |name: &&&str| {
+            shape
+                .property(name)
+                .is_some_and(|it| it.kind == Kind::String)
+        };
+        let named = |wish: &&str| {
+            shape
+                .properties
+                .keys()
+                .filter(|it| names::snake(it) == *wish)
+                .find(is_text)
+        };
+        wanted.iter().find_map(named).map(|it| it.to_string())
+    };
+    let nested = || {
+        reply
+            .properties
+            .iter()
+            .find_map(|(name, it)| Some(format!("{name}.{}", directly_in(&it.shape())?)))
+    };
+    directly_in(reply).or_else(nested)
+}
