@@ -1,0 +1,201 @@
+//! The fields that stand for a path's parameters.
+
+use super::fields::{Property, Views};
+use super::operation::Operation;
+use super::routes::{Routes, singular};
+use super::shape::{Kind, Shape};
+use super::{constraints, example, path, wire};
+use crate::model::{Field, Presence, Type};
+use crate::names;
+
+/// These say nothing of whose they are, so a parent's gets its name in front.
+const GENERIC: [&str; 11] = [
+    "id",
+    "uuid",
+    "uid",
+    "name",
+    "key",
+    "slug",
+    "index",
+    "number",
+    "identifier",
+    "code",
+    "pk",
+];
+const NAMES: [&str; 8] = [
+    "name",
+    "username",
+    "slug",
+    "key",
+    "login",
+    "code",
+    "handle",
+    "identifier",
+];
+
+/// A parameter of a path.
+pub(super) struct Key<'a> {
+    /// For its field.
+    pub(super) name: String,
+    /// The property of the object that has its value.
+    pub(super) property: Option<&'a str>,
+    pub(super) parameter: &'a str,
+    pub(super) doc: &'a str,
+    shape: Shape<'a>,
+}
+
+impl<'a> Key<'a> {
+    fn declared(operation: &Operation<'a>, index: usize) -> Self {
+        let parameter = path::parameters(operation.path)[index];
+        let declared = operation
+            .parameters_in("path")
+            .find(|it| it.name == parameter);
+        Self {
+            name: names::snake(parameter),
+            property: None,
+            parameter,
+            doc: declared.map(|it| it.doc()).unwrap_or_default(),
+            shape: declared.map(|it| it.shape()).unwrap_or_default(),
+        }
+    }
+
+    /// For an object that the resource belongs to.
+    pub(super) fn of_parent(operation: &Operation<'a>, index: usize, views: &Views<'a>) -> Self {
+        let mut key = Self::declared(operation, index);
+        if key.name.split("_or_").all(|it| GENERIC.contains(&it)) {
+            key.name = format!(
+                "{}_{}",
+                singular(path::word_before(operation.path, index)),
+                key.name
+            );
+        }
+        key.property = scalar_named(views, &key.name);
+        // In `/records/{record_name}/{record_type}`, both are the object's own.
+        let is_own =
+            !path::without_keys(operation.path).contains(&format!("{{{}}}", key.parameter));
+        if is_own && !key.is_id() {
+            let last = path::parameters(operation.path).pop();
+            key.property = key
+                .property
+                .or_else(|| key.by_ending(views).filter(|it| Some(*it) != last));
+            key.name = key.property.map_or(key.name, names::snake);
+        }
+        key
+    }
+
+    /// For the last parameter of the object's own path. `chosen` is the mapping's word on it.
+    pub(super) fn of_object(
+        operation: &Operation<'a>,
+        routes: &Routes<'a>,
+        views: &Views<'a>,
+        chosen: Option<&'a str>,
+    ) -> Option<Self> {
+        let index = path::parameters(operation.path).len() - 1;
+        let mut key = Self::declared(operation, index);
+        key.property = chosen.or_else(|| scalar_named(views, &key.name));
+        // `{promotion_code}` below `promotion_codes` says nothing of a `code`.
+        if key.name != singular(path::word_before(operation.path, index)) {
+            key.property = key.property.or_else(|| key.by_ending(views));
+        }
+        if key.property.is_none() && !routes.is_created_in_place() {
+            key.property = key.by_type(views);
+            // If the reply has no `id` after all, it may come in a `Location` header.
+            key.name = key
+                .is_id()
+                .then(|| "id".to_owned())
+                .or(key.property.map(names::snake))?;
+        }
+        key.name = key.property.map_or(key.name, names::snake);
+        Some(key)
+    }
+
+    fn is_id(&self) -> bool {
+        self.name.ends_with("id") || self.name.ends_with("identifier")
+    }
+
+    /// `record_id` is the `id`, `variablename` the `name`, and `id_or_name` the `id`.
+    fn by_ending(&self, views: &Views<'a>) -> Option<&'a str> {
+        let first = self.name.split("_or_").next().unwrap_or_default();
+        let last_word = first.rsplit('_').next().unwrap_or_default();
+        let wishes: &[&str] = match last_word {
+            "uuid" => &["uuid", "id"],
+            "index" => &["number"],
+            _ if last_word.ends_with("id") || last_word == "identifier" => &["id", "uuid", "uid"],
+            _ if last_word.ends_with("name") => &["name"],
+            _ => &[last_word],
+        };
+        let is_its_end = |it: &&str| it.len() > 3 && self.name.ends_with(&names::snake(it));
+        let wished = wishes.iter().find_map(|it| scalar_named(views, it));
+        wished.or_else(|| candidates(views).into_iter().find(is_its_end))
+    }
+
+    /// An ID is never taken for a name: that could address another object.
+    fn by_type(&self, views: &Views<'a>) -> Option<&'a str> {
+        let kind = |name| views.property(name).map(|it| it.kind());
+        let has_its_kind =
+            |name: &&'a str| kind(name) == Some(self.shape.kind) || self.shape.kind.is_untyped();
+        let id = ["id", "uuid"]
+            .into_iter()
+            .filter_map(|it| scalar_named(views, it))
+            .find(has_its_kind);
+
+        let own_name = format!("{}_name", self.name);
+        let own_names = candidates(views)
+            .into_iter()
+            .filter(|it| it.ends_with(&own_name));
+        let usual_names = NAMES.into_iter().filter_map(|it| scalar_named(views, it));
+        let name = own_names
+            .chain(usual_names)
+            .find(|it| views.property(it).is_some_and(|it| it.is_required));
+
+        let says = |word| {
+            names::snake(&format!("{} {}", self.name, self.doc))
+                .split('_')
+                .any(|it| it == word)
+        };
+        if self.is_id() {
+            id
+        } else if says("name") && !says("id") {
+            name
+        } else {
+            id.or(name)
+        }
+    }
+
+    /// As a required argument.
+    pub(super) fn field(&self, name: &str) -> Field {
+        let ty = match self.shape.kind {
+            Kind::Integer => Type::Integer(constraints::integer(&self.shape)),
+            _ => Type::String,
+        };
+        let mut field = Field::new(name, ty, Presence::Always);
+        field.doc = self.doc.to_owned();
+        field
+            .options
+            .extend(constraints::validators(&field.ty, &self.shape));
+        field.example = example::of(&field, &self.shape);
+        field
+    }
+}
+
+/// The properties that could stand in a path.
+pub(super) fn candidates<'a>(views: &Views<'a>) -> Vec<&'a str> {
+    views
+        .names()
+        .into_iter()
+        .filter(|it| is_candidate(views, it))
+        .collect()
+}
+
+fn is_candidate(views: &Views<'_>, name: &str) -> bool {
+    let is_scalar =
+        |it: Property<'_>| matches!(it.kind(), Kind::String | Kind::Integer | Kind::Unstated);
+    wire::is_plain(name) && views.property(name).is_some_and(is_scalar)
+}
+
+fn scalar_named<'a>(views: &Views<'a>, name: &str) -> Option<&'a str> {
+    views
+        .names()
+        .into_iter()
+        .find(|it| names::snake(it) == name && is_candidate(views, it))
+}
