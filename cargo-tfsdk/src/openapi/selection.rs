@@ -1,0 +1,187 @@
+//! Which resources to write, under which names, and with which operations.
+
+use super::mapping::Entry;
+use super::operation::Operations;
+use super::routes::{self, Routes};
+use super::{corrections, path};
+use crate::names::{self, Scope};
+use anyhow::Result;
+use std::collections::BTreeMap;
+
+pub(super) struct Candidate<'a> {
+    pub(super) name: String,
+    pub(super) routes: Routes<'a>,
+    pub(super) entry: Option<&'a Entry>,
+    /// False if the mapping leaves it out.
+    pub(super) is_wanted: bool,
+}
+
+/// `earlier` has the names of the last run, by the outline of their paths. They stay, whatever the API gains.
+pub(super) fn candidates<'a>(
+    operations: &'a Operations<'a>,
+    mapping: &'a Entry,
+    earlier: &BTreeMap<String, String>,
+) -> Result<Vec<Candidate<'a>>> {
+    let entries = mapping
+        .get("resources")
+        .map(Entry::entries)
+        .transpose()?
+        .unwrap_or_default();
+    let mut candidates = Vec::new();
+    for entry in entries {
+        entry.options(&corrections::resource_options())?;
+        candidates.extend(at_own_path(entry, operations)?);
+    }
+    add_discovered(&mut candidates, operations, earlier);
+    for entry in entries {
+        let Some(index) = candidates.iter().position(|it| it.name == entry.key) else {
+            let unknown = entry.not_among(
+                &entry.key,
+                "resource",
+                candidates.iter().map(|it| &*it.name),
+            );
+            return Err(anyhow::anyhow!(
+                "{unknown} To name one yourself, give its `path`."
+            ));
+        };
+        candidates[index].entry = Some(entry);
+        choose_operations(&mut candidates[index].routes, entry, operations)?;
+    }
+    leave_out(&mut candidates, mapping)?;
+    candidates.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(candidates)
+}
+
+fn at_own_path<'a>(
+    entry: &'a Entry,
+    operations: &'a Operations<'a>,
+) -> Result<Option<Candidate<'a>>> {
+    if names::snake(&entry.key) != entry.key || entry.key.len() > 100 {
+        return Err(entry.mistake(format!(
+            "`{}` is no name for a resource; write it in snake_case",
+            entry.key
+        )));
+    }
+    let Some(given) = entry.get("path") else {
+        return Ok(None);
+    };
+    let wanted = given.text()?;
+    let Some(operation) = operations
+        .iter()
+        .find(|it| path::outline(it.path) == path::outline(wanted))
+    else {
+        return Err(given.not_among(wanted, "path", operations.iter().map(|it| it.path)));
+    };
+    let routes = Routes::at(operation.path, operations);
+    Ok(Some(Candidate {
+        name: entry.key.clone(),
+        routes,
+        entry: None,
+        is_wanted: true,
+    }))
+}
+
+fn add_discovered<'a>(
+    candidates: &mut Vec<Candidate<'a>>,
+    operations: &'a Operations<'a>,
+    earlier: &BTreeMap<String, String>,
+) {
+    let mut names = Scope::without(&Vec::from_iter(candidates.iter().map(|it| &*it.name)));
+    let mapped = Vec::from_iter(candidates.iter().map(|it| path::outline(it.routes.path)));
+    let mut found = routes::discover(operations);
+    found.retain(|it| !mapped.contains(&path::outline(it.path)));
+    let earlier_name = |routes: &Routes<'_>| {
+        earlier
+            .get(&path::outline(routes.path))
+            .map(|it| names::snake(it))
+    };
+    found.sort_by_key(|it| earlier_name(it).is_none());
+    for routes in found {
+        let wishes = Vec::from_iter(
+            earlier_name(&routes)
+                .into_iter()
+                .chain(routes::names_for(routes.path)),
+        );
+        candidates.push(Candidate {
+            name: names.claim(&wishes, "_"),
+            routes,
+            entry: None,
+            is_wanted: true,
+        });
+    }
+}
+
+fn choose_operations<'a>(
+    routes: &mut Routes<'a>,
+    resource: &Entry,
+    operations: &'a Operations<'a>,
+) -> Result<()> {
+    let Routes {
+        create,
+        read,
+        update,
+        delete,
+        list,
+        ..
+    } = routes;
+    for (option, operation) in [
+        ("create", create),
+        ("read", read),
+        ("update", update),
+        ("delete", delete),
+        ("list", list),
+    ] {
+        let Some(entry) = resource.get(option) else {
+            continue;
+        };
+        let named = if entry.value.is_object() {
+            entry.get("operation")
+        } else {
+            Some(entry)
+        };
+        match named {
+            Some(named) if named.is_off() => *operation = None,
+            Some(named) => {
+                let name = named.text()?;
+                let known = Vec::from_iter(
+                    operations
+                        .iter()
+                        .flat_map(|it| [it.to_string(), it.node.text("operationId").to_owned()]),
+                );
+                let unknown = || {
+                    named.not_among(
+                        name,
+                        "operation",
+                        known.iter().map(|it| &**it).filter(|it| !it.is_empty()),
+                    )
+                };
+                *operation = Some(operations.named(name).ok_or_else(unknown)?);
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+fn leave_out(candidates: &mut [Candidate<'_>], mapping: &Entry) -> Result<()> {
+    for (option, keeps_named) in [("only", true), ("skip", false)] {
+        let Some(entry) = mapping.get(option) else {
+            continue;
+        };
+        let named = entry.texts()?;
+        if let Some(unknown) = named
+            .iter()
+            .find(|name| candidates.iter().all(|it| it.name != **name))
+        {
+            return Err(entry.not_among(
+                unknown,
+                "resource",
+                candidates.iter().map(|it| &*it.name),
+            ));
+        }
+        for candidate in candidates.iter_mut() {
+            candidate.is_wanted &= named.contains(&&*candidate.name) == keeps_named;
+        }
+    }
+    Ok(())
+}
