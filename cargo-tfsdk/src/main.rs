@@ -3,17 +3,22 @@
 mod hcl;
 mod model;
 mod names;
+mod new;
+mod openapi;
 mod output;
 mod port;
 mod project;
 mod rust;
 mod sdk;
+mod text;
 
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Command, value_parser};
 use sdk::Sdk;
 use std::path::PathBuf;
 use std::process::ExitCode;
+
+const NAME: &str = "The provider's name, such as `acme`";
 
 fn main() -> ExitCode {
     // Cargo passes the subcommand's own name first.
@@ -40,6 +45,18 @@ fn run(matches: &ArgMatches) -> Result<()> {
     };
     let sdk = Sdk::find(path("sdk-path").as_deref())?;
     match name {
+        "new" => new::run(
+            &names::provider(&text("NAME"))?,
+            path("out").as_deref(),
+            &sdk,
+        ),
+        "openapi" => openapi::run(&openapi::Request {
+            description: path("SPEC").expect("it is required"),
+            name: names::provider(&text("name"))?,
+            out: path("out").expect("it is required"),
+            mapping: path("mapping"),
+            sdk,
+        }),
         "port" => port::run(&port::Request {
             binary: path("BINARY").expect("it is required"),
             source: text("source").parse()?,
@@ -57,6 +74,29 @@ fn run(matches: &ArgMatches) -> Result<()> {
 }
 
 fn command() -> Command {
+    let new = Command::new("new")
+        .about("Starts a provider with one resource, its tests and its docs")
+        .arg(Arg::new("NAME").help(NAME).required(true))
+        .arg(out().help("The crate's folder [default: terraform-provider-NAME]"));
+    let openapi = Command::new("openapi")
+        .about("Writes a provider for a JSON API, or brings one up to date")
+        .arg(
+            path_argument(
+                "SPEC",
+                "The API's description: OpenAPI 2.0, 3.0 or 3.1, as JSON or YAML",
+            )
+            .required(true),
+        )
+        .arg(option("name", "NAME", NAME).required(true))
+        .arg(out().required(true))
+        .arg(
+            option(
+                "mapping",
+                "FILE",
+                "Your corrections [default: mapping.toml in DIR]",
+            )
+            .value_parser(value_parser!(PathBuf)),
+        );
     let port = Command::new("port")
         .about("Wraps a Go provider in a Rust one, to which its types can then move one by one")
         .arg(path_argument("BINARY", "The Go provider's binary. It is asked only for its schema").required(true))
@@ -72,7 +112,7 @@ fn command() -> Command {
         .about("Starts a Terraform provider in Rust")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([port].map(|it| it.arg(sdk_path())))
+        .subcommands([new, openapi, port].map(|it| it.arg(sdk_path())))
 }
 
 fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {

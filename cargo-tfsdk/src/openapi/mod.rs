@@ -1,0 +1,187 @@
+//! `cargo tfsdk openapi`.
+//!
+//! A description passes through `document`, `shape` and `operation`, which read it; `routes` and `infer`,
+//! which find the resources; `corrections`, which has the mapping's word; and `files`.
+
+mod bodies;
+mod constraints;
+mod corrections;
+mod document;
+mod envelope;
+mod example;
+mod field_corrections;
+mod fields;
+mod files;
+mod forms;
+mod infer;
+mod keys;
+mod mapping;
+mod operation;
+mod outline;
+mod paging;
+mod path;
+mod provider;
+mod report;
+mod resource;
+mod routes;
+mod selection;
+mod shape;
+mod surface;
+mod wire;
+mod yaml;
+
+use crate::output::{self, Folder};
+use crate::sdk::Sdk;
+use crate::text;
+use anyhow::{Context, Result, bail};
+use bodies::Choices;
+use document::Description;
+use mapping::Entry;
+use operation::Operations;
+use provider::Provider;
+use report::Report;
+use resource::Resource;
+use selection::Candidate;
+use std::path::PathBuf;
+use surface::Surface;
+
+const MAX_RESOURCES: usize = 5_000;
+
+pub(crate) struct Request {
+    pub(crate) description: PathBuf,
+    pub(crate) name: String,
+    pub(crate) out: PathBuf,
+    /// By default, the one in `out`.
+    pub(crate) mapping: Option<PathBuf>,
+    pub(crate) sdk: Sdk,
+}
+
+pub(crate) fn run(request: &Request) -> Result<()> {
+    let Request { name, out, .. } = request;
+    let mut folder = Folder::open(out)?;
+    let mapping_file = request
+        .mapping
+        .clone()
+        .or_else(|| existing(out.join(mapping::FILE)));
+    let mapping = mapping_file
+        .as_deref()
+        .map(mapping::load)
+        .transpose()?
+        .unwrap_or_default();
+    mapping.options(&["only", "skip", "provider", "resources"])?;
+    let earlier = existing(out.join(surface::RECORD)).map(|it| Surface::decode(&text::read(&it)?));
+    let earlier = earlier.transpose()?.unwrap_or_default();
+
+    let description = Description::load(&request.description)?;
+    let operations = Operations::read(description.root())
+        .with_context(|| request.description.display().to_string())?;
+    let mut provider = Provider::new(name, description.root(), mapping.get("provider"))?;
+    let mut report = Report::default();
+    report.skipped.append(&mut provider.notes);
+    let candidates = selection::candidates(&operations, &mapping, &earlier.names)?;
+    let resources = resources(&candidates, name, &description, &mut report)?;
+    report.add_resources(&resources, &operations);
+    report.add(
+        "Broken references, taken for any JSON",
+        description.faults(),
+    );
+    if resources.is_empty() {
+        output::say(&report.text());
+        bail!(
+            "{} has no object that can be made and read; name its operations in {}",
+            request.description.display(),
+            out.join(mapping::FILE).display()
+        );
+    }
+
+    let surface = Surface::of(&provider.config, &resources);
+    report.add(
+        "These changes would break users",
+        surface.breaks_since(&earlier),
+    );
+    let files = files::of(&provider, &resources, &request.sdk)?;
+    output::say(&report.text());
+    folder.update(files)?;
+    output::write(out, surface::RECORD, &surface.encode()?)?;
+    if mapping_file.is_none() {
+        output::write(
+            out,
+            mapping::FILE,
+            include_str!("../../templates/openapi/mapping.toml"),
+        )?;
+    }
+    output::say(&format!(
+        "{} has {} resources. There, `cargo test` checks their schemas, and with TF_ACC=1 and {} set, exercises them.\n",
+        out.display(),
+        resources.len(),
+        provider.variable("endpoint"),
+    ));
+    Ok(())
+}
+
+fn existing(file: PathBuf) -> Option<PathBuf> {
+    file.symlink_metadata().is_ok().then_some(file)
+}
+
+/// One that cannot be made is skipped, unless the mapping asks for it.
+fn resources(
+    candidates: &[Candidate<'_>],
+    provider: &str,
+    description: &Description,
+    report: &mut Report,
+) -> Result<Vec<Resource>> {
+    if candidates.iter().filter(|it| it.is_wanted).count() > MAX_RESOURCES {
+        bail!(
+            "the description has more than the limit of {MAX_RESOURCES} resources; choose some with `only`"
+        );
+    }
+    let mut resources = Vec::new();
+    for candidate in candidates {
+        let made = candidate.is_wanted.then(|| resource(candidate, provider));
+        description.check_work()?;
+        let cause = match made {
+            Some(Ok(resource)) => {
+                resources.push(resource);
+                continue;
+            }
+            Some(Err(mistake)) if candidate.entry.is_some() => return Err(mistake),
+            Some(Err(cause)) => format!("{cause:#}"),
+            None => "the mapping leaves it out".to_owned(),
+        };
+        report.skipped.push(format!(
+            "{provider}_{} at {}: {cause}",
+            candidate.name, candidate.routes.path
+        ));
+        report
+            .explained
+            .extend(candidate.routes.operations().map(ToString::to_string));
+    }
+    description.check_work()?;
+    Ok(resources)
+}
+
+fn resource(
+    Candidate {
+        name,
+        routes,
+        entry,
+        ..
+    }: &Candidate<'_>,
+    provider: &str,
+) -> Result<Resource> {
+    let mut resource = match entry {
+        Some(entry) => entry.blame(infer::resource(
+            *routes,
+            &corrections::choices(entry, routes)?,
+        ))?,
+        None => infer::resource(*routes, &Choices::default())?,
+    };
+    resource.name = name.clone();
+    resource.type_name = format!("{provider}_{name}");
+    corrections::apply(&mut resource, entry.unwrap_or(&Entry::default()))?;
+    wire::hoist_case(&mut resource.object, &mut resource.rest);
+    if !resource.rest.has("clear") {
+        wire::hoist_clear(&mut resource.object, &mut resource.rest);
+    }
+    Ok(resource)
+}
