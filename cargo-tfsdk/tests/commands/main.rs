@@ -1,8 +1,12 @@
 //! Each command, and the crates that it writes, built and run under the real CLIs.
 
+mod live;
+mod new;
+mod openapi;
 mod port;
 mod postgresql;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,6 +14,8 @@ use std::sync::{Mutex, PoisonError};
 use tempfile::TempDir;
 use tfsdk_tests::host::Host;
 use tfsdk_tests::{assert_lacks, checkout};
+
+static BUILDING: Mutex<()> = Mutex::new(());
 
 /// A crate in a scratch folder. Each needs a name of its own, since all share one `target`.
 struct Project {
@@ -89,6 +95,22 @@ impl Project {
         command
     }
 
+    /// Every generated file, by its path.
+    fn files(&self) -> BTreeMap<PathBuf, String> {
+        let (mut files, mut folders) = (BTreeMap::new(), vec![self.path("")]);
+        while let Some(folder) = folders.pop() {
+            for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
+                match fs::read_to_string(&path) {
+                    Ok(text) => drop(
+                        files.insert(path.strip_prefix(self.path("")).unwrap().to_owned(), text),
+                    ),
+                    Err(_) => folders.push(path),
+                }
+            }
+        }
+        files
+    }
+
     #[track_caller]
     fn assert_formatted(&self) {
         succeed(&mut self.cargo(&["fmt", "--check"]));
@@ -97,7 +119,6 @@ impl Project {
     /// Asserts that clippy finds nothing, and returns a copy of the binary.
     #[track_caller]
     fn build(&self, name: &str) -> PathBuf {
-        static BUILDING: Mutex<()> = Mutex::new(());
         let _turn = BUILDING.lock().unwrap_or_else(PoisonError::into_inner);
         assert_lacks(
             succeed(&mut self.cargo(&["build", "--all-targets"])),

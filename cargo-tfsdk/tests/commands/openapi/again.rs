@@ -1,0 +1,121 @@
+//! A second run, after the API has changed.
+
+use super::{BED, GARDEN};
+use crate::Project;
+use tfsdk_tests::{assert_contains, assert_lacks};
+
+#[test]
+fn the_same_description_changes_nothing_and_a_new_field_little() {
+    let project = Project::new();
+    project.garden(GARDEN);
+    let before = project.files();
+    project.garden(GARDEN);
+    assert_eq!(project.files(), before);
+
+    let said = project.garden(&GARDEN.replace(
+        "        sunHours:",
+        "        shade: { type: string }\n        sunHours:",
+    ));
+    assert_lacks(said, "would break");
+    let changed = project
+        .files()
+        .into_iter()
+        .filter(|(path, text)| before[path] != *text);
+    let changed = Vec::from_iter(changed.map(|(path, _)| path.to_str().unwrap().to_owned()));
+    assert_eq!(
+        changed,
+        [
+            ".tfsdk/generated",
+            ".tfsdk/surface.json",
+            "docs/data-sources/bed.md",
+            "docs/resources/bed.md",
+            BED
+        ]
+    );
+    assert_contains(project.code(BED), "pub shade: Option<String>");
+}
+
+#[test]
+fn edits_are_kept() {
+    let project = Project::new();
+    project.garden(GARDEN);
+    project.write("src/custom.rs", "// mine");
+    for file in ["src/main.rs", BED] {
+        project.write(file, &(project.read(file) + "// mine\n"));
+    }
+    let said = project.garden(&GARDEN.replace("default: 3", "default: 4"));
+    assert_contains(said, "Kept your src/types/resources/bed.rs");
+    assert_contains(project.read(&format!("{BED}.new")), "default = 4");
+    for file in ["src/custom.rs", "src/main.rs", BED] {
+        assert_contains(project.read(file), "// mine");
+    }
+}
+
+#[test]
+fn what_would_break_users_is_said() {
+    let project = Project::new();
+    project.garden(GARDEN);
+    let edits = [
+        (
+            "[clay, sand, no]",
+            "[clay, sand]",
+            "garden_bed.soil allows fewer choices",
+        ),
+        (
+            "default: 3",
+            "default: 4",
+            "garden_bed.row_count has another default",
+        ),
+        (
+            "maxLength: 60",
+            "maxLength: 50",
+            "garden_bed.name allows fewer values",
+        ),
+        (
+            "sunHours: { type: number }",
+            "sunHours: { type: string }",
+            "garden_bed.sun_hours was number, and is now string",
+        ),
+        ("labels: {", "marks: {", "garden_bed.labels is gone"),
+        (
+            "required: [soil]",
+            "required: [soil, note, marks]",
+            "garden_bed.note is now required",
+        ),
+        (
+            "        name: { type: string }\n",
+            "",
+            "garden_bed.name now replaces the object",
+        ),
+        (
+            "{id}/plants:",
+            "{id}/weeds:",
+            "garden_bed.marks is new, and required",
+        ),
+    ];
+    let said = project.garden(
+        &edits.iter().fold(GARDEN.to_owned(), |text, (old, new, _)| {
+            text.replace(old, new)
+        }),
+    );
+    let breaks = said.split_once("would break users:").unwrap().1;
+    for (_, _, expected) in edits {
+        assert_contains(breaks, expected);
+    }
+}
+
+#[test]
+fn a_new_path_does_not_take_an_old_name() {
+    let project = Project::new();
+    project.garden(&GARDEN.replace("/beds", "/v2/beds"));
+    let old = GARDEN
+        .split_once("paths:\n")
+        .unwrap()
+        .1
+        .split("  /photos:")
+        .next()
+        .unwrap();
+    let said = project.garden(&(GARDEN.to_owned() + &old.replace("/beds", "/v2/beds")));
+    assert_contains(&said, "garden_bed at /v2/beds/{id}");
+    assert_contains(&said, "garden_bed_2 at /beds/{id}");
+}
