@@ -1,7 +1,7 @@
 //! The YAML at the top of a page.
 
 use super::files::{MARKER, TEMPLATE_MARKER};
-use super::markdown::{summary, yaml_string};
+use super::markdown::{summary, without_html, yaml_string};
 
 const FENCE: &str = "---";
 const SUBCATEGORY: &str = "subcategory:";
@@ -41,7 +41,7 @@ impl FrontMatter {
     fn above(&self, marker: &str, body: &str) -> String {
         let title = yaml_string(&self.title);
         let subcategory = self.subcategory_line();
-        let summary = yaml_string(&summary(&self.description));
+        let summary = yaml_string(&without_html(&summary(&self.description)));
         format!(
             "{FENCE}\n{marker}\npage_title: {title}\n{subcategory}\ndescription: {summary}\n{FENCE}\n\n{body}\n"
         )

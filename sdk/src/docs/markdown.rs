@@ -67,7 +67,7 @@ pub(super) fn prose(text: &str, parent_level: usize) -> String {
         }
         Block::Paragraph(lines) => {
             let lines: Vec<_> = lines.into_iter().map(without_structure).collect();
-            without_html(&lines.join("\n"))
+            without_scripts(&without_html(&lines.join("\n")))
         }
         Block::Verbatim(text) => text,
     };
@@ -183,7 +183,7 @@ fn without_structure(line: &str) -> String {
     }
 }
 
-fn without_html(paragraph: &str) -> String {
+pub(super) fn without_html(paragraph: &str) -> String {
     let mut safe = String::new();
     let mut rest = paragraph;
     while let Some(start) = rest.find(['<', '`', '\\']) {
@@ -197,6 +197,14 @@ fn without_html(paragraph: &str) -> String {
         rest = &rest[taken..];
     }
     safe + rest
+}
+
+/// A link that would run code becomes text.
+fn without_scripts(paragraph: &str) -> String {
+    static LINK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\]([(:]\s*(?:javascript|vbscript|data):)").expect("the pattern is valid")
+    });
+    LINK.replace_all(paragraph, r"]\$1").into_owned()
 }
 
 /// Like the two below, this returns how many bytes of `text` it has dealt with.

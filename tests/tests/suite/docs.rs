@@ -13,7 +13,7 @@ fn pages_say_what_the_schema_knows() {
             "index",
             &[
                 "Must be `\"north\"` or `\"south\"`. Falls back to the environment variable `FX_REGION`. Defaults to `\"north\"`.",
-                r#"description: "A provider for tests: \"quoted\", with -\u002d- and <b>markup</b>.""#,
+                r#"description: "A provider for tests: \"quoted\", with -\u002d- and &lt;b>markup&lt;/b>.""#,
             ][..],
         ),
         (

@@ -174,7 +174,9 @@ fn an_odd_description_stays_text_and_builds() {
         project.code("src/provider.rs"),
         r#"default = "https://api.example.com/v1""#,
     );
-    assert_lacks(project.read("docs/resources/mod.md"), "<script>");
+    let page = project.read("docs/resources/mod.md");
+    assert_lacks(&page, "<script>");
+    assert_contains(&page, r"[a]\(javascript:x)");
 
     project.assert_formatted();
     let provider = project.build("odd");

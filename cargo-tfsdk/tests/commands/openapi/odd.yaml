@@ -10,7 +10,7 @@ definitions:
   Loop: { $ref: "#/definitions/Loop" }
   Knot: { allOf: [{ $ref: "#/definitions/Knot" }, { $ref: "#/definitions/Knot" }] }
   Odd:
-    description: "Ends */ here.\n#![deny(x)]\r compile_error!(\"no\"); \u202e <script>alert(1)</script>\n```"
+    description: "Ends */ here.\n#![deny(x)]\r compile_error!(\"no\"); \u202e <script>alert(1)</script> [a](javascript:x)\n```"
     required: [self, "2fa", quote]
     properties:
       id: { type: string }
