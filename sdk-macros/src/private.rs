@@ -13,7 +13,7 @@ const NAME: &str = concat!(
     env!("CARGO_PKG_VERSION_PATCH"),
 );
 
-/// The module's path, as in `quote!(#PRIVATE::take(…))`.
+/// The module's path, as in `quote!(#PRIVATE::store(…))`.
 pub(crate) const PRIVATE: PrivateModule = PrivateModule;
 
 pub(crate) struct PrivateModule;

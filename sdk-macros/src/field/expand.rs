@@ -45,31 +45,32 @@ impl Field<'_> {
         calls
     }
 
-    /// An expression that takes the value out of `attributes`.
+    /// An expression that takes the value from `decoding`; `None` if it does not fit.
     pub(crate) fn decode(&self) -> TokenStream {
         let Self { name, ty, .. } = self;
         match self.storage {
             Storage::Attribute => self.take_attribute(),
             Storage::Serde => {
                 let wrapper = self.take_attribute();
-                quote!(#wrapper.0)
+                quote!(#wrapper.map(|wrapper| wrapper.0))
             }
             Storage::Flattened => {
                 let from_inline = self.trait_item("from_inline");
-                quote!(#from_inline(attributes)?)
+                quote!(decoding.take_inline(#from_inline))
             }
-            Storage::Private => quote!(attributes.private::<#ty>(#name)?),
+            Storage::Private => {
+                quote!(decoding.take_inline(|attributes| attributes.private::<#ty>(#name)))
+            }
         }
     }
 
     fn take_attribute(&self) -> TokenStream {
         let name = &self.name;
         let from_value = self.trait_item("from_value");
-        let decode = match self.options.single() {
-            Some(single) => quote!(|value| #single.unwrap(value, #from_value)),
-            None => from_value,
-        };
-        quote!(#PRIVATE::take(attributes, #name, #decode)?)
+        match self.options.single() {
+            Some(single) => quote!(decoding.take_single(#name, #single, #from_value)),
+            None => quote!(decoding.take(#name, #from_value)),
+        }
     }
 
     /// A statement that puts the value behind the reference `value` into `attributes`.

@@ -92,7 +92,7 @@ impl Object<'_> {
         };
         let bodies = Bodies {
             schema: self.schema(),
-            decode: quote!(::core::result::Result::Ok(#decoded)),
+            decode: decoded,
             encode,
         };
         match self.depth {
@@ -182,10 +182,25 @@ impl Object<'_> {
 }
 
 fn decode_struct(fields: &[Field<'_>]) -> TokenStream {
+    if fields.is_empty() {
+        return quote!(::core::result::Result::Ok(Self {}));
+    }
     let idents = fields.iter().map(|field| field.ident);
     let values = fields.iter().map(Field::decode);
+    let locals = Vec::from_iter((0..fields.len()).map(|index| format_ident!("__field_{index}")));
+    // With `?` inside the literal, the code that drops earlier fields would grow with the square of their number.
+    decoding(quote! {
+        #(let ::core::option::Option::Some(#locals) = #values else { break '__fields };)*
+        return ::core::result::Result::Ok(Self { #(#idents: #locals),* });
+    })
+}
+
+/// `statements` return the object, or break at a field that has failed.
+fn decoding(statements: TokenStream) -> TokenStream {
     quote! {
-        Self { #(#idents: #values),* }
+        let decoding = &mut #PRIVATE::Decoding::of(attributes);
+        '__fields: { #statements }
+        ::core::result::Result::Err(decoding.failure())
     }
 }
 
@@ -207,11 +222,18 @@ fn decode_enum(variants: &[Field<'_>]) -> TokenStream {
     let indices = 0..variants.len();
     let idents = variants.iter().map(|variant| variant.ident);
     let values = variants.iter().map(Field::decode);
-    quote! {
-        match #PRIVATE::variant(attributes, &[#(#names),*], &[#(#blocks),*])? {
-            #(#indices => Self::#idents(#values),)*
+    let chosen = decoding(quote! {
+        match variant {
+            #(#indices => {
+                let ::core::option::Option::Some(__value) = #values else { break '__fields };
+                return ::core::result::Result::Ok(Self::#idents(__value));
+            })*
             _ => ::core::unreachable!(),
         }
+    });
+    quote! {
+        let variant = #PRIVATE::variant(attributes, &[#(#names),*], &[#(#blocks),*])?;
+        #chosen
     }
 }
 

@@ -4,7 +4,10 @@ use crate::value::ValueError;
 use crate::{Attributes, Error, Object, Result};
 
 pub(crate) fn decode<T: Object>(attributes: &mut Attributes) -> Result<T> {
-    T::from_attributes(attributes).map_err(|error| undecodable(error, std::any::type_name::<T>()))
+    match T::from_attributes(attributes) {
+        Ok(object) => Ok(object),
+        Err(error) => Err(undecodable(error, std::any::type_name::<T>())),
+    }
 }
 
 fn undecodable(error: ValueError, rust_type: &str) -> Error {

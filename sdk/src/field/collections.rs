@@ -4,54 +4,111 @@ use crate::value::{Step, Value, ValueError};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
-fn elements<T: FieldType, C: FromIterator<T>>(
+/// This is compiled for each type of element, so it uses no iterator of that type.
+fn elements<T: FieldType>(value: Value, step: fn(usize) -> Step) -> Result<Vec<T>, ValueError> {
+    let mut decoded = Vec::new();
+    let outcome = for_each_element(value, step, &mut |item| match T::from_value(item) {
+        Ok(item) => {
+            decoded.push(item);
+            Ok(())
+        }
+        Err(error) => Err(error),
+    });
+    match outcome {
+        Ok(()) => Ok(decoded),
+        Err(error) => Err(error),
+    }
+}
+
+fn for_each_element(
     value: Value,
     step: fn(usize) -> Step,
-) -> Result<C, ValueError> {
+    visit: &mut dyn FnMut(Value) -> Result<(), ValueError>,
+) -> Result<(), ValueError> {
     let (Value::List(items) | Value::Set(items)) = value else {
         return Err(ValueError::expected("a list or set", &value));
     };
-    let items = items.into_iter().enumerate();
-    items
-        .map(|(index, item)| T::from_value(item).map_err(|error| error.within(step(index))))
-        .collect()
+    let mut items = items.into_iter().enumerate();
+    items.try_for_each(|(index, item)| visit(item).map_err(|error| error.within(step(index))))
 }
 
-fn values<'a, T: FieldType + 'a>(
-    items: impl Iterator<Item = &'a T>,
+fn values(
+    count: usize,
     step: fn(usize) -> Step,
+    encode: &dyn Fn(usize) -> Result<Value, ValueError>,
 ) -> Result<Vec<Value>, ValueError> {
-    items
-        .enumerate()
-        .map(|(index, item)| item.to_value().map_err(|error| error.within(step(index))))
+    (0..count)
+        .map(|index| encode(index).map_err(|error| error.within(step(index))))
         .collect()
 }
 
-macro_rules! sequences {
-    ($([$($generics:tt)*] $collection:ty => $shape:path, $variant:path, $step:expr;)*) => {$(
-        impl<$($generics)*> FieldType for $collection {
+fn member(_: usize) -> Step {
+    Step::Member
+}
+
+impl<T: FieldType> FieldType for Vec<T> {
+    type Inner = Self;
+    const TRAITS: Traits = Traits::NOT_TEXT;
+
+    fn shape() -> Shape {
+        Shape::list(T::shape())
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        elements(value, Step::Index)
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        let items = self.as_slice();
+        values(items.len(), Step::Index, &|index| items[index].to_value()).map(Value::List)
+    }
+}
+
+impl<T: FieldType> FieldType for Set<T> {
+    type Inner = Self;
+    const TRAITS: Traits = Traits::NOT_TEXT;
+
+    fn shape() -> Shape {
+        Shape::set(T::shape())
+    }
+
+    fn from_value(value: Value) -> Result<Self, ValueError> {
+        match elements(value, member) {
+            Ok(items) => Ok(Self::from(items)),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn to_value(&self) -> Result<Value, ValueError> {
+        let items: &[T] = self;
+        values(items.len(), member, &|index| items[index].to_value()).map(Value::Set)
+    }
+}
+
+macro_rules! sets {
+    ($([$($generics:tt)*] $set:ty;)*) => {$(
+        impl<$($generics)*> FieldType for $set {
             type Inner = Self;
             const TRAITS: Traits = Traits::NOT_TEXT;
 
             fn shape() -> Shape {
-                $shape(T::shape())
+                Shape::set(T::shape())
             }
 
             fn from_value(value: Value) -> Result<Self, ValueError> {
-                elements::<T, Self>(value, $step)
+                elements(value, member).map(Self::from_iter)
             }
 
             fn to_value(&self) -> Result<Value, ValueError> {
-                values(self.iter(), $step).map($variant)
+                let items = Vec::from_iter(self);
+                values(items.len(), member, &|index| items[index].to_value()).map(Value::Set)
             }
         }
     )*};
 }
-sequences! {
-    [T: FieldType] Vec<T> => Shape::list, Value::List, Step::Index;
-    [T: FieldType] Set<T> => Shape::set, Value::Set, |_| Step::Member;
-    [T: FieldType + Ord] BTreeSet<T> => Shape::set, Value::Set, |_| Step::Member;
-    [T: FieldType + Eq + Hash, S: BuildHasher + Default] HashSet<T, S> => Shape::set, Value::Set, |_| Step::Member;
+sets! {
+    [T: FieldType + Ord] BTreeSet<T>;
+    [T: FieldType + Eq + Hash, S: BuildHasher + Default] HashSet<T, S>;
 }
 
 macro_rules! maps {

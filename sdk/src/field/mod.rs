@@ -2,6 +2,7 @@
 
 mod builder;
 mod collections;
+mod decoding;
 mod depth;
 mod duration;
 mod handle;
@@ -18,6 +19,7 @@ mod stored;
 mod strings;
 mod wrappers;
 
+pub use decoding::Decoding;
 pub use depth::Recursive;
 pub use handle::{Field, FieldPath, Known, PrivateField};
 pub use json::Json;

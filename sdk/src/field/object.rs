@@ -1,4 +1,5 @@
-use super::{FieldType, Traits, describe_once};
+use super::recursion::describe_object_once;
+use super::{FieldType, Traits};
 use crate::schema::{ObjectSchema, Quantity, Rule, Shape, list_names};
 use crate::value::{Map, Value, ValueError};
 use serde::{Serialize, de::DeserializeOwned};
@@ -36,11 +37,14 @@ impl<T: Object> FieldType for T {
     const TRAITS: Traits = Traits::NOT_TEXT;
 
     fn shape() -> Shape {
-        describe_once(type_name::<T>(), || Shape::object(T::object_schema()))
+        describe_object_once(type_name::<T>(), T::object_schema)
     }
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
-        T::from_attributes(&mut Attributes::from_value_of_object(value)?)
+        match Attributes::from_value_of_object(value) {
+            Ok(mut attributes) => T::from_attributes(&mut attributes),
+            Err(error) => Err(error),
+        }
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
@@ -139,16 +143,11 @@ impl Attributes {
 
     /// Removes an attribute and returns it as a Rust type.
     pub fn take<T: FieldType>(&mut self, name: &str) -> Result<T, ValueError> {
-        self.take_with(name, T::from_value)
+        T::from_value(self.remove(name)).map_err(|error| error.in_attribute(name))
     }
 
-    pub(crate) fn take_with<T>(
-        &mut self,
-        name: &str,
-        decode: fn(Value) -> Result<T, ValueError>,
-    ) -> Result<T, ValueError> {
-        decode(self.entries.remove(name).unwrap_or_default())
-            .map_err(|error| error.in_attribute(name))
+    pub(super) fn remove(&mut self, name: &str) -> Value {
+        self.entries.remove(name).unwrap_or_default()
     }
 
     /// Sets an attribute. If the value cannot be converted, the call that returns these fails.

@@ -2,20 +2,13 @@
 
 use crate::schema::{ObjectSchema, Shape};
 use std::cell::RefCell;
-use std::ptr;
 
 /// A generic newtype need not be `'static`, so it has no `TypeId`. Two types can share a name, and
 /// two others a function, so both are compared.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Described {
     name: &'static str,
-    describe: fn() -> Shape,
-}
-
-impl PartialEq for Described {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && ptr::fn_addr_eq(self.describe, other.describe)
-    }
+    describe: *const (),
 }
 
 thread_local! {
@@ -24,7 +17,23 @@ thread_local! {
 
 /// The shape of the type `name`, or a flawed one if that type is being described already.
 pub(crate) fn describe_once(name: &'static str, describe: fn() -> Shape) -> Shape {
-    let described = Described { name, describe };
+    unless_inside_itself(name, describe as *const (), &describe)
+}
+
+/// The same for an object, which so needs no closure of its own.
+pub(super) fn describe_object_once(name: &'static str, describe: fn() -> ObjectSchema) -> Shape {
+    unless_inside_itself(name, describe as *const (), &|| Shape::object(describe()))
+}
+
+fn unless_inside_itself(
+    name: &'static str,
+    address: *const (),
+    describe: &dyn Fn() -> Shape,
+) -> Shape {
+    let described = Described {
+        name,
+        describe: address,
+    };
     if BEING_DESCRIBED.with_borrow(|stack| stack.contains(&described)) {
         return Shape::string().flawed(format!(
             "`{name}` contains itself, which Terraform cannot express; give the struct a limit such as `#[tf(depth = 3)]`, or use `Json`"

@@ -46,24 +46,7 @@ impl Single {
         })
     }
 
-    /// Decodes the collection's object, or null if it has none.
-    pub fn unwrap<T>(
-        self,
-        collection: Value,
-        decode: fn(Value) -> Result<T, ValueError>,
-    ) -> Result<T, ValueError> {
-        match collection {
-            Value::List(items) | Value::Set(items) if items.len() > 1 => {
-                Err(ValueError::new("expected at most one block"))
-            }
-            Value::List(mut items) | Value::Set(mut items) => {
-                decode(items.pop().unwrap_or_default()).map_err(|error| error.within(self.step()))
-            }
-            other => decode(other),
-        }
-    }
-
-    fn step(self) -> Step {
+    pub(super) fn step(self) -> Step {
         match self {
             Self::InList => Step::Index(0),
             Self::InSet => Step::Member,

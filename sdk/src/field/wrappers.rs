@@ -1,4 +1,6 @@
 //! Wrappers that say who supplies a value, and who may see it.
+//!
+//! The conversions are compiled for each type that is wrapped. They use `match`, since each combinator would be too.
 
 use super::{FieldType, Traits};
 use crate::schema::Shape;
@@ -18,14 +20,19 @@ impl<T: FieldType> FieldType for Option<T> {
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
         if value.is_null() {
-            Ok(None)
-        } else {
-            T::from_value(value).map(Some)
+            return Ok(None);
+        }
+        match T::from_value(value) {
+            Ok(value) => Ok(Some(value)),
+            Err(error) => Err(error),
         }
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
-        self.as_ref().map_or(Ok(Value::Null), T::to_value)
+        match self {
+            Some(value) => value.to_value(),
+            None => Ok(Value::Null),
+        }
     }
 }
 
@@ -115,10 +122,11 @@ impl<T: fmt::Debug> fmt::Debug for Computed<T> {
 }
 
 fn unless_absent<T: FieldType>(value: Value) -> Result<Option<T>, ValueError> {
-    if value.is_null() {
-        Ok(T::from_value(value).ok())
-    } else {
-        T::from_value(value).map(Some)
+    let is_null = value.is_null();
+    match T::from_value(value) {
+        Ok(value) => Ok(Some(value)),
+        Err(_) if is_null => Ok(None),
+        Err(error) => Err(error),
     }
 }
 
@@ -135,14 +143,19 @@ impl<T: FieldType> FieldType for Computed<T> {
 
     fn from_value(value: Value) -> Result<Self, ValueError> {
         if value.is_unknown() {
-            Ok(Self(None))
-        } else {
-            unless_absent(value).map(Self)
+            return Ok(Self(None));
+        }
+        match unless_absent(value) {
+            Ok(value) => Ok(Self(value)),
+            Err(error) => Err(error),
         }
     }
 
     fn to_value(&self) -> Result<Value, ValueError> {
-        self.0.as_ref().map_or(Ok(Value::UNKNOWN), T::to_value)
+        match &self.0 {
+            Some(value) => value.to_value(),
+            None => Ok(Value::UNKNOWN),
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use std::str::FromStr;
 
 #[cfg(fuzzing)]
 pub use crate::engine::reencode_private;
-pub use crate::field::{Recursive, Single, Traits};
+pub use crate::field::{Decoding, Recursive, Single, Traits};
 pub use crate::registry::provider::SameProvider;
 
 /// Finds optional trait impls: an inherent function wins where its bound holds, else [`Absent`]'s.
@@ -53,14 +53,6 @@ impl<T: ImportByIdentity> Probe<T> {
 }
 
 type Decoder<T> = fn(Value) -> Result<T, ValueError>;
-
-pub fn take<T>(
-    attributes: &mut Attributes,
-    name: &str,
-    decode: Decoder<T>,
-) -> Result<T, ValueError> {
-    attributes.take_with(name, decode)
-}
 
 pub fn store(attributes: &mut Attributes, name: &str, value: Result<Value, ValueError>) {
     attributes.store(name, value);

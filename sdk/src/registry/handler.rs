@@ -192,5 +192,9 @@ pub(super) fn in_place<T: Object, Out>(
 pub(super) async fn found<T: Object>(
     search: impl Future<Output = Result<Option<T>>>,
 ) -> Result<Option<Attributes>> {
-    Ok(search.await?.as_ref().map(Attributes::of))
+    match search.await {
+        Ok(Some(object)) => Ok(Some(Attributes::of(&object))),
+        Ok(None) => Ok(None),
+        Err(error) => Err(error),
+    }
 }
