@@ -2,6 +2,7 @@
 
 #[cfg(feature = "fallback")]
 mod client;
+mod p521_signature;
 mod pinned;
 mod server;
 

@@ -1,17 +1,13 @@
 //! Trusts one certificate.
 //!
-//! Go's side uses ECDSA P-521, which ring lacks; a server that does not offer it gets no client
-//! certificate at all. aws-lc has it, but takes tens of milliseconds to start.
+//! Go's side uses ECDSA P-521. A server that does not offer it gets no client certificate at all.
 
-use p521::ecdsa::signature::Verifier;
+use super::p521_signature::EcdsaP521;
 use tokio_rustls::rustls::client::danger::HandshakeSignatureValid;
 use tokio_rustls::rustls::crypto::{
     CryptoProvider, WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature,
 };
-use tokio_rustls::rustls::pki_types::{
-    AlgorithmIdentifier, CertificateDer, InvalidSignature, SignatureVerificationAlgorithm,
-    UnixTime, alg_id,
-};
+use tokio_rustls::rustls::pki_types::{CertificateDer, UnixTime};
 use tokio_rustls::rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use tokio_rustls::rustls::{
     CertificateError, DigitallySignedStruct, DistinguishedName, Error, SignatureScheme,
@@ -90,32 +86,5 @@ impl ClientCertVerifier for Pinned {
     /// P-521 comes first: in TLS 1.2 the host takes the hash of the first scheme for any curve.
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         [P521.supported_schemes(), self.others.supported_schemes()].concat()
-    }
-}
-
-#[derive(Debug)]
-struct EcdsaP521;
-
-impl SignatureVerificationAlgorithm for EcdsaP521 {
-    fn verify_signature(
-        &self,
-        public_key: &[u8],
-        message: &[u8],
-        signature: &[u8],
-    ) -> Result<(), InvalidSignature> {
-        let key =
-            p521::ecdsa::VerifyingKey::from_sec1_bytes(public_key).map_err(|_| InvalidSignature)?;
-        let signature =
-            p521::ecdsa::Signature::from_der(signature).map_err(|_| InvalidSignature)?;
-        key.verify(message, &signature)
-            .map_err(|_| InvalidSignature)
-    }
-
-    fn public_key_alg_id(&self) -> AlgorithmIdentifier {
-        alg_id::ECDSA_P521
-    }
-
-    fn signature_alg_id(&self) -> AlgorithmIdentifier {
-        alg_id::ECDSA_SHA512
     }
 }
