@@ -17,6 +17,7 @@ mod set;
 mod single;
 mod stored;
 mod strings;
+mod timestamp;
 mod wrappers;
 
 pub use decoding::Decoding;

@@ -7,9 +7,6 @@ use std::fmt::{self, Display};
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::SystemTime;
-use time::OffsetDateTime;
-use time::format_description::well_known::Rfc3339;
 
 impl FieldType for String {
     type Inner = Self;
@@ -172,31 +169,3 @@ macro_rules! transparent {
 }
 pub(super) use transparent;
 transparent!(Parsed);
-
-impl FieldType for SystemTime {
-    type Inner = Self;
-
-    fn shape() -> Shape {
-        parsed_shape::<Self>().described_as("an RFC 3339 timestamp")
-    }
-
-    fn from_value(value: Value) -> Result<Self, ValueError> {
-        OffsetDateTime::parse(&String::from_value(value)?, &Rfc3339)
-            .map(Self::from)
-            .map_err(|_| {
-                ValueError::new("expected an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\"")
-            })
-    }
-
-    fn to_value(&self) -> Result<Value, ValueError> {
-        let nanos = match self.duration_since(Self::UNIX_EPOCH) {
-            Ok(after) => after.as_nanos() as i128,
-            Err(before) => -(before.duration().as_nanos() as i128),
-        };
-        let text = OffsetDateTime::from_unix_timestamp_nanos(nanos)
-            .ok()
-            .and_then(|time| time.format(&Rfc3339).ok());
-        text.map(Value::String)
-            .ok_or_else(|| ValueError::new("the time is outside the years 0 to 9999"))
-    }
-}

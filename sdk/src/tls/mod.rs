@@ -1,5 +1,6 @@
 //! Mutual TLS between a host and a provider, each of which is given the other's certificate at launch.
 
+mod certificate;
 #[cfg(feature = "fallback")]
 mod client;
 mod p521_signature;
@@ -10,21 +11,12 @@ mod server;
 pub(crate) use client::ClientIdentity;
 pub(crate) use server::Identity;
 
-use crate::Result;
+use certificate::self_signed;
 use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
-use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
 /// The one name in every certificate.
 const SUBJECT: &str = "localhost";
 const HTTP_2: &[u8] = b"h2";
-
-fn self_signed() -> Result<(CertificateDer<'static>, PrivateKeyDer<'static>)> {
-    // The default, P-384, is much slower in ring, and every launch pays for it.
-    let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
-    let certificate = rcgen::CertificateParams::new([SUBJECT.to_owned()])?.self_signed(&key)?;
-    let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-    Ok((certificate.der().clone(), key))
-}
 
 fn cryptography() -> CryptoProvider {
     #[allow(
