@@ -1,9 +1,12 @@
 //! `tracing` events as the JSON lines that the host merges into its own log.
 
+mod spans;
+
 use super::{Launch, variable};
 use crate::diagnostic::secrets;
 use crate::sync::lock;
 use serde_json::{Map, Value};
+use spans::Spans;
 use std::fs::File;
 use std::io::Write;
 use std::sync::Mutex;
@@ -12,8 +15,7 @@ use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
-use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
-use tracing_subscriber::registry::LookupSpan;
+use tracing_core::span::Current;
 
 /// Their events describe frames and headers, an API token among them.
 const TRANSPORT_CRATES: [&str; 5] = ["h2", "hyper", "hyper_util", "rustls", "tonic"];
@@ -36,9 +38,10 @@ pub(super) fn install(launch: Launch) {
     let level = level(launch);
     if level != LevelFilter::OFF {
         // An author's own subscriber, installed earlier, stays.
-        let _ = tracing::subscriber::set_global_default(
-            tracing_subscriber::registry().with(HostLog(level)),
-        );
+        let _ = tracing::subscriber::set_global_default(HostLog {
+            level,
+            spans: Spans::default(),
+        });
     }
 }
 
@@ -92,53 +95,60 @@ impl Visit for Fields {
     }
 }
 
-struct HostLog(LevelFilter);
+struct HostLog {
+    level: LevelFilter,
+    spans: Spans,
+}
 
-impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for HostLog {
-    fn enabled(&self, metadata: &Metadata<'_>, _: Context<'_, S>) -> bool {
+impl Subscriber for HostLog {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
         let origin = metadata.target().split("::").next().unwrap_or_default();
-        *metadata.level() <= self.0 && !TRANSPORT_CRATES.contains(&origin)
-    }
-
-    fn register_callsite(&self, _: &'static Metadata<'static>) -> tracing::subscriber::Interest {
-        tracing::subscriber::Interest::sometimes()
+        *metadata.level() <= self.level && !TRANSPORT_CRATES.contains(&origin)
     }
 
     fn max_level_hint(&self) -> Option<LevelFilter> {
-        Some(self.0)
+        Some(self.level)
     }
 
-    fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
+    fn new_span(&self, attributes: &Attributes<'_>) -> Id {
         let mut fields = Fields::default();
         attributes.record(&mut fields);
-        if let Some(span) = context.span(id) {
-            span.extensions_mut().insert(fields);
-        }
+        let parent = parent(attributes.parent(), attributes.is_contextual());
+        self.spans.open(attributes.metadata(), parent, fields)
     }
 
-    fn on_record(&self, id: &Id, values: &Record<'_>, context: Context<'_, S>) {
-        if let Some(span) = context.span(id)
-            && let Some(fields) = span.extensions_mut().get_mut::<Fields>()
-        {
-            values.record(fields);
-        }
+    fn record(&self, span: &Id, values: &Record<'_>) {
+        let mut fields = Fields::default();
+        values.record(&mut fields);
+        self.spans.add_fields(span, fields);
     }
 
-    fn on_event(&self, event: &Event<'_>, context: Context<'_, S>) {
-        let mut line = Fields::default();
-        for span in context
-            .event_scope(event)
-            .into_iter()
-            .flat_map(|scope| scope.from_root())
-        {
-            line.0.extend(
-                span.extensions()
-                    .get::<Fields>()
-                    .cloned()
-                    .unwrap_or_default()
-                    .0,
-            );
-        }
+    fn record_follows_from(&self, _: &Id, _: &Id) {}
+
+    fn enter(&self, span: &Id) {
+        spans::enter(span);
+    }
+
+    fn exit(&self, span: &Id) {
+        spans::exit(span);
+    }
+
+    fn current_span(&self) -> Current {
+        self.spans.current()
+    }
+
+    fn clone_span(&self, span: &Id) -> Id {
+        self.spans.hold(span);
+        span.clone()
+    }
+
+    fn try_close(&self, span: Id) -> bool {
+        self.spans.release(&span)
+    }
+
+    fn event(&self, event: &Event<'_>) {
+        let parent = parent(event.parent(), event.is_contextual());
+        let mut line = self.spans.fields_within(parent);
         event.record(&mut line);
         let Fields(mut line) = line;
         line.entry("@message").or_insert("".into());
@@ -160,5 +170,13 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for HostLog {
                 .into(),
         );
         write_record(&Value::Object(line));
+    }
+}
+
+fn parent(named: Option<&Id>, is_contextual: bool) -> Option<Id> {
+    if is_contextual {
+        spans::innermost()
+    } else {
+        named.cloned()
     }
 }
