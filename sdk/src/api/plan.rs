@@ -5,7 +5,7 @@ use crate::value::{Path, Value};
 use crate::{
     Attributes, Computed, Error, FieldPath, FieldType, Flatten, Known, Object, PrivateField, Result,
 };
-use serde::{Serialize, de::DeserializeOwned};
+use serde_core::{Serialize, de::DeserializeOwned};
 use std::marker::PhantomData;
 use std::sync::Arc;
 

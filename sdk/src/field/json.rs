@@ -5,7 +5,7 @@ use super::{FieldType, decodes, rewritten};
 use crate::schema::Shape;
 use crate::value::document::{Document, without_byte_order_mark};
 use crate::value::{Value, ValueError};
-use serde::{Serialize, de::DeserializeOwned};
+use serde_core::{Serialize, de::DeserializeOwned};
 use std::ops::{Deref, DerefMut};
 
 /// Any serde type, as a string of JSON. Spacing and the order of keys are no change.

@@ -2,7 +2,7 @@ use super::recursion::describe_object_once;
 use super::{FieldType, Traits};
 use crate::schema::{ObjectSchema, Quantity, Rule, Shape, list_names};
 use crate::value::{Map, Value, ValueError};
-use serde::{Serialize, de::DeserializeOwned};
+use serde_core::{Serialize, de::DeserializeOwned};
 use std::any::type_name;
 
 /// Marks private fields, held as JSON text, among the attributes. No attribute can start with it.

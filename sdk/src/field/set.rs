@@ -49,8 +49,8 @@ impl<T, const N: usize> From<[T; N]> for Set<T> {
     }
 }
 
-impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Set<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+impl<'de, T: serde_core::Deserialize<'de>> serde_core::Deserialize<'de> for Set<T> {
+    fn deserialize<D: serde_core::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         Vec::deserialize(input).map(Self)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{ByteString, Computed, FieldType, Json, Parsed, WriteOnly};
 use crate::value::{Dynamic, Number, json};
-use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
+use serde_core::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 use serde_json::value::RawValue;
 use std::fmt::Display;
 use std::str::FromStr;
@@ -63,7 +63,7 @@ impl<'de, T: FromStr<Err: Display> + Display> Deserialize<'de> for Parsed<T> {
 }
 
 /// As stored in state: a string that holds JSON.
-impl<'de, T: serde::Serialize + DeserializeOwned> Deserialize<'de> for Json<T> {
+impl<'de, T: serde_core::Serialize + DeserializeOwned> Deserialize<'de> for Json<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         from_text(input)
     }

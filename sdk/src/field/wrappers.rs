@@ -188,8 +188,8 @@ impl<T> From<T> for Sensitive<T> {
 }
 
 /// For the structs of earlier state. There is no `Serialize`, so that a secret is sent only on purpose.
-impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Sensitive<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+impl<'de, T: serde_core::Deserialize<'de>> serde_core::Deserialize<'de> for Sensitive<T> {
+    fn deserialize<D: serde_core::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         T::deserialize(input).map(Self)
     }
 }

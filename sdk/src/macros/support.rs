@@ -115,7 +115,7 @@ pub fn refined(shape: Shape, options: fn(&mut crate::schema::Attribute)) -> Shap
 #[cfg(feature = "schemars")]
 pub fn set_serde<T>(attributes: &mut Attributes, name: &str, value: &T)
 where
-    T: schemars::JsonSchema + serde::Serialize + serde::de::DeserializeOwned + 'static,
+    T: schemars::JsonSchema + serde_core::Serialize + serde_core::de::DeserializeOwned + 'static,
 {
     attributes.store(name, crate::Serde::encode(value));
 }

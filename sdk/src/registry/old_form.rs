@@ -4,8 +4,8 @@
 use crate::FieldType;
 use crate::value::limits::MAX_DEPTH;
 use crate::value::{Value, ValueError};
-use serde::de::value::SeqDeserializer;
-use serde::de::{
+use serde_core::de::value::SeqDeserializer;
+use serde_core::de::{
     DeserializeOwned, DeserializeSeed, Deserializer, Error as _, MapAccess, SeqAccess, Visitor,
 };
 use serde_json::value::RawValue;

@@ -8,7 +8,7 @@ use crate::value::Value;
 use crate::{
     Attributes, Error, Import, ImportByIdentity, Object, Operation, Resource, Result, Upgrades,
 };
-use serde::de::DeserializeOwned;
+use serde_core::de::DeserializeOwned;
 use std::marker::PhantomData;
 
 type Conversion = fn(Attributes) -> Result<Attributes>;

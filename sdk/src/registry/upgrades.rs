@@ -1,6 +1,6 @@
 use crate::value::ValueError;
 use crate::{Attributes, Error, Object, Result};
-use serde::de::DeserializeOwned;
+use serde_core::de::DeserializeOwned;
 
 pub(crate) type Upgrade<T = Attributes> = Box<dyn Fn(&[u8]) -> Result<T> + Send + Sync>;
 

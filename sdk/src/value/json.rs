@@ -3,8 +3,8 @@
 use super::limits::Budget;
 use super::msgpack::{entry_step, entry_type, wrong_length};
 use super::{Dynamic, Map, Path, Step, Type, Value, ValueError};
-use serde::Deserialize;
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_core::Deserialize;
+use serde_core::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt::{self, Write};
 

@@ -1,7 +1,7 @@
 use super::ValueError;
 use super::json::{Failure, read_all};
 use super::limits::Budget;
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_core::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::fmt;

@@ -9,7 +9,7 @@ use crate::schema::Shape;
 use crate::sync::lock;
 use crate::value::{Value, ValueError, json};
 use schemars::JsonSchema;
-use serde::{Serialize, de::DeserializeOwned};
+use serde_core::{Serialize, de::DeserializeOwned};
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
