@@ -140,7 +140,7 @@ pub use api::plan::Plan;
 pub use api::resource::Lifecycle;
 pub use api::retry::Backoff;
 pub use diagnostic::{Deferral, Error, Result, ResultExt};
-pub use entry::{check, main};
+pub use entry::{check, check_with, main, main_with};
 #[cfg(feature = "schemars")]
 pub use field::Serde;
 pub use field::{

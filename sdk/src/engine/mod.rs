@@ -60,12 +60,12 @@ pub(crate) use replace::forces_replacement;
 pub(crate) use request::{Answer, ClientCapabilities, Request};
 
 use crate::Protocol;
-use crate::registry::provider::ProviderType;
+use crate::registry::provider::{Define, ProviderType};
 use std::sync::OnceLock;
 
 pub(crate) struct Engine {
     protocol: Protocol,
-    define: fn() -> ProviderType,
+    define: Define,
     /// Defined by the first call, so that the handshake waits for none of the author's code.
     provider: OnceLock<ProviderType>,
     session: session::Session,
@@ -74,7 +74,7 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(protocol: Protocol, define: fn() -> ProviderType) -> Self {
+    pub(crate) fn new(protocol: Protocol, define: Define) -> Self {
         Self {
             protocol,
             define,

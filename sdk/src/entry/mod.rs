@@ -1,10 +1,10 @@
 //! The ways into a provider: its `main`, which serves a host or runs a command, and the self-check.
 
-use crate::Provider;
 #[cfg(feature = "cli")]
 use crate::cli::main as by_hand;
 use crate::plugin::{self, Launch, Plugin};
 use crate::registry::provider::ProviderType;
+use crate::{Provider, Registry};
 use std::process::ExitCode;
 
 /// The whole of a provider's `main`.
@@ -14,6 +14,14 @@ use std::process::ExitCode;
 ///
 /// Print nothing to stdout before calling it: Terraform expects the handshake there first.
 pub fn main<P: Provider>() -> ExitCode {
+    main_with::<P>(|_| {})
+}
+
+/// Like [`main`], for a provider that also serves the types that `register` adds.
+///
+/// Use it to keep a large provider's types in several crates, so that an edit rebuilds only one.
+/// Those crates depend on the one that defines `P`, which therefore cannot list their types.
+pub fn main_with<P: Provider>(register: fn(&mut Registry<P>)) -> ExitCode {
     run(Plugin {
         name: P::NAME,
         source: P::SOURCE,
@@ -21,7 +29,7 @@ pub fn main<P: Provider>() -> ExitCode {
         protocol: P::PROTOCOL,
         #[cfg(feature = "fallback")]
         fallback: P::FALLBACK,
-        define: ProviderType::of::<P>,
+        define: Box::leak(Box::new(move || ProviderType::with(register))),
     })
 }
 
@@ -33,7 +41,12 @@ pub fn main<P: Provider>() -> ExitCode {
 /// A provider's fallback is asked for its schema, and the check fails if the two provider blocks
 /// differ in their arguments.
 pub fn check<P: Provider>() -> crate::Result<()> {
-    let provider = ProviderType::of::<P>();
+    check_with::<P>(|_| {})
+}
+
+/// Like [`check`], for a provider that starts with [`main_with`].
+pub fn check_with<P: Provider>(register: fn(&mut Registry<P>)) -> crate::Result<()> {
+    let provider = ProviderType::with(register);
     provider.warn_author();
     provider.check()?;
     #[cfg(feature = "fallback")]

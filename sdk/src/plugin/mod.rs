@@ -8,7 +8,7 @@ mod log;
 mod output;
 mod service;
 
-use crate::registry::provider::ProviderType;
+use crate::registry::provider::Define;
 use crate::rpc::COOKIE;
 use crate::run::HANDLER_STACK_BYTES;
 use crate::{Error, Protocol, Result, ResultExt, tls};
@@ -33,7 +33,7 @@ pub(crate) struct Plugin {
     pub(crate) protocol: Option<Protocol>,
     #[cfg(feature = "fallback")]
     pub(crate) fallback: Option<&'static str>,
-    pub(crate) define: fn() -> ProviderType,
+    pub(crate) define: Define,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -84,8 +84,16 @@ pub(crate) struct ProviderType {
     pub(crate) functions: Catalog<Function>,
 }
 
+/// Runs the author's code that says what a provider serves.
+pub(crate) type Define = &'static (dyn Fn() -> ProviderType + Send + Sync);
+
 impl ProviderType {
     pub(crate) fn of<P: Provider>() -> Self {
+        Self::with::<P>(|_| {})
+    }
+
+    /// With the types that `register` adds, after those that `P` names itself.
+    pub(crate) fn with<P: Provider>(register: fn(&mut Registry<P>)) -> Self {
         let provider = Self {
             name: P::NAME,
             config: Lazy::new(Box::new(|| ObjectType::of::<P>(Role::Provider))),
@@ -112,6 +120,7 @@ impl ProviderType {
         };
         let mut registry = Registry(provider, PhantomData);
         P::register(&mut registry);
+        register(&mut registry);
         registry.0
     }
 
@@ -185,6 +194,17 @@ impl<P> Registry<P> {
         self.0.resources.add(R::NAME, resource::erase::<R>);
         R::companions(&mut Companions::new(&mut self.0));
         self
+    }
+
+    /// A crate of types tests them with no `main_with` to add them.
+    #[cfg(feature = "test")]
+    pub(crate) fn resource_unless_listed<R>(&mut self)
+    where
+        R: Resource + Lifecycle<Provider: SameProvider<P>>,
+    {
+        if self.0.resources.names().all(|name| name != R::NAME) {
+            self.resource::<R>();
+        }
     }
 
     /// Adds a resource that is assembled at run time.

@@ -5,6 +5,8 @@ use super::exchange::{Events, Exchange, Opened};
 use super::grpc::{self, Response};
 use super::route::{Route, route};
 use crate::engine::{Call, Engine};
+use crate::registry::provider::Define;
+#[cfg(feature = "fallback")]
 use crate::registry::provider::ProviderType;
 use crate::run::{Stopwatch, Supervisor, Work};
 use crate::{Error, Protocol, Result};
@@ -25,7 +27,7 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(crate) fn new(protocol: Protocol, define: fn() -> ProviderType) -> Self {
+    pub(crate) fn new(protocol: Protocol, define: Define) -> Self {
         Self {
             protocol,
             engine: Engine::new(protocol, define),

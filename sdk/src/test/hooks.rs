@@ -5,7 +5,7 @@ use super::{Change, Message};
 use crate::diagnostic::Diagnostic;
 use crate::engine::plan::PlanResourceChange;
 use crate::engine::{Call, ClientCapabilities, Encoded, Engine, StoredInstance};
-use crate::registry::provider::ProviderType;
+use crate::registry::provider::{ProviderType, Registry};
 use crate::run::{Runner, handler_runtime};
 use crate::schema::validate::Validation;
 use crate::schema::{Kind, Role, Schema, Shape};
@@ -57,7 +57,9 @@ pub fn plan<R>(
 where
     R: Resource + Lifecycle<Provider: Provider>,
 {
-    let engine = Engine::new(Protocol::V6, ProviderType::of::<R::Provider>);
+    let engine = Engine::new(Protocol::V6, &|| {
+        ProviderType::with::<R::Provider>(Registry::resource_unless_listed::<R>)
+    });
     engine.configure_for_test(client.map(|client| Box::new(client) as _));
     plan_in(&engine, R::NAME, &prior, &config)
 }
