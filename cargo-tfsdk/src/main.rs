@@ -1,6 +1,7 @@
 //! `cargo tfsdk`: the ways to start a provider. Each reads its input into `model`, which `rust` writes.
 
 mod hcl;
+mod layout;
 mod model;
 mod names;
 mod new;
@@ -13,7 +14,8 @@ mod sdk;
 mod text;
 
 use anyhow::Result;
-use clap::{Arg, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use layout::Layout;
 use sdk::Sdk;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -43,6 +45,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
             .cloned()
             .expect("it is required")
     };
+    let layout = || given.get_flag("split").then_some(Layout::Split);
     let sdk = Sdk::find(path("sdk-path").as_deref())?;
     match name {
         "new" => new::run(
@@ -55,6 +58,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
             name: names::provider(&text("name"))?,
             out: path("out").expect("it is required"),
             mapping: path("mapping"),
+            layout: layout(),
             sdk,
         }),
         "port" => port::run(&port::Request {
@@ -67,6 +71,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
                 .flatten()
                 .cloned()
                 .collect(),
+            layout: layout(),
             sdk,
         }),
         _ => unreachable!("clap knows no other"),
@@ -89,6 +94,7 @@ fn command() -> Command {
         )
         .arg(option("name", "NAME", NAME).required(true))
         .arg(out().required(true))
+        .arg(split())
         .arg(
             option(
                 "mapping",
@@ -102,6 +108,7 @@ fn command() -> Command {
         .arg(path_argument("BINARY", "The Go provider's binary. It is asked only for its schema").required(true))
         .arg(option("source", "NAMESPACE/NAME", "The provider's address, as its users write it").required(true))
         .arg(out().required(true))
+        .arg(split())
         .arg(
             option("types", "a,b|all", "The types to write in Rust. Other kinds than resources are like data.NAME, ephemeral.NAME, action.NAME, list.NAME and function.NAME")
                 .value_delimiter(','),
@@ -127,6 +134,13 @@ fn path_argument(name: &'static str, help: &'static str) -> Arg {
 
 fn out() -> Arg {
     option("out", "DIR", "The crate's folder").value_parser(value_parser!(PathBuf))
+}
+
+fn split() -> Arg {
+    Arg::new("split")
+        .long("split")
+        .help("Keeps the types in several crates, as is done anyway for a new provider with many")
+        .action(ArgAction::SetTrue)
 }
 
 fn sdk_path() -> Arg {

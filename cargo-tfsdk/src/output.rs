@@ -1,6 +1,6 @@
 //! Puts generated files in the crate's folder, and never over one that the author has edited.
 
-use crate::names;
+use crate::{layout, names};
 use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -48,6 +48,11 @@ impl Folder {
         Ok(folder)
     }
 
+    /// The paths that the last run wrote.
+    pub(crate) fn generated(&self) -> impl Iterator<Item = &str> {
+        self.digests.keys().map(String::as_str)
+    }
+
     /// Whether an earlier run wrote the file, and it is still there.
     pub(crate) fn has_generated(&self, path: &str) -> bool {
         self.digests.contains_key(path) && self.root.join(path).exists()
@@ -66,6 +71,11 @@ impl Folder {
     /// Writes `files`, and removes the unedited ones that are no longer generated.
     pub(crate) fn update(&mut self, files: Files) -> Result<()> {
         let files = formatted(files)?;
+        for path in files.keys() {
+            if let Some(former) = layout::former_place(path) {
+                self.relocate(former, path)?;
+            }
+        }
         for (path, recorded) in &self.digests {
             if !files.contains_key(path) {
                 self.retire(path, recorded)?;
@@ -83,6 +93,24 @@ impl Folder {
             .iter()
             .map(|(path, digest)| format!("{digest}  {path}\n"));
         write(&self.root, RECORD, &String::from_iter(record))
+    }
+
+    /// With whatever its author has changed in it.
+    fn relocate(&mut self, former: &str, path: &str) -> Result<()> {
+        let (from, to) = (self.root.join(former), self.root.join(path));
+        if !self.has_generated(former) || to.exists() {
+            return Ok(());
+        }
+        fs::create_dir_all(to.parent().unwrap_or(&self.root))
+            .and_then(|()| fs::rename(&from, &to))
+            .with_context(|| format!("cannot move {} to {}", from.display(), to.display()))?;
+        let recorded = self.digests.remove(former);
+        self.digests
+            .extend(recorded.map(|it| (path.to_owned(), it)));
+        let mut emptied = from.ancestors().skip(1);
+        // This ends at the first folder that has anything in it.
+        let _ = emptied.try_for_each(fs::remove_dir);
+        Ok(())
     }
 
     fn place(&self, path: &str, text: &str) -> Result<()> {

@@ -28,22 +28,26 @@ pub(crate) enum Basis {
     GoProvider,
 }
 
-pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
+/// As lines of a manifest.
+pub(crate) fn dependencies(sdk: &Sdk, basis: Basis) -> String {
     let tfsdk = sdk.keys("sdk");
-    let dependencies = match basis {
+    match basis {
         Basis::Nothing => format!("tfsdk = {{ {tfsdk} }}"),
         Basis::JsonApi => format!(
             "tfsdk = {{ {tfsdk} }}\ntfsdk-rest = {{ {} }}",
             sdk.keys("sdk-rest")
         ),
         Basis::GoProvider => format!("tfsdk = {{ {tfsdk}, features = [\"fallback\"] }}"),
-    };
+    }
+}
+
+pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
     let manifest = fill(
         include_str!("../templates/Cargo.toml.in"),
         &[
             ("NAME", name),
-            ("DEPENDENCIES", &dependencies),
-            ("TFSDK", &tfsdk),
+            ("DEPENDENCIES", &dependencies(sdk, basis)),
+            ("TFSDK", &sdk.keys("sdk")),
         ],
     );
     let mut files = Files::from([
@@ -99,6 +103,7 @@ pub(crate) struct Item {
     pub(crate) kind: Kind,
     pub(crate) module: String,
     pub(crate) name: String,
+    pub(crate) code: String,
 }
 
 impl Item {
@@ -130,12 +135,5 @@ pub(crate) fn registry(provider: &str, items: &[Item]) -> String {
             ("REGISTRY", registry),
             ("CALLS", &calls),
         ],
-    )
-}
-
-pub(crate) fn main(provider: &str) -> String {
-    fill(
-        include_str!("../templates/main.rs.in"),
-        &[("PROVIDER", provider)],
     )
 }

@@ -2,28 +2,32 @@
 
 use super::provider::Provider;
 use super::resource::{Advice, Resource, Trial};
-use super::{example, outline};
+use super::{Request, example, outline};
+use crate::layout::{Code, Layout};
 use crate::model::Setting;
 use crate::names::{self, Scope};
-use crate::output::{self, Files};
-use crate::project::{self, Basis, Item, Kind, fill};
+use crate::output::{self, Files, Folder};
+use crate::project::{Basis, Item, Kind, fill};
 use crate::rust::{self, Module, string};
-use crate::sdk::Sdk;
 use anyhow::Result;
 use serde_json::Value as Json;
 
 const HEADER: &str =
     "//! `cargo tfsdk openapi` rewrites this file. Make corrections in `mapping.toml`.\n\n";
 
-pub(super) fn of(provider: &Provider, resources: &[Resource], sdk: &Sdk) -> Result<Files> {
+pub(super) fn of(
+    provider: &Provider,
+    resources: &[Resource],
+    request: &Request,
+    folder: &Folder,
+) -> Result<Files> {
     let source = &provider.source;
     let provider_struct = names::provider_struct(&source.name);
-    let mut files = project::scaffold(&source.name, sdk, Basis::JsonApi);
+    let mut files = Files::new();
     let (mut modules, mut items, mut test_modules) = (Scope::default(), Vec::new(), String::new());
     for resource in resources {
         let module = modules.module(&resource.name);
         let (name, code) = definition(resource, &provider_struct);
-        files.insert(Kind::Resource.file(&module), code);
         let example = format!("examples/resources/{}/resource.tf", resource.type_name);
         files.insert(example, example::configuration(resource, resources));
         files.insert(
@@ -35,6 +39,7 @@ pub(super) fn of(provider: &Provider, resources: &[Resource], sdk: &Sdk) -> Resu
             kind: Kind::Resource,
             module,
             name,
+            code,
         });
     }
     let values = [
@@ -43,18 +48,20 @@ pub(super) fn of(provider: &Provider, resources: &[Resource], sdk: &Sdk) -> Resu
         ("SOURCE", &source.address),
         ("ENDPOINT", &provider.variable("endpoint")),
     ];
-    files.extend([
-        ("src/main.rs".into(), project::main(&provider_struct)),
-        ("src/provider.rs".into(), provider.file(&provider_struct)),
-        (
-            "src/types.rs".into(),
-            project::registry(&provider_struct, &items),
-        ),
-        (
-            "tests/acceptance/main.rs".into(),
-            fill(include_str!("../../templates/openapi/tests.rs.in"), &values),
-        ),
-    ]);
+    files.insert(
+        "tests/acceptance/main.rs".into(),
+        fill(include_str!("../../templates/openapi/tests.rs.in"), &values),
+    );
+    let layout = Layout::choose(request.layout, folder, items.len());
+    let code = Code {
+        name: &source.name,
+        sdk: &request.sdk,
+        basis: Basis::JsonApi,
+        provider_struct: &provider_struct,
+        provider: provider.file(&provider_struct, layout),
+        items,
+    };
+    files.extend(layout.files(code, folder));
     add_pages(&mut files, provider, resources)?;
     Ok(files)
 }

@@ -30,6 +30,7 @@ mod surface;
 mod wire;
 mod yaml;
 
+use crate::layout::Layout;
 use crate::output::{self, Folder};
 use crate::sdk::Sdk;
 use crate::text;
@@ -53,6 +54,7 @@ pub(crate) struct Request {
     pub(crate) out: PathBuf,
     /// By default, the one in `out`.
     pub(crate) mapping: Option<PathBuf>,
+    pub(crate) layout: Option<Layout>,
     pub(crate) sdk: Sdk,
 }
 
@@ -99,7 +101,7 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         "These changes would break users",
         surface.breaks_since(&earlier),
     );
-    let files = files::of(&provider, &resources, &request.sdk)?;
+    let files = files::of(&provider, &resources, request, &folder)?;
     output::say(&report.text());
     folder.update(files)?;
     output::write(out, surface::RECORD, &surface.encode()?)?;

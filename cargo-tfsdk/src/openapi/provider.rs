@@ -2,6 +2,7 @@
 
 use super::document::Node;
 use super::mapping::Entry;
+use crate::layout::Layout;
 use crate::model::{Field, Object, Presence, Secrecy, Setting, Type};
 use crate::names::{self, Scope, Source};
 use crate::project::fill;
@@ -241,15 +242,15 @@ impl Provider {
         )
     }
 
-    /// `src/provider.rs`, with a struct of this name.
-    pub(super) fn file(&self, name: &str) -> String {
+    /// The code of the provider block, with a struct of this name.
+    pub(super) fn file(&self, name: &str, layout: Layout) -> String {
         let mut module = Module::new();
         module.import("tfsdk_rest::Client");
-        let settings = [
+        let mut settings = vec![
             Setting::literal("", &*self.source.name),
             Setting::literal("source", &*self.source.address),
-            Setting::code("register", "crate::types::register"),
         ];
+        settings.extend(layout.registration());
         let definition =
             module.definition(name, &rust::attribute("provider", &settings), &self.config);
         let base_path = self.base_path.as_deref().map(string);

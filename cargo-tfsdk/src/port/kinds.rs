@@ -1,6 +1,7 @@
 //! The files of the provider itself, and of the kinds that have no state.
 
 use super::schema::{Function, Parameter, Provider, Versioned, type_of};
+use crate::layout::Layout;
 use crate::model::{Object, Presence, Setting, Type};
 use crate::names::{Scope, Source};
 use crate::project::{Item, Kind, fill};
@@ -151,15 +152,21 @@ pub(super) fn function(mut target: Target<'_>, function: &Function) -> Result<St
     Ok(target.finish(&(code + "Err(\"not ported yet\".into())\n}\n")))
 }
 
-pub(super) fn provider(schema: &Provider, source: &Source, name: &str, go: &str) -> Result<String> {
+pub(super) fn provider(
+    schema: &Provider,
+    source: &Source,
+    name: &str,
+    go: &str,
+    layout: Layout,
+) -> Result<String> {
     let mut module = Module::new();
     module.type_name(&[name]);
     let mut settings = vec![
         Setting::literal("", &*source.name),
         Setting::literal("source", &*source.address),
-        Setting::literal("fallback", go),
-        Setting::code("register", "crate::types::register"),
+        Setting::literal("fallback", layout.seen_by_provider(go)),
     ];
+    settings.extend(layout.registration());
     let meta = schema.provider_meta.block.object()?;
     if !meta.fields.is_empty() {
         settings.push(Setting::code(

@@ -6,9 +6,10 @@ mod schema;
 mod selection;
 
 use crate::hcl;
+use crate::layout::{Code, Layout};
 use crate::names::{self, Source, test_module};
 use crate::output::{Files, Folder, say};
-use crate::project::{self, Basis, Item, Kind, fill};
+use crate::project::{Basis, Item, Kind, fill};
 use crate::sdk::Sdk;
 use anyhow::{Context, Result, anyhow, bail};
 use kinds::Target;
@@ -21,6 +22,7 @@ pub(crate) struct Request {
     pub(crate) source: Source,
     pub(crate) out: PathBuf,
     pub(crate) types: Vec<String>,
+    pub(crate) layout: Option<Layout>,
     pub(crate) sdk: Sdk,
 }
 
@@ -45,7 +47,7 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     let mut port = Port {
         schema: &schema,
         provider: names::provider_struct(&source.name),
-        files: project::scaffold(&source.name, &request.sdk, Basis::GoProvider),
+        files: Files::new(),
         items: Vec::new(),
     };
     for entry in chosen {
@@ -63,7 +65,8 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         std::env::consts::EXE_SUFFIX
     );
     let ported = port.items.len();
-    folder.update(port.finish(source, &go)?)?;
+    let files = port.finish(request, &go, &folder)?;
+    folder.update(files)?;
     copy_binary(&request.binary, &out.join(&go))?;
     println!(
         "{} has {ported} types in Rust, and forwards {} to {go}.",
@@ -86,11 +89,7 @@ impl Port<'_> {
         }
         let schema = self.schema;
         let target = Target::new(kind, type_name, entry.short_name, &self.provider);
-        let item = Item {
-            kind,
-            module: entry.module.clone(),
-            name: target.name.clone(),
-        };
+        let name = target.name.clone();
         let code = match kind {
             Kind::Resource => resource::file(
                 target,
@@ -109,11 +108,15 @@ impl Port<'_> {
             )?,
             Kind::Function => kinds::function(target, &schema.functions[type_name])?,
         };
-        self.files.insert(kind.file(&entry.module), code);
         if kind == Kind::Resource {
             self.add_tests(entry)?;
         }
-        self.items.push(item);
+        self.items.push(Item {
+            kind,
+            module: entry.module.clone(),
+            name,
+            code,
+        });
         Ok(())
     }
 
@@ -144,8 +147,10 @@ impl Port<'_> {
         Ok(())
     }
 
-    fn finish(mut self, source: &Source, go: &str) -> Result<Files> {
-        let provider = kinds::provider(self.schema, source, &self.provider, go)
+    fn finish(mut self, request: &Request, go: &str, folder: &Folder) -> Result<Files> {
+        let Request { source, sdk, .. } = request;
+        let layout = Layout::choose(request.layout, folder, self.items.len());
+        let provider = kinds::provider(self.schema, source, &self.provider, go, layout)
             .context("the provider block cannot be ported")?;
         let resources = self.items.iter().filter(|it| it.kind == Kind::Resource);
         let modules =
@@ -156,18 +161,19 @@ impl Port<'_> {
             ("NAME", &source.name),
             ("SOURCE", &source.address),
         ];
-        self.files.extend([
-            ("src/main.rs".into(), project::main(&self.provider)),
-            ("src/provider.rs".into(), provider),
-            (
-                "src/types.rs".into(),
-                project::registry(&self.provider, &self.items),
-            ),
-            (
-                "tests/port/main.rs".into(),
-                fill(include_str!("../../templates/port/tests.rs.in"), &values),
-            ),
-        ]);
+        self.files.insert(
+            "tests/port/main.rs".into(),
+            fill(include_str!("../../templates/port/tests.rs.in"), &values),
+        );
+        let code = Code {
+            name: &source.name,
+            sdk,
+            basis: Basis::GoProvider,
+            provider_struct: &self.provider,
+            provider,
+            items: self.items,
+        };
+        self.files.extend(layout.files(code, folder));
         Ok(self.files)
     }
 }

@@ -1,6 +1,7 @@
 //! Which of a provider's types to write in Rust.
 
 use super::schema::Provider;
+use crate::layout;
 use crate::names::Scope;
 use crate::output::Folder;
 use crate::project::Kind;
@@ -104,7 +105,7 @@ pub(super) fn choose<'e, 'a>(
     }
     let wants_all = wishes.iter().any(|it| it.trim() == "all");
     let is_chosen = |it: &&Entry<'_>| {
-        wants_all || it.is_named_in(wishes) || folder.has_generated(&it.kind.file(&it.module))
+        wants_all || it.is_named_in(wishes) || layout::has_type(folder, it.kind, &it.module)
     };
     Ok(entries.iter().filter(is_chosen).collect())
 }
