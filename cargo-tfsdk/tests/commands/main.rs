@@ -5,6 +5,7 @@ mod new;
 mod openapi;
 mod port;
 mod postgresql;
+mod split;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -5,7 +5,7 @@ use tfsdk_tests::{assert_contains, assert_lacks};
 
 const PET: &str = "src/types/resources/pet.rs";
 
-fn go(name: &str) -> PathBuf {
+pub(crate) fn go(name: &str) -> PathBuf {
     let version = if name == "time" { "0.14.0" } else { "3.9.0" };
     tool(&format!("terraform-provider-{name}"), version)
 }

@@ -46,7 +46,7 @@ impl Project {
     }
 
     #[track_caller]
-    fn assert_docs_are_current(&self, provider: &Path) {
+    pub(crate) fn assert_docs_are_current(&self, provider: &Path) {
         succeed(
             Command::new(provider)
                 .args(["docs", "--check"])
