@@ -1,15 +1,16 @@
 //! The benchmark. `scripts/bench` builds and runs it; it prints Markdown tables.
 
+mod aws;
 mod batches;
+mod compile;
 mod fallback;
-mod generated;
 mod growth;
 mod meter;
 mod peer;
 mod secrets;
 
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 const SECTIONS: [(&str, fn()); 6] = [
@@ -17,8 +18,8 @@ const SECTIONS: [(&str, fn()); 6] = [
     ("growth", growth::run),
     ("batches", batches::run),
     ("fallback", fallback::run),
-    ("large", generated::large),
-    ("compile", generated::compile),
+    ("large", aws::run),
+    ("compile", compile::run),
 ];
 
 fn main() -> ExitCode {
@@ -46,9 +47,35 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// A file or folder beside this program.
+/// A file or folder among the release builds.
 fn built(name: &str) -> PathBuf {
-    std::env::current_exe().unwrap().with_file_name(name)
+    let this = std::env::current_exe().unwrap();
+    this.ancestors().nth(2).unwrap().join("release").join(name)
+}
+
+/// The checkout of the last release that `scripts/bench` makes.
+fn released() -> PathBuf {
+    built("released")
+}
+
+/// With Cargo's default settings. Returns what it printed.
+fn run_in_crate(root: &Path, command: &mut Command) -> String {
+    let output = command
+        .current_dir(root)
+        .env_remove("CARGO_TARGET_DIR")
+        .env_remove("CARGO_INCREMENTAL")
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn cargo(root: &Path, arguments: &[&str]) -> String {
+    run_in_crate(root, Command::new("cargo").args(arguments))
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
@@ -57,9 +84,9 @@ fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (started.elapsed().as_secs_f64(), result)
 }
 
-/// Two columns of samples for each measure, shown as medians and their ratio.
+/// Up to three columns of samples for each measure, shown in pairs as medians and their ratio.
 #[derive(Default)]
-struct Table(Vec<(String, [Vec<f64>; 2])>);
+struct Table(Vec<(String, [Vec<f64>; 3])>);
 
 impl Table {
     fn record(&mut self, measure: &str, column: usize, sample: f64) {
@@ -73,9 +100,18 @@ impl Table {
     }
 
     fn print(self, headings: [&str; 3], compare: fn(f64, f64) -> String) {
+        self.print_columns([0, 1], headings, compare);
+    }
+
+    fn print_columns(
+        &self,
+        columns: [usize; 2],
+        headings: [&str; 3],
+        compare: fn(f64, f64) -> String,
+    ) {
         println!("| Measure | {} |\n|---|--:|--:|--:|", headings.join(" | "));
-        for (measure, samples) in self.0 {
-            let [first, second] = samples.map(median);
+        for (measure, samples) in &self.0 {
+            let [first, second] = columns.map(|it| median(samples[it].clone()));
             println!(
                 "| {measure} | {} | {} | {} |",
                 rounded(first),

@@ -1,4 +1,4 @@
-//! Measures the provider processes of one CLI command, by standing between the two.
+//! Measures a program by standing between it and what starts it.
 
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
@@ -13,7 +13,8 @@ use tfsdk_tests::host::read;
 pub(crate) const PROVIDER: &str = "TFSDK_METERED_PROVIDER";
 
 pub(crate) fn stand_in_for(provider: OsString) -> ExitCode {
-    Command::new(provider).status().unwrap();
+    let arguments = std::env::args_os().skip(1);
+    let status = Command::new(provider).args(arguments).status().unwrap();
     let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
     let line = format!(
         "{} {}\n",
@@ -26,7 +27,7 @@ pub(crate) fn stand_in_for(provider: OsString) -> ExitCode {
         .unwrap()
         .write_all(line.as_bytes())
         .unwrap();
-    ExitCode::SUCCESS
+    ExitCode::from(u8::from(!status.success()))
 }
 
 /// Wall seconds of the command, its providers' total CPU seconds, and their highest peak in MiB.
@@ -36,7 +37,20 @@ pub(crate) fn measure(tf: &mut Workspace, provider: &Path, arguments: &[&str]) -
         .write("usage", "");
     let (wall, outcome) = crate::timed(|| tf.run(arguments));
     outcome.assert_success();
-    let usage = read(tf, "usage");
+    totals(wall, &read(tf, "usage"))
+}
+
+/// The same for Cargo, whose peak is that of the largest compiler or linker process.
+pub(crate) fn measure_cargo(root: &Path, arguments: &[&str]) -> [f64; 3] {
+    let usage = root.join("usage");
+    std::fs::write(&usage, "").unwrap();
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.env(PROVIDER, "cargo").args(arguments);
+    let (wall, _) = crate::timed(|| crate::run_in_crate(root, &mut command));
+    totals(wall, &std::fs::read_to_string(usage).unwrap())
+}
+
+fn totals(wall: f64, usage: &str) -> [f64; 3] {
     let column = |index| {
         usage
             .lines()
