@@ -8,12 +8,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Arc;
 use tempfile::TempDir;
-use tokio::net::UnixStream;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpStream, UnixStream};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::rustls::sign::{CertifiedKey, SingleCertAndKey};
 use tokio_rustls::rustls::{ClientConfig, RootCertStore, SupportedProtocolVersion};
 
 pub const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+
+trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
 pub struct Process {
     pub child: Child,
@@ -67,13 +71,16 @@ impl Process {
         self.handshake[3].clone().into()
     }
 
+    async fn stream(&self) -> std::io::Result<Box<dyn Stream>> {
+        Ok(match &*self.handshake[2] {
+            "tcp" => Box::new(TcpStream::connect(&self.handshake[3]).await?),
+            _ => Box::new(UnixStream::connect(self.socket()).await?),
+        })
+    }
+
     pub async fn connect(&self) -> Client {
-        Client::over(
-            UnixStream::connect(self.socket()).await.unwrap(),
-            &self.handshake[1],
-        )
-        .await
-        .unwrap()
+        let stream = self.stream().await.unwrap();
+        Client::over(stream, &self.handshake[1]).await.unwrap()
     }
 
     pub async fn connect_tls(
@@ -101,7 +108,7 @@ impl Process {
             }
         };
         config.alpn_protocols = vec![b"h2".to_vec()];
-        let socket = UnixStream::connect(self.socket()).await?;
+        let socket = self.stream().await?;
         Client::over(
             TlsConnector::from(Arc::new(config))
                 .connect("localhost".try_into()?, socket)

@@ -10,6 +10,7 @@ mod imports;
 mod initial_files;
 mod load;
 mod options;
+mod platform;
 mod reading;
 mod release;
 mod safety;
