@@ -94,6 +94,8 @@ fn zip(programs: &[(String, Build)]) -> Result<Vec<u8>> {
     // A fixed time, so that the same binary gives the same checksum.
     let options = SimpleFileOptions::default()
         .last_modified_time(zip::DateTime::default())
+        // Packed on Windows, a program would otherwise lose its permission to run.
+        .system(zip::System::Unix)
         .unix_permissions(0o755);
     for (name, build) in programs {
         zip.start_file(name, options)?;
