@@ -3,8 +3,54 @@ use crate::{Context, Result};
 use std::ops::Deref;
 use std::sync::Arc;
 
-/// How a provider's arguments become the client that its handlers share. Write one of
-/// [`configure`](Self::configure) and [`configure_with`](Self::configure_with).
+// A block comment, so that the manual can quote the example.
+/**
+How a provider's arguments become the client that its handlers share. Write one of
+[`configure`](Self::configure) and [`configure_with`](Self::configure_with).
+
+```
+use tfsdk::prelude::*;
+# mod driver {
+#     use std::io::Result;
+#     pub struct Session;
+#     pub struct Connection;
+#     impl Session { pub async fn log_out(&self) -> Result<()> { Ok(()) } }
+#     impl Connection { pub async fn run(self) {} }
+#     pub async fn connect(_: &str) -> Result<(Session, Connection)> { Ok((Session, Connection)) }
+# }
+
+#[provider("database", source = "acme/database")]
+struct Database {
+    #[tf(env = "DATABASE_URL")]
+    url: Sensitive<String>,
+}
+
+impl Configure for Database {
+    type Client = driver::Session;
+
+    async fn configure(self) -> Result<driver::Session> {
+        let (session, connection) = driver::connect(self.url.expose()).await?;
+        // Goes on after `configure` has returned, until the process exits.
+        tokio::spawn(connection.run());
+        Ok(session)
+    }
+
+    async fn close(session: &driver::Session) -> Result<()> {
+        Ok(session.log_out().await?)
+    }
+}
+```
+
+# Connections and tasks
+
+`configure`, every handler and `close` run in one tokio runtime, which the SDK owns and which lasts
+until the process exits. So a connection or task that one of them makes works in all the others.
+Handlers run at the same time, and share the client.
+
+Spawned tasks run on two worker threads, and must not block. An interrupt does not stop them, and
+at exit they are neither awaited nor dropped. Terraform starts a new process for each plan and each
+apply.
+*/
 #[diagnostic::on_unimplemented(
     message = "the provider `{Self}` does not say how it is configured",
     note = "write `impl Configure for {Self}`, with `type Client` and `configure`"
@@ -25,22 +71,22 @@ pub trait Configure: Sized + 'static {
         unreachable!()
     }
 
-    /// Like [`configure`](Self::configure), for a provider that warns, retries, waits or asks about
-    /// its host.
+    /// Like [`configure`](Self::configure), for a provider that warns, retries, waits or needs
+    /// Terraform's version.
     async fn configure_with(self, cx: &ConfigureContext) -> Result<Self::Client> {
         let _ = cx;
         self.configure().await
     }
 
-    /// Logs out or drains a pool, once the host is done with a configured provider. The host soon
-    /// kills the process, so this is dropped after a second. An error goes to the log.
+    /// Logs out or drains a pool, once Terraform is done with a configured provider. Terraform soon
+    /// kills the process, so this has one second to finish. An error goes only to the log.
     async fn close(client: &Self::Client) -> Result<()> {
         let _ = client;
         Ok(())
     }
 }
 
-/// What [`Configure::configure_with`] receives: a [`Context`] that has no client yet, and the host.
+/// What [`Configure::configure_with`] receives: a [`Context`] that has no client yet, and the [`Host`].
 pub struct ConfigureContext {
     context: Context<Unconfigured>,
     host: Host,
@@ -86,7 +132,8 @@ impl Host {
         &self.version
     }
 
-    /// Whether work may be put off to a later round. Terraform says so in every apply.
+    /// Whether work may be [put off](crate::Error::deferrable) to a later round of planning. In an
+    /// apply Terraform always says yes, even if it has no later round.
     pub fn allows_deferral(&self) -> bool {
         self.allows_deferral
     }

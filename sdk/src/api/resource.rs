@@ -1,8 +1,12 @@
 use crate::{Configure, Context, Object, Plan, PlanContext, Result};
 
-/// What a resource does.
+/// What a resource does: its handlers.
+///
+/// `create` and `update` get the plan: the values that Terraform has shown to the user, which they
+/// must not change. `read` and `delete` get the state: the values that Terraform has stored.
 ///
 /// Each handler runs on a thread of its own, so it may block, and its future need not be `Send`.
+/// [`Configure`] says how long connections and spawned tasks live.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no CRUD functions",
     note = "write `impl Lifecycle for {Self}`, with `type Provider`, `create`, `read` and `delete`"
@@ -14,7 +18,8 @@ pub trait Lifecycle: Object {
     /// Creates the object that `self` describes, and sets the computed fields.
     async fn create(&mut self, cx: &Context<Self::Provider>) -> Result<()>;
 
-    /// Returns the object as it now is, or `None` if it is gone.
+    /// Returns the object as it now is, or `None` if it is gone. Terraform then forgets it, so fail
+    /// if you cannot tell.
     async fn read(self, cx: &Context<Self::Provider>) -> Result<Option<Self>>;
 
     /// Changes the object from `prior` to `self`, and sets the computed fields that are not
