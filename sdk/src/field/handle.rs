@@ -6,7 +6,7 @@ use crate::value::{Path, Value, ValueError};
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
-/// A value that may not be known until apply.
+/// A value that may not be known until apply, such as the `id` of a resource that is not created yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Known<T> {
     /// The value.
@@ -31,7 +31,8 @@ impl<T> Known<T> {
     }
 }
 
-/// A field of type `T` in the object `O`, from [`Object::fields`].
+/// A *handle*: it names a field of type `T` in the object `O`, for hooks and errors. Get it from
+/// [`Object::fields`].
 pub struct Field<O, T> {
     name: &'static str,
     inline: Option<fn() -> ObjectSchema>,
@@ -107,8 +108,8 @@ impl<O, T> Field<O, T> {
     }
 }
 
-/// A place of type `T` at any depth in the object `O`. Where its parent is absent, a place that is
-/// not an `Option` reads as unknown.
+/// Like a [`Field`], for a value of type `T` at any depth in the object `O`. If the block or element
+/// that would hold the value is absent, it reads as unknown, unless `T` is an `Option`.
 pub struct FieldPath<O, T> {
     /// For a flattened field, the object that holds its attributes.
     pub(crate) path: Path,

@@ -97,7 +97,8 @@ impl fmt::Debug for ByteString {
 
 /// Any `FromStr + Display` type, as a string that is parsed at validate: `Parsed<IpAddr>`.
 ///
-/// Two spellings that display alike once parsed are no change.
+/// Two strings mean the same if they display alike once parsed. Going from `"::1"` to `"0::1"` then
+/// plans no change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Parsed<T>(pub T);
 

@@ -50,9 +50,11 @@ impl std::error::Error for Unset {}
 
 /// A value that the provider supplies.
 ///
-/// It is unset wherever the plan says "known after apply", and the handler must then set it; only
-/// a `Computed<Option<T>>` may be left, and is then null. Left unset in `read`, it keeps its value,
-/// except in an element that has drifted and has no `key`.
+/// It is unset wherever the plan says "known after apply", and `create` or `update` must then set it.
+/// Only a `Computed<Option<T>>` may stay unset, and is then stored as null.
+///
+/// If `read` leaves it unset, it keeps its stored value. The exception is an element of a list or set
+/// that has no `key` and was changed outside Terraform, since it cannot be matched to a stored one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Computed<T>(Option<T>);
 
@@ -221,7 +223,8 @@ impl<T: FieldType> FieldType for Sensitive<T> {
 /// It may be given an ephemeral value. It holds nothing in `read`, `delete` and `prior`. Needs
 /// Terraform or OpenTofu 1.11.
 ///
-/// Changing it alone is no change, so pair it with an ordinary argument such as a version number.
+/// Nothing is stored to compare it with, so editing it alone plans no change. Pair it with an ordinary
+/// argument that users change along with it, such as a version number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct WriteOnly<T>(Option<T>);
 

@@ -29,12 +29,15 @@
 /// }
 /// ```
 ///
+/// An *argument* is an attribute that users can set, and a *computed* one is set by the provider. To
+/// *replace* a resource is to delete it and create it again.
+///
 /// # Field types
 ///
 /// | Rust | Terraform |
 /// |---|---|
 /// | `T`, `Option<T>` | required, optional |
-/// | [`Computed<T>`](crate::Computed), `Computed<Option<T>>` | read-only |
+/// | [`Computed<T>`](crate::Computed), `Computed<Option<T>>` | set by the provider |
 /// | [`Sensitive<T>`](crate::Sensitive) | hidden in output |
 /// | [`WriteOnly<T>`](crate::WriteOnly), `WriteOnly<Option<T>>` | given at apply, never stored |
 /// | `String`, `PathBuf`, [`ByteString`](crate::ByteString) | string |
@@ -50,21 +53,21 @@
 /// | Option | Effect |
 /// |---|---|
 /// | `default = expr`, `default` | Optional, with this value or `Default::default()`. A string literal is read as the user's text would be; anything else is an expression of the type inside any wrappers |
-/// | `required` | On an `Option`: required in configuration, but state may lack it, as after an import |
-/// | `optional` | On a `Computed`: the user's value, else the provider's |
-/// | `stable` | On a `Computed`: keeps its value across updates |
-/// | `replace` | A change replaces the resource. Implies `stable` |
+/// | `required` | On an `Option`: users must set it, but it is `None` where the state lacks it, as after an import |
+/// | `optional` | On a `Computed`: users may set it, and otherwise the provider does |
+/// | `stable` | On a `Computed`: an update keeps its value, so plans do not show it as "known after apply" |
+/// | `replace` | A change replaces the resource, and so does a value that is unknown at plan. Implies `stable`. For elements, see [below](#lists-and-sets-of-objects) |
 /// | `identity` | Part of the resource's identity. Implies `replace`, unless the resource has `identity(mutable)` |
-/// | `key` | Tells the elements of a list or set apart; must be unique among them |
-/// | `unreadable` | The API never returns it: the stored value stays, whatever `read` gives. After an import the configured value is stored, with no `update` and no replacement |
-/// | `in_list`, `in_set` | On a `block` of type `T` or `Option<T>`: Terraform sees a list or set of at most one, as SDKv2's `MaxItems: 1`. So does the field's handle |
-/// | `plain` | Its objects are declared as a type, and not as a nested attribute. A list or set of them can be written as blocks too |
+/// | `key` | Identifies an element of a list or set, and must be unique among them. See [below](#lists-and-sets-of-objects) |
+/// | `unreadable` | For a value that the API never returns, such as a password: the stored value stays, whatever `read` gives. After an import the configured value is stored unchecked, with no `update` and no replacement |
+/// | `in_list`, `in_set` | On a `block` of type `T` or `Option<T>`: Terraform sees a list or set of at most one, as with `MaxItems: 1` in Go's SDKv2. Its handle in `fields()` is that of a list or set too |
+/// | `plain` | Declares its objects as a plain object type, whose fields have no options of their own, and not as a nested attribute. Users can write a list or set of them as blocks too |
 /// | `unordered` | On a `Vec`: the same elements in another order are no change |
 /// | `sensitive` | Hidden in output, without the wrapper |
-/// | `block` | Written as a block. `Option`, `Vec`, `Set` and maps give those modes; a plain `T` is required, or a group block if all of it may be left out. upjet, tfplugindocs and terraform-ls fail on group blocks: for them write `Option<T>` |
-/// | `flatten` | Puts another `Object`'s attributes here. An enum means exactly one of its attributes; in an `Option`, at most one. Takes `replace`, `stable`, `sensitive` and `required` for all of them |
+/// | `block` | Users write `name { … }`, with no `=`. An `Option` allows one block, and a `Vec`, `Set` or map many. A bare `T` must be written if it has a required argument. If it has none it is a *group* block, on which upjet, tfplugindocs and terraform-ls fail: for them write `Option<T>` |
+/// | `flatten` | Puts another `Object`'s attributes directly in this one. `replace`, `stable` and `sensitive` beside it apply to all of them. For an enum, see [below](#one-argument-out-of-several) |
 /// | `serde` | Derives the attribute from a type with `JsonSchema`, `Serialize` and `Deserialize` |
-/// | `private` | Kept in private state, outside the schema. Needs `Serialize`, `Deserialize` and `Default`. Under Pulumi, and for a tainted object, `delete` does not get it: keep what that needs in a `stable` attribute |
+/// | `private` | Stored with the resource, but no attribute: users do not see it. Needs `Serialize`, `Deserialize` and `Default`. Under Pulumi, and when an object whose create failed is replaced, `delete` does not get it: keep what `delete` needs in a `stable` attribute |
 /// | `rename = "name"` | The name in Terraform |
 /// | `renamed_from = "old"`, `renamed_from = ["older", "old"]` | State that has an old name opens under the new one. Each name adds 1000 to the schema version: if you remove one, add that to `version` |
 /// | `alias = "old"`, `alias = ["a", "b"]` | Configurations may write or refer to this name instead, and are warned that it is deprecated. Not for a block |
@@ -75,7 +78,7 @@
 /// | `pattern = "regex"` | The string, or each element, must contain a match. Classes such as `\w` are ASCII |
 /// | `one_of("a", "b")` | The only values allowed, for it or each element |
 /// | `validate = path` | Calls `fn(&T) -> Result<()>` on the known value, with its defaults |
-/// | `conflicts_with(a, b)`, `requires(a, b)` | Refuses it with, or without, each of these fields |
+/// | `conflicts_with(a, b)`, `requires(a, b)` | If it is set, these fields must not be, or must be |
 ///
 /// # Options on the type: `#[tf(…)]`
 ///
@@ -88,6 +91,27 @@
 /// | `crate = path` | Where `tfsdk` is, if it is renamed or re-exported |
 ///
 /// For any other check, implement [`Validate`](crate::Validate).
+///
+/// # One argument out of several
+///
+/// To let users choose between arguments, flatten an enum. `Rule` above takes `address = "10.0.0.1"`
+/// or `group = "web"`, and refuses both together.
+///
+/// | The field | Users must set | Handlers get |
+/// |---|---|---|
+/// | `#[tf(flatten)] Peer` | Exactly one | That variant |
+/// | `#[tf(flatten)] Option<Peer>` | One, or none | `None` if they set none |
+/// | `#[tf(flatten, required)] Option<Peer>` | Exactly one | `None` if the state has none, as after an import that cannot tell which |
+///
+/// # Lists and sets of objects
+///
+/// In a `Vec<Rule>`, the `key` says that the rule named `web` is still the same rule after the user
+/// has changed its port, so it keeps its `stable` id. With no key, an edited element cannot be told
+/// from a new one, and its id is "known after apply".
+///
+/// `replace` on a field of an element replaces the whole resource. That happens when the field is
+/// edited, and also when an element that has a value for it is added or removed. For a removal,
+/// `Computed` fields do not count.
 pub use tfsdk_macros::Object;
 
 /// Makes an enum without data, a newtype, or a type that parses from a string usable as a field.
@@ -124,12 +148,12 @@ pub use tfsdk_macros::Object;
 /// | Option | On | Effect |
 /// |---|---|---|
 /// | `parsed` | any type | A string, through `FromStr` and `Display`, like [`Parsed`](crate::Parsed) |
-/// | `equal = path` | any type | Semantic equality, `fn(&Self, &Self) -> bool`: values that it accepts are no change |
+/// | `equal = path` | any type | Says when two values mean the same, with a `fn(&Self, &Self) -> bool`. Going from one to the other then plans no change, whether the user or the API did it |
 /// | `format = "text"` | any type | Says in the docs what a value looks like |
 /// | `range`, `length`, `pattern`, `one_of`, `validate`, `sensitive` | a newtype | As on a field, wherever the type is used |
 /// | `rename_all = "style"` | an enum | `snake_case` (default), `kebab-case`, `lowercase`, `UPPERCASE`, `SCREAMING_SNAKE_CASE` or `PascalCase` |
-/// | `display`, `from_str` | an enum | Implements `Display`, or `FromStr`, in its Terraform spelling |
-/// | `rename = "text"` | a variant | Its spelling |
+/// | `display`, `from_str` | an enum | Implements `Display`, or `FromStr`, with the strings that users write |
+/// | `rename = "text"` | a variant | The string that users write for it |
 /// | `crate = path` | any type | Where `tfsdk` is |
 pub use tfsdk_macros::FieldType;
 
@@ -200,7 +224,7 @@ pub use tfsdk_macros::Provider;
 /// | `upgrades(V0, V1)` | Serde structs for earlier state, oldest first. Each converts to the next, and the last to this type, by `From` or `TryFrom` |
 /// | `version = 3` | The schema version; by default the number of `upgrades` |
 /// | `identity(upgrades(…), version = …)` | The same for the identity, ending in `ImportByIdentity::Identity` |
-/// | `identity(from = path)` | The identity is the struct that a `fn(&Self) -> Option<I>` returns, for one with fields that are no attributes |
+/// | `identity(from = path)` | For an identity with fields that are no attributes, such as an account: a `fn(&Self) -> Option<I>` returns it as a struct |
 /// | `identity(mutable)` | An update may change the identity. Its fields then replace the resource only if marked `replace`; computed ones stay stable |
 /// | `moved_from(Other)` | Allows `moved` from another resource of this provider, by `From` or `TryFrom` |
 /// | `moved_from("type", state = Old, provider = "namespace/name", version = 0)` | Allows `moved` from any type, whose state reads as the serde struct `Old`. The default is this provider, version 0 |

@@ -138,9 +138,12 @@ impl<R: Object> ResourceOptions<R> {
         self
     }
 
-    /// Says that Go's SDKv2 may have written its state, in which `""`, `0`, `false` and empty
-    /// collections stand for what is unset. They are then no change, and handlers get `None` for them
-    /// unless the configuration has them. For that, optional arguments are declared computed too.
+    /// For a resource whose state Go's SDKv2 may have written. That stores a *zero* (`""`, `0`, `false`
+    /// or an empty collection) for an argument that was never set.
+    ///
+    /// With this, a stored zero and an unset argument plan no change, and handlers get `None` for a
+    /// zero that the user did not write. Optional arguments are declared computed too, since Terraform
+    /// lets a plan keep the zero only then.
     pub fn sdkv2(&mut self) -> &mut Self {
         self.0.sdkv2 = Some(StoredZeros::Kept);
         self

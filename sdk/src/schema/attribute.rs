@@ -144,7 +144,7 @@ impl Attribute {
         self
     }
 
-    /// Demands a nullable attribute in configuration, though state may lack it.
+    /// Makes users set a nullable attribute. It can still be null in state, as after an import.
     pub fn required(&mut self) -> &mut Self {
         self.required = true;
         self
@@ -165,7 +165,8 @@ impl Attribute {
         self
     }
 
-    /// Declares its objects as a type, and not as a nested attribute, as SDKv2 and protocol 5 do.
+    /// Declares its objects as a plain object type, whose fields have no options of their own, and not
+    /// as a nested attribute. Go's SDKv2 and protocol 5 have only this form.
     ///
     /// If the resource has no nested attributes, users can then write a list or set of objects as
     /// blocks too. Unlike real blocks, it can be computed.
@@ -200,7 +201,7 @@ impl Attribute {
         self
     }
 
-    /// Tells the elements of a list or set apart.
+    /// Identifies an element of a list or set, so that it keeps its stable values when it is edited.
     pub fn key(&mut self) -> &mut Self {
         self.key = true;
         self

@@ -67,8 +67,8 @@ impl ObjectSchema {
 
     /// Declares a field of private state, which is outside the schema.
     ///
-    /// Under Pulumi, and for a tainted object, `delete` does not get it: keep what that needs in an
-    /// attribute.
+    /// Under Pulumi, and when an object whose create failed is replaced, `delete` does not get it: keep
+    /// what `delete` needs in an attribute.
     pub fn private(&mut self, name: &'static str) -> &mut Self {
         self.private.push(name);
         self
@@ -231,7 +231,7 @@ impl Flattened<'_> {
         self.each(|attribute| attribute.shape.sensitive = true)
     }
 
-    /// Demands a variant of an optional enum in configuration, though state may have none.
+    /// Makes users set one variant of an optional enum. The state may still have none, as after an import.
     pub fn required(&mut self) -> &mut Self {
         match self.choice.map(|index| &mut self.schema.rules[index]) {
             Some(Rule::OneOf(quantity, _)) => *quantity = Quantity::Exactly,
