@@ -4,32 +4,36 @@ use crate::value::Value;
 use crate::{Error, FieldPath, Known, Object, Result};
 use std::marker::PhantomData;
 
-/// Checks that span fields. Implement it for any struct with one of this crate's derives, nested
-/// objects included; the derive finds the impl.
-///
-/// It runs at validate, and again when unknown values have become known, so just skip what is unknown.
-///
-/// ```
-/// use tfsdk::prelude::*;
-///
-/// #[derive(Object)]
-/// struct Ports {
-///     low: u16,
-///     high: u16,
-/// }
-///
-/// impl Validate for Ports {
-///     fn validate(config: &mut Config<Self>) -> Result<()> {
-///         let field = Self::fields();
-///         if let (Known::Value(low), Known::Value(high)) = (config.get(field.low), config.get(field.high))
-///             && low > high
-///         {
-///             config.error(Error::new("`high` is below `low`").at(field.high));
-///         }
-///         Ok(())
-///     }
-/// }
-/// ```
+// A block comment, so that the manual can quote the example.
+/**
+Checks that compare one field with another. Implement it for any struct with one of this crate's
+derives, nested objects included; there is nothing to register.
+
+A value that comes from a resource not yet applied is [`Known::Unknown`]. Skip it: validation runs
+again once it is known.
+
+```
+use tfsdk::prelude::*;
+
+#[derive(Object)]
+struct Ports {
+    low: u16,
+    high: u16,
+}
+
+impl Validate for Ports {
+    fn validate(config: &mut Config<Self>) -> Result<()> {
+        let field = Self::fields();
+        if let (Known::Value(low), Known::Value(high)) = (config.get(field.low), config.get(field.high))
+            && low > high
+        {
+            config.error(Error::new("`high` is below `low`").at(field.high));
+        }
+        Ok(())
+    }
+}
+```
+*/
 pub trait Validate: Object {
     /// Reports problems through `config`, or by failing.
     fn validate(config: &mut Config<Self>) -> Result<()>;

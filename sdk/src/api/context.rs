@@ -45,9 +45,12 @@ impl<P> Context<P> {
 
     /// Says what to store if the handler later fails, panics, times out or is interrupted.
     ///
-    /// In `create`, call it as soon as the object exists: it is then stored whole, as tainted. In
-    /// `update`, `object` is the plan, so only its computed and private fields are laid over the prior
-    /// state; see [`checkpoint_applied`](Self::checkpoint_applied).
+    /// In `create`, call it as soon as the object exists. After a failure the object is then stored as
+    /// tainted, so that the next apply replaces it. Without a checkpoint Terraform would forget it.
+    ///
+    /// In `update` and `delete`, only the computed and private fields of `object` are stored. The
+    /// arguments keep their old values, so that the next plan tries again, unless you name them in
+    /// [`checkpoint_applied`](Self::checkpoint_applied).
     pub fn checkpoint<R: Object>(&self, object: &R) {
         if self.scope.is_about::<R>("checkpoint") {
             self.scope
@@ -55,8 +58,8 @@ impl<P> Context<P> {
         }
     }
 
-    /// Like [`checkpoint`](Self::checkpoint), and records that an update has carried out `argument`.
-    /// Arguments named in earlier checkpoints stay recorded.
+    /// Like [`checkpoint`](Self::checkpoint), and stores the new value of `argument` too. Call it in
+    /// `update` once the API has accepted that value. Arguments named in earlier calls are still stored.
     pub fn checkpoint_applied<R: Object, T>(
         &self,
         object: &R,

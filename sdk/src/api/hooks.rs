@@ -5,7 +5,7 @@ use crate::{Attributes, Configure, Context, FieldType, Operation, Plan, PlanCont
 use std::pin::Pin;
 
 /// Code that is written once and runs for every type of a provider: locks, limits, spans, default
-/// tags. Implement it on the provider; the derive finds the impl.
+/// tags. Implement it on the provider; there is nothing to register.
 ///
 /// The hooks serve many types, so they reach attributes by name.
 ///
@@ -33,7 +33,7 @@ pub trait Hooks: Configure {
     }
 
     /// Adjusts the plan of every resource, before its own [`plan`](crate::Lifecycle::plan) does.
-    /// Handles come from [`Field::named`](crate::Field::named).
+    /// There is no struct here, so name a field with [`Field::named`](crate::Field::named).
     async fn plan(plan: &mut Plan<Attributes>, cx: &PlanContext<Self>) -> Result<()> {
         let _ = (plan, cx);
         Ok(())

@@ -1,6 +1,6 @@
 use crate::{Context, Error, Lifecycle, Object, Result};
 
-/// Import by ID. The derive finds the impl.
+/// Lets users bring an existing object under Terraform, by its ID. There is nothing to register.
 pub trait Import: Lifecycle {
     /// What the ID looks like, for the docs.
     const EXAMPLE_ID: &'static str = "ID";
@@ -15,7 +15,8 @@ pub trait Import: Lifecycle {
     }
 }
 
-/// Import by the fields marked `#[tf(identity)]`. The derive finds the impl. Needs Terraform 1.12.
+/// Lets users import by the fields marked `#[tf(identity)]`, with no ID string. There is nothing to
+/// register. Needs Terraform 1.12.
 pub trait ImportByIdentity: Lifecycle {
     /// A struct with the identity's fields. Those that are an `Option` may be left out of an import.
     type Identity: Object;

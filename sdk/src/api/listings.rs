@@ -23,7 +23,7 @@ use tokio::sync::OnceCell;
 /// }
 /// ```
 ///
-/// It never serves what this provider has made stale: each create, update, delete or action ends
+/// It never serves what this provider has made stale: each create, update, delete or action discards
 /// all listings, and while one is running every object is read by itself.
 pub struct Listings<T>(Mutex<Current<T>>);
 
@@ -70,7 +70,7 @@ impl<T: Clone> Listings<T> {
         read_one().await
     }
 
-    /// Ends the listing of `parent`, after a change that is no create, update, delete or action.
+    /// Discards the listing of `parent`. Creates, updates, deletes and actions need not call this.
     pub fn invalidate(&self, parent: &str) {
         lock(&self.0).by_parent.remove(parent);
     }

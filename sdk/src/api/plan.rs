@@ -25,7 +25,8 @@ pub(crate) struct Draft {
 
 /// The planned change to a resource `R`, as [`Lifecycle::plan`](crate::Lifecycle::plan) sees it.
 ///
-/// A replacement is planned twice: as an update, and then as a create.
+/// For a replacement the hook is called twice: first with the old object, as for an update, and then
+/// without it, to plan the new one as a create.
 pub struct Plan<R> {
     scope: Arc<Scope>,
     pub(crate) draft: Draft,
@@ -54,7 +55,7 @@ impl<R: Object> Plan<R> {
             .is_some_and(|schema| schema.locate(&path).is_some())
     }
 
-    /// Whether there is no prior object.
+    /// Whether a new object is being planned, so that there is no state.
     pub fn is_create(&self) -> bool {
         self.scope.prior.is_null()
     }
@@ -82,7 +83,7 @@ impl<R: Object> Plan<R> {
         Ok(self.draft.private.private(field.name)?)
     }
 
-    /// The object as it is now; `None` for a create.
+    /// The object as it is in state; `None` for a create.
     pub fn prior(&self) -> Result<Option<R>> {
         if self.is_create() {
             return Ok(None);
@@ -152,21 +153,22 @@ impl<R: Object> Plan<R> {
         }
     }
 
-    /// Withdraws every reason for replacement so far, so that `update` is called instead.
+    /// Makes the plan an update, whatever has asked for a replacement so far.
     pub fn update_in_place(&mut self) {
         self.draft.replace.clear();
     }
 
-    /// Withdraws one field's reason for replacement. Those of other fields stand.
+    /// Lets `update` handle a change of this `replace` field, such as a disk that grows. A change of
+    /// another `replace` field still replaces the object.
     pub fn withdraw_replace<T>(&mut self, field: impl Into<FieldPath<R, T>>) {
         for path in field.into().attribute_paths() {
             self.draft.excuse(path);
         }
     }
 
-    /// Plans the value that a field has in state. For an argument, its change then does not count:
-    /// it replaces nothing, and alone it makes no update. For a computed value, this is `stable` for
-    /// one plan.
+    /// Ignores the user's edit of an argument, and plans its stored value. The edit then causes neither
+    /// a replacement nor an update. Given a computed field, it keeps the stored value in this plan, as
+    /// `stable` does in every plan.
     ///
     /// Terraform does not let a provider ignore an argument's being added or removed, so this does
     /// nothing then, nor in a create or destroy.
@@ -179,7 +181,7 @@ impl<R: Object> Plan<R> {
         }
     }
 
-    /// Leaves a note for the `update` or `delete` that carries out this plan, the `delete` of a
+    /// Sets a private field for the `update` or `delete` that carries out this plan, the `delete` of a
     /// replacement included. The field is `R`'s own, or that of a struct flattened into it.
     pub fn set_private<Owner, T: Serialize>(&mut self, field: PrivateField<Owner, T>, value: T) {
         self.draft.private.set_private(field.name, &value);

@@ -41,7 +41,7 @@ struct Inner {
     deferral: Option<Deferral>,
 }
 
-/// Why the host should put an object off to a later round of planning. See [`Error::deferrable`].
+/// Why Terraform should put an object off to a later round of planning. See [`Error::deferrable`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Deferral {
@@ -111,10 +111,10 @@ impl Error {
         self
     }
 
-    /// Asks the host to come back to this object in a later round, and shows this as a warning. Where
-    /// the host cannot defer, it stays an error.
+    /// Asks Terraform to come back to this object in a later round of planning, and shows this as a
+    /// warning. Where Terraform cannot defer, as in its stable CLI, it stays an error.
     ///
-    /// It counts in a resource's plan hook, `read` and `import`.
+    /// It works only in a resource's plan hook, `read` and `import`.
     #[must_use]
     pub fn deferrable(mut self, reason: Deferral) -> Self {
         self.0.deferral = Some(reason);

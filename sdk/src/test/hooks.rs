@@ -47,7 +47,8 @@ pub fn validate<T: Object>(config: Json) -> Judged {
 /// `config` are JSON; null for `prior` is a create, and for `config` a destroy. With no `client`, the
 /// provider's arguments are unknown.
 ///
-/// A replacement is shown as it is first planned: as an update, with reasons.
+/// Terraform plans a replacement twice, as an update and then as a create. This gives the first plan,
+/// with the fields that force the replacement.
 #[track_caller]
 pub fn plan<R>(
     client: Option<<R::Provider as Configure>::Client>,
