@@ -44,7 +44,7 @@ const KEPT_HEADERS: [&str; 6] = [
 /// ```
 ///
 /// A recording has each request's method and path, and its reply. It has no request headers, queries or
-/// bodies, and the client's credentials are struck from the replies.
+/// bodies, and the client's credentials are removed from the replies.
 pub struct Recorder {
     server: MockServer,
     folder: TempDir,
@@ -115,7 +115,7 @@ impl Recorder {
         (VARIABLE, self.folder.path())
     }
 
-    /// Strikes this text from the recording too, such as a key that the API hands out.
+    /// Removes this text from the recording too, such as a key that the API hands out.
     #[track_caller]
     pub fn hide(&self, secret: &str) {
         note_secrets(self.folder.path(), &[secret.to_owned()])

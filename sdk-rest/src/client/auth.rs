@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tfsdk::{Error, Result};
 
-/// Striking shorter text would garble messages.
+/// Redacting shorter text would garble messages.
 const SHORTEST_SECRET: usize = 4;
 /// The part of a token's life after which it is renewed.
 const RENEW_AFTER: f64 = 0.9;

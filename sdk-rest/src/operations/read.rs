@@ -100,7 +100,8 @@ impl<P> Call<'_, P> {
         let definition = self.definition;
         let mut found = self.decode(json)?;
         self.check_is_object(json, &found)?;
-        // An API may respell a name, or answer for an object that has moved, and a change here would replace it.
+        // An API may return a name in another case, or answer for an object that has moved, and a change
+        // here would replace it.
         for name in self.parameters() {
             let is_fixed = definition.attribute(name)?.is_replace() || found.get(name).is_unknown();
             if is_fixed && !known.get(name).is_null() && known.get(name).is_wholly_known() {

@@ -75,7 +75,7 @@ impl Scope {
         self.client.as_ref()?.writes.lull()
     }
 
-    /// The handler may have just been given secrets, which are struck from here on.
+    /// The handler may have just been given secrets, which are redacted from here on.
     pub(super) fn save_checkpoint(&self, object: Attributes, newly_applied: Vec<Path>) {
         if let Some(schema) = self.schema().filter(|schema| schema.has_secrets) {
             let value = object.to_partial_value();

@@ -1,4 +1,4 @@
-//! A second line of defence: the secrets of the calls in flight are struck from every diagnostic,
+//! A second line of defence: the secrets of the calls in flight are redacted from every diagnostic,
 //! log line and panic message, whoever wrote it.
 
 use super::secret_index::SecretIndex;
@@ -8,12 +8,12 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
-/// Striking shorter text would garble messages; longer text is not worth a copy on every call.
+/// Redacting shorter text would garble messages; longer text is not worth a copy on every call.
 const LENGTHS: RangeInclusive<usize> = 4..=(64 << 10);
 
 static LIVE: Mutex<SecretIndex> = Mutex::new(SecretIndex::new());
 
-/// Secrets that are struck for as long as this lives.
+/// Secrets that are redacted for as long as this lives.
 #[derive(Default)]
 pub(crate) struct Secrets(Mutex<BTreeSet<Arc<[u8]>>>);
 
