@@ -23,7 +23,8 @@ fn unindented(code: &str) -> String {
 #[test]
 fn each_rust_block_is_an_excerpt_of_code_that_is_built() {
     let mut excerpts = 0;
-    for (path, text) in pages() {
+    // The tutorial's code changes from step to step, so a test of cargo-tfsdk builds it from the page.
+    for (path, text) in pages().filter(|(path, _)| !path.ends_with("tutorial.md")) {
         let parts: Vec<_> = text.split("```rust\n").collect();
         for pair in parts.windows(2) {
             let file = pair[0]
