@@ -1,18 +1,20 @@
-use crate::{Gate, api};
+use crate::Gate;
+use serde_json::{Value, json};
 use tfsdk::prelude::*;
+use tfsdk_rest::{Method, Request};
 
-/// A firewall, with its rules in order.
-#[derive(Resource)]
+/// A firewall.
 #[resource("gate_firewall", timeouts(create = "2m"), upgrades(FirewallV0))]
+#[derive(serde::Deserialize)]
 pub struct Firewall {
     /// Shown in the console.
     #[tf(length(min = 1, max = 40))]
     name: String,
-    /// Where it runs.
-    #[tf(optional, replace, one_of("north", "south"))]
-    region: Computed<String>,
     /// The first rule that matches wins.
     rules: Option<Vec<Rule>>,
+    /// Where it runs.
+    #[tf(optional, stable, replace, one_of("north", "south"))]
+    region: Computed<String>,
     /// Assigned by Gate.
     #[tf(identity)]
     id: Computed<String>,
@@ -20,7 +22,56 @@ pub struct Firewall {
     revision: Computed<u64>,
 }
 
-#[derive(Object)]
+impl Lifecycle for Firewall {
+    type Provider = Gate;
+
+    async fn create(&mut self, cx: &Context<Gate>) -> Result<()> {
+        let post = cx.client().request(Method::POST, "/firewalls", &[])?;
+        *self = post.json(&body(self))?.send(cx).await?.json()?;
+        cx.checkpoint(self);
+        let get = request(Method::GET, self.id.get()?, cx)?;
+        cx.poll(async || {
+            let live: Value = get.clone().send(cx).await?.json()?;
+            Ok((live["ready"] == true).then_some(()))
+        })
+        .await
+    }
+
+    async fn read(self, cx: &Context<Gate>) -> Result<Option<Self>> {
+        fetch(self.id.get()?, cx).await
+    }
+
+    async fn update(&mut self, _prior: &Self, cx: &Context<Gate>) -> Result<()> {
+        let put = request(Method::PUT, self.id.get()?, cx)?;
+        *self = put.json(&body(self))?.send(cx).await?.json()?;
+        Ok(())
+    }
+
+    async fn delete(&self, cx: &Context<Gate>) -> Result<()> {
+        let delete = request(Method::DELETE, self.id.get()?, cx)?;
+        delete.find(cx).await?;
+        Ok(())
+    }
+}
+
+fn request(method: Method, id: &str, cx: &Context<Gate>) -> Result<Request> {
+    cx.client().request(method, "/firewalls/{id}", &[&id])
+}
+
+async fn fetch(id: &str, cx: &Context<Gate>) -> Result<Option<Firewall>> {
+    let reply = request(Method::GET, id, cx)?.find(cx).await?;
+    reply.map(|reply| reply.json()).transpose()
+}
+
+fn body(firewall: &Firewall) -> Value {
+    json!({
+        "name": firewall.name,
+        "rules": firewall.rules,
+        "region": firewall.region.as_option(),
+    })
+}
+
+#[derive(Object, serde::Serialize, serde::Deserialize)]
 struct Rule {
     /// Unique within the firewall.
     #[tf(key)]
@@ -33,97 +84,10 @@ struct Rule {
     allow: bool,
     /// Assigned by Gate.
     #[tf(stable)]
+    #[serde(skip_serializing)]
     id: Computed<String>,
 }
 
-impl Lifecycle for Firewall {
-    type Provider = Gate;
-
-    async fn create(&mut self, cx: &Context<Gate>) -> Result<()> {
-        *self = api::create(cx, &self.request()).await?.into();
-        cx.checkpoint(self);
-        cx.poll(async || {
-            Ok(api::get(cx, self.id.get()?)
-                .await?
-                .filter(|live| live.ready))
-        })
-        .await?;
-        Ok(())
-    }
-
-    async fn read(self, cx: &Context<Gate>) -> Result<Option<Self>> {
-        Self::import(self.id.get()?, cx).await
-    }
-
-    async fn update(&mut self, _prior: &Self, cx: &Context<Gate>) -> Result<()> {
-        *self = api::update(cx, self.id.get()?, &self.request())
-            .await?
-            .into();
-        Ok(())
-    }
-
-    async fn delete(&self, cx: &Context<Gate>) -> Result<()> {
-        api::delete(cx, self.id.get()?).await
-    }
-}
-
-impl Import for Firewall {
-    const EXAMPLE_ID: &'static str = "fw-0001";
-
-    async fn import(id: &str, cx: &Context<Gate>) -> Result<Option<Self>> {
-        Ok(api::get(cx, id).await?.map(Self::from))
-    }
-}
-
-#[derive(Object)]
-pub struct Identity {
-    id: String,
-}
-
-impl ImportByIdentity for Firewall {
-    type Identity = Identity;
-
-    async fn import_by_identity(identity: Identity, cx: &Context<Gate>) -> Result<Option<Self>> {
-        Self::import(&identity.id, cx).await
-    }
-}
-
-impl Firewall {
-    fn request(&self) -> api::Firewall {
-        let rule = |it: &Rule| api::Rule {
-            id: None,
-            name: it.name.clone(),
-            port: it.port,
-            allow: it.allow,
-        };
-        api::Firewall {
-            name: self.name.clone(),
-            region: self.region.as_option().cloned(),
-            rules: self.rules.iter().flatten().map(rule).collect(),
-            ..Default::default()
-        }
-    }
-}
-
-impl From<api::Firewall> for Firewall {
-    fn from(live: api::Firewall) -> Self {
-        let rule = |it: api::Rule| Rule {
-            name: it.name,
-            port: it.port,
-            allow: it.allow,
-            id: Computed::from_option(it.id),
-        };
-        Self {
-            name: live.name,
-            region: Computed::from_option(live.region),
-            rules: Some(live.rules.into_iter().map(rule).collect()),
-            id: live.id.into(),
-            revision: live.revision.into(),
-        }
-    }
-}
-
-/// The first release had only a list of open ports.
 #[derive(serde::Deserialize)]
 struct FirewallV0 {
     id: String,
@@ -133,6 +97,7 @@ struct FirewallV0 {
 
 impl From<FirewallV0> for Firewall {
     fn from(old: FirewallV0) -> Self {
+        // Gate names the rule for a port in the same way.
         let rule = |port| Rule {
             name: format!("port-{port}"),
             port,
@@ -141,10 +106,18 @@ impl From<FirewallV0> for Firewall {
         };
         Self {
             name: old.name,
-            region: Computed::unset(),
             rules: Some(old.ports.into_iter().map(rule).collect()),
+            region: Computed::unset(),
             id: old.id.into(),
             revision: Computed::unset(),
         }
+    }
+}
+
+impl Import for Firewall {
+    const EXAMPLE_ID: &'static str = "fw-0001";
+
+    async fn import(id: &str, cx: &Context<Gate>) -> Result<Option<Self>> {
+        fetch(id, cx).await
     }
 }

@@ -1,36 +1,33 @@
-mod api;
 mod firewall;
+mod list;
 mod search;
 
 use tfsdk::prelude::*;
+use tfsdk_rest::Client;
 
 /// Manages firewalls in Gate.
-#[derive(Provider)]
 #[provider(
     "gate",
     source = "example/gate",
     resources(firewall::Firewall),
     data_sources(search::ByName),
-    lists(search::InRegion)
+    lists(list::InRegion)
 )]
 pub struct Gate {
     /// Where the service is.
     #[tf(env = "GATE_ENDPOINT")]
-    endpoint: Parsed<reqwest::Url>,
+    endpoint: String,
     /// The API token.
     #[tf(env = "GATE_TOKEN")]
     token: Sensitive<String>,
 }
 
 impl Configure for Gate {
-    type Client = api::Client;
+    type Client = Client;
 
-    async fn configure(self) -> Result<api::Client> {
-        Ok(api::Client {
-            http: reqwest::Client::new(),
-            endpoint: self.endpoint.0,
-            token: self.token,
-        })
+    async fn configure(self) -> Result<Client> {
+        let client = Client::builder(self.endpoint);
+        client.bearer(self.token.expose()).build()
     }
 }
 

@@ -1,10 +1,10 @@
-use crate::firewall::Firewall;
-use crate::{Gate, api};
+use crate::Gate;
 use tfsdk::prelude::*;
+use tfsdk_rest::{Method, Paging};
 
 /// Finds a firewall by its name.
-#[derive(DataSource)]
 #[data_source("gate_firewall")]
+#[derive(serde::Deserialize)]
 pub struct ByName {
     /// The name to look for.
     name: String,
@@ -16,42 +16,14 @@ impl Lookup for ByName {
     type Provider = Gate;
 
     async fn lookup(&mut self, cx: &Context<Gate>) -> Result<()> {
-        let mut next = Some(0);
-        while let Some(number) = next {
-            let page = api::page(cx, number).await?;
-            if let Some(found) = page.items.into_iter().find(|it| it.name == self.name) {
-                self.id.set(found.id);
+        let get = cx.client().request(Method::GET, "/firewalls", &[])?;
+        let mut pages = get.pages(Some(Paging::cursor("page", "next_page")));
+        while let Some(page) = pages.next(cx).await? {
+            if let Some(found) = page.into_iter().find(|it| it["name"] == self.name) {
+                *self = serde_json::from_value(found)?;
                 return Ok(());
             }
-            next = page.next_page;
         }
         Err(Error::new("No firewall has this name").at(Self::fields().name))
-    }
-}
-
-/// Finds the firewalls in a region.
-#[derive(Object)]
-pub struct InRegion {
-    /// Leave it out for all regions.
-    region: Option<String>,
-}
-
-impl List for InRegion {
-    type Resource = Firewall;
-
-    async fn list(self, results: &mut ListResults<'_, Firewall>, cx: &Context<Gate>) -> Result<()> {
-        let mut next = Some(0);
-        while let Some(number) = next {
-            let page = api::page(cx, number).await?;
-            for found in page
-                .items
-                .into_iter()
-                .filter(|it| self.region.is_none() || it.region == self.region)
-            {
-                results.add(found.name.clone(), &found.into()).await;
-            }
-            next = page.next_page;
-        }
-        Ok(())
     }
 }

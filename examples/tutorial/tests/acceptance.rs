@@ -1,3 +1,5 @@
+//! These run `terraform`, or else `tofu`, in a scratch folder. `TFSDK_TEST_CLI` names another program.
+
 use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -6,6 +8,7 @@ use tfsdk::test::{Change, Workspace};
 const PROVIDER: &str = env!("CARGO_BIN_EXE_terraform-provider-gate");
 const WEB: &str = "gate_firewall.web";
 
+/// A Gate for one test, so that tests can run in parallel.
 struct Service {
     process: Child,
     url: String,
@@ -120,11 +123,6 @@ fn a_wrong_token_is_explained() {
 
 #[test]
 fn the_docs_are_current() {
-    assert!(
-        Command::new(PROVIDER)
-            .args(["docs", "--check"])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let status = Command::new(PROVIDER).args(["docs", "--check"]).status();
+    assert!(status.unwrap().success());
 }
