@@ -6,6 +6,7 @@ mod openapi;
 mod port;
 mod postgresql;
 mod split;
+mod tutorial;
 
 use std::collections::BTreeMap;
 use std::fs;
