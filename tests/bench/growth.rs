@@ -36,7 +36,7 @@ async fn plan_a_set(collection: &str, size: usize) -> f64 {
     (process.cpu_seconds() - before) * 1e3
 }
 
-/// CPU milliseconds to plan a set of addresses in which one is edited and the rest are respelt.
+/// CPU milliseconds to plan a set of addresses in which one is edited and the rest are written in another form.
 async fn plan_a_parsed_set(size: usize) -> f64 {
     let mut fixture = command(built("terraform-provider-fx"));
     let process = Process::start(fixture.env("FX_RELEASE", "numbers"));
@@ -122,7 +122,7 @@ pub(crate) fn run() {
             block_on(plan_a_set("keyed_set", 1000 * scale)),
         );
         table.record(
-            "The same for 1,000 respelt `Parsed` values, CPU ms",
+            "The same for 1,000 `Parsed` values in another form, CPU ms",
             column,
             block_on(plan_a_parsed_set(1000 * scale)),
         );
