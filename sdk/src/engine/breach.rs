@@ -36,7 +36,7 @@ impl Breach<'_> {
             ),
             Fault::Changed => format!(
                 "`{handler}` changed `{field}` from its planned value. Leave it alone; or give its type semantic \
-                 equality if the API respells it; or make it a `#[tf(optional)] Computed<_>` if the API chooses it."
+                 equality if the API rewrites it; or make it a `#[tf(optional)] Computed<_>` if the API chooses it."
             ),
             Fault::Infinite => {
                 format!("`{handler}` set `{field}` to an infinity, which Terraform cannot store.")
