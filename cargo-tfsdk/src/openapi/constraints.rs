@@ -1,6 +1,7 @@
 //! A schema's enums, ranges, patterns, formats and defaults, as field options. One that contradicts the
 //! others, or that the SDK cannot check, is left to the API.
 
+use super::document::unquoted;
 use super::shape::Shape;
 use crate::model::{Field, Integer, Setting, Settings, Type};
 use regex_lite::Regex;
@@ -97,7 +98,11 @@ fn integer_range(integer: Integer, shape: &Shape<'_>) -> Option<Setting> {
 }
 
 fn float_range(shape: &Shape<'_>) -> Option<Setting> {
-    let bound = |names: [&str; 2]| names.into_iter().find_map(|it| shape.keyword(it)?.as_f64());
+    let bound = |names: [&str; 2]| {
+        names
+            .into_iter()
+            .find_map(|it| unquoted(shape.keyword(it)?).as_f64())
+    };
     in_order(
         "range",
         bound(["minimum", "exclusiveMinimum"]),
@@ -118,6 +123,7 @@ fn in_order<T: PartialOrd + Into<Json>>(
 
 /// Python writes a bound of 0 as `0.0`.
 fn whole(json: &Json) -> Option<i128> {
+    let json = unquoted(json);
     let float = || {
         json.as_f64()
             .filter(|it| it.fract() == 0.0 && it.abs() < 1e30)
@@ -131,10 +137,11 @@ fn whole(json: &Json) -> Option<i128> {
 pub(super) fn converted(ty: &Type, json: &Json) -> Option<Json> {
     match (ty, json) {
         (Type::Own { like, .. }, _) => converted(like, json),
-        (Type::Bool, Json::Bool(_)) | (Type::String, Json::String(_)) => Some(json.clone()),
+        (Type::Bool, _) => Some(unquoted(json).as_bool()?.into()),
+        (Type::String, Json::String(_)) => Some(json.clone()),
         // Unquoted in YAML.
         (Type::String, Json::Number(_) | Json::Bool(_)) => Some(json.to_string().into()),
-        (Type::Float, _) => Some(json.as_f64()?.into()),
+        (Type::Float, _) => Some(unquoted(json).as_f64()?.into()),
         (Type::Integer(integer), _) => {
             let number = whole(json).filter(|it| integer.range().contains(it))?;
             Some(i64::try_from(number).ok()?.into())

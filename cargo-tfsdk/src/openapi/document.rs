@@ -252,6 +252,10 @@ impl<'a> Node<'a> {
         self.json[key].as_str().unwrap_or_default()
     }
 
+    pub(super) fn flag(self, key: &str) -> bool {
+        unquoted(&self.json[key]) == true
+    }
+
     pub(super) fn items(self) -> impl DoubleEndedIterator<Item = Self> {
         self.json
             .as_array()
@@ -303,4 +307,10 @@ impl<'a> Node<'a> {
         total.set(total.get() + work);
         total.get() <= MAX_WORK
     }
+}
+
+/// Some generators write every number and flag as a string, as in `"minimum": "1"`.
+pub(super) fn unquoted(json: &Json) -> Json {
+    let parsed = json.as_str().and_then(|it| it.parse().ok());
+    parsed.unwrap_or_else(|| json.clone())
 }

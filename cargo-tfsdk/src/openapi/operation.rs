@@ -209,7 +209,7 @@ impl fmt::Display for Operation<'_> {
 
 impl<'a> Parameter<'a> {
     pub(super) fn is_required(&self) -> bool {
-        self.node.json["required"] == true
+        self.node.flag("required")
     }
 
     pub(super) fn doc(&self) -> &'a str {

@@ -135,7 +135,7 @@ impl Provider {
                     self.add_scheme(scheme, if header_count > 1 { name } else { "api_key" })
                 }
                 None => self.notes.push(format!(
-                    "the security scheme `{name}`: the client logs in only with headers"
+                    "the security scheme `{name}`: the client logs in only with headers, and knows the types `http`, `apiKey`, `oauth2` and `openIdConnect`"
                 )),
             }
         }

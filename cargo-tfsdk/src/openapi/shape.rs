@@ -2,7 +2,7 @@
 //!
 //! Schemas refer to each other without end, so one is worked out a level at a time.
 
-use super::document::Node;
+use super::document::{Node, unquoted};
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -162,9 +162,7 @@ fn own_shape(node: Node<'_>) -> Shape<'_> {
     let mut shape = Shape {
         kind: kinds.iter().copied().reduce(Kind::or).unwrap_or_default(),
         is_nullable: kinds.contains(&Kind::Null)
-            || ["nullable", "x-nullable"]
-                .iter()
-                .any(|it| node.json[it] == true),
+            || ["nullable", "x-nullable"].iter().any(|it| node.flag(it)),
         properties: node
             .get("properties")
             .entries()
@@ -227,7 +225,7 @@ fn implied_kind(node: Node<'_>, shape: &Shape<'_>) -> Kind {
 }
 
 fn form<'a>(parameters: &[Node<'a>]) -> Shape<'a> {
-    let required = parameters.iter().filter(|it| it.json["required"] == true);
+    let required = parameters.iter().filter(|it| it.flag("required"));
     Shape {
         kind: Kind::Object,
         properties: parameters
@@ -374,7 +372,7 @@ impl<'a> Shape<'a> {
     }
 
     pub(super) fn is(&self, keyword: &str) -> bool {
-        self.keyword(keyword).is_some_and(|it| *it == true)
+        self.keyword(keyword).is_some_and(|it| unquoted(it) == true)
     }
 
     pub(super) fn property(&self, name: &str) -> Option<Self> {

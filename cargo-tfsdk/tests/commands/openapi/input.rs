@@ -15,6 +15,12 @@ fn the_way_a_file_is_saved_makes_no_difference() {
     let marked = format!("\u{feff}{}", GARDEN.replace('\n', "\r\n"));
     let utf_16 = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
     let quoted = GARDEN.replace("200:", "'200':").replace("3.1.0", "3.1");
+    let with_quoted_numbers = GARDEN
+        .replace("minLength: 2", "minLength: '2'")
+        .replace("minimum: 1.0", "minimum: '1.0'")
+        .replace("default: 3", "default: '3'")
+        .replace("readOnly: true", "readOnly: 'true'");
+    assert!(generate("api.yaml", with_quoted_numbers.as_bytes()) == clean);
     assert!(generate("api.YML", marked.as_bytes()) == clean);
     assert!(generate("api.yaml", &utf_16) == clean);
     assert!(generate("api", format!("---\n{quoted}").as_bytes()) == clean);
