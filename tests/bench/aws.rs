@@ -77,8 +77,8 @@ fn optimised_build(go: &Path, root: &Path) -> PathBuf {
         .filter(|it| !it.trim().starts_with("fallback ="));
     fs::write(provider, Vec::from_iter(others).join("\n")).unwrap();
     fs::remove_dir_all(root.join("go")).unwrap();
-    let [wall, ..] = measure_cargo(root, &["build", "--release"]);
-    println!("The release build of all types took {wall:.0} s.\n");
+    let [_, cpu, memory] = measure_cargo(root, &["build", "--release"]);
+    println!("The release build of all types took {cpu:.0} s of CPU and {memory:.0} MiB.\n");
     root.join("target/release/terraform-provider-aws")
 }
 
