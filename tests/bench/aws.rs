@@ -85,10 +85,14 @@ fn optimised_build(go: &Path, root: &Path) -> PathBuf {
 /// CPU milliseconds of `GetProviderSchema`, in a process that has started already.
 fn serve_schema(provider: &Path) -> f64 {
     let process = Process::start(&mut command(provider));
+    let method = match &*process.handshake[1] {
+        "5" => "GetSchema",
+        _ => "GetProviderSchema",
+    };
     let before = process.cpu_seconds();
     let reply = block_on(async {
         let client = process.connect().await;
-        client.send("GetProviderSchema", framed(&[])).await
+        client.send(method, framed(&[])).await
     });
     assert!(reply.unwrap()[0].len() > 1_000_000);
     (process.cpu_seconds() - before) * 1e3
@@ -102,7 +106,7 @@ fn serving(providers: &[PathBuf; 2]) {
         record("Spawn to handshake line, TLS on, ms", milliseconds);
         record("its memory, MiB", process.peak_megabytes());
         drop(process);
-        record("`GetProviderSchema` alone, CPU ms", serve_schema(provider));
+        record("Serving the whole schema, CPU ms", serve_schema(provider));
         let mut tf = Host::TERRAFORM.workspace(provider, SOURCE);
         tf.configure("");
         let [wall, cpu, memory] = measure(&mut tf, provider, &["providers", "schema", "-json"]);
