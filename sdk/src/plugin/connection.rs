@@ -11,7 +11,7 @@ use tokio::io::{DuplexStream, copy_bidirectional, duplex};
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
-pub(super) const MAX_CONCURRENT_CALLS: u32 = 1024;
+const MAX_CONCURRENT_CALLS: u32 = 1024;
 const TLS_HANDSHAKE_LIMIT: Duration = Duration::from_secs(30);
 const PIPE_BYTES: usize = 64 << 10;
 

@@ -69,8 +69,6 @@ impl Plugin {
         log::install(launch);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            // A blocked call keeps its thread, and needs another to be answered for.
-            .max_blocking_threads(2 * connection::MAX_CONCURRENT_CALLS as usize)
             .thread_stack_size(HANDLER_STACK_BYTES)
             .build()
             .summary("Cannot start the async runtime")?;

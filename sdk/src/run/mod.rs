@@ -6,6 +6,7 @@ mod runner;
 mod runtime;
 mod stopwatch;
 mod supervisor;
+mod workers;
 
 pub(crate) use runner::{Runner, Task};
 pub(crate) use runtime::HANDLER_STACK_BYTES;

@@ -1,13 +1,15 @@
-//! Gives each call a thread from the current runtime's blocking pool, and answers for it if it will not return.
+//! Gives each call a thread, and answers for it if it will not return.
 
 use super::runner::{GRACE, Runner};
+use super::workers;
 use crate::Error;
 use crate::sync::lock;
+use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
-use tokio::task::{JoinError, spawn_blocking};
+use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
 /// How long a handler's thread gets to drop it, before it is taken to be blocked.
@@ -85,10 +87,10 @@ impl Supervisor {
         }
     }
 
-    async fn on_a_thread(&self, work: &Work, failure: Option<Error>) -> Result<Vec<u8>, JoinError> {
+    async fn on_a_thread(&self, work: &Work, failure: Option<Error>) -> io::Result<Vec<u8>> {
         let work = work.clone();
         let counted = self.at_work.subscribe();
-        spawn_blocking(move || {
+        workers::run(move || {
             let _counted = counted;
             work(failure)
         })
