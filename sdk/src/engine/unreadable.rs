@@ -56,6 +56,9 @@ impl Unrecorded {
 
     /// Opening a state gives it defaults, which say nothing about an imported object.
     pub(super) fn erase(&self, schema: &Schema, state: &mut Value) {
+        if self.0.is_empty() {
+            return;
+        }
         visit(schema, state, &Value::Null, &mut |site| {
             if self.lists(&site) {
                 *site.value = site.attribute.absent();
@@ -66,6 +69,9 @@ impl Unrecorded {
     /// The prior state, as if the object had been created with what is now wanted. A value that is not
     /// known yet matches anything.
     pub(super) fn adopt(&self, schema: &Schema, mut prior: Value, wanted: &Value) -> Value {
+        if self.0.is_empty() {
+            return prior;
+        }
         visit(schema, &mut prior, wanted, &mut |site| {
             let Some(wanted) = site.other.filter(|_| self.lists(&site)) else {
                 return;
@@ -104,15 +110,20 @@ impl Unrecorded {
 
     /// Gives each ignored argument the stand-in that the prior state has, so that it is no change.
     pub(super) fn fill_ignored(&self, schema: &Schema, wanted: &mut Value) -> Ignored {
-        let as_sent = schema.has_unreadable.then(|| wanted.clone());
+        let mut is_any_ignored = false;
+        visit(schema, wanted, &Value::Null, &mut |site| {
+            is_any_ignored |= is_ignored(site.attribute, site.value);
+        });
+        if !is_any_ignored {
+            return Ignored { as_sent: None };
+        }
+        let as_sent = Some(wanted.clone());
         visit(schema, wanted, &Value::Null, &mut |site| {
             if is_ignored(site.attribute, site.value) {
                 *site.value = self.stand_in(&site);
             }
         });
-        Ignored {
-            as_sent: as_sent.unwrap_or_default(),
-        }
+        Ignored { as_sent }
     }
 
     /// Takes those that an apply has given a value off the list.
@@ -129,13 +140,17 @@ impl Unrecorded {
 
 /// Remembers which arguments were given a stand-in because of `ignore_changes`.
 pub(super) struct Ignored {
-    as_sent: Value,
+    /// `None` if no argument was.
+    as_sent: Option<Value>,
 }
 
 impl Ignored {
     /// A stand-in is for handlers, never for the host.
     pub(super) fn erase(&self, schema: &Schema, result: &mut Value) {
-        visit(schema, result, &self.as_sent, &mut |site| {
+        let Some(as_sent) = &self.as_sent else {
+            return;
+        };
+        visit(schema, result, as_sent, &mut |site| {
             if site
                 .other
                 .is_some_and(|sent| is_ignored(site.attribute, sent))
@@ -182,11 +197,13 @@ fn visit_inside(
     other: &Value,
     each: &mut dyn FnMut(Site<'_>),
 ) {
-    if !shape.has_unreadable() {
-        return;
-    }
     let partners = shape.readable_partners(value, other);
     shape.visit_children(value, |child| {
+        let attribute = child.place.attribute();
+        let unreadable = attribute.filter(|it| it.unreadable);
+        if unreadable.is_none() && !child.shape.has_unreadable() {
+            return;
+        }
         let other = match (&partners, child.place) {
             (Some(partners), Place::Index(index) | Place::Member(index)) => {
                 partners[index].map(|partner| &other.items()[partner])
@@ -195,12 +212,11 @@ fn visit_inside(
             _ if other.is_unknown() => Some(other),
             _ => child.place.find_in(other),
         };
-        let attribute = child.place.attribute();
         let path = attribute.map_or_else(
             || path.to_owned(),
-            |it| format!("{path}.{}", first_name(it)),
+            |it| [path, ".", first_name(it)].concat(),
         );
-        match attribute.filter(|it| it.unreadable) {
+        match unreadable {
             Some(attribute) => each(Site {
                 attribute,
                 path: &path,
