@@ -168,20 +168,13 @@ fn is_ignored(attribute: &Attribute, wanted: &Value) -> bool {
 
 /// Whatever a handler put in an unreadable attribute, what was stored or planned stays.
 pub(super) fn keep_unreadable(schema: &Schema, result: &mut Attributes, given: &Value) {
-    if !schema.has_unreadable {
-        return;
-    }
-    let mut kept = result.to_partial_value();
-    visit(schema, &mut kept, given, &mut |site| {
-        if let Some(given) = site.other.filter(|it| it.is_wholly_known()) {
-            *site.value = given.clone();
-        }
+    result.edit_partial_value(|result| {
+        visit(schema, result, given, &mut |site| {
+            if let Some(given) = site.other.filter(|it| it.is_wholly_known()) {
+                *site.value = given.clone();
+            }
+        });
     });
-    if let Value::Map(entries) = kept {
-        for (name, value) in entries {
-            result.set_value(&name, value);
-        }
-    }
 }
 
 fn visit(schema: &Schema, value: &mut Value, other: &Value, each: &mut dyn FnMut(Site<'_>)) {

@@ -245,6 +245,15 @@ impl Attributes {
         Value::Map(self.entries.clone())
     }
 
+    /// `edit` gets the attributes as one object, and must leave it an object.
+    pub(crate) fn edit_partial_value(&mut self, edit: impl FnOnce(&mut Value)) {
+        let mut value = Value::Map(std::mem::take(&mut self.entries));
+        edit(&mut value);
+        if let Value::Map(entries) = value {
+            self.entries = entries;
+        }
+    }
+
     pub(crate) fn into_parts(self) -> (Value, Vec<ValueError>) {
         (Value::Map(self.entries), self.errors)
     }

@@ -18,6 +18,9 @@ fn find_secrets<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<Cow<'v, str
     if shape.is_secret() {
         return take_all_text(shape, value, found);
     }
+    if shape.is_leaf() {
+        return;
+    }
     for child in shape.children(value) {
         find_secrets(child.shape, child.value, found);
     }
