@@ -77,7 +77,7 @@ impl Scope {
 
     /// The handler may have just been given secrets, which are redacted from here on.
     pub(super) fn save_checkpoint(&self, object: Attributes, newly_applied: Vec<Path>) {
-        if let Some(schema) = self.schema().filter(|schema| schema.has_secrets) {
+        if let Some(schema) = self.schema().filter(|schema| schema.has_secrets()) {
             let value = object.to_partial_value();
             self.secrets.learn(schema.shape.secrets_in(&value));
         }

@@ -250,7 +250,7 @@ impl Change<'_> {
     fn planned_object(&self) -> Result<Attributes> {
         let schema = self.resource.schema();
         let mut planned = self.scope.desired.clone();
-        if schema.has_secrets {
+        if schema.has_secrets() {
             supply_write_only(&schema.shape, &mut planned, &self.scope.config);
         }
         schema

@@ -47,7 +47,7 @@ impl Call {
     }
 
     pub(crate) fn learn_secrets(&self, schema: &Schema, value: &Value) {
-        if schema.has_secrets {
+        if schema.has_secrets() {
             self.secrets.learn(schema.shape.secrets_in(value));
         }
     }

@@ -26,7 +26,7 @@ pub(super) fn desired(schema: &Schema, config: Value) -> Value {
             for attribute in &object.attributes {
                 if attribute.shape.computed && value.get(&attribute.name).is_null() {
                     value.put(&attribute.name, Value::UNKNOWN);
-                } else if schema.has_secrets
+                } else if schema.has_secrets()
                     && let Some(collection) = value.get_mut(&attribute.name)
                 {
                     open_unknown_elements(&attribute.shape, collection);
@@ -54,7 +54,7 @@ pub(super) fn stateless_scope(
 }
 
 pub(super) fn erase_write_only(schema: &Schema, value: &mut Value) {
-    if !schema.has_secrets {
+    if !schema.has_secrets() {
         return;
     }
     schema.shape.visit_objects(value, &mut |object, value| {

@@ -77,7 +77,7 @@ impl PlanResourceChange {
         let mut config = call.decode_config(schema, &self.config)?;
         let written = Written::decode(schema, &self.config)?;
         written.honour_ignored_changes(&mut config, &prior);
-        let stored = schema.has_unordered.then(|| prior.clone());
+        let stored = schema.has_unordered().then(|| prior.clone());
         let mut desired = desired(schema, config.clone());
         let unrecorded = Unrecorded::load(&private);
         let adopted = unrecorded.adopt(schema, prior, &desired);

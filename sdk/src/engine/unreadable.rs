@@ -178,7 +178,7 @@ pub(super) fn keep_unreadable(schema: &Schema, result: &mut Attributes, given: &
 }
 
 fn visit(schema: &Schema, value: &mut Value, other: &Value, each: &mut dyn FnMut(Site<'_>)) {
-    if schema.has_unreadable {
+    if schema.has_unreadable() {
         visit_inside(&schema.shape, "", value, other, each);
     }
 }

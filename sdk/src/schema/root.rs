@@ -1,6 +1,7 @@
 use super::{Attribute, ObjectSchema, Shape, alias, dynamic_blocks};
 use crate::value::{Path, Step, Type, Value, ValueError, json, msgpack};
 use std::fmt;
+use std::sync::OnceLock;
 
 /// What a schema describes, which decides the options that it may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +44,16 @@ pub(crate) struct Schema {
     /// The shape with an attribute for each alias, if there are any.
     with_aliases: Option<Shape>,
     pub(crate) role: Role,
-    ty: Type,
+    for_values: OnceLock<ForValues>,
+}
+
+/// What is needed only once there are values, which most types of a large provider never get.
+struct ForValues {
+    wire_type: Type,
     has_dynamic_blocks: bool,
-    pub(crate) has_secrets: bool,
-    pub(crate) has_unordered: bool,
-    pub(crate) has_unreadable: bool,
+    has_secrets: bool,
+    has_unordered: bool,
+    has_unreadable: bool,
 }
 
 impl Schema {
@@ -60,14 +66,33 @@ impl Schema {
         });
         Self {
             role,
-            ty: dynamic_blocks::wire_type(with_aliases.as_ref().unwrap_or(&shape)),
             with_aliases,
-            has_dynamic_blocks: shape.any_attribute(&dynamic_blocks::is_dynamic_block),
-            has_unreadable: shape.has_unreadable(),
-            has_unordered: shape.any(&|it| it.unordered),
-            has_secrets: shape.any(&Shape::is_secret),
             shape,
+            for_values: OnceLock::new(),
         }
+    }
+
+    fn for_values(&self) -> &ForValues {
+        let shape = &self.shape;
+        self.for_values.get_or_init(|| ForValues {
+            wire_type: dynamic_blocks::wire_type(self.declared_shape()),
+            has_dynamic_blocks: shape.any_attribute(&dynamic_blocks::is_dynamic_block),
+            has_secrets: shape.any(&Shape::is_secret),
+            has_unordered: shape.any(&|it| it.unordered),
+            has_unreadable: shape.has_unreadable(),
+        })
+    }
+
+    pub(crate) fn has_secrets(&self) -> bool {
+        self.for_values().has_secrets
+    }
+
+    pub(crate) fn has_unordered(&self) -> bool {
+        self.for_values().has_unordered
+    }
+
+    pub(crate) fn has_unreadable(&self) -> bool {
+        self.for_values().has_unreadable
     }
 
     pub(crate) fn object(&self) -> &ObjectSchema {
@@ -93,11 +118,11 @@ impl Schema {
 
     /// The type in which the host sends and takes its values.
     pub(crate) fn wire_type(&self) -> &Type {
-        &self.ty
+        &self.for_values().wire_type
     }
 
     pub(crate) fn decode_json(&self, bytes: &[u8]) -> Result<Value, ValueError> {
-        json::decode(bytes, &self.ty).map(|value| self.received(value))
+        json::decode(bytes, self.wire_type()).map(|value| self.received(value))
     }
 
     /// Converts a value of the wire type to one of the shape.
@@ -106,7 +131,7 @@ impl Schema {
     }
 
     pub(crate) fn received_with_aliases(&self, mut value: Value) -> Value {
-        if self.has_dynamic_blocks {
+        if self.for_values().has_dynamic_blocks {
             dynamic_blocks::from_wire(self.declared_shape(), &mut value);
         }
         value
@@ -128,12 +153,12 @@ impl Schema {
 
     /// Takes a value that has its aliases.
     pub(crate) fn encode(&self, value: &Value) -> Result<Vec<u8>, ValueError> {
-        if !self.has_dynamic_blocks {
-            return msgpack::encode(value, &self.ty);
+        if !self.for_values().has_dynamic_blocks {
+            return msgpack::encode(value, self.wire_type());
         }
         let mut value = value.clone();
         dynamic_blocks::to_wire(self.declared_shape(), &mut value);
-        msgpack::encode(&value, &self.ty)
+        msgpack::encode(&value, self.wire_type())
     }
 
     /// The attribute at `path`, if Terraform checks its plan as one value: it is no block, and no
