@@ -13,6 +13,10 @@ thread_local! {
     static ENTERED: RefCell<Vec<TypeId>> = const { RefCell::new(Vec::new()) };
 }
 
+pub(super) fn is_inside_limited_type() -> bool {
+    ENTERED.with_borrow(|entered| !entered.is_empty())
+}
+
 /// One level of a type, while it is being described or converted.
 struct Level(usize);
 

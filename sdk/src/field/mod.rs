@@ -14,6 +14,7 @@ mod recursion;
 #[cfg(feature = "schemars")]
 mod serde_bridge;
 mod set;
+mod sharing;
 mod single;
 mod stored;
 mod strings;

@@ -1,5 +1,6 @@
 //! Stops the description of a type that contains itself.
 
+use super::sharing::shared;
 use crate::schema::{ObjectSchema, Shape};
 use std::cell::RefCell;
 
@@ -22,7 +23,9 @@ pub(crate) fn describe_once(name: &'static str, describe: fn() -> Shape) -> Shap
 
 /// The same for an object, which so needs no closure of its own.
 pub(super) fn describe_object_once(name: &'static str, describe: fn() -> ObjectSchema) -> Shape {
-    unless_inside_itself(name, describe as *const (), &|| Shape::object(describe()))
+    unless_inside_itself(name, describe as *const (), &|| {
+        Shape::shared_object(shared(describe))
+    })
 }
 
 fn unless_inside_itself(

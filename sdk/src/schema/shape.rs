@@ -108,7 +108,11 @@ impl Shape {
 
     /// An object: a nested attribute, or a block.
     pub fn object(schema: ObjectSchema) -> Self {
-        Self::new(Kind::Object(Arc::new(schema)))
+        Self::shared_object(Arc::new(schema))
+    }
+
+    pub(crate) fn shared_object(schema: Arc<ObjectSchema>) -> Self {
+        Self::new(Kind::Object(schema))
     }
 
     /// Allows null, as `Option` does.

@@ -43,7 +43,7 @@ pub(crate) fn is_valid_name(name: &str) -> bool {
 }
 
 /// What surrounds an attribute.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Surroundings {
     nested: bool,
     in_attribute: bool,
@@ -93,6 +93,8 @@ pub(crate) fn function_flaws(name: &str, shape: &Shape) -> Vec<String> {
 struct Checker {
     role: Role,
     flaws: Vec<String>,
+    /// The uses of one struct share an object.
+    checked: HashSet<(*const ObjectSchema, Surroundings)>,
 }
 
 impl Checker {
@@ -100,6 +102,7 @@ impl Checker {
         Self {
             role,
             flaws: Vec::new(),
+            checked: HashSet::new(),
         }
     }
 
@@ -108,6 +111,9 @@ impl Checker {
     }
 
     fn object(&mut self, object: &ObjectSchema, around: Surroundings) {
+        if !self.checked.insert((object, around)) {
+            return;
+        }
         for flaw in &object.flaws {
             self.report(&object.rust_name, flaw);
         }
