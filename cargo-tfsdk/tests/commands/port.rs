@@ -74,6 +74,10 @@ fn with_no_types_all_is_forwarded_and_then_all_can_be_ported() {
     let tested = succeed(&mut project.cargo(&["test"]));
     assert_contains(&tested, "the_schema_is_the_go_providers ... ok");
     assert_contains(&tested, "SKIPPED static_::edits_are_planned_as_in_go");
+
+    let mut test = project.cargo(&["test", "--test", "port", "static_::an_object"]);
+    let said = crate::finish(test.env("TF_ACC", "1")).unwrap_err();
+    assert_contains(said, "not ported yet");
 }
 
 #[test]
