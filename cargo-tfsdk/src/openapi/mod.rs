@@ -113,10 +113,10 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         )?;
     }
     output::say(&format!(
-        "{} has {} resources. There, `cargo test` checks their schemas, and with TF_ACC=1 and {} set, exercises them.\n",
-        out.display(),
+        "Resources: {}. In `{}`, `cargo test` checks their schemas. With TF_ACC=1 it exercises them, given the provider's settings: {}.\n",
         resources.len(),
-        provider.variable("endpoint"),
+        out.display(),
+        provider.variables().join(", "),
     ));
     Ok(())
 }

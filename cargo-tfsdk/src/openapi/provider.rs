@@ -73,6 +73,11 @@ impl Provider {
             .to_uppercase()
     }
 
+    pub(super) fn variables(&self) -> Vec<&str> {
+        let fields = self.config.fields.iter();
+        fields.filter_map(|it| it.options.text("env")).collect()
+    }
+
     fn add_argument(&mut self, name: &str, doc: &str, presence: Presence) -> &mut Field {
         let mut field = Field::new(name, Type::String, presence);
         field.doc = doc.to_owned();

@@ -12,7 +12,7 @@ type Doubt = (&'static str, fn(&Field) -> bool);
 const DOUBTS: [Doubt; 4] = [
     ("never returned", |it| it.options.has("unreadable")),
     (
-        "left to the API when not set, so removing one does not clear it",
+        "left to the API when not set, so removing one does not clear it (to change that, map its `presence` and `clear`)",
         |it| it.options.has("optional"),
     ),
     ("sensitive", |it| it.secrecy != Secrecy::Shown),

@@ -68,13 +68,16 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     let files = port.finish(request, &go, &folder)?;
     folder.update(files)?;
     copy_binary(&request.binary, &out.join(&go))?;
+    let forwarded = entries.len() - ported;
+    println!("Types in Rust: {ported}. Forwarded to {go}: {forwarded}.");
+    let next = if ported == 0 {
+        "`cargo run -- run -- plan` tries it"
+    } else {
+        "with TF_ACC=1, their plans too"
+    };
     println!(
-        "{} has {ported} types in Rust, and forwards {} to {go}.",
-        out.display(),
-        entries.len() - ported
-    );
-    println!(
-        "There, `cargo test` compares the two schemas, and `cargo run -- run -- plan` tries it."
+        "In `{}`, `cargo test` compares the two schemas, and {next}.",
+        out.display()
     );
     Ok(())
 }

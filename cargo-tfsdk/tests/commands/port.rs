@@ -32,7 +32,9 @@ pub(crate) fn assert_all_types_are_identical(
     go: &Path,
     source: &str,
 ) -> PathBuf {
-    assert_contains(port(project, go, source, "all").unwrap(), "forwards 0 ");
+    let said = port(project, go, source, "all").unwrap();
+    let counts = said.lines().find(|it| it.contains("Forwarded to"));
+    assert!(counts.unwrap().ends_with(": 0."), "{said}");
     project.assert_formatted();
     let ported = project.build(source.split('/').next_back().unwrap());
     let differences = Host::TERRAFORM

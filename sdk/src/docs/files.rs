@@ -109,7 +109,7 @@ pub(crate) fn check(site: &Site, out: &Path) -> Result<String> {
         return Ok(format!("All {} pages are current.", site.pages.len()));
     }
     Err(Error::new(format!(
-        "these pages are stale; run the `docs` command:{stale}"
+        "these pages are stale; run the `docs` command, as in `cargo run -- docs`:{stale}"
     )))
 }
 

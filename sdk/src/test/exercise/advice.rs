@@ -9,8 +9,8 @@ pub(super) struct Advice {
 /// Creating fails.
 pub(super) const CREATE_FAILS: Advice = Advice {
     handler: "create",
-    remedy: "Mend `create`. If the API was right to refuse the value, add a validator, or give the \
-             exercise `values` for the argument.",
+    remedy: "Mend `create`, unless the error is about the provider's credentials. If the API was right \
+             to refuse the value, add a validator, or give the exercise `values` for the argument.",
 };
 
 /// Updating fails.
