@@ -46,7 +46,7 @@ impl Outline {
 
     /// Its texts are leaked, since those of a real provider are constants.
     pub(crate) fn provider(&self) -> ProviderType {
-        let mut provider = ProviderType::of::<Blank>();
+        let mut provider = ProviderType::with::<Blank>(|_| {});
         provider.name = self.name.clone().leak();
         let config = self.config.clone();
         provider.config = Lazy::new(Box::new(move || object_type(&config, Role::Provider)));

@@ -88,10 +88,6 @@ pub(crate) struct ProviderType {
 pub(crate) type Define = &'static (dyn Fn() -> ProviderType + Send + Sync);
 
 impl ProviderType {
-    pub(crate) fn of<P: Provider>() -> Self {
-        Self::with::<P>(|_| {})
-    }
-
     /// With the types that `register` adds, after those that `P` names itself.
     pub(crate) fn with<P: Provider>(register: fn(&mut Registry<P>)) -> Self {
         let provider = Self {

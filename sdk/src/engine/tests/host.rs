@@ -32,7 +32,7 @@ pub(super) struct Host {
 impl Host {
     pub(super) fn new<P: Provider, R: Resource>() -> Self {
         Self {
-            engine: Engine::new(crate::Protocol::V6, &ProviderType::of::<P>),
+            engine: Engine::new(crate::Protocol::V6, &|| ProviderType::with::<P>(|_| {})),
             capabilities: ClientCapabilities::default(),
             type_name: R::NAME,
             clock: Builder::new_current_thread().enable_time().build().unwrap(),
