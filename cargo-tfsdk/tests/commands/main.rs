@@ -77,12 +77,14 @@ impl Project {
             .unwrap_or_else(|said| panic!("{said}"))
     }
 
-    /// With clippy as the crate's compiler, so that one build serves for both.
+    /// With clippy as the crate's compiler, so that one build serves for both, and with one
+    /// profile for every layout, so that they share their dependencies.
     fn in_our_target(&self, command: &mut Command) {
         command
             .env("CARGO_TARGET_DIR", target())
             .env("CARGO_NET_OFFLINE", "true")
             .env("CARGO_INCREMENTAL", "0")
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver")
             .env("TFSDK_TEST_CLI", Host::TERRAFORM.cli())
             .env_remove("TF_ACC");
