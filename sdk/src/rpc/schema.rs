@@ -159,7 +159,7 @@ fn type_of(shape: &Shape) -> Bytes {
     match shape.kind {
         // By far the most common, so worth not building.
         Kind::String => Bytes::from_static(b"\"string\""),
-        _ => shape.ty().to_json().to_string().into(),
+        _ => shape.ty().to_json_text().into(),
     }
 }
 

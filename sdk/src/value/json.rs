@@ -72,7 +72,10 @@ fn write_value(out: &mut String, value: &Value, typed: bool) -> Result<(), Value
         Value::Dynamic(dynamic) if typed => {
             out.push_str("{\"value\":");
             write_value(out, &dynamic.value, typed)?;
-            push(out, format_args!(",\"type\":{}}}", dynamic.ty.to_json()));
+            push(
+                out,
+                format_args!(",\"type\":{}}}", dynamic.ty.to_json_text()),
+            );
         }
         Value::Dynamic(dynamic) => write_value(out, &dynamic.value, typed)?,
     }

@@ -354,7 +354,7 @@ fn write_value(
         }
         (Value::Dynamic(dynamic), Type::Dynamic) => {
             check_depth(depth + 1 + dynamic.ty.depth())?;
-            let description = dynamic.ty.to_json().to_string();
+            let description = dynamic.ty.to_json_text();
             let Ok(_) = write::write_array_len(out, 2);
             let Ok(_) = write::write_bin_len(out, length_of(description.len())?);
             out.as_mut_vec().extend_from_slice(description.as_bytes());

@@ -2,6 +2,7 @@ use super::ValueError;
 use super::json::{Failure, read_all};
 use super::limits::Budget;
 use serde_core::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_core::{Serialize, Serializer};
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -60,27 +61,12 @@ impl Type {
 
     /// Writes the type description.
     pub fn to_json(&self) -> serde_json::Value {
-        match self {
-            Self::Bool => json!("bool"),
-            Self::Number => json!("number"),
-            Self::String => json!("string"),
-            Self::Dynamic => json!("dynamic"),
-            Self::List(element) => json!(["list", element.to_json()]),
-            Self::Set(element) => json!(["set", element.to_json()]),
-            Self::Map(element) => json!(["map", element.to_json()]),
-            Self::Tuple(elements) => {
-                json!([
-                    "tuple",
-                    elements.iter().map(Self::to_json).collect::<Vec<_>>()
-                ])
-            }
-            Self::Object(attributes) => {
-                let attributes = attributes
-                    .iter()
-                    .map(|(name, ty)| (name.clone(), ty.to_json()));
-                json!(["object", attributes.collect::<serde_json::Map<_, _>>()])
-            }
-        }
+        json!(Description(self))
+    }
+
+    /// With no tree of JSON values on the way: a large schema has megabytes of these.
+    pub(crate) fn to_json_text(&self) -> String {
+        serde_json::to_string(&Description(self)).expect("every key is a string")
     }
 
     /// How many levels of collection it has.
@@ -116,6 +102,36 @@ impl Type {
             Self::Tuple(_) => "a tuple",
             Self::Object(_) => "an object",
         }
+    }
+}
+
+/// A type as Terraform describes it in JSON.
+struct Description<'a>(&'a Type);
+
+impl Serialize for Description<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Type::Bool => "bool".serialize(out),
+            Type::Number => "number".serialize(out),
+            Type::String => "string".serialize(out),
+            Type::Dynamic => "dynamic".serialize(out),
+            Type::List(element) => ("list", Description(element)).serialize(out),
+            Type::Set(element) => ("set", Description(element)).serialize(out),
+            Type::Map(element) => ("map", Description(element)).serialize(out),
+            Type::Tuple(elements) => {
+                let elements: Vec<_> = elements.iter().map(Description).collect();
+                ("tuple", elements).serialize(out)
+            }
+            Type::Object(attributes) => ("object", Attributes(attributes)).serialize(out),
+        }
+    }
+}
+
+struct Attributes<'a>(&'a BTreeMap<String, Type>);
+
+impl Serialize for Attributes<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(name, ty)| (name, Description(ty))))
     }
 }
 
