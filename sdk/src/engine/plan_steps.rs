@@ -39,6 +39,9 @@ pub(super) fn plan(
         hook.call(draft, scope, &call.runner)?;
     }
     withdraw_excused(schema, &own_reasons, draft, scope);
+    if resource.options.is_never_updated && draft.replace.is_empty() {
+        undo_decisions(draft, &scope.prior, call);
+    }
     if !was_unchanged && !draft.kept.is_empty() {
         replan_with_kept(resource, wanted.clone(), draft, scope);
     }
@@ -82,6 +85,24 @@ fn withdraw_excused(schema: &Schema, own_reasons: &[Path], draft: &mut Draft, sc
         let was_forced = !own_reasons.contains(reason) || is_excused_whole(reason);
         was_forced || remaining.contains(reason)
     });
+}
+
+/// A hook for every type, such as one for default tags, may change what this type cannot update. That
+/// would fail at apply, and is too little reason to destroy the object.
+fn undo_decisions(draft: &mut Draft, prior: &Value, call: &Call) {
+    if prior.is_null() || draft.planned.is_null() {
+        return;
+    }
+    for path in std::mem::take(&mut draft.decided) {
+        let (decided, stored) = (path.find(&draft.planned), path.find(prior));
+        if decided.is_wholly_known() && decided != stored {
+            let warning = Error::new("A value stays as it is").detail(format!(
+                "This resource cannot be updated, so `{path}` changes only when it is replaced."
+            ));
+            call.diagnostics.warn(warning);
+        }
+        path.put(&mut draft.planned, stored.clone());
+    }
 }
 
 /// The hook may have undone the only change, and then the computed values stay too.

@@ -13,6 +13,7 @@ use tfsdk_tests::values::packed;
 use tfsdk_tests::{assert_contains, assert_lacks, call, run_under, signal, wait_until};
 
 const SUBNET: &str = "fx_subnet.it";
+const IMAGE: &str = "fx_image.it";
 const VOLUME: &str = "fx_volume.it";
 
 fn workspace(host: Host) -> Workspace {
@@ -88,6 +89,28 @@ fn default_tags_are_planned_and_converge(host: Host) {
 
     tf.apply(&(late("\"c\"") + &tagged("{ team = terraform_data.late.output }", "null")));
     assert_eq!(read(&tf, "n/s"), r#"{"team":"c"}"#);
+}
+
+fn a_new_default_tag_waits_for_what_is_never_updated(host: Host) {
+    let image = |defaults: &str, own: &str| {
+        format!("provider \"fx\" {{\n default_tags = {defaults}\n}}\n")
+            + &resource("fx_image", &format!("tags = {own}"))
+    };
+    let mut tf = workspace(host);
+    tf.apply(&image("{}", "{ env = \"a\" }"));
+
+    tf.apply(&image("{ team = \"b\" }", "{ env = \"a\" }"))
+        .assert_change(IMAGE, Change::None)
+        .assert_warning("`tags_all` changes only when it is replaced");
+    let unknown = image("{ team = terraform_data.late.output }", "{ env = \"a\" }");
+    tf.apply(&(late("\"b\"") + &unknown))
+        .assert_change(IMAGE, Change::None);
+
+    tf.apply(&image("{ team = \"b\" }", "{ env = \"c\" }"))
+        .assert_change(IMAGE, Change::Replace)
+        .assert_value(IMAGE, "tags_all", json!({"env": "c", "team": "b"}));
+    tf.plan(&image("{ team = \"d\" }", "{ env = \"c\" }"))
+        .assert_change(IMAGE, Change::Replace);
 }
 
 fn writes_take_turns_within_a_limit_and_a_span(host: Host) {
@@ -324,6 +347,7 @@ async fn a_handler_defers_where_the_host_allows_it() {
 run_under!(both_clis:
     configure_retries_warns_and_is_closed,
     default_tags_are_planned_and_converge,
+    a_new_default_tag_waits_for_what_is_never_updated,
     writes_take_turns_within_a_limit_and_a_span,
     waiting_for_a_turn_can_be_interrupted,
     a_hook_that_skips_a_handler_is_an_error,
