@@ -2,7 +2,9 @@
 //!
 //! Where the description leaves a doubt, the choice is the one that cannot replace an object by mistake.
 
+use super::contents::has_part;
 use super::document::Node;
+use super::secrets::is_secret;
 use super::shape::{Kind, Shape};
 use super::{constraints, example, wire};
 use crate::model::{Field, Object, Presence, Secrecy, Setting, Type};
@@ -19,18 +21,6 @@ const RESULTS: Limits = Limits {
     fields: 30,
 };
 
-const SECRETS: [&str; 10] = [
-    "password",
-    "passphrase",
-    "secret",
-    "token",
-    "credentials",
-    "private_key",
-    "api_key",
-    "secret_key",
-    "access_key",
-    "authorization_header",
-];
 /// An object seldom does without these, whatever its description says.
 const NEVER_EMPTY: [&str; 12] = [
     "name",
@@ -97,11 +87,13 @@ pub(super) struct Property<'a> {
     is_always_returned: bool,
     /// In an object of which only other properties can be updated.
     is_fixed: bool,
+    /// In a choice of objects, of which only some have it.
+    is_partial: bool,
     origin: Node<'a>,
 }
 
 impl<'a> Views<'a> {
-    fn all(&self) -> impl Iterator<Item = &Shape<'a>> {
+    pub(super) fn all(&self) -> impl Iterator<Item = &Shape<'a>> {
         [&self.create, &self.update, &self.read]
             .into_iter()
             .flatten()
@@ -159,6 +151,7 @@ impl<'a> Views<'a> {
             is_always_returned: is_required(&self.read)
                 && views.read.as_ref().is_some_and(|it| !it.is_nullable),
             is_fixed,
+            is_partial: self.written().is_some_and(|it| it.partial.contains(name)),
             origin: self.all().find_map(|it| it.properties.get(name))?.origin(),
             views,
         })
@@ -301,6 +294,9 @@ impl<'a> Walk<'a> {
         field.doc = doc(&views, &field.ty);
         if is_secret(name, &views, &field.ty) {
             field.secrecy = Secrecy::Sensitive;
+        }
+        if field.ty == Type::Json && is_returned_with_more(&views) {
+            views.read = None;
         }
         if views.written().is_some() {
             describe_argument(&mut field, property, &views);
@@ -478,6 +474,9 @@ fn describe_argument(field: &mut Field, property: &Property<'_>, views: &Views<'
     let default = written
         .keyword("default")
         .filter(|_| field.ty.element().is_none() && field.secrecy == Secrecy::Shown);
+    // The default of one variant must not be sent with the others.
+    let depends_on_variant = property.is_partial && default.is_some();
+    let default = default.filter(|_| !depends_on_variant);
     if let Some(default) = default.and_then(|it| constraints::accepted(field, it)) {
         field.presence = Presence::Always;
         field.options.set(Setting::literal("default", default));
@@ -495,9 +494,10 @@ fn describe_argument(field: &mut Field, property: &Property<'_>, views: &Views<'
         } else {
             Presence::ComputedOrNull
         };
-        field
-            .options
-            .extend([Setting::flag("optional"), Setting::flag("stable")]);
+        field.options.mark("optional");
+        if !depends_on_variant {
+            field.options.mark("stable");
+        }
     } else {
         field.presence = Presence::Optional;
     }
@@ -551,17 +551,12 @@ fn is_empty(json: &serde_json::Value) -> bool {
     ["\"\"", "[]", "{}"].contains(&&*json.to_string())
 }
 
-fn is_secret(name: &str, views: &Views<'_>, ty: &Type) -> bool {
-    let is_marked = |it: &Shape<'_>| {
-        it.is("x-sensitive")
-            || it.text("format") == Some("password")
-            || (it.is("writeOnly") && it.kind == Kind::String)
+/// JSON is compared whole, so what the API adds to it would be a change in every plan.
+fn is_returned_with_more(views: &Views<'_>) -> bool {
+    let is_added = |name: &str, it: &Shape<'_>| {
+        !name.is_empty() && (it.is("readOnly") || it.keyword("default").is_some())
     };
-    let sounds_secret = SECRETS
-        .iter()
-        .any(|it| name == *it || name.ends_with(&format!("_{it}")));
-    views.all().any(is_marked)
-        || (sounds_secret && !matches!(ty, Type::Bool | Type::Integer(_) | Type::Float))
+    views.written().is_some() && views.read.iter().any(|it| has_part(it, is_added))
 }
 
 /// With what the description demands, and no option checks.

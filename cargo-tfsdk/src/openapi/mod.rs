@@ -5,6 +5,7 @@
 
 mod bodies;
 mod constraints;
+mod contents;
 mod corrections;
 mod document;
 mod envelope;
@@ -24,6 +25,7 @@ mod provider;
 mod report;
 mod resource;
 mod routes;
+mod secrets;
 mod selection;
 mod shape;
 mod surface;

@@ -10,7 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 /// What follows from the description, but is worth a look.
 type Doubt = (&'static str, fn(&Field) -> bool);
 const DOUBTS: [Doubt; 4] = [
-    ("never returned", |it| it.options.has("unreadable")),
+    ("not returned as sent, so drift is not seen", |it| {
+        it.options.has("unreadable")
+    }),
     (
         "left to the API when not set, so removing one does not clear it (to change that, map its `presence` and `clear`)",
         |it| it.options.has("optional"),
@@ -81,11 +83,12 @@ fn made(resource: &Resource) -> String {
 
 fn guessed(resource: &Resource) -> Vec<String> {
     let mut guesses = resource.guesses.clone();
-    let fields = &resource.object.fields;
-    let replacing = fields
-        .iter()
-        .filter(|it| it.wire.has("create_only"))
-        .map(|it| it.name.clone());
+    let replacing = resource
+        .object
+        .all_fields()
+        .into_iter()
+        .filter(|(_, it)| it.wire.has("create_only") || it.options.has("replace"))
+        .map(|(name, _)| name);
     guesses.extend(listed(
         "no update takes these, so a change replaces the object",
         replacing,

@@ -97,8 +97,9 @@ fn create_of<'a>(path: &str, operations: &'a Operations<'a>) -> Option<&'a Opera
         return None;
     }
     let beside_put = own(Method::Put).and(own(Method::Post));
-    beside_put
-        .or_else(|| operations.get(Method::Post, path::parent(path)))
+    operations
+        .get(Method::Post, path::parent(path))
+        .or(beside_put)
         .or_else(|| operations.get(Method::Post, path::without_keys(path)))
         .or_else(|| own(Method::Put))
         .or_else(|| create_below_parent(path, operations))

@@ -66,6 +66,10 @@ pub(super) struct Shape<'a> {
     pub(super) is_nullable: bool,
     pub(super) properties: BTreeMap<&'a str, Schema<'a>>,
     pub(super) required: BTreeSet<&'a str>,
+    /// The properties that only some variants of a choice have.
+    pub(super) partial: BTreeSet<&'a str>,
+    /// Of a choice that has no one kind.
+    pub(super) variants: Rc<[Shape<'a>]>,
     /// Of a list, or of an object that is a map.
     pub(super) element: Option<Schema<'a>>,
     pub(super) choices: Vec<&'a Json>,
@@ -179,6 +183,7 @@ fn own_shape(node: Node<'_>) -> Shape<'_> {
             .into_iter()
             .filter_map(|it| Some((it, node.json.get(it)?)))
             .collect(),
+        ..Shape::default()
     };
     if shape.kind == Kind::Unstated {
         shape.kind = implied_kind(node, &shape);
@@ -247,11 +252,17 @@ fn all(parts: Vec<Shape<'_>>) -> Shape<'_> {
     };
     let kind = stated().find(|it| *it != Kind::Mixed).or(stated().next());
     let choices = parts.iter().map(|it| &it.choices).find(|it| !it.is_empty());
+    let variants = parts
+        .iter()
+        .map(|it| &it.variants)
+        .find(|it| !it.is_empty());
     Shape {
         kind: kind.unwrap_or_default(),
         is_nullable: parts.iter().any(|it| it.is_nullable),
         properties: properties_of(&parts, Schema::All),
         required: parts.iter().flat_map(|it| &it.required).copied().collect(),
+        partial: parts.iter().flat_map(|it| &it.partial).copied().collect(),
+        variants: variants.cloned().unwrap_or_default(),
         element: Schema::joined(
             parts.iter().filter_map(|it| it.element.clone()),
             Schema::All,
@@ -289,6 +300,7 @@ fn either(mut variants: Vec<Shape<'_>>) -> Shape<'_> {
         ..Shape::default()
     };
     if kind == Kind::Mixed || variants.is_empty() {
+        shape.variants = variants.into();
         return shape;
     }
     let required_by_all = |name: &&str| variants.iter().all(|it| it.required.contains(name));
@@ -299,6 +311,16 @@ fn either(mut variants: Vec<Shape<'_>>) -> Shape<'_> {
         .filter(required_by_all)
         .collect();
     shape.properties = properties_of(&variants, Schema::Either);
+    let is_partial = |name: &&str| {
+        let lacks = |it: &Shape<'_>| !it.properties.contains_key(name) || it.partial.contains(name);
+        variants.iter().any(lacks)
+    };
+    shape.partial = shape
+        .properties
+        .keys()
+        .copied()
+        .filter(is_partial)
+        .collect();
     shape.element = Schema::joined(
         variants.iter().filter_map(|it| it.element.clone()),
         Schema::Either,

@@ -2,6 +2,7 @@
 
 mod again;
 mod api;
+mod inference;
 mod input;
 mod mapping;
 
