@@ -45,7 +45,7 @@ pub(crate) enum Type {
     Map(Box<Type>),
     Tuple(Vec<Type>),
     Object(Object),
-    /// The author's own type, which is `like` that one in Terraform.
+    /// A Rust type by its path, such as the author's own, which is `like` that one in Terraform.
     Own {
         path: String,
         like: Box<Type>,

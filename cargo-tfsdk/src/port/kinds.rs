@@ -1,5 +1,6 @@
 //! The files of the provider itself, and of the kinds that have no state.
 
+use super::provider_block;
 use super::schema::{Function, Parameter, Provider, Versioned, type_of};
 use crate::layout::Layout;
 use crate::model::{Object, Presence, Setting, Type};
@@ -177,7 +178,7 @@ pub(super) fn provider(
     let definition = module.definition(
         name,
         &rust::attribute("provider", &settings),
-        &schema.provider.block.object()?,
+        &provider_block::object(schema)?,
     );
     let configure = fill(
         include_str!("../../templates/port/configure.rs.in"),

@@ -1,6 +1,7 @@
 //! `cargo tfsdk port`.
 
 mod kinds;
+mod provider_block;
 mod resource;
 mod schema;
 mod selection;

@@ -83,6 +83,32 @@ fn with_no_types_all_is_forwarded_and_then_all_can_be_ported() {
 }
 
 #[test]
+fn a_wrapper_accepts_the_provider_blocks_that_go_does() {
+    let (project, go) = (Project::new(), tool("terraform-provider-vault", "3.0.1"));
+    project.generate(&["port", go.to_str().unwrap(), "--source", "hashicorp/vault"]);
+    let hcl = r#"
+        provider "vault" {
+          auth_login {
+            path       = "auth/a/login"
+            parameters = { role = null }
+          }
+        }
+        resource "vault_policy" "it" {
+          name   = "a"
+          policy = ""
+        }"#;
+    for provider in [go, project.build("vault")] {
+        let mut tf = Host::TERRAFORM.workspace(provider, "hashicorp/vault");
+        tf.env("VAULT_ADDR", "")
+            .try_validate(hcl)
+            .assert_error("address");
+        tf.env("VAULT_ADDR", "http://127.0.0.1:1")
+            .try_validate(hcl)
+            .assert_success();
+    }
+}
+
+#[test]
 fn comparing_plans_shows_what_a_schema_does_not() {
     let (project, go) = (Project::new(), go("random"));
     let bare = assert_all_types_are_identical(&project, &go, "hashicorp/random");

@@ -80,8 +80,11 @@ impl Differences {
             (own != theirs).then_some(text)
         };
         self.flaws.extend(contrast(own.syntax, theirs.syntax));
-        self.warnings
-            .extend(contrast(own.presence, theirs.presence));
+        // Terraform goes by the fallback's schema, so Rust may demand less.
+        if own.presence == "required" {
+            self.warnings
+                .extend(contrast(own.presence, theirs.presence));
+        }
         self.warnings.extend(contrast(own.secrecy, theirs.secrecy));
         match (&own.shape, &theirs.shape) {
             (Shape::Nested(own_nesting, own), Shape::Nested(nesting, theirs))
