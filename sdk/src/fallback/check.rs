@@ -3,7 +3,7 @@
 use super::child::Warden;
 use super::schemas::Schemas;
 use super::{location, pb};
-use crate::engine::describe::ProviderSchema;
+use crate::engine::describe::{ProviderSchema, identities};
 use crate::registry::provider::ProviderType;
 use crate::rpc::schema;
 use crate::{Error, Protocol, Result};
@@ -44,17 +44,26 @@ impl Differences {
             &root(&own.provider_meta),
             &root(&theirs.provider_meta),
         );
-        found.check_lists(provider, fallback);
+        found.compare_identities(provider, fallback);
         Ok(found)
     }
 
-    /// A forwarded list gives identities to a resource that may be ported.
-    fn check_lists(&mut self, provider: &ProviderType, fallback: &Schemas) {
-        for name in fallback.provider.list_resource_schemas.keys() {
-            let ported = provider.resources.get(name);
-            if ported.is_ok_and(|it| it.identity.is_none()) {
+    /// Terraform decodes stored identities, and those of a forwarded list, by the ported resource's schema.
+    fn compare_identities(&mut self, provider: &ProviderType, fallback: &Schemas) {
+        let own_identities = schema::identities(&identities(provider));
+        for (name, theirs) in &fallback.identities {
+            if provider.resources.get(name).is_err() {
+                continue;
+            }
+            let own = own_identities.get(name);
+            let is_upgraded = own.is_some_and(|it| it.version > theirs.version);
+            let is_list_forwarded = fallback.provider.list_resource_schemas.contains_key(name)
+                && provider.lists.get(name).is_err();
+            let own = own.map_or("missing".into(), identity_in_words);
+            let theirs = identity_in_words(theirs);
+            if own != theirs && (!is_upgraded || is_list_forwarded) {
                 self.flaws.push(format!(
-                    "the fallback lists `{name}`, so it needs the same `identity` fields in Rust"
+                    "the identity of `{name}` is {own} in Rust, and {theirs} in the fallback"
                 ));
             }
         }
@@ -98,6 +107,14 @@ impl Differences {
             }
         }
     }
+}
+
+fn identity_in_words(identity: &pb::ResourceIdentitySchema) -> String {
+    let attributes = identity.identity_attributes.iter();
+    let types = attributes.map(|it| (&it.name, String::from_utf8_lossy(&it.r#type)));
+    let in_order = BTreeMap::from_iter(types).into_iter();
+    let members = Vec::from_iter(in_order.map(|(name, ty)| format!("{name}: {ty}")));
+    format!("version {} of ({})", identity.version, members.join(", "))
 }
 
 type Arguments<'a> = BTreeMap<&'a str, Argument<'a>>;

@@ -54,6 +54,7 @@ fn the_self_check_reports_where_the_provider_blocks_differ() {
         r#"`provider.token` is ["list","string"] in Rust, and "string" in the fallback"#,
         "`provider_meta.module` is only in the fallback",
         "`provider_meta.team` is only in Rust, so users cannot set it",
+        r#"the identity of `fx_zone` is version 0 of (name: "string") in Rust, and version 1 of (name: "string", region: "string") in the fallback"#,
     ];
     assert_eq!(said.lines().collect::<Vec<_>>(), expected);
 
