@@ -29,6 +29,8 @@ impl Describer<'_> {
     }
 
     async fn schema(&self, own: Bytes) -> Result<Vec<u8>> {
+        // Each command starts with this call.
+        self.session.forget_errors().await;
         let own = decode_provider_schema(own, self.protocol)?;
         let fallback = self.session.fetch_schema().await?;
         let merged = merge::provider_schema(own, fallback, self.protocol)?;

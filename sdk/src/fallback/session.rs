@@ -47,6 +47,10 @@ impl Session {
         self.setup.lock().await.remember(method, request);
     }
 
+    pub(super) async fn forget_errors(&self) {
+        self.setup.lock().await.forget_errors();
+    }
+
     /// What the child had to say about the provider block, if no reply has carried that yet.
     pub(super) async fn take_warnings(&self) -> Vec<pb::Diagnostic> {
         self.setup.lock().await.take_warnings()

@@ -25,6 +25,11 @@ impl Setup {
         self.unsent.push_back((method, request));
     }
 
+    /// Under `--debug` the next command may have no provider block, which the host does not validate.
+    pub(super) fn forget_errors(&mut self) {
+        self.errors.clear();
+    }
+
     /// Brings the child to where it would be if it had served the host from the start.
     pub(super) async fn replay(&mut self, child: &Child) -> Result<()> {
         while let Some((method, request)) = self.unsent.front() {
