@@ -1,11 +1,11 @@
 //! `run`, `--debug`, `install` and `package`, each with its result put to real use.
 
 use crate::{FIXTURE, by_hand, finish, fixture, resource, succeed};
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use tfsdk::test::{Change, Workspace};
+use tfsdk_tests::debugging::Debugging;
 use tfsdk_tests::host::{Host, read, tool};
-use tfsdk_tests::{assert_contains, assert_lacks, checkout, run_under, signal};
+use tfsdk_tests::{assert_contains, assert_lacks, checkout, run_under};
 
 const ECHO: &str = "fx_echo.it";
 
@@ -126,34 +126,16 @@ fn run_overrides_this_build_in_and_keeps_other_settings(host: Host) {
 
 fn debug_serves_until_interrupted(host: Host) {
     let mut tf = plain(host);
-    let mut provider = by_hand(&tf, &["--debug"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let mut lines = BufReader::new(provider.stdout.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
-    let setting = lines
-        .find_map(|line| {
-            Some(
-                line.strip_prefix("TF_REATTACH_PROVIDERS=")?
-                    .trim_matches('\'')
-                    .to_owned(),
-            )
-        })
-        .unwrap();
-    // The fixture prints, so its output must stay open.
+    let mut provider = Debugging::start(&mut by_hand(&tf, &["--debug"]));
     let planned = tf
-        .env("TF_REATTACH_PROVIDERS", &setting)
+        .env("TF_REATTACH_PROVIDERS", &provider.reattach)
         .try_plan(&resource("fx_echo", ""));
     let again = tf.try_plan(&resource("fx_echo", ""));
-    signal("INT", provider.id());
-    assert!(provider.wait().unwrap().success());
+    assert!(provider.interrupt().success());
     planned.assert_change(ECHO, Change::Create);
     again.assert_change(ECHO, Change::Create);
-    let socket =
-        setting.parse::<serde_json::Value>().unwrap()["tests/fx"]["Addr"]["String"].clone();
+    let setting: serde_json::Value = provider.reattach.parse().unwrap();
+    let socket = &setting["tests/fx"]["Addr"]["String"];
     assert!(!std::fs::exists(socket.as_str().unwrap()).unwrap());
 }
 

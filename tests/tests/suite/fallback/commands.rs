@@ -4,12 +4,12 @@ use super::{go, half_ported, write_script};
 use crate::{FIXTURE, by_hand, finish, resource, succeed};
 use serde_json::{Value, json};
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use tfsdk::test::Workspace;
+use tfsdk_tests::debugging::Debugging;
 use tfsdk_tests::host::{Host, read};
-use tfsdk_tests::{assert_contains, assert_lacks, signal};
+use tfsdk_tests::{assert_contains, assert_lacks};
 
 fn command(tf: &Workspace, release: &str, arguments: &[&str]) -> Command {
     let mut command = by_hand(tf, arguments);
@@ -70,24 +70,15 @@ fn the_self_check_reports_where_the_provider_blocks_differ() {
 #[test]
 fn under_debug_a_refused_provider_block_does_not_outlast_its_command() {
     let mut tf = half_ported(Host::TERRAFORM);
-    let mut debugging = command(&tf, "half-ported", &["--debug"]);
-    debugging.stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut provider = debugging.spawn().unwrap();
-    let mut lines = BufReader::new(provider.stdout.take().unwrap()).lines();
-    let setting = lines.find_map(|line| {
-        let line = line.unwrap();
-        let quoted = line.strip_prefix("TF_REATTACH_PROVIDERS=")?;
-        Some(quoted.trim_matches('\'').to_owned())
-    });
-    tf.env("TF_REATTACH_PROVIDERS", setting.unwrap());
+    let mut provider = Debugging::start(&mut command(&tf, "half-ported", &["--debug"]));
+    tf.env("TF_REATTACH_PROVIDERS", &provider.reattach);
 
     let echo = resource("fx_echo", "");
     let refused = tf.try_plan(&format!(
         "provider \"fx\" {{ token = \"bad-token\" }}\n{echo}"
     ));
     let accepted = tf.try_plan(&echo);
-    signal("INT", provider.id());
-    provider.wait().unwrap();
+    provider.interrupt();
     refused.assert_error("logging in");
     accepted.assert_success();
 }
