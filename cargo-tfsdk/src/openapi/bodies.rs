@@ -1,9 +1,9 @@
 //! What a resource's operations take and return, out of their envelopes.
 
-use super::fields::{Change, Views};
 use super::operation::{Body, Method, Operation, Reply};
 use super::routes::Routes;
 use super::shape::{Kind, Shape};
+use super::views::{Change, Views};
 use super::{envelope, path};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;

@@ -1,12 +1,13 @@
 //! A resource's fields and options, from its operations.
 
 use super::bodies::{self, Bodies, Choices};
-use super::fields::{self, Property};
+use super::fields;
 use super::keys::Key;
 use super::operation::{Method, Operation};
 use super::paging::{self, Paging};
 use super::resource::{Advice, Resource};
 use super::routes::Routes;
+use super::views::Property;
 use super::{path, wire};
 use crate::model::{Field, Presence, Secrecy, Setting, Settings, Type};
 use crate::names::{self, Scope};

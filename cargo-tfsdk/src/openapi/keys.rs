@@ -1,9 +1,9 @@
 //! The fields that stand for a path's parameters.
 
-use super::fields::{Property, Views};
 use super::operation::Operation;
 use super::routes::{Routes, singular};
 use super::shape::{Kind, Shape};
+use super::views::{Property, Views};
 use super::{constraints, example, path, wire};
 use crate::model::{Field, Presence, Type};
 use crate::names;

@@ -29,6 +29,7 @@ mod secrets;
 mod selection;
 mod shape;
 mod surface;
+mod views;
 mod wire;
 mod yaml;
 

@@ -1,8 +1,8 @@
 //! Which fields are sensitive.
 
 use super::contents::has_part;
-use super::fields::Views;
 use super::shape::{Kind, Shape};
+use super::views::Views;
 use crate::model::Type;
 use crate::names;
 

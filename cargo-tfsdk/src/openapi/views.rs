@@ -1,0 +1,172 @@
+//! A value and its properties, as create, update and read each describe them.
+
+use super::document::Node;
+use super::shape::{Kind, Shape};
+use crate::names;
+use std::collections::BTreeSet;
+
+pub(super) const SET_ONCE: [&str; 8] = [
+    "id",
+    "uuid",
+    "created",
+    "created_at",
+    "created_on",
+    "create_time",
+    "creation_date",
+    "creation_time",
+];
+const SET_OFTEN: [&str; 5] = [
+    "updated",
+    "updated_at",
+    "update_time",
+    "modified_at",
+    "modified_on",
+];
+
+/// One value, as each operation has it.
+#[derive(Clone)]
+pub(super) struct Views<'a> {
+    pub(super) create: Option<Shape<'a>>,
+    pub(super) update: Option<Shape<'a>>,
+    pub(super) read: Option<Shape<'a>>,
+    pub(super) change: Change,
+}
+
+/// How a change to an argument reaches the API.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Change {
+    /// What an update leaves out stays.
+    Merged,
+    /// What an update leaves out is erased.
+    Overwritten,
+    Replacement,
+}
+
+/// A property, with what its object says of it.
+pub(super) struct Property<'a> {
+    pub(super) views: Views<'a>,
+    pub(super) is_required: bool,
+    pub(super) is_required_by_update: bool,
+    pub(super) is_always_returned: bool,
+    /// In an object of which only other properties can be updated.
+    pub(super) is_fixed: bool,
+    /// In a choice of objects, of which only some have it.
+    pub(super) is_partial: bool,
+    pub(super) origin: Node<'a>,
+}
+
+impl<'a> Views<'a> {
+    pub(super) fn all(&self) -> impl Iterator<Item = &Shape<'a>> {
+        [&self.create, &self.update, &self.read]
+            .into_iter()
+            .flatten()
+    }
+
+    pub(super) fn written(&self) -> Option<&Shape<'a>> {
+        self.create.as_ref().or(self.update.as_ref())
+    }
+
+    pub(super) fn names(&self) -> BTreeSet<&'a str> {
+        self.all()
+            .flat_map(|it| it.properties.keys().copied())
+            .collect()
+    }
+
+    /// `None` if no operation takes or returns it.
+    pub(super) fn property(&self, name: &str) -> Option<Property<'a>> {
+        let is_required =
+            |side: &Option<Shape<'_>>| side.as_ref().is_some_and(|it| it.required.contains(name));
+        let is_own = self.is_set_by_api(name);
+        let taken = |side: &Option<Shape<'a>>| {
+            side.as_ref()?
+                .property(name)
+                .filter(|it| !it.is("readOnly") && !is_own)
+        };
+        let (create, update) = (taken(&self.create), taken(&self.update));
+        let read = match &self.read {
+            // A reply that is not described probably has what was sent.
+            Some(read) if !read.is_record() => create.clone().or(update.clone()),
+            read => read.as_ref().and_then(|it| it.property(name)),
+        };
+        let is_hidden = |it: &Shape<'_>| it.is("writeOnly");
+        let read = read.filter(|it| !is_hidden(it) && !create.as_ref().is_some_and(is_hidden));
+        let is_fixed = create.is_some()
+            && update.is_none()
+            && self.update.as_ref().is_some_and(Shape::is_record);
+        let change = if is_fixed {
+            Change::Replacement
+        } else {
+            self.change
+        };
+        let views = Views {
+            create,
+            update,
+            read,
+            change,
+        };
+        views.all().next()?;
+        Some(Property {
+            is_required: match &self.create {
+                Some(_) => is_required(&self.create) && views.create.is_some(),
+                None => is_required(&self.update) && views.update.is_some(),
+            },
+            is_required_by_update: is_required(&self.update) && views.update.is_some(),
+            is_always_returned: is_required(&self.read)
+                && views.read.as_ref().is_some_and(|it| !it.is_nullable),
+            is_fixed,
+            is_partial: self.written().is_some_and(|it| it.partial.contains(name)),
+            origin: self.all().find_map(|it| it.properties.get(name))?.origin(),
+            views,
+        })
+    }
+
+    /// Descriptions that have one schema for requests and replies often forget `readOnly`.
+    fn is_set_by_api(&self, name: &str) -> bool {
+        let origin_in = |side: Option<&Shape<'a>>| Some(side?.properties.get(name)?.origin());
+        let is_shared = origin_in(self.written())
+            .zip(origin_in(self.read.as_ref()))
+            .is_some_and(|(a, b)| a.is(b));
+        let is_required = self.written().is_some_and(|it| it.required.contains(name));
+        is_shared
+            && !is_required
+            && SET_ONCE
+                .iter()
+                .chain(&SET_OFTEN)
+                .any(|it| *it == names::snake(name))
+    }
+
+    /// An element is sent whole.
+    pub(super) fn element(&self) -> Self {
+        let element = |side: &Option<Shape<'a>>| side.as_ref().map(Shape::element);
+        let change = if self.change == Change::Merged {
+            Change::Overwritten
+        } else {
+            self.change
+        };
+        Self {
+            create: element(&self.create),
+            update: element(&self.update),
+            read: element(&self.read),
+            change,
+        }
+    }
+}
+
+impl Property<'_> {
+    pub(super) fn kind(&self) -> Kind {
+        self.views
+            .all()
+            .next()
+            .map(|it| it.kind)
+            .unwrap_or_default()
+    }
+
+    /// Arguments that must be written come first, and results last.
+    pub(super) fn rank(&self) -> (bool, bool) {
+        (!self.is_required, self.views.written().is_none())
+    }
+
+    pub(super) fn is_demanded_in_bodies(&self) -> bool {
+        self.is_required || self.is_required_by_update
+    }
+}
