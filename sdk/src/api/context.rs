@@ -104,7 +104,7 @@ impl<P> Context<P> {
 
     /// When the resource's `timeouts` will interrupt this call.
     pub fn deadline(&self) -> Option<Instant> {
-        self.scope.interrupt.deadline()
+        self.scope.interrupt.deadline().map(Into::into)
     }
 
     /// Fails if the user has pressed Ctrl-C or the call has timed out. The handler then has five

@@ -3,7 +3,8 @@
 use crate::Error;
 use crate::field::format_duration;
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 #[derive(Clone, Copy)]

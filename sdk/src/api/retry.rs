@@ -1,7 +1,8 @@
 use crate::field::format_duration;
 use crate::value::hash_of;
 use crate::{Context, Error, Result};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use tokio::time::Instant;
 
 /// How to wait between attempts: doubling, with jitter, until the call is interrupted or times out.
 /// An attempt in flight is never dropped, so that it can still report what it created.
@@ -84,7 +85,7 @@ impl Backoff {
                 Err(error) if !error.is_retryable() => return Err(error),
                 other => other.err(),
             };
-            let jittered = wait.mul_f64(0.75 + (hash_of(Instant::now()) % 256) as f64 / 1024.0);
+            let jittered = wait.mul_f64(0.75 + (hash_of(started.elapsed()) % 256) as f64 / 1024.0);
             let pause = jittered.max(
                 failure
                     .as_ref()

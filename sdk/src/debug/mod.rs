@@ -38,9 +38,17 @@ opaque!(Registry<P>, ResourceOptions<R>, Upgrades<T>);
 opaque!(Flattened<'a>, Shape);
 
 #[cfg(feature = "test")]
-use crate::test::{Exercise, Leftovers, Outcome, Sweep, TestContext, Workspace};
+use crate::test::{
+    Answered, Caller, Exercise, InProcess, Leftovers, Outcome, PlannedChange, Stored, Sweep,
+    TestContext, Workspace,
+};
 #[cfg(feature = "test")]
 opaque!(
+    Answered<T>,
+    Caller<'a>,
+    InProcess,
+    PlannedChange,
+    Stored,
     Exercise<'a>,
     Leftovers<'a>,
     Sweep<'a>,

@@ -18,7 +18,7 @@ pub(crate) enum Encoded {
 }
 
 impl Encoded {
-    pub(super) fn decode_as(&self, ty: &Type) -> Result<Value, ValueError> {
+    pub(crate) fn decode_as(&self, ty: &Type) -> Result<Value, ValueError> {
         match self {
             Self::Absent => Ok(Value::Null),
             Self::Msgpack(bytes) => msgpack::decode(bytes, ty),

@@ -1,15 +1,16 @@
 //! Drives the handlers of one call, and ends them when they must end.
 
-use super::runtime::handler_runtime;
+use super::runtime::Executor;
 use super::{Stopwatch, panic};
 use crate::Result;
 use crate::api::interrupt::{Interrupt, Timeout};
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::task::AbortHandle;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 /// How long a handler may go on after it is asked to stop.
@@ -24,6 +25,7 @@ pub(crate) struct Runner {
     abort: CancellationToken,
     /// Keeps the timeout, out of reach of a handler that blocks.
     clock: Handle,
+    executor: Executor,
     timer: OnceLock<AbortHandle>,
     is_unfinished: AtomicBool,
 }
@@ -42,9 +44,16 @@ impl Runner {
             interrupt: Arc::new(interrupt),
             abort,
             clock,
+            executor: Executor::Shared,
             timer: OnceLock::new(),
             is_unfinished: AtomicBool::new(false),
         }
+    }
+
+    #[cfg(feature = "test")]
+    pub(crate) fn on(mut self, executor: Executor) -> Self {
+        self.executor = executor;
+        self
     }
 
     /// Asks the handler to stop once `limit` has passed. A call has at most one timeout.
@@ -57,7 +66,7 @@ impl Runner {
             .get_or_init(|| Timeout { limit, deadline });
         let stop_requested = self.interrupt.stop_requested.clone();
         let timer = async move {
-            tokio::time::sleep_until(deadline.into()).await;
+            tokio::time::sleep_until(deadline).await;
             stop_requested.cancel();
         };
         self.timer
@@ -87,7 +96,7 @@ impl Runner {
     pub(crate) fn run(&self, name: &'static str, task: Task<'_, ()>) -> Result<()> {
         tracing::debug!("calling the provider's `{name}`");
         let stopwatch = Stopwatch::start();
-        let result = panic::catch(|| handler_runtime()?.block_on(self.until_dropped(task)));
+        let result = panic::catch(|| self.executor.block_on(self.until_dropped(task)));
         tracing::debug!(
             duration_ms = stopwatch.milliseconds(),
             ok = result.is_ok(),

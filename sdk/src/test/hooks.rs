@@ -10,7 +10,7 @@ use crate::run::{Runner, handler_runtime};
 use crate::schema::validate::Validation;
 use crate::schema::{Kind, Role, Schema, Shape};
 use crate::tooling::written::{Expressions, as_expression, children, expression, from_value};
-use crate::value::Value;
+use crate::value::{Path, Value};
 use crate::{Configure, Lifecycle, Object, Protocol, Provider, Resource};
 use serde_json::Value as Json;
 use std::sync::Arc;
@@ -115,7 +115,7 @@ fn plan_in(engine: &Engine, type_name: &str, prior: &Json, config: &Json) -> Pla
             .iter()
             .map(ToString::to_string)
             .collect();
-        planned.change = change(&prior, &values, &planned.reasons);
+        planned.change = Change::between(&prior, &values, &answer.reply.requires_replace);
         planned.values = with_unknowns(&values);
     }
     Planned {
@@ -136,13 +136,15 @@ fn new_call() -> Arc<Call> {
     )))
 }
 
-fn change(prior: &Value, planned: &Value, reasons: &[String]) -> Change {
-    match (prior, planned) {
-        _ if prior == planned => Change::None,
-        (Value::Null, _) => Change::Create,
-        (_, Value::Null) => Change::Delete,
-        _ if reasons.is_empty() => Change::Update,
-        _ => Change::Replace,
+impl Change {
+    pub(super) fn between(prior: &Value, planned: &Value, requires_replace: &[Path]) -> Self {
+        match (prior, planned) {
+            _ if prior == planned => Self::None,
+            (Value::Null, _) => Self::Create,
+            (_, Value::Null) => Self::Delete,
+            _ if requires_replace.is_empty() => Self::Update,
+            _ => Self::Replace,
+        }
     }
 }
 
@@ -192,7 +194,7 @@ fn find_mistake(shape: &Shape, written: &Json) -> Option<String> {
 /// The errors and warnings of [`validate`] or [`plan`]. In each [`Message`], `source` is the path
 /// that it points at, such as `rule[0].port`.
 #[derive(Debug)]
-pub struct Judged(Vec<Diagnostic>);
+pub struct Judged(pub(super) Vec<Diagnostic>);
 
 impl Judged {
     /// The errors.

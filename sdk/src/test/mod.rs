@@ -19,6 +19,7 @@ mod exercise;
 mod gate;
 mod hooks;
 mod import;
+mod in_process;
 mod outcome;
 mod paths;
 mod providers;
@@ -34,6 +35,8 @@ mod workspace;
 pub use exercise::{Exercise, Failure, Report};
 pub use gate::opted_in;
 pub use hooks::{Judged, Planned, plan, unknown, validate};
+#[doc(hidden)]
+pub use in_process::{Answered, Caller, InProcess, PlannedChange, Stored};
 pub use outcome::{Change, Message, Outcome};
 pub use schemas::SchemaDifference;
 pub use sweep::{Leftovers, Sweep, unique_name};
