@@ -54,7 +54,9 @@ mod reconcile;
 mod record;
 mod resource;
 
-pub use client::{ApiError, Client, ClientBuilder, Pages, Paging, Reply, Request};
+pub use client::{
+    ApiError, Client, ClientBuilder, NoReply, Pages, Paging, Reply, Request, Sending, Transport,
+};
 #[cfg(feature = "record")]
 pub use record::Recorder;
 pub use reqwest::{Method, StatusCode};

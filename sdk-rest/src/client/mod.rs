@@ -10,12 +10,14 @@ mod request;
 mod retry;
 mod settings;
 pub(crate) mod template;
+mod transport;
 
 pub use error::ApiError;
 pub use paging::{Pages, Paging};
 pub use reply::Reply;
 pub use request::Request;
 pub use settings::ClientBuilder;
+pub use transport::{NoReply, Sending, Transport};
 
 use auth::Auth;
 use reqwest::{Method, Url};

@@ -258,7 +258,19 @@ impl Request {
             .build()?;
         #[cfg(feature = "record")]
         let request = crate::record::divert(request, &shared.auth.secrets())?;
-        let response = shared.http.execute(request).await?;
+        let response = match &shared.settings.transport {
+            None => shared.http.execute(request).await?,
+            Some(transport) => {
+                let body = request.body().and_then(|it| it.as_bytes());
+                let body = body.unwrap_or_default().to_vec();
+                let sent = transport.send(http::Request::try_from(request)?.map(|_| body));
+                let response = sent.await.map_err(|failure| match failure {
+                    super::NoReply::Unsent(error) => Failure::Unsent(error),
+                    super::NoReply::Unanswered(error) => Failure::Unanswered(error),
+                });
+                response?.into()
+            }
+        };
         Reply::receive(response, self.url.clone(), shared.settings.reply_limit).await
     }
 }

@@ -30,6 +30,7 @@ pub(super) struct Settings {
     pub(super) is_gone: Option<fn(&Reply) -> bool>,
     pub(super) paging: Paging,
     pub(super) allows_batches: bool,
+    pub(super) transport: Option<Box<dyn super::Transport>>,
 }
 
 impl ClientBuilder {
@@ -50,6 +51,7 @@ impl ClientBuilder {
                 is_gone: None,
                 paging: Paging::link_header(),
                 allows_batches: true,
+                transport: None,
             },
         }
     }
@@ -163,6 +165,12 @@ impl ClientBuilder {
         self
     }
 
+    /// Sends every request through this, and not over the network.
+    pub fn transport(mut self, transport: impl super::Transport) -> Self {
+        self.settings.transport = Some(Box::new(transport));
+        self
+    }
+
     /// Checks the settings. It sends nothing.
     pub fn build(self) -> Result<Client> {
         let base = parse_base(&self.base_url)?;
@@ -172,7 +180,11 @@ impl ClientBuilder {
             reason = "tfsdk has ring already, and the other back end is slow to start"
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let http = reqwest::Client::builder()
+        let mut http = reqwest::Client::builder();
+        if self.settings.transport.is_some() {
+            http = http.tls_certs_only([]);
+        }
+        let http = http
             .user_agent(self.user_agent)
             .redirect(redirect::Policy::none())
             .timeout(self.timeout)
