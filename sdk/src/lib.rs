@@ -130,15 +130,18 @@ pub use api::context::{Context, PlanContext};
 pub use api::data_source::Lookup;
 pub use api::ephemeral::{Ephemeral, Open};
 pub use api::function::{Arguments, Function, Parameter, Returned, Variadic};
+pub use api::gaps::Gaps;
 pub use api::hooks::{Call, Hooks};
 pub use api::import::{Import, ImportByIdentity};
 pub use api::list::ListResults;
 pub use api::listings::Listings;
 pub use api::locks::{Locks, Turn};
+pub use api::notes::Notes;
 pub use api::operation::Operation;
 pub use api::plan::Plan;
 pub use api::resource::Lifecycle;
 pub use api::retry::Backoff;
+pub use diagnostic::secrets::{Secrets, redact};
 pub use diagnostic::{Deferral, Error, Result, ResultExt};
 pub use entry::{check, check_with, main, main_with};
 #[cfg(feature = "schemars")]

@@ -2,8 +2,10 @@
 
 use super::retry::Backoff;
 use super::scope::Scope;
-use crate::value::Value;
-use crate::{Attributes, Configure, Error, FieldPath, FieldType, Object, Result};
+use crate::value::{Path, Value};
+use crate::{
+    Attributes, Configure, Error, FieldPath, FieldType, Gaps, Notes, Object, Result, Secrets,
+};
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Instant;
@@ -71,6 +73,12 @@ impl<P> Context<P> {
         }
     }
 
+    /// Both kinds of checkpoint, for code that works on values. `applied` names top-level arguments.
+    pub fn checkpoint_attributes(&self, object: Attributes, applied: &[&str]) {
+        let applied = applied.iter().map(|name| Path::root().attribute(name));
+        self.scope.save_checkpoint(object, applied.collect());
+    }
+
     /// Whether this create or update changes the argument. A write-only one never counts as changed.
     pub fn changed<R: Object, T>(&self, field: impl Into<FieldPath<R, T>>) -> bool {
         self.scope.is_about::<R>("changed") && self.scope.changed(&field.into().attribute_paths())
@@ -87,6 +95,21 @@ impl<P> Context<P> {
     /// It is null in `read`, `delete` and `import`.
     pub fn raw_config(&self) -> &Value {
         &self.scope.config
+    }
+
+    /// What is remembered of this resource instance beside its struct: for code that works on values.
+    pub fn notes(&self) -> &Notes {
+        &self.scope.memory.notes
+    }
+
+    /// Its attributes whose real value is not known: for code that works on values.
+    pub fn gaps(&self) -> &Gaps {
+        &self.scope.memory.gaps
+    }
+
+    /// The secrets that are redacted for as long as this call lasts. Add those that it is told.
+    pub fn secrets(&self) -> &Secrets {
+        &self.scope.secrets
     }
 
     /// The calling module's `provider_meta` block, if it has one. `M` is the provider's `meta` type.

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostics;
 use crate::diagnostic::secrets::Secrets;
 use crate::schema::{Likeness, Role, Schema};
 use crate::value::{Path, Value};
-use crate::{Attributes, Call, Error, Object, Result};
+use crate::{Attributes, Call, Error, Gaps, Notes, Object, Result};
 use std::any::{Any, TypeId, type_name};
 use std::pin::Pin;
 use std::sync::Arc;
@@ -43,12 +43,20 @@ impl ObjectType {
     }
 }
 
+/// What is known of an instance apart from its struct. The engine loads it, and stores it again.
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub(crate) notes: Notes,
+    pub(crate) gaps: Gaps,
+}
+
 #[derive(Default)]
 pub(crate) struct Scope {
     pub(crate) diagnostics: Arc<Diagnostics>,
     pub(crate) interrupt: Arc<Interrupt>,
     pub(crate) checkpoints: Arc<Checkpoints>,
     pub(crate) secrets: Arc<Secrets>,
+    pub(crate) memory: Arc<Memory>,
     pub(crate) progress: Option<ProgressSink>,
     pub(crate) client: Option<Client>,
     pub(crate) type_name: Arc<str>,

@@ -4,8 +4,8 @@
 use crate::schema::{Attribute, Flattened, ObjectSchema, Shape};
 use crate::{
     Arguments, Call, Companions, Config, ConfigureContext, Context, Field, FieldPath, Function,
-    ListResults, Listings, Locks, Plan, PlanContext, PrivateField, Registry, ResourceOptions,
-    Upgrades,
+    Gaps, ListResults, Listings, Locks, Notes, Plan, PlanContext, PrivateField, Registry,
+    ResourceOptions, Secrets, Upgrades,
 };
 use std::fmt::{Debug, Formatter, Result};
 
@@ -29,6 +29,9 @@ opaque!(
     Function,
     ListResults<'a, R>,
     Listings<T>,
+    Gaps,
+    Notes,
+    Secrets,
     Locks,
     Plan<R>,
     PlanContext<P>

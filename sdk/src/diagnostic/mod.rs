@@ -1,5 +1,6 @@
 //! Errors and warnings as the user sees them, and the secrets that they must not show.
 
+mod encodings;
 mod error;
 mod message;
 mod report;

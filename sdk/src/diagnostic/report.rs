@@ -14,8 +14,13 @@ impl Diagnostics {
         lock(&self.0).extend(found);
     }
 
+    /// A handler that polls may give one warning again and again.
     pub(crate) fn warn(&self, warning: Error) {
-        self.extend([warning.into_diagnostic(Severity::Warning)]);
+        let warning = warning.into_diagnostic(Severity::Warning);
+        let mut all = lock(&self.0);
+        if !all.iter().take(MAX_DIAGNOSTICS).any(|it| *it == warning) {
+            all.push(warning);
+        }
     }
 
     pub(crate) fn fail(&self, error: Error) {
@@ -44,8 +49,8 @@ impl Diagnostics {
         let mut all = std::mem::take(&mut *lock(&self.0));
         shorten(&mut all);
         for found in &mut all {
-            secrets::redact(&mut found.summary);
-            secrets::redact(&mut found.detail);
+            found.summary = secrets::redact(&found.summary);
+            found.detail = secrets::redact(&found.detail);
         }
         all
     }

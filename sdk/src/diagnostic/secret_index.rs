@@ -12,6 +12,10 @@ impl SecretIndex {
         Self(BTreeMap::new())
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn insert(&mut self, secret: Arc<[u8]>) {
         *self.0.entry(secret).or_default() += 1;
     }
@@ -26,9 +30,6 @@ impl SecretIndex {
     /// In order. Secrets that overlap make one range, so that no part of either is left showing.
     pub(super) fn find_in(&self, text: &[u8]) -> Vec<Range<usize>> {
         let mut found: Vec<Range<usize>> = Vec::new();
-        if self.0.is_empty() {
-            return found;
-        }
         for start in 0..text.len() {
             let Some(secret) = self.longest_prefix_of(&text[start..]) else {
                 continue;

@@ -79,8 +79,5 @@ impl Request for InvokeAction {
 }
 
 fn without_secrets(send: ProgressSink) -> ProgressSink {
-    Arc::new(move |mut message| {
-        secrets::redact(&mut message);
-        send(message);
-    })
+    Arc::new(move |message| send(secrets::redact(&message)))
 }

@@ -8,12 +8,13 @@ use super::keep_prior::KeepPrior;
 use super::private::Private;
 use super::salvage::salvage;
 use super::settle::{Expected, settle};
-use super::unreadable::{Ignored, Unrecorded, keep_unreadable};
+use super::unreadable::keep_unreadable;
+use super::unrecorded::Unrecorded;
 use super::{Call, Encoded, Engine, Request, StoredInstance, identity};
 use crate::api::resource::NoUpdate;
-use crate::api::scope::Scope;
+use crate::api::scope::{Memory, Scope};
 use crate::registry::resource::{ResourceType, Update};
-use crate::schema::{Attribute, Likeness, Pairing, Schema, Shape};
+use crate::schema::{Attribute, Likeness, Pairing, Shape};
 use crate::value::{Step, Value};
 use crate::{Attributes, Error, Operation, Result};
 use std::sync::Arc;
@@ -41,11 +42,23 @@ impl Request for ApplyResourceChange {
     fn carry_out(&self, engine: &Engine, call: &Arc<Call>) -> Result<StoredInstance> {
         let resource = engine.provider().resources.get(&self.type_name)?;
         let (mut prior, mut planned) = self.decode(resource, call)?;
-        let ignored = adopt_unrecorded(resource.schema(), &mut prior, &mut planned);
+        let (schema, Memory { notes, gaps }) = (resource.schema(), &*call.memory);
+        prior.private.load_notes(notes);
+        // What an import could not read may be taken to be as planned, and so be no work for `update`.
+        let unrecorded = Unrecorded::load(&prior.private);
+        let adopted = unrecorded.adopt(schema, prior.state, &planned);
+        prior.state = unrecorded.with_stand_ins(schema, adopted, gaps);
+        unrecorded
+            .less_recorded(schema, &mut planned)
+            .store(&mut prior.private);
+        let ignored = unrecorded.fill_ignored(schema, &mut planned, gaps);
         let config = call.decode_config(resource.schema(), &self.config)?;
         let meta = engine.decode_meta(&self.provider_meta, call)?;
         let reply = |mut applied: Instance| {
-            ignored.erase(resource.schema(), &mut applied.state);
+            ignored.erase(schema, &mut applied.state);
+            if !applied.state.is_null() {
+                applied.private.store_notes(notes);
+            }
             let keeps_identity =
                 resource.options.computed_identity.is_some() && !applied.state.is_null();
             let mut stored = applied.encode_whatever_its_size(resource, call)?;
@@ -111,17 +124,14 @@ impl ApplyResourceChange {
         if prior.state.is_null() {
             say_if_object_may_exist(call);
         }
-        salvage(resource.schema(), prior, &planned, call).encode_whatever_its_size(resource, call)
+        let mut salvaged = salvage(resource.schema(), prior, &planned, call);
+        let unrecorded = Unrecorded::load(&salvaged.private);
+        unrecorded
+            .less_recorded(resource.schema(), &mut salvaged.state)
+            .store(&mut salvaged.private);
+        salvaged.private.store_notes(&call.memory.notes);
+        salvaged.encode_whatever_its_size(resource, call)
     }
-}
-
-/// What an import could not read is taken to be as planned, so that it is no work for `update`.
-fn adopt_unrecorded(schema: &Schema, prior: &mut Instance, planned: &mut Value) -> Ignored {
-    let unrecorded = Unrecorded::load(&prior.private);
-    let adopted = unrecorded.adopt(schema, std::mem::take(&mut prior.state), planned);
-    prior.state = unrecorded.with_stand_ins(schema, adopted);
-    Unrecorded::strike_recorded(schema, planned, &mut prior.private);
-    unrecorded.fill_ignored(schema, planned)
 }
 
 /// `None` if no handler has anything to do.

@@ -1,7 +1,7 @@
 //! What one call from the host gathers while it is answered.
 
 use crate::api::checkpoint::Checkpoints;
-use crate::api::scope::{Client, ObjectType, Scope};
+use crate::api::scope::{Client, Memory, ObjectType, Scope};
 use crate::diagnostic::Diagnostics;
 use crate::diagnostic::secrets::Secrets;
 use crate::run::Runner;
@@ -13,6 +13,7 @@ pub(crate) struct Call {
     pub(crate) diagnostics: Arc<Diagnostics>,
     pub(crate) checkpoints: Arc<Checkpoints>,
     pub(crate) secrets: Arc<Secrets>,
+    pub(crate) memory: Arc<Memory>,
     pub(crate) runner: Runner,
     pub(super) type_name: OnceLock<Arc<str>>,
 }
@@ -23,6 +24,7 @@ impl Call {
             diagnostics: Arc::default(),
             checkpoints: Arc::default(),
             secrets: Arc::default(),
+            memory: Arc::default(),
             runner,
             type_name: OnceLock::new(),
         }
@@ -35,6 +37,7 @@ impl Call {
             interrupt: self.runner.interrupt.clone(),
             checkpoints: self.checkpoints.clone(),
             secrets: self.secrets.clone(),
+            memory: self.memory.clone(),
             progress: None,
             client,
             type_name: self.type_name.get().cloned().unwrap_or_default(),

@@ -42,7 +42,10 @@ fn gather_clues(
     }
     if planned.is_unknown() && !shape.any(&Shape::is_secret) {
         if let Ok(text) = json::plain(actual) {
-            let text: String = text.chars().take(QUOTED_CHARACTERS).collect();
+            let text: String = crate::redact(&text)
+                .chars()
+                .take(QUOTED_CHARACTERS)
+                .collect();
             clues.push(format!("  {path} = {text}"));
         }
         return;

@@ -2,7 +2,7 @@
 
 use super::alias::leave_aliases_out;
 use super::settle::settle_found;
-use super::unreadable::Unrecorded;
+use super::unrecorded::Unrecorded;
 use super::{Call, Encoded, Engine, Request};
 use crate::diagnostic::Diagnostic;
 use crate::schema::validate::Validation;
@@ -32,7 +32,8 @@ impl Request for GenerateResourceConfig {
         let schema = resource.schema();
         let mut config = call.decode(schema, &self.state, "state")?;
         if let Some(complete) = resource.options.complete_config {
-            config = Unrecorded::default().with_stand_ins(schema, config);
+            let unrecorded = Unrecorded::lacking_in(schema, &mut config);
+            config = unrecorded.with_stand_ins(schema, config, &call.memory.gaps);
             let completed = complete(Attributes::from_value_of_object(config)?)?;
             config = settle_found(schema, completed, "complete_config", call).state;
         }

@@ -2,7 +2,7 @@
 
 use super::instance::start_timeout;
 use super::settle::settle_found;
-use super::unreadable::Unrecorded;
+use super::unrecorded::Unrecorded;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
 use crate::api::import::no_import;
 use crate::registry::resource::ResourceType;
@@ -57,7 +57,9 @@ impl Request for ImportResourceState {
                 .detail("The provider found no object with this ID or identity.")
         })?;
         let mut instance = settle_found(resource.schema(), found, "import", call);
-        Unrecorded::take_from(resource.schema(), &mut instance.state).store(&mut instance.private);
+        Unrecorded::take_from(resource.schema(), &mut instance.state, &call.memory.gaps)
+            .store(&mut instance.private);
+        instance.private.store_notes(&call.memory.notes);
         Ok(Imported {
             type_name: self.type_name.clone(),
             instance: Some(instance.encode(resource, call)?),

@@ -1,12 +1,12 @@
 //! One resource instance: its state, its private state and its identity.
 
 use super::private::Private;
-use super::unreadable::Unrecorded;
+use super::unrecorded::Unrecorded;
 use super::{Call, Encoded};
 use crate::registry::resource::ResourceType;
 use crate::schema::Schema;
 use crate::value::Value;
-use crate::{Attributes, Operation, Result};
+use crate::{Attributes, Gaps, Operation, Result};
 use bytes::Bytes;
 
 /// An instance as the host holds it.
@@ -67,8 +67,9 @@ impl Instance {
     }
 
     /// As a handler gets it: the state, joined by the private fields.
-    pub(super) fn attributes(&self, schema: &Schema) -> Result<Attributes> {
-        let mut state = Unrecorded::load(&self.private).with_stand_ins(schema, self.state.clone());
+    pub(super) fn attributes(&self, schema: &Schema, gaps: &Gaps) -> Result<Attributes> {
+        let mut state =
+            Unrecorded::load(&self.private).with_stand_ins(schema, self.state.clone(), gaps);
         schema.shape.erase_unwritten_zeros(&mut state, &Value::Null);
         self.private.join(state, schema)
     }
@@ -80,7 +81,7 @@ impl Instance {
         };
         let identity = match &resource.options.computed_identity {
             Some(computed) => {
-                let object = self.attributes(resource.schema()).ok();
+                let object = self.attributes(resource.schema(), &Gaps::default()).ok();
                 object.and_then(&computed.of).unwrap_or_default()
             }
             None => {

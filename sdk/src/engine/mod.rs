@@ -46,6 +46,7 @@ mod session;
 mod settle;
 mod spelling;
 mod unreadable;
+mod unrecorded;
 
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use super::instance::Instance;
 use super::private::Private;
 use super::respell::restore_spellings;
 use super::settle::settle_converted;
-use super::unreadable::Unrecorded;
+use super::unrecorded::Unrecorded;
 use super::upgrade::{restore_timeouts, upgrade};
 use super::{Call, Engine, RawState, Request, StoredInstance};
 use crate::registry::options::MoveSource;
@@ -76,7 +76,9 @@ impl MoveResourceState {
                 let sibling = provider.resources.get(type_name)?;
                 let state = upgrade(sibling, self.source_version, json, call)?;
                 call.learn_secrets(sibling.schema(), &state);
-                convert(Instance { state, private }.attributes(sibling.schema())?)
+                convert(
+                    Instance { state, private }.attributes(sibling.schema(), &call.memory.gaps)?,
+                )
             }
         }
     }

@@ -6,14 +6,15 @@ use super::desired::desired;
 use super::instance::Instance;
 use super::plan_steps::plan;
 use super::spelling::Spellings;
-use super::unreadable::Unrecorded;
+use super::unrecorded::Unrecorded;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance, replace};
 use crate::api::plan::Draft;
 use crate::api::scope::Scope;
 use crate::registry::handler::Handler;
-use crate::schema::Schema;
+use crate::schema::{Schema, list_names};
 use crate::value::{Path, Value};
-use crate::{Deferral, Result};
+use crate::{Deferral, Error, Result};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) struct PlanResourceChange {
@@ -71,7 +72,7 @@ impl PlanResourceChange {
         let resource = engine.provider().resources.get(&self.type_name)?;
         let schema = resource.schema();
         let Instance {
-            state: prior,
+            state: mut prior,
             mut private,
         } = Instance::decode(&self.prior, resource, call)?;
         let mut config = call.decode_config(schema, &self.config)?;
@@ -80,13 +81,19 @@ impl PlanResourceChange {
         let stored = schema.has_unordered().then(|| prior.clone());
         let mut desired = desired(schema, config.clone());
         let unrecorded = Unrecorded::load(&private);
+        let reasons = replacement_reasons(schema, &desired, &prior, &unrecorded);
+        if reasons.is_empty() {
+            warn_of_trust(
+                unrecorded.taken_on_trust(schema, &mut prior, &desired),
+                call,
+            );
+        }
         let adopted = unrecorded.adopt(schema, prior, &desired);
-        let reasons = replacement_reasons(schema, &desired, &adopted);
-        let ignored = unrecorded.fill_ignored(schema, &mut desired);
+        let ignored = unrecorded.fill_ignored(schema, &mut desired, &call.memory.gaps);
         let scope = Arc::new(Scope {
             desired,
             config,
-            prior: unrecorded.with_stand_ins(schema, adopted),
+            prior: unrecorded.with_stand_ins(schema, adopted, &call.memory.gaps),
             meta: engine.decode_meta(&self.provider_meta, call)?,
             ..call.scope(&resource.object_type, engine.session.client_if_known()?)
         });
@@ -126,9 +133,29 @@ impl PlanResourceChange {
     }
 }
 
-fn replacement_reasons(schema: &Schema, desired: &Value, prior: &Value) -> Vec<Path> {
+fn warn_of_trust(names: BTreeSet<String>, call: &Call) {
+    if names.is_empty() {
+        return;
+    }
+    call.diagnostics.warn(Error::new("Stored without being checked").detail(format!(
+        "The import could not read {}. This plan takes the object to be as configured there, and changes only the \
+         state. If it is not, apply with `-replace`.",
+        list_names(names, "or")
+    )));
+}
+
+fn replacement_reasons(
+    schema: &Schema,
+    desired: &Value,
+    prior: &Value,
+    unrecorded: &Unrecorded,
+) -> Vec<Path> {
     if prior.is_null() || desired.is_null() {
         return Vec::new();
     }
-    replace::reasons(&schema.shape, desired, prior)
+    if unrecorded.is_empty() {
+        return replace::reasons(&schema.shape, desired, prior);
+    }
+    let assumed = unrecorded.as_if_created_with(schema, prior.clone(), desired);
+    replace::reasons(&schema.shape, desired, &assumed)
 }

@@ -4,7 +4,7 @@
 use crate::field::PRIVATE_PREFIX;
 use crate::schema::Schema;
 use crate::value::{Value, ValueError};
-use crate::{Attributes, Error, Operation, Result};
+use crate::{Attributes, Error, Notes, Operation, Result};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_core::Serialize;
 use serde_core::de::DeserializeOwned;
@@ -12,6 +12,8 @@ use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+/// No field can have this name.
+const NOTES: &str = "tfsdk.notes";
 const SDKV2_TIMEOUTS: &str = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0";
 
 #[derive(Clone, Default)]
@@ -55,6 +57,14 @@ impl Private {
             Some(raw) => self.0.insert(name.to_owned(), raw),
             None => self.0.remove(name),
         };
+    }
+
+    pub(super) fn load_notes(&self, notes: &Notes) {
+        notes.replace_all(self.get(NOTES).unwrap_or_default());
+    }
+
+    pub(super) fn store_notes(&mut self, notes: &Notes) {
+        self.set(NOTES, Some(&notes.all()).filter(|it| !it.is_empty()));
     }
 
     /// As plain JSON, in nanoseconds.

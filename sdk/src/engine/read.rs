@@ -2,9 +2,10 @@
 
 use super::instance::{Instance, start_timeout};
 use super::settle::{Expected, settle};
-use super::unreadable::{Unrecorded, keep_unreadable};
+use super::unreadable::keep_unreadable;
+use super::unrecorded::Unrecorded;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
-use crate::api::scope::Scope;
+use crate::api::scope::{Memory, Scope};
 use crate::registry::resource::ResourceType;
 use crate::value::Value;
 use crate::{Deferral, Error, Operation, Result};
@@ -92,8 +93,11 @@ fn refresh(
         ..call.scope(&resource.object_type, Some(engine.session.client()?))
     });
     start_timeout(resource, Operation::Read, &prior.state, call);
-    Unrecorded::load(&prior.private).erase(schema, &mut prior.state);
-    let mut object = prior.attributes(schema)?;
+    let Memory { notes, gaps } = &*call.memory;
+    let unrecorded = Unrecorded::load(&prior.private);
+    unrecorded.erase(schema, &mut prior.state);
+    prior.private.load_notes(notes);
+    let mut object = prior.attributes(schema, gaps)?;
     match resource
         .handlers
         .read
@@ -109,7 +113,12 @@ fn refresh(
                 prior.private,
                 call,
             );
-            Ok(settled.reporting_breaches("read", call))
+            let mut read = settled.reporting_breaches("read", call);
+            unrecorded
+                .renew(schema, &mut read.state, gaps)
+                .store(&mut read.private);
+            read.private.store_notes(notes);
+            Ok(read)
         }
         // An error may have been reported without the handler failing.
         None if call.diagnostics.has_error() => Ok(prior),

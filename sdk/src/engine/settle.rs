@@ -89,7 +89,11 @@ pub(super) fn settle<'s>(
             .iter()
             .any(|error| error.path().0.first() == breach.path.0.first())
     };
-    breaches.retain(|breach| !is_reported(breach));
+    let gaps = call.memory.gaps.left();
+    let is_gap = |breach: &Breach<'_>| {
+        breach.fault == Fault::LeftUnset && gaps.contains_key(&schema.shape.site_at(&breach.path))
+    };
+    breaches.retain(|breach| !is_reported(breach) && !is_gap(breach));
     Settled {
         instance: Instance { state, private },
         breaches,

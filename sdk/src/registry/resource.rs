@@ -34,6 +34,33 @@ pub trait Resource: Object {
     }
 }
 
+impl ObjectSchema {
+    /// The attributes of `R`, as its [options](Resource::options) change them. It has no `timeouts`.
+    pub fn of_resource<R: Resource>() -> Self {
+        let (mut object, mut options) = (R::object_schema(), ResourceOptions::new());
+        R::options(&mut options);
+        options.finish().adapt(&mut object);
+        object
+    }
+}
+
+impl Options {
+    fn adapt(&self, object: &mut ObjectSchema) {
+        if self.is_never_updated {
+            never_updated::freeze(object);
+        }
+        if let Some(zeros) = self.sdkv2 {
+            sdkv2::adapt(object, zeros);
+        }
+        if self.has_mutable_identity {
+            object
+                .attributes
+                .iter_mut()
+                .for_each(Attribute::allow_identity_change);
+        }
+    }
+}
+
 pub(crate) struct Update {
     pub(crate) object: Attributes,
     pub(crate) prior: Attributes,
@@ -126,19 +153,9 @@ impl ResourceType {
         mut options: Options,
         handlers: LifecycleHandlers,
     ) -> Self {
-        if options.is_never_updated {
-            never_updated::freeze(&mut object);
-        }
-        if let Some(zeros) = options.sdkv2 {
-            sdkv2::adapt(&mut object, zeros);
-        }
+        options.adapt(&mut object);
         if let Some(timeouts) = &options.timeouts {
             timeouts.add_block_to(&mut object);
-        }
-        if options.has_mutable_identity {
-            for attribute in &mut object.attributes {
-                attribute.allow_identity_change();
-            }
         }
         let identity = match &options.computed_identity {
             Some(computed) => Some(Arc::new(Schema::new(

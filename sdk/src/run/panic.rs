@@ -36,11 +36,11 @@ pub(crate) fn install_hook() {
             .map(String::as_str)
             .or(payload.downcast_ref::<&str>().copied());
         let location = info.location().map(ToString::to_string).unwrap_or_default();
-        let mut report = format!("{}\n\nat {location}", message.unwrap_or("(no message)"));
+        let report = format!("{}\n\nat {location}", message.unwrap_or("(no message)"));
         if CATCHING.get() && cfg!(panic = "unwind") {
             CAUGHT.set(Some(report));
         } else {
-            secrets::redact(&mut report);
+            let report = secrets::redact(&report);
             // The host looks for this at the start of a line, and someone's may be unfinished.
             let _ = std::io::stderr().write_all(format!("\npanic: {report}\n").as_bytes());
             strays().get_or_insert(report);

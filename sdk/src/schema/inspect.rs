@@ -1,7 +1,7 @@
 //! Reading a schema, for crates that work on values, as `tfsdk-rest` does.
 
 use super::validate::Validation;
-use super::{Attribute, Kind, Likeness, ObjectSchema, Pairing, Shape, Validator};
+use super::{Attribute, Kind, Likeness, ObjectSchema, Pairing, Rule, Shape, Validator};
 use crate::value::Value;
 use std::any::Any;
 use std::sync::Arc;
@@ -78,6 +78,34 @@ impl Shape {
         self.write_only
     }
 
+    /// Whether it is hidden in plans and messages.
+    pub fn is_sensitive(&self) -> bool {
+        self.sensitive
+    }
+
+    /// The sensitive and write-only texts in a value of it.
+    pub fn secrets_of(&self, value: &Value) -> Vec<String> {
+        self.secrets_in(value).into_iter().map(Into::into).collect()
+    }
+
+    /// Whether its Rust type can hold this value, whatever its validators say. The parts of an object or a
+    /// collection are not looked at.
+    pub fn can_hold(&self, value: &Value) -> bool {
+        match self.check {
+            Some(check) => !value.is_wholly_known() || check(value).is_ok(),
+            // An enum has only its choices to say what it holds.
+            None => self
+                .validators
+                .iter()
+                .all(|it| !matches!(it, Validator::OneOf(_)) || it.allows(value)),
+        }
+    }
+
+    /// Whether any attribute inside it passes `test`, at any depth.
+    pub fn has_attribute(&self, test: impl Fn(&Attribute) -> bool) -> bool {
+        self.any_attribute(&test)
+    }
+
     /// Whether two values are no change: by the type's own equality, and with null for empty.
     pub fn means_same(&self, a: &Value, b: &Value) -> bool {
         Likeness::Lenient.holds(self, a, b)
@@ -141,6 +169,11 @@ impl Attribute {
         self.stable
     }
 
+    /// Whether it is marked [`key`](Self::key).
+    pub fn is_key(&self) -> bool {
+        self.key
+    }
+
     /// Whether it is part of the identity.
     pub fn is_identity(&self) -> bool {
         self.identity
@@ -176,6 +209,12 @@ impl ObjectSchema {
     /// Its attributes and blocks, in order.
     pub fn attributes(&self) -> &[Attribute] {
         &self.attributes
+    }
+
+    /// Whether the attribute `name` [requires](Self::requires) `other`.
+    pub fn is_requiring(&self, name: &str, other: &str) -> bool {
+        let is_it = |rule: &Rule| matches!(rule, Rule::Requires(first, others) if first == name && others.iter().any(|it| it == other));
+        self.rules.iter().any(is_it)
     }
 
     /// Only these attributes, as required arguments: the schema of an identity, or of a list's parent.

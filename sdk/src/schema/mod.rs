@@ -24,6 +24,7 @@ mod root;
 mod rule;
 mod secrets;
 mod shape;
+mod sites;
 #[cfg(test)]
 mod tests;
 mod unreadable;
@@ -45,6 +46,7 @@ pub(crate) use pairing::{Pair, Pairing};
 pub(crate) use root::{Role, Schema};
 pub(crate) use rule::{Quantity, Rule, list_names};
 pub(crate) use shape::Kind;
+pub(crate) use sites::Site;
 pub(crate) use untyped::is_json_form_of;
 pub(crate) use validator::Validator;
 pub(crate) use walk::{Child, Place};

@@ -27,6 +27,9 @@ impl Shape {
         let (Kind::List(element) | Kind::Set(element)) = &self.kind else {
             return None;
         };
+        if other.is_null() {
+            return None;
+        }
         let readable = self.without_unreadable(value.clone());
         let other_readable = self.without_unreadable(other.clone());
         let mut partners = Pairing::SameObjects.partners(self, &readable, &other_readable)?;

@@ -1,3 +1,4 @@
+use super::document::{Content, Document};
 use super::{Map, Type, Value, ValueError, json, msgpack};
 
 /// A value of any Terraform type, together with that type.
@@ -55,6 +56,41 @@ impl Dynamic {
     pub fn to_json(&self) -> Result<serde_json::Value, ValueError> {
         serde_json::from_str(&json::plain(&self.value)?)
             .map_err(|error| ValueError::from_serde(&error))
+    }
+
+    /// Like [`from_json`](Self::from_json), from text, so that numbers keep all their digits.
+    pub fn parse(json: &str) -> Result<Self, ValueError> {
+        let document = Document::parse(json.as_bytes());
+        Self::from_document(document.ok_or_else(|| ValueError::new("expected JSON"))?)
+    }
+
+    fn from_document(document: Document<'_>) -> Result<Self, ValueError> {
+        match document.content {
+            Content::Number(number) => Ok(Self {
+                ty: Type::Number,
+                value: Value::Number(number),
+            }),
+            Content::Array(items) => items
+                .into_iter()
+                .map(Self::from_document)
+                .collect::<Result<_, _>>()
+                .map(Self::tuple),
+            Content::Object(entries) => {
+                let entries = entries
+                    .into_iter()
+                    .map(|(name, it)| Ok((name, Self::from_document(it)?)));
+                entries.collect::<Result<_, _>>().map(Self::object)
+            }
+            Content::String(_) | Content::Other => Self::from_json(
+                &serde_json::from_str(document.text)
+                    .map_err(|error| ValueError::from_serde(&error))?,
+            ),
+        }
+    }
+
+    /// Like [`to_json`](Self::to_json), as text, so that numbers keep all their digits.
+    pub fn to_text(&self) -> Result<String, ValueError> {
+        json::plain(&self.value)
     }
 
     /// The type.

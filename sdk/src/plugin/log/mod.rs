@@ -75,8 +75,7 @@ struct Fields(Map<String, Value>);
 
 impl Visit for Fields {
     fn record_str(&mut self, field: &Field, text: &str) {
-        let mut text = text.to_owned();
-        secrets::redact(&mut text);
+        let mut text = secrets::redact(text);
         if let Some(end) = (MAX_FIELD_BYTES..text.len()).find(|end| text.is_char_boundary(*end)) {
             text.replace_range(end.., "… (cut)");
         }
