@@ -2,7 +2,7 @@
 #![allow(missing_docs)]
 
 use crate::client::template;
-use crate::resource::{Held, Rest, call, import};
+use crate::resource::{Held, Rest, overlaid};
 use std::marker::PhantomData;
 use tfsdk::schema::ObjectSchema;
 use tfsdk::value::{Value, ValueError};
@@ -36,7 +36,7 @@ impl<R: Rest, V: View> Object for Part<R, V> {
 
 impl<R: Rest, V> Part<R, V> {
     fn value(&self) -> Value {
-        Held(self.0.clone()).value::<R>()
+        R::definition().value_of(&self.0)
     }
 }
 
@@ -44,7 +44,8 @@ pub enum Identity {}
 
 impl View for Identity {
     fn schema<R: Rest>() -> ObjectSchema {
-        let schema = &R::definition().schema;
+        // Not the definition's, which is made from the options that ask for this.
+        let schema = R::object_schema();
         let members = schema.attributes().iter().filter(|it| it.is_identity());
         schema.only(&Vec::from_iter(members.map(|it| it.name())))
     }
@@ -54,7 +55,7 @@ pub async fn import_by_identity<R: Rest>(
     identity: Part<R, Identity>,
     cx: &Context<R::Provider>,
 ) -> Result<Option<R>> {
-    import(&identity.value(), cx).await
+    Held::blank(cx).import(&identity.value()).await
 }
 
 pub enum Search {}
@@ -81,14 +82,14 @@ impl<R: Rest> Lookup for Part<R, Search> {
                 .map(|key| (key.to_string(), self.0.value(key).clone()))
                 .collect(),
         );
-        let mut found = import::<R>(&given, cx).await?;
+        let mut found = Held::<R>::blank(cx).import(&given).await?;
         if let Some(blank) = found.take_if(|_| R::definition().options.has_own_read) {
             found = blank.read(cx).await?;
         }
         let found = found.ok_or_else(|| {
             Error::new("Not found").detail(format!("There is no such {}.", R::NAME))
         })?;
-        found.to_attributes(&mut self.0);
+        self.0 = overlaid(&self.0, Held::of(&found, cx).value());
         Ok(())
     }
 }
@@ -110,14 +111,13 @@ impl<R: Rest> List for Part<R, Parent> {
     type Resource = R;
 
     async fn list(self, results: &mut ListResults<'_, R>, cx: &Context<R::Provider>) -> Result<()> {
-        let (call, parent) = (call::<R>(cx), self.value());
+        let (held, parent) = (Held::<R>::blank(cx), self.value());
+        let call = held.call();
         let mut pages = call.pages(&parent)?;
-        while let Some(items) = pages.next(cx).await? {
+        while let Some(items) = pages.next_or_warn(cx).await? {
             for item in items {
                 let (name, object) = call.listed(&item, &parent)?;
-                results
-                    .add(name, &Held::default().into_struct(&object)?)
-                    .await;
+                results.add(name, &held.to_struct(object)?).await;
             }
         }
         Ok(())

@@ -2,11 +2,11 @@
 //! fields it sends.
 
 use crate::client::template;
-use crate::convert::field_options;
+use crate::convert::{Encoder, Sides, Writing, field_options};
+use crate::document::{Document, plain};
 use crate::options::{Endpoint, Extra, Options, Sent, UpdateStyle};
 use crate::{ApiError, place};
 use reqwest::Method;
-use serde_json::{Value as Json, json};
 use tfsdk::schema::{Attribute, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
@@ -105,143 +105,111 @@ impl Definition {
         Ok(found.ok_or_else(|| format!("{} has no attribute `{name}`", self.type_name))?)
     }
 
+    /// The attributes that are in some path: the keys, and the parents that only a create names.
+    pub(crate) fn is_parameter(&self, name: &str) -> bool {
+        has_parameter(self.options.path, name) || has_parameter(self.create_route().path, name)
+    }
+
+    pub(crate) fn encoder(&self, writing: Writing) -> Encoder<'_> {
+        Encoder {
+            options: &self.options,
+            writing,
+        }
+    }
+
+    fn encoded(&self, name: &str, object: &Value) -> Result<Document> {
+        self.encoder(Writing::Creation)
+            .plain(self.attribute(name)?.shape(), object.get(name))
+    }
+
     /// An attribute as it is written in a path.
     pub(crate) fn parameter(&self, name: &str, object: &Value) -> Result<String> {
-        let json = self.options.encode(
-            self.attribute(name)?.shape(),
-            object.get(name),
-            &Value::Null,
-        )?;
-        Ok(place::text(&json)
-            .ok_or_else(|| format!("`{name}` is part of the path, but has no value"))?)
+        let text = self.encoded(name, object)?.text().map(str::to_owned);
+        Ok(text.ok_or_else(|| format!("`{name}` is part of the path, but has no value"))?)
     }
 
     pub(crate) fn render(&self, path: &str, object: &Value) -> Result<String> {
         template::render(path, |name| self.parameter(name, object))
     }
 
+    /// The path of the object, which is how this process knows it.
+    pub(crate) fn address(&self, object: &Value) -> Result<String> {
+        self.render(self.options.path, object)
+    }
+
+    /// What to import it by. A key that is not known is there by its name.
+    pub(crate) fn import_id(&self, object: &Value) -> String {
+        let text = |key: &str| {
+            self.parameter(key, object)
+                .unwrap_or_else(|_| key.to_uppercase())
+        };
+        Vec::from_iter(self.keys().into_iter().map(text)).join("/")
+    }
+
+    pub(crate) fn is_sent_in_create(&self, attribute: &Attribute) -> bool {
+        match field_options(attribute).sent {
+            Sent::Always => true,
+            Sent::Skip | Sent::UpdateOnly => false,
+            Sent::AsUsual | Sent::CreateOnly => {
+                attribute.is_argument()
+                    && !has_parameter(self.create_route().path, attribute.name())
+            }
+        }
+    }
+
     /// The body of a create.
-    pub(crate) fn creation(&self, route: &Route<'_>, object: &Value) -> Result<Json> {
-        let mut body = json!({});
-        for attribute in self.schema.attributes() {
-            let is_sent = match field_options(attribute).sent {
-                Sent::Always => true,
-                Sent::Skip | Sent::UpdateOnly => false,
-                Sent::AsUsual | Sent::CreateOnly => {
-                    attribute.is_argument() && !has_parameter(route.path, attribute.name())
-                }
-            };
-            if is_sent {
-                self.options.write(
-                    &mut body,
-                    attribute,
-                    object.get(attribute.name()),
-                    &Value::Null,
-                )?;
-            }
-        }
-        self.enveloped(body, route, object)
-    }
-
-    /// Whether an update has anything to tell the API.
-    pub(crate) fn has_news(&self, object: &Value, prior: &Value) -> bool {
-        let mut attributes = self.schema.attributes().iter();
-        attributes.any(|it| {
-            is_updatable(it) && (is_changed(it, object, prior) || is_given_write_only(it, object))
-        })
-    }
-
-    /// The body of an update, laid over `base`.
-    pub(crate) fn revision(
-        &self,
-        route: &Route<'_>,
-        mut base: Json,
-        object: &Value,
-        prior: &Value,
-    ) -> Result<Json> {
-        for attribute in self
-            .schema
-            .attributes()
-            .iter()
-            .filter(|it| self.is_in_update(it, route, object, prior))
-        {
-            let (new, old) = (object.get(attribute.name()), prior.get(attribute.name()));
-            // What is left to the provider stays as it is, also where leaving it out would erase it.
-            let value = if new.is_unknown() { old } else { new };
-            self.options.write(&mut base, attribute, value, old)?;
-        }
-        self.enveloped(base, route, object)
-    }
-
-    fn is_in_update(
-        &self,
-        attribute: &Attribute,
-        route: &Route<'_>,
-        object: &Value,
-        prior: &Value,
-    ) -> bool {
-        let name = attribute.name();
-        let is_changed = is_changed(attribute, object, prior);
-        let is_in_path = has_parameter(route.path, name);
-        match (field_options(attribute).sent, self.options.update_style) {
-            (Sent::Always, _) => true,
-            (Sent::Skip | Sent::CreateOnly, _) => false,
-            _ if !attribute.is_argument() => false,
-            // A rename.
-            _ if is_in_path => is_changed && !prior.get(name).is_null(),
-            (_, UpdateStyle::Replace | UpdateStyle::Overlay) => {
-                !has_parameter(self.create_route().path, name)
-            }
-            (_, UpdateStyle::Full) => !attribute.is_replace() || self.options.singleton,
-            (_, UpdateStyle::Merge) => is_changed || is_given_write_only(attribute, object),
-        }
+    pub(crate) fn creation(&self, route: &Route<'_>, object: &Value) -> Result<Document> {
+        let encoder = self.encoder(Writing::Creation);
+        let fields = encoder.object(&self.schema, Sides::new(object), &|it| {
+            self.is_sent_in_create(it)
+        })?;
+        self.enveloped(fields, route, object)
     }
 
     pub(crate) fn enveloped(
         &self,
-        mut fields: Json,
+        mut fields: Document,
         route: &Route<'_>,
         object: &Value,
-    ) -> Result<Json> {
+    ) -> Result<Document> {
         self.add_extras(&mut fields, route, object)?;
-        let mut body = Json::Null;
+        let mut body = Document::Null;
         place::put(&mut body, self.options.request_envelope, fields);
         Ok(body)
     }
 
     pub(crate) fn add_extras(
         &self,
-        body: &mut Json,
+        body: &mut Document,
         route: &Route<'_>,
         object: &Value,
     ) -> Result<()> {
         for (name, extra) in route.extras {
-            let json = match extra {
-                Extra::Constant(json) => json.clone(),
-                Extra::Field(field) => self.options.encode(
-                    self.attribute(field)?.shape(),
-                    object.get(field),
-                    &Value::Null,
-                )?,
-            };
-            place::put(body, name, json);
+            match extra {
+                Extra::Constant(json) => place::put(body, name, json.clone().into()),
+                Extra::Field(field) if object.get(field).is_unknown() => {}
+                Extra::Field(field) => place::put(body, name, self.encoded(field, object)?),
+            }
         }
         Ok(())
     }
 
     /// Points the API's refusal at the argument that it names.
     pub(crate) fn blame(&self, error: Error) -> Error {
-        let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
+        let steps = |place: &str| {
+            Vec::from_iter(
+                place
+                    .split(['.', '[', '/'])
+                    .map(plain)
+                    .filter(|it| !it.is_empty()),
+            )
+        };
+        let envelope = steps(self.options.request_envelope);
         let is_named = |attribute: &&Attribute, field: &str| {
-            let own = plain(&self.options.place_in_requests(attribute));
-            let field = plain(
-                field
-                    .strip_prefix(self.options.request_envelope)
-                    .unwrap_or(field),
-            );
-            let rest = field.trim_start_matches('.').strip_prefix(&own);
+            let field = steps(field);
+            let inner = field.strip_prefix(&envelope[..]).unwrap_or(&field);
             attribute.is_argument()
-                && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+                && inner.starts_with(&steps(&self.options.place_in_requests(attribute)))
         };
         let mut fields = error
             .cause::<ApiError>()
@@ -261,21 +229,4 @@ impl Definition {
 
 pub(crate) fn has_parameter(path: &str, name: &str) -> bool {
     template::parameters(path).any(|parameter| parameter == name)
-}
-
-fn is_updatable(attribute: &Attribute) -> bool {
-    attribute.is_argument()
-        && !matches!(field_options(attribute).sent, Sent::Skip | Sent::CreateOnly)
-}
-
-fn is_changed(attribute: &Attribute, object: &Value, prior: &Value) -> bool {
-    let name = attribute.name();
-    !attribute
-        .shape()
-        .means_same(object.get(name), prior.get(name))
-}
-
-/// Nothing says whether it has changed, so it goes with every update.
-fn is_given_write_only(attribute: &Attribute, object: &Value) -> bool {
-    attribute.shape().is_write_only() && !object.get(attribute.name()).is_null()
 }

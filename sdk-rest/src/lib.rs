@@ -46,10 +46,11 @@ mod client;
 mod companions;
 mod convert;
 mod definition;
+mod document;
 mod operations;
 mod options;
+mod patience;
 mod place;
-mod reconcile;
 #[cfg(feature = "record")]
 mod record;
 mod resource;

@@ -29,6 +29,8 @@ pub struct Options {
     pub delete: Endpoint,
     pub list: Endpoint,
     pub update_style: UpdateStyle,
+    /// A create takes over an object that already has its name.
+    pub adopts: bool,
     /// The API has no way to get one object.
     pub read_from_list: bool,
     /// The API has no way to delete it.

@@ -1,66 +1,88 @@
 //! A place in JSON, written `config.url`, `items.0` or `teams.*.id`. A key that has a dot needs the
 //! form of a JSON pointer: `/labels/app.name`.
 
-use serde_json::{Value as Json, json};
+use crate::document::Document;
+use std::borrow::Cow;
 
 const EACH: &str = "*";
 
-fn steps(place: &str) -> Vec<&str> {
+pub(crate) fn steps(place: &str) -> Vec<&str> {
     match place.strip_prefix('/') {
         Some(pointer) => pointer.split('/').collect(),
         None => place.split_terminator('.').collect(),
     }
 }
 
-pub(crate) fn find(root: &Json, place: &str) -> Option<Json> {
+pub(crate) fn find<'a>(root: &'a Document, place: &str) -> Option<Cow<'a, Document>> {
     follow(root, &steps(place))
 }
 
-fn follow(value: &Json, steps: &[&str]) -> Option<Json> {
+fn follow<'a>(value: &'a Document, steps: &[&str]) -> Option<Cow<'a, Document>> {
     let [step, rest @ ..] = steps else {
-        return Some(value.clone());
+        return Some(Cow::Borrowed(value));
     };
     match value {
-        Json::Array(items) if *step == EACH => {
-            items.iter().map(|item| follow(item, rest)).collect()
+        Document::Array(items) if *step == EACH => {
+            let each = items
+                .iter()
+                .map(|item| Some(follow(item, rest)?.into_owned()));
+            Some(Cow::Owned(Document::Array(each.collect::<Option<_>>()?)))
         }
-        Json::Array(items) => follow(items.get(step.parse::<usize>().ok()?)?, rest),
-        _ => follow(value.get(step)?, rest),
+        Document::Array(items) => follow(items.get(step.parse::<usize>().ok()?)?, rest),
+        Document::Object(entries) => follow(entries.get(*step)?, rest),
+        _ => None,
     }
+}
+
+/// The string, number or boolean there, unless it is empty.
+pub(crate) fn text(root: &Document, place: &str) -> Option<String> {
+    find(root, place)?
+        .text()
+        .filter(|it| !it.is_empty())
+        .map(str::to_owned)
 }
 
 /// Makes the objects on the way.
-pub(crate) fn put(root: &mut Json, place: &str, value: Json) {
+pub(crate) fn put(root: &mut Document, place: &str, value: Document) {
     put_at(root, &steps(place), value);
 }
 
-fn put_at(slot: &mut Json, steps: &[&str], value: Json) {
+fn put_at(slot: &mut Document, steps: &[&str], value: Document) {
     match (steps, value) {
         ([], value) => *slot = value,
-        ([EACH, rest @ ..], Json::Array(items)) => {
-            *slot = items.into_iter().map(|item| wrapped(rest, item)).collect()
+        ([EACH, rest @ ..], Document::Array(items)) => {
+            *slot = Document::Array(items.into_iter().map(|item| wrapped(rest, item)).collect());
         }
         ([EACH, ..], other) => *slot = other,
         ([step, rest @ ..], value) => {
-            if !slot.is_object() {
-                *slot = json!({});
-            }
-            put_at(&mut slot[step], rest, value);
+            put_at(
+                slot.entries_mut().entry(step.to_string()).or_default(),
+                rest,
+                value,
+            );
         }
     }
 }
 
-fn wrapped(steps: &[&str], value: Json) -> Json {
-    let mut outer = Json::Null;
+fn wrapped(steps: &[&str], value: Document) -> Document {
+    let mut outer = Document::Null;
     put_at(&mut outer, steps, value);
     outer
 }
 
-/// A string, number or boolean, as it is written in a URL.
-pub(crate) fn text(value: &Json) -> Option<String> {
-    match value {
-        Json::String(text) => Some(text.clone()),
-        Json::Number(_) | Json::Bool(_) => Some(value.to_string()),
-        _ => None,
+/// An array on the way goes as a whole, and so does an object that is left empty.
+pub(crate) fn remove(root: &mut Document, steps: &[&str]) {
+    let (Document::Object(entries), [step, rest @ ..]) = (root, steps) else {
+        return;
+    };
+    if let Some(inner) = entries
+        .get_mut(*step)
+        .filter(|it| it.is_object() && !rest.is_empty())
+    {
+        remove(inner, rest);
+        if *inner != Document::EMPTY {
+            return;
+        }
     }
+    entries.remove(*step);
 }

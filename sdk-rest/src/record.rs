@@ -4,26 +4,33 @@
 //! API gives another after a change. So the provider marks each request with how often it has been made,
 //! which it counts in files, since the CLI starts it many times.
 
+use crate::document::Document;
 use httpmock::{MockServer, Recording};
+use reqwest::Url;
 use reqwest::header::HeaderValue;
-use reqwest::{Request, Url};
 use serde::Deserialize;
 use serde_yaml::Value as Yaml;
 use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
-use tfsdk::Result;
+use tfsdk::{Result, Secrets};
+
+type Request = http::Request<Vec<u8>>;
 
 /// Names the folder through which a recorder and its providers talk.
 const VARIABLE: &str = "TFSDK_REST_RECORDER";
 const ADDRESS: &str = "address";
 const SECRETS: &str = "secrets";
 const REPLAYING: &str = "replaying";
+const MASK: &str = "REDACTED";
 const MARK: &str = "x-tfsdk-request";
 /// Any other header of a reply may be a credential, as a cookie is.
-const KEPT_HEADERS: [&str; 6] = [
+const KEPT_HEADERS: [&str; 8] = [
+    "azure-asyncoperation",
+    "etag",
     "content-type",
     "link",
     "location",
@@ -44,7 +51,7 @@ const KEPT_HEADERS: [&str; 6] = [
 /// ```
 ///
 /// A recording has each request's method and path, and its reply. It has no request headers, queries or
-/// bodies, and the client's credentials are removed from the replies.
+/// bodies. The client's credentials, and the sensitive values that the API issues, are removed from the replies.
 pub struct Recorder {
     server: MockServer,
     folder: TempDir,
@@ -118,7 +125,7 @@ impl Recorder {
     /// Removes this text from the recording too, such as a key that the API hands out.
     #[track_caller]
     pub fn hide(&self, secret: &str) {
-        note_secrets(self.folder.path(), &[secret.to_owned()])
+        note_secret(self.folder.path(), secret, Source::Api)
             .expect("cannot write in the scratch folder");
     }
 
@@ -136,7 +143,7 @@ impl Recorder {
             .export()
             .map_err(|error| error.to_string())?
             .unwrap_or_default();
-        let secrets = fs::read_to_string(self.folder.path().join(SECRETS)).unwrap_or_default();
+        let secrets = hidden_secrets(self.folder.path());
         let mut exchanges = Vec::new();
         for document in serde_yaml::Deserializer::from_slice(&exported) {
             let mut exchange = Yaml::deserialize(document)?;
@@ -170,16 +177,40 @@ fn keep_only_what_is_needed(exchange: &mut Yaml) {
     }
 }
 
-fn strike(value: &mut Yaml, secrets: &str) {
+fn strike(value: &mut Yaml, secrets: &Secrets) {
     match value {
-        Yaml::String(text) => {
-            for secret in secrets.lines().filter(|it| !it.is_empty()) {
-                *text = text.replace(secret, "REDACTED");
-            }
-        }
+        Yaml::String(text) => *text = without_secrets(text, secrets),
         Yaml::Sequence(items) => items.iter_mut().for_each(|it| strike(it, secrets)),
         Yaml::Mapping(entries) => entries.values_mut().for_each(|it| strike(it, secrets)),
         _ => {}
+    }
+}
+
+/// JSON stays JSON.
+fn without_secrets(text: &str, secrets: &Secrets) -> String {
+    let struck = secrets.replace_in(text, MASK);
+    match Document::parse(text.as_bytes()) {
+        Ok(document) if struck != text && Document::parse(struck.as_bytes()).is_err() => {
+            masked(&document, secrets).to_string()
+        }
+        _ => struck,
+    }
+}
+
+fn masked(document: &Document, secrets: &Secrets) -> Document {
+    match document {
+        Document::String(text) => Document::String(secrets.replace_in(text, MASK)),
+        Document::Number(text) => Document::Number(secrets.replace_in(text, "1")),
+        Document::Array(items) => {
+            Document::Array(items.iter().map(|it| masked(it, secrets)).collect())
+        }
+        Document::Object(entries) => {
+            let entries = entries
+                .iter()
+                .map(|(key, it)| (secrets.replace_in(key, MASK), masked(it, secrets)));
+            Document::Object(entries.collect())
+        }
+        other => other.clone(),
     }
 }
 
@@ -192,39 +223,44 @@ pub(crate) fn is_replaying() -> bool {
 }
 
 /// Sends the request to the recorder instead, if there is one.
-pub(crate) fn divert(mut request: Request, secrets: &[String]) -> Result<Request> {
+pub(crate) fn divert(
+    mut request: Request,
+    credentials: &Secrets,
+    of_call: &Secrets,
+) -> Result<Request> {
     let Some(folder) = folder() else {
         return Ok(request);
     };
-    note_secrets(&folder, secrets)?;
-    let mut url = Url::parse(&fs::read_to_string(folder.join(ADDRESS))?)?;
-    url.set_path(request.url().path());
-    url.set_query(request.url().query());
+    for secret in credentials.known() {
+        note_secret(&folder, &secret, Source::Api)?;
+    }
+    for secret in of_call.known() {
+        note_secret(&folder, &secret, Source::Test)?;
+    }
+    // What the call learns after a request, the API has told it.
+    let watched = folder.clone();
+    of_call.watch(move |secret| {
+        note_secret(&watched, secret, Source::Api).expect("cannot write in the recorder's folder")
+    });
     let mark = mark(&folder, &request)?;
     request
         .headers_mut()
         .insert(MARK, HeaderValue::from_str(&mark)?);
-    *request.url_mut() = url;
+    let target = request.uri().path_and_query().map_or("/", |it| it.as_str());
+    *request.uri_mut() = (fs::read_to_string(folder.join(ADDRESS))? + target).parse()?;
     Ok(request)
 }
 
-/// Which request it is, and how often that has been made.
+/// Which request it is, and how often that has been made. In a replay it has masks for the API's secrets.
 fn mark(folder: &Path, request: &Request) -> Result<String> {
-    let url = request.url();
-    let head = format!(
-        "{} {}?{}\n",
+    let (uri, body) = (request.uri(), String::from_utf8_lossy(request.body()));
+    let text = format!(
+        "{} {}?{}\n{body}",
         request.method(),
-        url.path(),
-        url.query().unwrap_or_default()
+        uri.path(),
+        uri.query().unwrap_or_default()
     );
-    let body = request
-        .body()
-        .and_then(|it| it.as_bytes())
-        .unwrap_or_default();
-    let digest = Sha256::new()
-        .chain_update(head)
-        .chain_update(body)
-        .finalize();
+    let digest = Sha256::digest(hidden_secrets(folder).replace_in(&text, MASK));
     let key: String = digest[..8]
         .iter()
         .map(|byte| format!("{byte:02x}"))
@@ -234,12 +270,33 @@ fn mark(folder: &Path, request: &Request) -> Result<String> {
     Ok(format!("{key}-{}", tally.stream_position()?))
 }
 
-/// Each as it is, and as JSON quotes it.
-fn note_secrets(folder: &Path, secrets: &[String]) -> Result<()> {
-    let quoted = |secret: &String| serde_json::Value::from(&**secret).to_string();
-    let lines = |secret| format!("{secret}\n{}\n", quoted(secret).trim_matches('"'));
-    Ok(append_to(&folder.join(SECRETS))?
-        .write_all(String::from_iter(secrets.iter().map(lines)).as_bytes())?)
+/// Who has had a secret first. One that the test has made up must be in the replies that repeat it.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Api,
+    Test,
+}
+
+fn note_secret(folder: &Path, secret: &str, source: Source) -> Result<()> {
+    let line = format!("{}\n", serde_json::json!([secret, source == Source::Api]));
+    Ok(append_to(&folder.join(SECRETS))?.write_all(line.as_bytes())?)
+}
+
+fn hidden_secrets(folder: &Path) -> Secrets {
+    let lines = fs::read_to_string(folder.join(SECRETS)).unwrap_or_default();
+    let noted = lines
+        .lines()
+        .rev()
+        .filter_map(|line| serde_json::from_str(line).ok());
+    let is_hidden = BTreeMap::<String, bool>::from_iter(noted);
+    let secrets = Secrets::default();
+    secrets.learn(
+        is_hidden
+            .iter()
+            .filter(|(_, is_hidden)| **is_hidden)
+            .map(|(secret, _)| secret),
+    );
+    secrets
 }
 
 fn append_to(file: &Path) -> std::io::Result<File> {

@@ -2,7 +2,7 @@
 
 use crate::Client;
 use crate::definition::Definition;
-use crate::operations::Call;
+use crate::operations::{Call, Reads, Typed};
 use tfsdk::value::Value;
 use tfsdk::{Attributes, Configure, Context, Lifecycle, Resource, Result};
 
@@ -13,99 +13,122 @@ pub trait Rest: Resource + Lifecycle<Provider: Configure<Client: AsRef<Client>>>
 
     /// The derived `create`.
     async fn rest_create(&mut self, cx: &Context<Self::Provider>) -> Result<()> {
-        let object = Held::of(self);
-        let checkpoint = |value: &Value| {
-            Held::of(self)
-                .into_struct::<Self>(value)
-                .map(|it| cx.checkpoint(&it))
-        };
-        let mut value = object.value::<Self>();
-        let created = call::<Self>(cx).create(&mut value, &checkpoint).await;
-        *self = object.into_struct(&value)?;
+        let held = Held::of(self, cx);
+        let mut value = held.value();
+        let created = held.call().create(&mut value).await;
+        *self = held.to_struct(value)?;
         created
     }
 
     /// The derived `read`.
     async fn rest_read(self, cx: &Context<Self::Provider>) -> Result<Option<Self>> {
-        let object = Held::of(&self);
-        let found = call::<Self>(cx).read(&object.value::<Self>()).await?;
-        found.map(|value| object.into_struct(&value)).transpose()
+        let held = Held::of(&self, cx);
+        let found = held.call().read(&held.value()).await?;
+        found.map(|value| held.to_struct(value)).transpose()
     }
 
     /// The derived `update`.
     async fn rest_update(&mut self, prior: &Self, cx: &Context<Self::Provider>) -> Result<()> {
-        let object = Held::of(self);
-        let mut value = object.value::<Self>();
-        call::<Self>(cx)
-            .update(&mut value, &Held::of(prior).value::<Self>())
+        let held = Held::of(self, cx);
+        let mut value = held.value();
+        held.call()
+            .update(&mut value, &Held::of(prior, cx).value())
             .await?;
-        *self = object.into_struct(&value)?;
+        *self = held.to_struct(value)?;
         Ok(())
     }
 
     /// The derived `delete`.
     async fn rest_delete(&self, cx: &Context<Self::Provider>) -> Result<()> {
-        call::<Self>(cx)
-            .delete(&Held::of(self).value::<Self>())
-            .await
+        let held = Held::of(self, cx);
+        held.call().delete(&held.value()).await
     }
 
     /// The derived `import`.
     async fn rest_import(id: &str, cx: &Context<Self::Provider>) -> Result<Option<Self>> {
-        let keys = call::<Self>(cx).keys_in(id)?;
-        import(&keys, cx).await
-    }
-}
-
-pub(crate) async fn import<R: Rest>(keys: &Value, cx: &Context<R::Provider>) -> Result<Option<R>> {
-    let found = call::<R>(cx).import(keys).await?;
-    found
-        .map(|value| Held::default().into_struct(&value))
-        .transpose()
-}
-
-pub(crate) fn call<R: Rest>(cx: &Context<R::Provider>) -> Call<'_, R::Provider> {
-    Call {
-        definition: R::definition(),
-        client: cx.client().as_ref(),
-        cx,
+        let held = Held::<Self>::blank(cx);
+        held.import(&held.call().keys_in(id)?).await
     }
 }
 
 /// A struct's attributes, among which its private fields wait while the operations work on the rest.
-#[derive(Default)]
-pub(crate) struct Held(pub(crate) Attributes);
+pub(crate) struct Held<'a, R: Rest> {
+    attributes: Attributes,
+    cx: &'a Context<R::Provider>,
+}
 
-impl Held {
-    fn of<R: Rest>(object: &R) -> Self {
-        let mut attributes = Attributes::new();
-        object.to_attributes(&mut attributes);
-        Self(attributes)
-    }
-
-    pub(crate) fn value<R: Rest>(&self) -> Value {
-        self.value_by(R::definition())
-    }
-
-    fn value_by(&self, definition: &Definition) -> Value {
-        let names = definition.schema.attributes().iter().map(|it| it.name());
-        Value::Map(
-            names
-                .map(|name| (name.to_owned(), self.0.value(name).clone()))
-                .collect(),
-        )
-    }
-
-    pub(crate) fn overlay(&mut self, value: &Value) {
-        if let Value::Map(entries) = value {
-            for (name, value) in entries {
-                self.0.set_value(name, value.clone());
-            }
+impl<'a, R: Rest> Held<'a, R> {
+    pub(crate) fn blank(cx: &'a Context<R::Provider>) -> Self {
+        Self {
+            attributes: Attributes::new(),
+            cx,
         }
     }
 
-    pub(crate) fn into_struct<R: Rest>(mut self, value: &Value) -> Result<R> {
-        self.overlay(value);
-        Ok(R::from_attributes(&mut self.0)?)
+    pub(crate) fn of(object: &R, cx: &'a Context<R::Provider>) -> Self {
+        let mut held = Self::blank(cx);
+        object.to_attributes(&mut held.attributes);
+        held
     }
+
+    pub(crate) fn call(&self) -> Call<'_, R::Provider> {
+        Call {
+            definition: R::definition(),
+            client: self.cx.client().as_ref(),
+            cx: self.cx,
+            typed: self,
+        }
+    }
+
+    /// Unknown in each gap.
+    pub(crate) fn value(&self) -> Value {
+        let mut value = R::definition().value_of(&self.attributes);
+        self.cx.gaps().open(&R::definition().shape, &mut value);
+        value
+    }
+
+    pub(crate) fn to_struct(&self, mut value: Value) -> Result<R> {
+        self.cx.gaps().close(&R::definition().shape, &mut value);
+        Ok(R::from_attributes(&mut overlaid(&self.attributes, value))?)
+    }
+
+    pub(crate) async fn import(&self, keys: &Value) -> Result<Option<R>> {
+        let found = self.call().import(keys).await?;
+        found.map(|value| self.to_struct(value)).transpose()
+    }
+}
+
+impl<R: Rest> Typed for Held<'_, R> {
+    fn checkpoint(&self, object: &Value, applied: &[&str]) {
+        self.cx
+            .checkpoint_attributes(overlaid(&self.attributes, object.clone()), applied);
+    }
+
+    fn read(&self, known: Value) -> Reads<'_> {
+        Box::pin(async move {
+            let found = self.to_struct(known)?.read(self.cx).await?;
+            Ok(found.map(|found| Held::of(&found, self.cx).value()))
+        })
+    }
+}
+
+impl Definition {
+    pub(crate) fn value_of(&self, attributes: &Attributes) -> Value {
+        let names = self.schema.attributes().iter().map(|it| it.name());
+        Value::Map(
+            names
+                .map(|name| (name.to_owned(), attributes.value(name).clone()))
+                .collect(),
+        )
+    }
+}
+
+pub(crate) fn overlaid(attributes: &Attributes, value: Value) -> Attributes {
+    let mut attributes = attributes.clone();
+    if let Value::Map(entries) = value {
+        for (name, value) in entries {
+            attributes.set_value(&name, value);
+        }
+    }
+    attributes
 }

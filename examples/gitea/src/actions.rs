@@ -8,7 +8,7 @@ use tfsdk::prelude::*;
 #[tf(pattern = "^[A-Z_][A-Z0-9_]*$")]
 struct Name(String);
 
-/// A value that workflows read as `secrets.NAME`. One that has this name already is overwritten.
+/// A value that workflows read as `secrets.NAME`.
 #[resource("gitea_actions_secret", subcategory = "Actions")]
 #[rest(
     provider = Gitea,

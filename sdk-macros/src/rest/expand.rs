@@ -29,7 +29,7 @@ impl Rest {
                     static DEFINITION: ::std::sync::OnceLock<#support::Definition> = ::std::sync::OnceLock::new();
                     DEFINITION.get_or_init(|| #support::Definition::new(
                         <Self as __tfsdk::Resource>::NAME,
-                        <Self as __tfsdk::Object>::object_schema(),
+                        __tfsdk::schema::ObjectSchema::of_resource::<Self>(),
                         #options,
                     ))
                 }

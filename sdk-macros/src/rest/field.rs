@@ -18,7 +18,7 @@ const SENT: [(&str, &str); 4] = [
 pub(crate) struct RestField {
     /// `None` if it has none.
     pub(super) first_option: Option<Ident>,
-    pub(super) create_only: Option<Ident>,
+    create_only: Option<Ident>,
     members: TokenStream,
 }
 
@@ -63,9 +63,10 @@ impl RestField {
     /// A call on the `Attribute` builder, or nothing.
     pub(crate) fn annotation(&self) -> TokenStream {
         let (support, members) = (support(), &self.members);
+        let replace = self.create_only.as_ref().map(|_| quote!(.replace()));
         match self.first_option {
             Some(_) => {
-                quote!(.annotate(#support::FieldOptions { #members ..::core::default::Default::default() }))
+                quote!(#replace.annotate(#support::FieldOptions { #members ..::core::default::Default::default() }))
             }
             None => TokenStream::new(),
         }

@@ -77,7 +77,9 @@ impl Rest {
         let provider = options.value("provider");
         let path = options.value("path");
         let mut members = settings(&mut options);
-        let create = Operation::parse(&mut options, "create", |_| {});
+        let create = Operation::parse(&mut options, "create", |it| {
+            members.extend(flag("adopts", it.flag("adopt")))
+        });
         let read = Operation::parse(&mut options, "read", |it| {
             members.extend(flag("read_from_list", it.flag("from_list")))
         });

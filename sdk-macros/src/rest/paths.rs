@@ -50,7 +50,7 @@ impl Rest {
             let flag = |option: &str| Ident::new(option, field.ident.span());
             if keys.contains(&name) {
                 field.options.identity.get_or_insert(flag("identity"));
-            } else if parents.contains(&name) || field.rest.create_only.is_some() {
+            } else if parents.contains(&name) {
                 field.options.replace.get_or_insert(flag("replace"));
             }
         }

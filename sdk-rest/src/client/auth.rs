@@ -1,15 +1,15 @@
 //! Credentials: adding them to requests, and keeping them out of text.
 
-use super::reply::Reply;
-use super::{Client, error};
+use super::{Client, Reply, Request};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
-use reqwest::{Method, StatusCode};
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
-use tfsdk::{Error, Result};
+use reqwest::{Method, StatusCode, Url};
+use serde_json::json;
+use std::time::Duration;
+use tfsdk::{Context, Error, Result, Secrets};
+use tokio::sync::Mutex;
+use tokio::time::Instant;
 
-/// Redacting shorter text would garble messages.
-const SHORTEST_SECRET: usize = 4;
 /// The part of a token's life after which it is renewed.
 const RENEW_AFTER: f64 = 0.9;
 
@@ -23,8 +23,8 @@ pub(super) struct ClientCredentials {
 pub(super) struct Auth {
     headers: HeaderMap,
     oauth2: Option<ClientCredentials>,
-    token: tokio::sync::Mutex<Option<Token>>,
-    secrets: Mutex<Vec<String>>,
+    token: Mutex<Option<Token>>,
+    pub(super) secrets: Secrets,
 }
 
 struct Token {
@@ -43,46 +43,29 @@ impl Auth {
     pub(super) fn new(
         headers: HeaderMap,
         oauth2: Option<ClientCredentials>,
-        secrets: Vec<String>,
+        given: Vec<String>,
     ) -> Self {
+        let secrets = Secrets::default();
+        secrets.learn(given);
         Self {
             headers,
             oauth2,
-            token: Default::default(),
-            secrets: Mutex::new(secrets),
+            token: Mutex::default(),
+            secrets,
         }
-    }
-
-    pub(super) fn secrets(&self) -> Vec<String> {
-        let mut secrets = self
-            .secrets
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone();
-        secrets.retain(|it| it.len() >= SHORTEST_SECRET);
-        secrets
-    }
-
-    pub(super) fn redact(&self, text: &str) -> String {
-        let secrets = self.secrets().into_iter();
-        secrets.fold(text.to_owned(), |text, secret| {
-            text.replace(&secret, "(sensitive)")
-        })
     }
 
     /// Drops the token, unless another call has renewed it since `sent`. Returns whether there is one
     /// to renew.
     pub(super) async fn reject(&self, sent: &HeaderMap) -> bool {
-        self.token
-            .lock()
-            .await
-            .take_if(|token| Some(&token.header) == sent.get(AUTHORIZATION));
+        let was_sent = |token: &mut Token| Some(&token.header) == sent.get(AUTHORIZATION);
+        self.token.lock().await.take_if(was_sent);
         self.oauth2.is_some()
     }
 }
 
 impl Client {
-    pub(super) async fn credentials(&self) -> Result<HeaderMap> {
+    pub(super) async fn credentials<P>(&self, cx: &Context<P>) -> Result<HeaderMap> {
         let auth = &self.0.auth;
         let mut headers = auth.headers.clone();
         #[cfg(feature = "record")]
@@ -94,81 +77,91 @@ impl Client {
             let is_fresh = |token: &Token| token.renew_at.is_none_or(|at| Instant::now() < at);
             let token = match held.take().filter(is_fresh) {
                 Some(token) => token,
-                None => self.new_token(oauth2).await?,
+                None => {
+                    let token = Box::pin(self.new_token(oauth2, cx)).await;
+                    token.map_err(|error| error.summary("Cannot get an OAuth 2.0 token"))?
+                }
             };
             headers.insert(AUTHORIZATION, held.insert(token).header.clone());
         }
         Ok(headers)
     }
 
-    async fn new_token(&self, oauth2: &ClientCredentials) -> Result<Token> {
-        let failed = |error: Error| error.summary("Cannot get an OAuth 2.0 token");
-        let mut reply = self
-            .ask_for_token(oauth2, Placement::Header)
-            .await
-            .map_err(failed)?;
+    async fn new_token<P>(&self, oauth2: &ClientCredentials, cx: &Context<P>) -> Result<Token> {
+        let mut reply = self.ask_for_token(oauth2, Placement::Header, cx).await?;
         if matches!(
             reply.status(),
             StatusCode::BAD_REQUEST | StatusCode::UNAUTHORIZED
         ) {
-            reply = self
-                .ask_for_token(oauth2, Placement::Body)
-                .await
-                .map_err(failed)?;
+            reply = self.ask_for_token(oauth2, Placement::Body, cx).await?;
         }
-        let granted = reply.parsed().unwrap_or_default();
-        let Some(token) = granted["access_token"]
-            .as_str()
-            .filter(|_| reply.status().is_success())
-        else {
-            return Err(failed(error::refused(&Method::POST, &reply, &self.0.auth)));
+        let granted = reply.document().unwrap_or_default();
+        let token = granted.get("access_token").as_str();
+        let Some(token) = token.filter(|_| reply.status().is_success()) else {
+            return Err(without_token(&reply));
         };
-        self.0
-            .auth
-            .secrets
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(token.to_owned());
+        self.0.auth.secrets.learn([token]);
         let mut header = HeaderValue::from_str(&format!("Bearer {token}"))?;
         header.set_sensitive(true);
-        let life = granted["expires_in"]
-            .as_f64()
-            .and_then(|it| Duration::try_from_secs_f64(it * RENEW_AFTER).ok());
+        let seconds = granted
+            .get("expires_in")
+            .text()
+            .and_then(|it| it.trim().parse::<f64>().ok());
+        let life = seconds.and_then(|it| Duration::try_from_secs_f64(it * RENEW_AFTER).ok());
         Ok(Token {
             header,
             renew_at: life.and_then(|life| Instant::now().checked_add(life)),
         })
     }
 
-    async fn ask_for_token(
+    async fn ask_for_token<P>(
         &self,
         oauth2: &ClientCredentials,
         placement: Placement,
+        cx: &Context<P>,
     ) -> Result<Reply> {
-        let ClientCredentials {
-            token_url,
-            client_id,
-            client_secret,
-            scope,
-        } = oauth2;
-        let mut form = vec![("grant_type", "client_credentials")];
-        form.extend((!scope.is_empty()).then_some(("scope", &**scope)));
-        let mut request = self.0.http.post(token_url);
-        match placement {
-            Placement::Header => request = request.basic_auth(client_id, Some(client_secret)),
-            Placement::Body => form.extend([
-                ("client_id", &**client_id),
-                ("client_secret", &**client_secret),
-            ]),
+        let mut form = json!({"grant_type": "client_credentials"});
+        if !oauth2.scope.is_empty() {
+            form["scope"] = oauth2.scope.clone().into();
         }
-        let response = request
-            .form(&form)
-            .send()
+        let url = Url::parse(&oauth2.token_url)?;
+        let mut request = Request::new(self.clone(), Method::POST, url).logging_in();
+        match placement {
+            Placement::Header => {
+                request = request.header(AUTHORIZATION.as_str(), &oauth2.as_basic())?
+            }
+            Placement::Body => {
+                form["client_id"] = oauth2.client_id.clone().into();
+                form["client_secret"] = oauth2.client_secret.clone().into();
+            }
+        }
+        Ok(request
+            .form(&form)?
+            .exchange(cx)
             .await
-            .map_err(reqwest::Error::without_url)?;
-        let url = response.url().clone();
-        Reply::receive(response, url, self.0.settings.reply_limit)
-            .await
-            .map_err(|failure| failure.into_error())
+            .map_err(|it| it.error)?)
+    }
+}
+
+/// A reply that succeeds may hold a token under another name, so it is not shown.
+fn without_token(reply: &Reply) -> Error {
+    let has_complaint = !reply.document().unwrap_or_default().get("error").is_null();
+    if reply.status().is_success() && !has_complaint {
+        return "The reply has no `access_token`.".into();
+    }
+    reply.refusal()
+}
+
+impl ClientCredentials {
+    /// RFC 6749, 2.3.1.
+    fn as_basic(&self) -> String {
+        let encoded =
+            |text: &str| String::from_iter(form_urlencoded::byte_serialize(text.as_bytes()));
+        let pair = format!(
+            "{}:{}",
+            encoded(&self.client_id),
+            encoded(&self.client_secret)
+        );
+        format!("Basic {}", BASE64_STANDARD.encode(pair))
     }
 }

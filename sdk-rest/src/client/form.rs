@@ -1,29 +1,31 @@
 //! Bodies as `application/x-www-form-urlencoded`.
 
-use crate::place;
-use serde_json::Value as Json;
+use crate::document::Document;
+use form_urlencoded::Serializer;
 
 /// Nested names are written `a[b][0]`. Null and what is empty have an empty value, which is how a form clears.
-pub(super) fn pairs(body: &Json) -> Vec<(String, String)> {
-    let mut pairs = Vec::new();
-    for (name, value) in body.as_object().into_iter().flatten() {
-        add(&mut pairs, name.clone(), value);
+pub(super) fn encode(body: &Document) -> String {
+    let mut form = Serializer::new(String::new());
+    for (name, value) in body.entries() {
+        add(&mut form, name, value);
     }
-    pairs
+    form.finish()
 }
 
-fn add(pairs: &mut Vec<(String, String)>, name: String, value: &Json) {
+fn add(form: &mut Serializer<'_, String>, name: &str, value: &Document) {
     match value {
-        Json::Object(entries) if !entries.is_empty() => {
+        Document::Object(entries) if !entries.is_empty() => {
             for (key, inner) in entries {
-                add(pairs, format!("{name}[{key}]"), inner);
+                add(form, &format!("{name}[{key}]"), inner);
             }
         }
-        Json::Array(items) if !items.is_empty() => {
+        Document::Array(items) if !items.is_empty() => {
             for (index, inner) in items.iter().enumerate() {
-                add(pairs, format!("{name}[{index}]"), inner);
+                add(form, &format!("{name}[{index}]"), inner);
             }
         }
-        _ => pairs.push((name, place::text(value).unwrap_or_default())),
+        _ => {
+            form.append_pair(name, value.text().unwrap_or_default());
+        }
     }
 }

@@ -1,33 +1,41 @@
 //! The HTTP client. It knows nothing of schemas.
 
 mod auth;
+mod complaint;
 mod error;
+mod exchange;
 mod form;
 mod gone;
+mod more;
+mod pages;
 mod paging;
 mod reply;
 mod request;
 mod retry;
 mod settings;
 pub(crate) mod template;
+mod tls;
 mod transport;
 
 pub use error::ApiError;
-pub use paging::{Pages, Paging};
+pub use pages::Pages;
+pub use paging::Paging;
 pub use reply::Reply;
 pub use request::Request;
 pub use settings::ClientBuilder;
 pub use transport::{NoReply, Sending, Transport};
 
+pub(crate) use complaint::Complaint;
+pub(crate) use exchange::{Effect, Failed};
+pub(crate) use gone::Absence;
+pub(crate) use pages::End;
+
+use crate::operations::Shared as SharedByOperations;
 use auth::Auth;
 use reqwest::{Method, Url};
-use serde_json::Value as Json;
 use settings::Settings;
 use std::fmt::{self, Display};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use tfsdk::Listings;
-use tokio::sync::Mutex;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::time::Interval;
 
 /// The client of one API. A provider's `configure` returns it, or a type that has `AsRef<Client>`.
@@ -41,15 +49,18 @@ use tokio::time::Interval;
 pub struct Client(Arc<Shared>);
 
 struct Shared {
-    http: reqwest::Client,
+    transport: Box<dyn Transport>,
     base: Url,
     auth: Auth,
     settings: Settings,
     /// Ticks when the rate limit allows another request.
-    pace: Mutex<Option<Interval>>,
-    /// Whether the endpoint has shown that it is the API.
-    is_confirmed: AtomicBool,
-    listings: Listings<Json>,
+    pace: tokio::sync::Mutex<Option<Interval>>,
+    wordings: gone::Wordings,
+    operations: SharedByOperations,
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Client {
@@ -74,16 +85,25 @@ impl Client {
         parameters: &[&dyn Display],
     ) -> tfsdk::Result<Request> {
         let mut parameters = parameters.iter();
-        let path = template::render(path, |name| {
+        self.request_with(method, path, |name| {
             let next = parameters.next().map(ToString::to_string);
             Ok(next.ok_or_else(|| format!("the request has no parameter for `{{{name}}}`"))?)
-        })?;
-        self.request_to(method, &path)
+        })
     }
 
-    /// `path` has been escaped already.
-    pub(crate) fn request_to(&self, method: Method, path: &str) -> tfsdk::Result<Request> {
-        Ok(Request::new(self.clone(), method, self.url(path)?))
+    pub(crate) fn request_with(
+        &self,
+        method: Method,
+        path: &str,
+        mut value_of: impl FnMut(&str) -> tfsdk::Result<String>,
+    ) -> tfsdk::Result<Request> {
+        let mut names = Vec::new();
+        let path = template::render(path, |parameter| {
+            value_of(parameter).inspect(|name| names.push(name.clone()))
+        })?;
+        let mut request = Request::new(self.clone(), method, self.url(&path)?);
+        request.names = names;
+        Ok(request)
     }
 
     fn url(&self, path: &str) -> tfsdk::Result<Url> {
@@ -92,6 +112,11 @@ impl Client {
             "{base}/{}",
             path.strip_prefix('/').unwrap_or(path)
         ))?)
+    }
+
+    /// What comes before each path, with no slash at its end.
+    pub(crate) fn base_path(&self) -> &str {
+        self.0.base.path().trim_end_matches('/')
     }
 
     /// A GET of a link that the API gave, as an absolute URL or one relative to the request that got it.
@@ -117,16 +142,12 @@ impl Client {
         )))
     }
 
-    pub(crate) fn listings(&self) -> &Listings<Json> {
-        &self.0.listings
+    pub(crate) fn shared(&self) -> &SharedByOperations {
+        &self.0.operations
     }
 
     pub(crate) fn allows_batches(&self) -> bool {
         self.0.settings.allows_batches
-    }
-
-    pub(crate) fn paging(&self) -> &Paging {
-        &self.0.settings.paging
     }
 }
 

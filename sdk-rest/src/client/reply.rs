@@ -1,42 +1,41 @@
-use super::retry::Failure;
-use reqwest::header::{CONTENT_TYPE, HeaderMap};
-use reqwest::{Response, StatusCode, Url};
+use crate::document::Document;
+use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
+use reqwest::{Method, StatusCode, Url};
 use serde::de::DeserializeOwned;
-use serde_json::Value as Json;
 use std::fmt;
 use tfsdk::{Error, Result};
 
 /// What the API has answered.
 pub struct Reply {
-    /// Of the request.
-    pub(super) url: Url,
+    /// Of the last request, if there were redirects.
+    pub(crate) url: Url,
+    pub(super) method: Method,
+    pub(crate) was_redirected: bool,
     status: StatusCode,
     headers: HeaderMap,
     body: Vec<u8>,
+    /// The limit that the body was over, so that it was dropped.
+    exceeded: Option<usize>,
 }
 
 impl Reply {
-    pub(super) async fn receive(
-        mut response: Response,
+    pub(super) fn new(
+        method: Method,
         url: Url,
+        response: http::Response<Vec<u8>>,
         limit: usize,
-    ) -> Result<Self, Failure> {
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await? {
-            if body.len() + chunk.len() > limit {
-                let detail = format!("The reply to {} has more than {limit} bytes.", url.path());
-                return Err(Failure::Final(
-                    Error::new("The API's reply is too large").detail(detail),
-                ));
-            }
-            body.extend_from_slice(&chunk);
-        }
-        Ok(Self {
+    ) -> Self {
+        let (head, body) = response.into_parts();
+        let exceeded = (body.len() > limit).then_some(limit);
+        Self {
             url,
-            status: response.status(),
-            headers: response.headers().clone(),
-            body,
-        })
+            method,
+            was_redirected: false,
+            status: head.status,
+            headers: head.headers,
+            body: if exceeded.is_some() { Vec::new() } else { body },
+            exceeded,
+        }
     }
 
     /// The status.
@@ -56,6 +55,10 @@ impl Reply {
             .filter_map(|it| it.to_str().ok())
     }
 
+    pub(crate) fn location(&self) -> Option<&str> {
+        self.header(LOCATION.as_str())
+    }
+
     /// The body.
     pub fn bytes(&self) -> &[u8] {
         &self.body
@@ -63,31 +66,45 @@ impl Reply {
 
     /// The body as JSON. No body is `null`.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_slice(self.json_text()?).map_err(|error| self.unreadable(&error))
+    }
+
+    pub(crate) fn document(&self) -> Result<Document> {
+        Document::parse(self.json_text()?).map_err(|error| self.unreadable(&error))
+    }
+
+    fn json_text(&self) -> Result<&[u8]> {
+        self.check_size()?;
         let body = self
             .body
             .strip_prefix("\u{feff}".as_bytes())
             .unwrap_or(&self.body);
-        let body = if body.trim_ascii().is_empty() {
-            b"null"
-        } else {
-            body
-        };
-        // serde's own message may quote the body.
-        serde_json::from_slice(body).map_err(|error| {
-            Error::new("The API's reply is not what the provider expects").detail(format!(
-                "The reply to {} cannot be read as that JSON, at line {}, column {}. Check the API's address.",
-                self.url.path(),
-                error.line(),
-                error.column()
-            ))
-        })
+        Ok(if self.has_no_body() { b"null" } else { body })
     }
 
-    /// `None` unless the body is a JSON object or array.
-    pub(super) fn parsed(&self) -> Option<Json> {
-        self.json()
-            .ok()
-            .filter(|it: &Json| it.is_object() || it.is_array())
+    pub(super) fn has_no_body(&self) -> bool {
+        self.body.trim_ascii().is_empty()
+    }
+
+    pub(super) fn check_size(&self) -> Result<()> {
+        let Some(limit) = self.exceeded else {
+            return Ok(());
+        };
+        let detail = format!(
+            "The reply to {} has more than {limit} bytes.",
+            self.url.path()
+        );
+        Err(Error::new("The API's reply is too large").detail(detail))
+    }
+
+    /// serde's own message may quote the body.
+    fn unreadable(&self, error: &serde_json::Error) -> Error {
+        Error::new("The API's reply is not what the provider expects").detail(format!(
+            "The reply to {} cannot be read as that JSON, at line {}, column {}. Check the API's address.",
+            self.url.path(),
+            error.line(),
+            error.column()
+        ))
     }
 
     pub(super) fn is_web_page(&self) -> bool {
@@ -95,6 +112,17 @@ impl Reply {
             .header(CONTENT_TYPE.as_str())
             .is_some_and(|it| it.starts_with("text/html"));
         says_so && self.body.trim_ascii_start().starts_with(b"<")
+    }
+
+    pub(super) fn is_success(&self) -> bool {
+        self.status.is_success() && !self.is_web_page()
+    }
+
+    pub(super) fn into_success(self) -> Result<Self> {
+        if !self.is_success() {
+            return Err(self.refusal());
+        }
+        self.check_size().map(|()| self)
     }
 }
 

@@ -1,14 +1,15 @@
-//! Which failed attempts are repeated.
+//! Which failed attempts are repeated, and when.
 
-use super::Reply;
+use super::{NoReply, Reply};
 use reqwest::StatusCode;
 use std::time::{Duration, SystemTime};
-use tfsdk::Error;
 
 /// For what may well be lasting. Some APIs answer 500 to a request that they will never take.
 const FEW_ATTEMPTS: u32 = 3;
 /// For a gateway's errors, which usually pass. The waits add up to about 12 seconds.
 const MANY_ATTEMPTS: u32 = 8;
+/// A number of seconds that is greater is a time since 1970, and one a thousand times that is in milliseconds.
+const LONGEST_SPAN: f64 = 1e9;
 
 /// Whether a request may be sent again after it may have been carried out.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,80 +18,63 @@ pub(super) enum Repetition {
     Harmful,
 }
 
-/// An attempt that got no whole reply.
-pub(super) enum Failure {
-    /// The API cannot have seen it.
-    Unsent(Error),
-    /// The API may have carried it out.
-    Unanswered(Error),
-    Final(Error),
-}
-
-impl From<reqwest::Error> for Failure {
-    fn from(error: reqwest::Error) -> Self {
-        let is_unsent = error.is_connect();
-        // A URL's query may hold anything.
-        let error = error.without_url().into();
-        if is_unsent {
-            Self::Unsent(error)
-        } else {
-            Self::Unanswered(error)
-        }
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Final(error)
-    }
-}
-
-impl Failure {
-    pub(super) fn into_error(self) -> Error {
-        let (Self::Unsent(error) | Self::Unanswered(error) | Self::Final(error)) = self;
-        error
-    }
-
+impl NoReply {
     pub(super) fn is_worth_repeating(&self, repetition: Repetition, attempts: u32) -> bool {
-        let is_safe = match self {
-            Self::Unsent(_) => true,
-            Self::Unanswered(_) => repetition == Repetition::Harmless,
-            Self::Final(_) => false,
-        };
+        let is_safe = matches!(self, Self::Unsent(_)) || repetition == Repetition::Harmless;
         is_safe && attempts < FEW_ATTEMPTS
     }
 }
 
-/// The least time to wait before another attempt; `None` if there is to be none.
-pub(super) fn wait_after(reply: &Reply, repetition: Repetition, attempts: u32) -> Option<Duration> {
-    let asked = retry_after(reply);
-    let allowed = match reply.status() {
-        // The API has refused to start on it. This ends with the call's own time.
-        StatusCode::TOO_MANY_REQUESTS => u32::MAX,
-        _ if repetition == Repetition::Harmful => 0,
-        StatusCode::SERVICE_UNAVAILABLE if asked.is_some() => u32::MAX,
-        StatusCode::BAD_GATEWAY | StatusCode::SERVICE_UNAVAILABLE | StatusCode::GATEWAY_TIMEOUT => {
-            MANY_ATTEMPTS
-        }
-        StatusCode::INTERNAL_SERVER_ERROR | StatusCode::REQUEST_TIMEOUT => FEW_ATTEMPTS,
-        _ => 0,
-    };
-    (attempts < allowed).then(|| asked.unwrap_or_default())
-}
+impl Reply {
+    /// The least time to wait before another attempt; `None` if there is to be none.
+    pub(super) fn wait_to_repeat(&self, repetition: Repetition, attempts: u32) -> Option<Duration> {
+        let asked = self.retry_after();
+        let until_allowed = asked.or_else(|| self.until_limit_resets());
+        // Where the API has refused to start on it, this ends with the call's own time.
+        let allowed = match self.status() {
+            StatusCode::TOO_MANY_REQUESTS => return Some(until_allowed.unwrap_or_default()),
+            StatusCode::FORBIDDEN => return until_allowed,
+            StatusCode::CONFLICT => return asked,
+            _ if repetition == Repetition::Harmful => 0,
+            StatusCode::SERVICE_UNAVAILABLE if asked.is_some() => u32::MAX,
+            StatusCode::BAD_GATEWAY
+            | StatusCode::SERVICE_UNAVAILABLE
+            | StatusCode::GATEWAY_TIMEOUT => MANY_ATTEMPTS,
+            StatusCode::INTERNAL_SERVER_ERROR | StatusCode::REQUEST_TIMEOUT => FEW_ATTEMPTS,
+            _ => 0,
+        };
+        (attempts < allowed).then(|| asked.unwrap_or_default())
+    }
 
-/// It is in seconds, or a date.
-fn retry_after(reply: &Reply) -> Option<Duration> {
-    let text = reply.header("retry-after")?.trim();
-    let seconds = text
-        .parse()
-        .ok()
-        .and_then(|it| Duration::try_from_secs_f64(it).ok());
-    let date = || httpdate::parse_http_date(text).ok();
-    seconds.or_else(|| {
+    /// It is in seconds, or a date.
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        self.time_until(self.header("retry-after")?)
+    }
+
+    fn until_limit_resets(&self) -> Option<Duration> {
+        let mut prefixes = ["x-ratelimit", "x-rate-limit", "ratelimit"].into_iter();
+        prefixes.find_map(|prefix| {
+            self.header(&format!("{prefix}-remaining"))
+                .filter(|it| it.trim() == "0")?;
+            self.time_until(self.header(&format!("{prefix}-reset"))?)
+        })
+    }
+
+    /// By the API's clock, if it tells the time.
+    fn time_until(&self, text: &str) -> Option<Duration> {
+        let span = |seconds: f64| Duration::try_from_secs_f64(seconds).ok();
+        let time = match text.trim().parse::<f64>() {
+            Ok(seconds) if seconds < LONGEST_SPAN => return span(seconds),
+            Ok(seconds) if seconds < LONGEST_SPAN * 1e3 => SystemTime::UNIX_EPOCH + span(seconds)?,
+            Ok(milliseconds) => SystemTime::UNIX_EPOCH.checked_add(span(milliseconds / 1e3)?)?,
+            Err(_) => httpdate::parse_http_date(text.trim()).ok()?,
+        };
+        let now = self
+            .header("date")
+            .and_then(|it| httpdate::parse_http_date(it).ok());
         Some(
-            date()?
-                .duration_since(SystemTime::now())
+            time.duration_since(now.unwrap_or_else(SystemTime::now))
                 .unwrap_or_default(),
         )
-    })
+    }
 }

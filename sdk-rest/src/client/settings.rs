@@ -1,8 +1,9 @@
 use super::auth::{Auth, ClientCredentials};
-use super::{Client, Paging, Reply, Shared};
+use super::transport::Network;
+use super::{Client, Paging, Reply, Shared, Transport, tls};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Certificate, Url, redirect};
+use reqwest::{Url, redirect};
 use std::fmt::{self, Display};
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,6 +19,7 @@ pub struct ClientBuilder {
     oauth2: Option<ClientCredentials>,
     authorities: Vec<u8>,
     timeout: Duration,
+    transport: Option<Box<dyn Transport>>,
     settings: Settings,
 }
 
@@ -28,9 +30,8 @@ pub(super) struct Settings {
     pub(super) idempotency_header: Option<String>,
     pub(super) health_path: Option<String>,
     pub(super) is_gone: Option<fn(&Reply) -> bool>,
-    pub(super) paging: Paging,
+    pub(super) paging: Option<Paging>,
     pub(super) allows_batches: bool,
-    pub(super) transport: Option<Box<dyn super::Transport>>,
 }
 
 impl ClientBuilder {
@@ -43,15 +44,15 @@ impl ClientBuilder {
             oauth2: None,
             authorities: Vec::new(),
             timeout: Duration::from_secs(60),
+            transport: None,
             settings: Settings {
                 between_requests: Duration::ZERO,
                 reply_limit: 32 << 20,
                 idempotency_header: None,
                 health_path: None,
                 is_gone: None,
-                paging: Paging::link_header(),
+                paging: None,
                 allows_batches: true,
-                transport: None,
             },
         }
     }
@@ -109,7 +110,9 @@ impl ClientBuilder {
 
     /// Trusts the certificates in this PEM text, beside the system's.
     pub fn certificate_authority(mut self, pem: impl AsRef<[u8]>) -> Self {
-        self.authorities.extend(pem.as_ref());
+        let pem = pem.as_ref();
+        self.authorities
+            .extend(pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem));
         self.authorities.push(b'\n');
         self
     }
@@ -139,7 +142,7 @@ impl ClientBuilder {
         self
     }
 
-    /// A path that always answers a GET with JSON, such as `/version`. It is asked once before any 404
+    /// A path that always answers a GET with JSON, such as `/version`. It is asked before a 404
     /// is taken to mean that an object is gone.
     pub fn health_path(mut self, path: &str) -> Self {
         self.settings.health_path = Some(path.to_owned());
@@ -152,9 +155,9 @@ impl ClientBuilder {
         self
     }
 
-    /// How the API's lists are paged, unless a resource says otherwise. The default is by `Link` header.
+    /// How the API's lists are paged, unless a resource says otherwise. By default, links to a next page are followed.
     pub fn paging(mut self, paging: Paging) -> Self {
-        self.settings.paging = paging;
+        self.settings.paging = Some(paging);
         self
     }
 
@@ -166,40 +169,39 @@ impl ClientBuilder {
     }
 
     /// Sends every request through this, and not over the network.
-    pub fn transport(mut self, transport: impl super::Transport) -> Self {
-        self.settings.transport = Some(Box::new(transport));
+    pub fn transport(mut self, transport: impl Transport) -> Self {
+        self.transport = Some(Box::new(transport));
         self
     }
 
     /// Checks the settings. It sends nothing.
-    pub fn build(self) -> Result<Client> {
+    pub fn build(mut self) -> Result<Client> {
         let base = parse_base(&self.base_url)?;
-        // This fails only if the provider has chosen other cryptography already.
-        #[allow(
-            deprecated,
-            reason = "tfsdk has ring already, and the other back end is slow to start"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut http = reqwest::Client::builder();
-        if self.settings.transport.is_some() {
-            http = http.tls_certs_only([]);
-        }
-        let http = http
-            .user_agent(self.user_agent)
-            .redirect(redirect::Policy::none())
-            .timeout(self.timeout)
-            .tls_certs_merge(parse_authorities(&self.authorities)?)
-            .build()
-            .summary("Cannot set up the HTTP client")?;
+        let transport = match self.transport.take() {
+            Some(transport) => transport,
+            None => Box::new(self.network()?),
+        };
         Ok(Client(Arc::new(Shared {
-            http,
+            transport,
             base,
             auth: Auth::new(parse_headers(&self.headers)?, self.oauth2, self.secrets),
             settings: self.settings,
             pace: Default::default(),
-            is_confirmed: Default::default(),
-            listings: Default::default(),
+            wordings: Default::default(),
+            operations: Default::default(),
         })))
+    }
+
+    fn network(&self) -> Result<Network> {
+        let http = reqwest::Client::builder()
+            .user_agent(&self.user_agent)
+            .redirect(redirect::Policy::none())
+            .timeout(self.timeout)
+            .tls_backend_preconfigured(tls::config(&self.authorities)?);
+        Ok(Network {
+            http: http.build().summary("Cannot set up the HTTP client")?,
+            reply_limit: self.settings.reply_limit,
+        })
     }
 }
 
@@ -232,17 +234,6 @@ fn parse_headers(given: &[(String, String)]) -> Result<HeaderMap> {
         headers.insert(HeaderName::from_bytes(name.as_bytes())?, value);
     }
     Ok(headers)
-}
-
-fn parse_authorities(pem: &[u8]) -> Result<Vec<Certificate>> {
-    const SUMMARY: &str = "Invalid CA certificate";
-    let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem);
-    let found = Certificate::from_pem_bundle(pem).summary(SUMMARY)?;
-    if found.is_empty() && !pem.is_empty() {
-        return Err(Error::new(SUMMARY)
-            .detail("Give PEM text, which starts with `-----BEGIN CERTIFICATE-----`."));
-    }
-    Ok(found)
 }
 
 impl fmt::Debug for ClientBuilder {

@@ -1,6 +1,6 @@
 //! Paths with parameters, such as `/zones/{zone}/records/{id}`.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use tfsdk::{Error, Result};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
@@ -54,6 +54,25 @@ fn leads_elsewhere(name: &str) -> Error {
     Error::new("A name cannot be part of a URL").detail(format!(
         "`{name}` must not be empty, `.` or `..`, which would address another object."
     ))
+}
+
+/// The reverse of [`render`]: the value of each parameter, if `path` fits. A slash at the end does not count.
+pub(crate) fn capture<'t>(template: &'t str, path: &str) -> Option<Vec<(&'t str, String)>> {
+    let Some((literal, rest)) = template.split_once('{') else {
+        return (template.trim_end_matches('/') == path.trim_end_matches('/')).then(Vec::new);
+    };
+    let (path, (parameter, rest)) = (path.strip_prefix(literal)?, rest.split_once('}')?);
+    let name = parameter.trim_start_matches(KEEPS_SLASHES);
+    let longest = path.find(|it| matches!(it, '?' | '&') || (it == '/' && name == parameter));
+    (1..=longest.unwrap_or(path.len())).find_map(|end| {
+        let mut captured = capture(rest, path.get(end..)?)?;
+        captured.push((name, decode(&path[..end])));
+        Some(captured)
+    })
+}
+
+pub(crate) fn decode(escaped: &str) -> String {
+    percent_decode_str(escaped).decode_utf8_lossy().into()
 }
 
 /// The path of the collection that holds the object at `template`.

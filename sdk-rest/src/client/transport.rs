@@ -20,3 +20,38 @@ pub enum NoReply {
     /// The API may have carried it out.
     Unanswered(Error),
 }
+
+pub(super) struct Network {
+    pub(super) http: reqwest::Client,
+    /// Once a body has more bytes than this, no more of it is read.
+    pub(super) reply_limit: usize,
+}
+
+impl Transport for Network {
+    fn send(&self, request: http::Request<Vec<u8>>) -> Sending<'_> {
+        Box::pin(async move {
+            let request = request.try_into().map_err(NoReply::of)?;
+            let mut response = self.http.execute(request).await.map_err(NoReply::of)?;
+            let mut body = Vec::new();
+            while body.len() <= self.reply_limit
+                && let Some(chunk) = response.chunk().await.map_err(NoReply::of)?
+            {
+                body.extend_from_slice(&chunk);
+            }
+            Ok(http::Response::from(response).map(|_| body))
+        })
+    }
+}
+
+impl NoReply {
+    fn of(error: reqwest::Error) -> Self {
+        let is_unsent = error.is_connect() || error.is_builder();
+        // A URL's query may hold anything.
+        let error = error.without_url().into();
+        if is_unsent {
+            Self::Unsent(error)
+        } else {
+            Self::Unanswered(error)
+        }
+    }
+}

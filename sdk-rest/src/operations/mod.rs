@@ -1,70 +1,136 @@
 //! Create, read, update, delete, import and list, on values. They are generic only over the provider,
 //! so they are compiled once.
+//!
+//! No reply is believed by itself. A write is followed by a read that shows what it did, and what a
+//! reply says of an ID or of an absence is checked before anything is stored or forgotten.
 
+mod create;
+mod delete;
+mod edit;
+mod erasure;
+mod identify;
+mod import;
+mod job;
+mod keys;
+mod listing;
+mod ownership;
 mod read;
+mod rename;
+mod repair;
+mod update;
+mod verify;
 mod wait;
-mod write;
 
+use crate::convert::{Decoder, Reading};
 use crate::definition::{Definition, Route};
+use crate::document::Document;
 use crate::{Client, Reply, Request, place};
-use serde_json::{Value as Json, json};
+use std::collections::HashSet;
+use std::pin::Pin;
+use std::sync::Mutex;
 use tfsdk::value::{Path, Value};
-use tfsdk::{Context, Error, Result};
+use tfsdk::{Context, Error, Locks, Result};
+
+/// What the calls of one process know together.
+#[derive(Default)]
+pub(crate) struct Shared {
+    listings: listing::Listings,
+    /// Writes to one object take turns, by its address.
+    turns: Locks,
+    /// The addresses of the objects that have been deleted or forgotten.
+    released: Mutex<HashSet<String>>,
+}
+
+pub(crate) type Reads<'a> = Pin<Box<dyn Future<Output = Result<Option<Value>>> + 'a>>;
+
+/// What only the author's struct can do.
+pub(crate) trait Typed {
+    /// Stores the object in case the rest fails. Of an update's arguments, only `applied` are stored.
+    fn checkpoint(&self, object: &Value, applied: &[&str]);
+
+    /// The resource's `read`, which may be the author's own.
+    fn read(&self, known: Value) -> Reads<'_>;
+}
 
 /// One handler's call.
 pub(crate) struct Call<'a, P> {
     pub(crate) definition: &'a Definition,
     pub(crate) client: &'a Client,
     pub(crate) cx: &'a Context<P>,
+    pub(crate) typed: &'a dyn Typed,
 }
 
 impl<P> Call<'_, P> {
     /// A request with no fields in it.
     fn request(&self, route: &Route<'_>, object: &Value) -> Result<Request> {
-        let path = self.definition.render(route.path, object)?;
-        let request = self.client.request_to(route.method.clone(), &path)?;
+        let parameter = |name: &str| self.definition.parameter(name, object);
+        let request = self
+            .client
+            .request_with(route.method.clone(), route.path, parameter)?;
         if route.extras.is_empty() {
             return Ok(request);
         }
-        let mut body = json!({});
+        let mut body = Document::EMPTY;
         self.definition.add_extras(&mut body, route, object)?;
-        self.with_body(request, &body)
+        Ok(self.with_body(request, body))
     }
 
-    fn with_body(&self, request: Request, body: &Json) -> Result<Request> {
+    fn with_body(&self, request: Request, body: Document) -> Request {
+        let request = request.json_document(body);
         if self.definition.options.form {
-            request.form(body)
+            request.as_form()
         } else {
-            request.json(body)
+            request
         }
     }
 
     /// What a reply has of the object; null if it has no body.
-    fn unwrap(&self, route: &Route<'_>, reply: &Reply) -> Result<Json> {
-        let body: Json = reply.json()?;
-        if body.is_null() {
+    fn unwrap(&self, route: &Route<'_>, reply: &Reply) -> Result<Document> {
+        let body = reply.document()?;
+        if body.is_null() || route.envelope.is_empty() {
             return Ok(body);
         }
-        place::find(&body, route.envelope)
-            .ok_or_else(|| not_the_object(&format!("It has no `{}`.", route.envelope)))
+        let inner = place::find(&body, route.envelope).map(|it| it.into_owned());
+        inner.ok_or_else(|| not_the_object(&format!("It has no `{}`.", route.envelope)))
     }
 
-    /// The attributes that `json` has. The others are missing.
-    fn decode(&self, json: &Json) -> Result<Value> {
-        self.definition
-            .options
-            .decode_object(&self.definition.schema, json, &Path::root())
+    fn decoder(&self, reading: Reading) -> Decoder<'_> {
+        Decoder::new(&self.definition.options, reading)
     }
+
+    /// One attribute as the document has it; unknown if it lacks it, or has something else there.
+    fn told(&self, name: &str, document: &Document) -> Value {
+        let attribute = self.definition.attribute(name);
+        let value = attribute.and_then(|it| {
+            self.decoder(Reading::Read)
+                .attribute(it, document, &Path::root())
+        });
+        value
+            .ok()
+            .filter(|it| it.as_str() != Some(""))
+            .unwrap_or(Value::UNKNOWN)
+    }
+
+    /// The object with its write-only values, which are only in the configuration.
+    fn with_write_only(&self, object: &Value) -> Value {
+        let mut object = object.clone();
+        supply_write_only(&self.definition.shape, &mut object, self.cx.raw_config());
+        object
+    }
+}
+
+fn supply_write_only(shape: &tfsdk::schema::Shape, object: &mut Value, config: &Value) {
+    shape.visit_counterparts(object, config, |part| {
+        if part.shape.is_write_only() {
+            *part.value = part.other.clone();
+        } else {
+            supply_write_only(part.shape, part.value, part.other);
+        }
+    });
 }
 
 fn not_the_object(detail: &str) -> Error {
     Error::new("The API's reply is not the object").detail(format!(
         "{detail} Check the API's address, and the `envelope` and `case` of the resource."
     ))
-}
-
-fn set(object: &mut Value, name: &str, value: Value) {
-    if let Value::Map(attributes) = object {
-        attributes.insert(name.to_owned(), value);
-    }
 }

@@ -1,173 +1,358 @@
-//! Reading one object, importing it, and listing them.
+//! Reading one object.
 
-use super::{Call, not_the_object, set};
-use crate::client::template;
-use crate::convert::is_read;
-use crate::definition::has_parameter;
-use crate::{Pages, place};
-use serde_json::Value as Json;
+use super::listing::Freshness;
+use super::ownership::ELSEWHERE;
+use super::{Call, not_the_object};
+use crate::client::Absence;
+use crate::convert::{Reading, attribute_of, is_read, is_set, set};
+use crate::document::{Document, is_mask, plain};
+use crate::patience::Patience;
+use crate::{ApiError, place};
+use reqwest::{StatusCode, Url};
+use std::time::Duration;
+use tfsdk::schema::{Attribute, Contents, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
+
+/// How long an API may take to show what it has made.
+pub(super) const UNTIL_VISIBLE: Duration = Duration::from_secs(30);
+/// For a reply that is garbled to be followed by one that is not.
+const UNTIL_SENSIBLE: Duration = Duration::from_millis(300);
+
+const SECRET_NAMES: [&str; 6] = [
+    "token",
+    "secret",
+    "password",
+    "passwd",
+    "apikey",
+    "privatekey",
+];
+
+/// The note that no read has shown the object yet, so that it is waited for before it counts as gone.
+pub(super) const UNSEEN: &str = "rest.unseen";
+/// Its values.
+pub(super) const CREATED: &str = "created";
+pub(super) const MOVED: &str = "moved";
+
+/// An object as the API shows it.
+#[derive(Clone, Default)]
+pub(super) struct Shown {
+    /// Out of its envelope.
+    pub(super) document: Document,
+    pub(super) etag: Option<String>,
+    pub(super) retry_after: Option<Duration>,
+    pub(super) redirected_to: Option<Url>,
+}
+
+impl From<Document> for Shown {
+    fn from(document: Document) -> Self {
+        Self {
+            document,
+            ..Self::default()
+        }
+    }
+}
+
+/// What the API has at an object's address.
+pub(super) enum Sighting<T> {
+    Own(T),
+    None,
+    /// It answers for another object, as the error says.
+    Another(Error),
+}
+
+impl<T> Sighting<T> {
+    pub(super) fn or_error(self) -> Result<Option<T>> {
+        match self {
+            Self::Own(found) => Ok(Some(found)),
+            Self::None => Ok(None),
+            Self::Another(error) => Err(error),
+        }
+    }
+
+    pub(super) fn own(self) -> Option<T> {
+        self.or_error().ok().flatten()
+    }
+}
+
+/// An object as a refresh would store it, and as the API shows it.
+#[derive(Clone)]
+pub(super) struct Seen {
+    pub(super) value: Value,
+    /// Its document is null if only the author's own `read` can find it.
+    pub(super) shown: Shown,
+}
 
 impl<P> Call<'_, P> {
     /// The object as it is now; `None` if it is gone.
     pub(crate) async fn read(&self, known: &Value) -> Result<Option<Value>> {
-        let found = if self.definition.options.batch && self.client.allows_batches() {
-            self.find_in_batch(known).await?
+        let unseen: Option<String> = self.cx.notes().get(UNSEEN);
+        let mut patience = Patience::of(if unseen.is_some() {
+            UNTIL_VISIBLE
         } else {
-            self.fetch(known).await?
-        };
-        found.map(|json| self.refreshed(&json, known)).transpose()
-    }
-
-    /// What the API has, out of its envelope.
-    pub(super) async fn fetch(&self, known: &Value) -> Result<Option<Json>> {
-        if self.definition.options.read_from_list {
-            let wanted = self.own_key(known)?;
-            let mut listed = self.list_by_key(known).await?.into_iter();
-            return Ok(listed.find(|(key, _)| *key == wanted).map(|(_, json)| json));
+            Duration::ZERO
+        });
+        let mut freshness = Freshness::Any;
+        loop {
+            if let Some((address, shown)) = self.locate(known, freshness).await? {
+                if unseen.as_deref() == Some(CREATED) && !self.has_assigned_key() {
+                    self.check_is_own_work(&shown.document, &address)?;
+                }
+                self.cx.notes().remove(UNSEEN);
+                return self.refreshed(&shown.document, &address).map(Some);
+            }
+            if !patience.pause(self.cx).await? {
+                return Ok(None);
+            }
+            freshness = Freshness::New;
         }
-        let route = self.definition.read_route();
-        let reply = self
-            .request(&route, known)?
-            .repeatable()
-            .find(self.cx)
-            .await?;
-        reply.map(|reply| self.unwrap(&route, &reply)).transpose()
     }
 
-    async fn find_in_batch(&self, known: &Value) -> Result<Option<Json>> {
-        let definition = self.definition;
-        // An import may not know the parent yet.
-        let Ok(path) = definition.render(definition.list_route().path, known) else {
-            return self.fetch(known).await;
-        };
-        let parent = format!("{} {path}", definition.type_name);
-        let list = async || self.list_by_key(known).await;
-        let read_one = async || self.fetch(known).await;
-        self.client
-            .listings()
-            .find(&parent, &self.own_key(known)?, self.cx, list, read_one)
-            .await
-    }
-
-    async fn list_by_key(&self, known: &Value) -> Result<Vec<(String, Json)>> {
-        let items = self.pages(known)?.all(self.cx).await?.unwrap_or_default();
-        let with_key = |item: Json| {
-            let json = self.unwrap_item(&item)?;
-            Ok((self.own_key(&self.decode(&json)?)?, json))
-        };
-        items.into_iter().map(with_key).collect()
-    }
-
-    /// What tells the object from the others of its list.
-    fn own_key(&self, object: &Value) -> Result<String> {
-        let definition = self.definition;
-        let list = definition.list_route().path;
-        let own = definition
-            .keys()
-            .into_iter()
-            .filter(|key| !has_parameter(list, key));
-        let parts = own.map(|key| definition.parameter(key, object));
-        Ok(Json::from(parts.collect::<Result<Vec<_>>>()?).to_string())
-    }
-
-    pub(crate) fn pages(&self, parent: &Value) -> Result<Pages> {
+    /// Asks the API for the object at this address, by the derived route.
+    pub(super) async fn look(
+        &self,
+        known: &Value,
+        absence: Absence,
+        freshness: Freshness,
+    ) -> Result<Sighting<Shown>> {
         let options = &self.definition.options;
-        let request = self.request(&self.definition.list_route(), parent)?;
-        let pages = request.pages(options.paging.clone());
-        Ok(options.items.into_iter().fold(pages, Pages::items_at))
+        let is_batched = options.batch && self.client.allows_batches();
+        let mut found = None;
+        if options.read_from_list {
+            found = self.find_in_list(known, absence, freshness).await?;
+        } else {
+            if is_batched && freshness == Freshness::Any {
+                found = self.find_in_batch(known, freshness).await;
+            }
+            if found.is_none() {
+                found = self.get(known, absence).await?;
+            }
+            // A refresh would find it there.
+            if found.is_none() && is_batched && absence == Absence::Passing {
+                found = self.find_in_batch(known, freshness).await;
+            }
+        }
+        Ok(found.map_or(Sighting::None, |shown| self.whose(shown, known)))
     }
 
-    fn unwrap_item(&self, item: &Json) -> Result<Json> {
-        let envelope = self.definition.list_route().envelope;
-        place::find(item, envelope)
-            .ok_or_else(|| not_the_object(&format!("An item has no `{envelope}`.")))
+    async fn get(&self, known: &Value, absence: Absence) -> Result<Option<Shown>> {
+        let route = self.definition.read_route();
+        let request = self.request(&route, known)?.repeatable();
+        let mut patience = Patience::of(UNTIL_SENSIBLE);
+        loop {
+            let Some(reply) = request.look(absence, self.cx).await? else {
+                return Ok(None);
+            };
+            let document = self.unwrap(&route, &reply);
+            // It says only that the object exists, and the author's own `read` asks for the rest.
+            let is_enough =
+                self.definition.options.has_own_read && reply.status() == StatusCode::NO_CONTENT;
+            let checked = |it| {
+                if is_enough {
+                    Ok(it)
+                } else {
+                    self.check_is_object(&it, known).map(|()| it)
+                }
+            };
+            match document.and_then(checked) {
+                // It may be all that the API has, but is more likely a gateway's.
+                Ok(document)
+                    if document.is_object()
+                        && document.is_blank()
+                        && patience.pause(self.cx).await? => {}
+                Ok(document) => {
+                    return Ok(Some(Shown {
+                        document,
+                        etag: reply.header("etag").map(str::to_owned),
+                        retry_after: reply.retry_after(),
+                        redirected_to: reply.was_redirected.then_some(reply.url),
+                    }));
+                }
+                Err(_) if patience.pause(self.cx).await? => {}
+                Err(error) => return Err(error),
+            }
+        }
     }
 
-    /// An item of the list of `parent`, and a name for people to know it by.
-    pub(crate) fn listed(&self, item: &Json, parent: &Value) -> Result<(String, Value)> {
-        let object = self.refreshed(&self.unwrap_item(item)?, parent)?;
-        let names = ["name", "title"]
-            .into_iter()
-            .chain(self.definition.keys().into_iter().rev());
-        let mut texts = names.filter_map(|name| self.definition.parameter(name, &object).ok());
-        Ok((texts.next().unwrap_or_default(), object))
+    /// What a refresh would find now. The author's own `read` has the last word.
+    pub(super) async fn see(&self, known: &Value, absence: Absence) -> Result<Sighting<Seen>> {
+        let sighting = self.look(known, absence, Freshness::New).await;
+        if !self.definition.options.has_own_read {
+            return Ok(match sighting? {
+                Sighting::Own(shown) => Sighting::Own(Seen {
+                    value: self.refreshed(&shown.document, known)?,
+                    shown,
+                }),
+                Sighting::None => Sighting::None,
+                Sighting::Another(error) => Sighting::Another(error),
+            });
+        }
+        let shown = match sighting {
+            Ok(Sighting::Another(error)) => return Ok(Sighting::Another(error)),
+            other => other.ok().and_then(Sighting::own).unwrap_or_default(),
+        };
+        let is_not_found = |error: &Error| {
+            error
+                .cause::<ApiError>()
+                .is_some_and(|it| it.status() == 404)
+        };
+        match self.read_by_author(known).await {
+            Ok(Some(value)) => Ok(Sighting::Own(Seen { value, shown })),
+            Err(error) if absence == Absence::NeedsProof || !is_not_found(&error) => Err(error),
+            _ => Ok(Sighting::None),
+        }
+    }
+
+    /// It may call the derived `read`, which must not act on the notes of the write that is under way.
+    async fn read_by_author(&self, known: &Value) -> Result<Option<Value>> {
+        let notes = self.cx.notes();
+        let set_aside =
+            [UNSEEN, ELSEWHERE].map(|name| (name, notes.get::<serde_json::Value>(name)));
+        set_aside.iter().for_each(|(name, _)| notes.remove(name));
+        let found = self.typed.read(known.clone()).await;
+        for (name, note) in set_aside {
+            note.inspect(|note| notes.set(name, note));
+        }
+        found
     }
 
     /// `known`, brought up to date by a reply.
-    pub(super) fn refreshed(&self, json: &Json, known: &Value) -> Result<Value> {
+    pub(super) fn refreshed(&self, document: &Document, known: &Value) -> Result<Value> {
+        // The author's own `read` gets the rest from elsewhere.
+        if self.definition.options.has_own_read
+            && !self.shows_any(document, |_| true)
+            && known.is_wholly_known()
+        {
+            return Ok(known.clone());
+        }
+        self.read_as(Reading::Read, document, known)
+    }
+
+    pub(super) fn read_as(
+        &self,
+        reading: Reading,
+        document: &Document,
+        known: &Value,
+    ) -> Result<Value> {
         let definition = self.definition;
-        let mut found = self.decode(json)?;
-        self.check_is_object(json, &found)?;
-        // An API may return a name in another case, or answer for an object that has moved, and a change
-        // here would replace it.
-        for name in self.parameters() {
-            let is_fixed = definition.attribute(name)?.is_replace() || found.get(name).is_unknown();
-            if is_fixed && !known.get(name).is_null() && known.get(name).is_wholly_known() {
-                set(&mut found, name, known.get(name).clone());
+        self.learn_secrets(document);
+        let decoder = self.decoder(reading);
+        let mut found = decoder.object(&definition.schema, document, &Path::root())?;
+        // An API may return a name in another case, and a change here would replace the object.
+        for attribute in definition.schema.attributes() {
+            let (name, value) = (attribute.name(), known.get(attribute.name()));
+            if definition.is_parameter(name) && is_set(value) {
+                set(&mut found, name, value.clone());
             }
         }
-        definition
-            .options
-            .reconcile(&definition.shape, &mut found, known);
+        decoder.reconcile(&definition.shape, &mut found, known);
+        for misfit in decoder.into_misfits() {
+            self.cx
+                .warn(misfit.detail("The object is stored without that value."));
+        }
         Ok(found)
     }
 
-    fn parameters(&self) -> impl Iterator<Item = &'static str> {
-        let parents = template::parameters(self.definition.create_route().path);
-        self.definition.keys().into_iter().chain(parents)
+    /// Before they are in any value, and also where they are not read, an error or a recording may hold them.
+    pub(super) fn learn_secrets(&self, document: &Document) {
+        self.learn_secrets_in(&self.definition.shape, document, false);
+    }
+
+    fn learn_secrets_in(&self, shape: &Shape, document: &Document, is_secret: bool) {
+        let is_secret = is_secret || shape.is_sensitive() || shape.is_write_only();
+        match shape.holds() {
+            Contents::Object(object) => {
+                let is_own = |key: &str| {
+                    object.attributes().iter().any(|it| {
+                        place::steps(&self.definition.options.place_in_replies(it)) == [key]
+                    })
+                };
+                let foreign = document.entries().filter(|(key, _)| !is_own(key));
+                foreign.for_each(|(key, it)| self.learn_secrets_by_name(key, it));
+                for attribute in object.attributes() {
+                    let inner = place::find(
+                        document,
+                        &self.definition.options.place_in_replies(attribute),
+                    );
+                    inner.inspect(|it| self.learn_secrets_in(attribute.shape(), it, is_secret));
+                }
+            }
+            Contents::List(element) | Contents::Set(element) | Contents::Map(element) => {
+                document
+                    .children()
+                    .for_each(|it| self.learn_secrets_in(element, it, is_secret));
+            }
+            _ if is_secret => {
+                let is_real = |text: &&str| !is_mask(text) && !matches!(*text, "true" | "false");
+                self.cx.secrets().learn(document.text().filter(is_real));
+                document
+                    .children()
+                    .for_each(|it| self.learn_secrets_in(shape, it, is_secret));
+            }
+            _ => {}
+        }
+    }
+
+    /// The struct lacks the field, so only its name can tell.
+    fn learn_secrets_by_name(&self, name: &str, document: &Document) {
+        let is_secret =
+            |text: &&str| !is_mask(text) && SECRET_NAMES.iter().any(|it| plain(name).ends_with(it));
+        self.cx.secrets().learn(document.as_str().filter(is_secret));
+        document
+            .entries()
+            .for_each(|(key, it)| self.learn_secrets_by_name(key, it));
+        document
+            .items()
+            .iter()
+            .for_each(|it| self.learn_secrets_by_name(name, it));
+    }
+
+    /// Whether the document has a value for some attribute that passes `test`.
+    pub(super) fn shows_any(&self, document: &Document, test: impl Fn(&Attribute) -> bool) -> bool {
+        let mut attributes = self.definition.schema.attributes().iter();
+        attributes.any(|it| {
+            let found = place::find(document, &self.definition.options.place_in_replies(it));
+            is_read(it) && test(it) && found.is_some_and(|it| !it.is_null())
+        })
+    }
+
+    /// Any that is not in a path, and so could not be a job's or an error's.
+    pub(super) fn shows_an_argument(&self, document: &Document) -> bool {
+        self.shows_any(document, |it| {
+            it.is_argument() && !self.definition.is_parameter(it.name())
+        })
     }
 
     /// Taking some other JSON for the object would read every field as unset.
-    fn check_is_object(&self, json: &Json, found: &Value) -> Result<()> {
-        let attributes = self.definition.schema.attributes();
-        let has_any = attributes
-            .iter()
-            .any(|it| !found.get(it.name()).is_unknown());
-        let is_in_path = |name: &str| self.parameters().any(|it| it == name);
-        let expects_any = attributes
-            .iter()
-            .any(|it| is_read(it) && !is_in_path(it.name()));
-        let is_blank = json
-            .as_object()
-            .is_some_and(|it| it.values().all(Json::is_null));
-        if has_any || !expects_any || is_blank || self.definition.options.has_own_read {
-            return Ok(());
-        }
-        Err(not_the_object("It has none of the resource's fields."))
-    }
-
-    /// The keys in an ID such as `owner/repo/7`. The last may itself have slashes.
-    pub(crate) fn keys_in(&self, id: &str) -> Result<Value> {
-        let keys = self.definition.keys();
-        let invalid = || {
-            Error::new("Invalid import ID")
-                .detail(format!("Write it as `{}`.", keys.join("/").to_uppercase()))
+    pub(super) fn check_is_object(&self, document: &Document, known: &Value) -> Result<()> {
+        let definition = self.definition;
+        let keys = definition.keys();
+        let has_key = keys.iter().any(|key| is_set(&self.told(key, document)));
+        let attributes = definition.schema.attributes().iter();
+        let mut own = attributes.filter(|it| is_read(it) && !definition.is_parameter(it.name()));
+        // Go writes an object that it has not found as zeros.
+        let is_hollow =
+            document.is_blank() && self.shows_any(document, |it| keys.contains(&it.name()));
+        let is_needed = |it: &Attribute| {
+            it.is_argument() && !it.shape().is_nullable() && !it.shape().is_computed()
         };
-        let mut parts = id.trim().splitn(keys.len(), '/');
-        let mut object = Value::Map(Default::default());
-        for key in &keys {
-            let text = parts
-                .next()
-                .filter(|it| !it.is_empty())
-                .ok_or_else(invalid)?;
-            let shape = self.definition.attribute(key)?.shape();
-            let value = self
-                .definition
-                .options
-                .decode(shape, &text.into(), &Path::root());
-            set(&mut object, key, value.map_err(|_| invalid())?);
+        let is_object = if is_hollow {
+            false
+        } else if has_key || self.shows_any(document, Attribute::is_argument) {
+            true
+        } else if self.shows_any(document, |_| true) {
+            !own.any(|it| is_needed(it) && !it.is_replace()) || definition.options.wait.is_some()
+        } else {
+            // An API that leaves out what is not set may have nothing to say.
+            let is_expected =
+                |it: &Attribute| is_needed(it) || is_set(attribute_of(known, it.name()));
+            let expects_any = own.clone().any(is_expected);
+            own.count() == 0 || (!expects_any && document.is_object() && document.is_blank())
+        };
+        if is_object {
+            Ok(())
+        } else {
+            Err(not_the_object("It has none of the resource's fields."))
         }
-        Ok(object)
-    }
-
-    /// Terraform calls `read` next, so the author's own has the last word.
-    pub(crate) async fn import(&self, keys: &Value) -> Result<Option<Value>> {
-        if self.definition.options.has_own_read {
-            return self.refreshed(&Json::Null, keys).map(Some);
-        }
-        let found = self.fetch(keys).await?;
-        found.map(|json| self.refreshed(&json, keys)).transpose()
     }
 }

@@ -1,118 +1,61 @@
-//! Waiting for what the API finishes after it has answered.
+//! Waiting for the object itself: to be visible, and to be ready.
 
 use super::Call;
-use crate::client::template;
-use crate::options::{OperationAt, Wait};
-use crate::{Reply, Request, place};
-use reqwest::Method;
-use serde_json::Value as Json;
+use super::listing::Freshness;
+use super::read::{Seen, Sighting};
+use crate::client::Absence;
+use crate::options::Wait;
+use crate::patience::Patience;
+use std::time::Duration;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result};
 
-impl Wait {
-    pub(super) fn follows_header(&self) -> bool {
-        matches!(self.operation, Some(OperationAt::Header))
-    }
-
-    /// `None` while it is neither ready nor failed.
-    fn finished(&self, polled: Json) -> Result<Option<Json>> {
-        let status = place::find(&polled, self.status).unwrap_or_default();
-        if self.failed.contains(&status) {
-            let said = ["error.message", "error", "message"]
-                .iter()
-                .find_map(|it| place::text(&place::find(&polled, it)?));
-            let detail = format!(
-                "Its `{}` is {status}. {}",
-                self.status,
-                said.unwrap_or_default()
-            );
-            return Err(Error::new("The API could not finish").detail(detail.trim_end()));
-        }
-        if self.ready.contains(&status) {
-            return Ok(Some(polled));
-        }
-        // This is what the user is shown after a timeout.
-        Err(Error::new(format!("`{}` is {status}", self.status)).retryable())
-    }
-}
+/// How many reads may fail while one thing is waited for. Each has had its own attempts.
+const MOST_FAILURES: u32 = 2;
 
 impl<P> Call<'_, P> {
-    /// Waits for the operation that `reply` has started, if any. Returns what that has of the object.
-    pub(super) async fn await_operation(
+    /// Reads until `is_awaited`, and returns the last that was seen.
+    pub(super) async fn watch(
         &self,
-        reply: &Reply,
-        object: &mut Value,
-    ) -> Result<Option<Json>> {
-        let Some(wait) = &self.definition.options.wait else {
-            return Ok(None);
-        };
-        let Some(request) = wait
-            .operation
-            .map(|at| self.operation_request(at, reply))
-            .transpose()?
-            .flatten()
-        else {
-            return Ok(None);
-        };
-        let poll = async || wait.finished(request.clone().send(self.cx).await?.json()?);
-        let finished = self.cx.poll(poll).await?;
-        if let Some(result) = wait.result.and_then(|place| place::find(&finished, place)) {
-            self.take_keys(&result, object);
-        }
-        // What the first reply said of the object is out of date.
-        Ok(Some(Json::Null))
-    }
-
-    /// `None` if the API has finished at once, and so names no operation.
-    fn operation_request(&self, at: OperationAt, reply: &Reply) -> Result<Option<Request>> {
-        match at {
-            OperationAt::Header => {
-                let is_accepted = reply.status() == reqwest::StatusCode::ACCEPTED;
-                let link = reply
-                    .header("operation-location")
-                    .or(reply.header("location").filter(|_| is_accepted));
-                link.map(|link| self.client.follow(reply, link)).transpose()
-            }
-            OperationAt::Path(path) => {
-                let body: Json = reply.json()?;
-                let text = |name: &str| place::text(&place::find(&body, name)?);
-                if template::parameters(path).any(|name| text(name).is_none()) {
-                    return Ok(None);
-                }
-                let path = template::render(path, |name| Ok(text(name).unwrap_or_default()))?;
-                self.client.request_to(Method::GET, &path).map(Some)
+        known: &Value,
+        time: Duration,
+        is_awaited: impl Fn(&Seen) -> bool,
+    ) -> Result<Option<Seen>> {
+        let (mut patience, mut failures) = (Patience::of(time), 0);
+        loop {
+            let seen = self.see(known, Absence::Passing).await.map(Sighting::own);
+            failures += u32::from(seen.is_err());
+            let is_over =
+                matches!(&seen, Ok(Some(seen)) if is_awaited(seen)) || failures > MOST_FAILURES;
+            if is_over || !patience.pause(self.cx).await? {
+                return seen;
             }
         }
     }
 
-    /// Waits for the object's own status, if it has one. Returns the object as it then is.
-    pub(super) async fn await_ready(&self, object: &Value) -> Result<Option<Json>> {
-        let Some(wait) = self.own_status() else {
-            return Ok(None);
-        };
-        let poll = async || {
-            self.fetch(object)
-                .await?
-                .map_or(Ok(None), |json| wait.finished(json))
-        };
-        self.cx.poll(poll).await.map(Some)
-    }
-
-    /// An object that takes time to come takes time to go.
-    pub(super) async fn await_gone(&self, object: &Value) -> Result<()> {
-        if self.own_status().is_none() || self.definition.options.singleton {
-            return Ok(());
-        }
-        self.cx
-            .poll(async || Ok(self.fetch(object).await?.is_none().then_some(())))
-            .await
-    }
-
-    fn own_status(&self) -> Option<&Wait> {
+    pub(super) fn own_status(&self) -> Option<&Wait> {
         self.definition
             .options
             .wait
             .as_ref()
             .filter(|it| it.operation.is_none())
+    }
+
+    /// Waits for the object's own status, if it has one.
+    pub(super) async fn await_ready(&self, object: &Value) -> Result<()> {
+        let Some(wait) = self.own_status() else {
+            return Ok(());
+        };
+        let poll = async || match self
+            .look(object, Absence::Passing, Freshness::New)
+            .await?
+            .own()
+        {
+            Some(shown) => wait
+                .progress(&shown.document)
+                .into_result(&shown.document, shown.retry_after),
+            None => Err(Error::new("The API does not show the object").retryable()),
+        };
+        self.cx.retry(poll).await
     }
 }

@@ -1,0 +1,325 @@
+//! Finding an object in its parent's list, which the reads of one process share.
+
+use super::read::Shown;
+use super::{Call, not_the_object};
+use crate::client::{Absence, End, lock};
+use crate::definition::has_parameter;
+use crate::document::Document;
+use crate::{Pages, place};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+use tfsdk::value::Value;
+use tfsdk::{Error, Result};
+
+/// How many listings may disagree, before the list is taken to change too fast to show that anything is gone.
+const MOST_LISTINGS: usize = 6;
+/// So that a list which lags has a chance to catch up.
+const BEFORE_CONFIRMING: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Freshness {
+    /// Any listing will do that no write of this process has outdated.
+    Any,
+    New,
+}
+
+/// By the resource's type and the path of its list.
+#[derive(Default)]
+pub(super) struct Listings(Mutex<HashMap<String, Parent>>);
+
+#[derive(Default)]
+struct Parent {
+    listing: Option<Arc<Listing>>,
+    writers: usize,
+}
+
+/// While one lives, no listing of its parent is shared.
+pub(super) struct Writing<'a>(&'a Listings, String);
+
+impl Drop for Writing<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.0).entry(self.1.clone()).or_default().writers -= 1;
+    }
+}
+
+/// One pass over a list. Whoever needs the next page fetches it.
+struct Listing {
+    progress: tokio::sync::Mutex<Progress>,
+    /// The pass that confirms this one, for all who have not found their object.
+    next: OnceLock<Arc<Listing>>,
+}
+
+struct Progress {
+    pages: Pages,
+    by_key: HashMap<Key, Document>,
+    /// In the order of the pages. One that comes twice shows that they have shifted.
+    keys: Vec<Key>,
+    /// An error is kept as its text, for all who share the listing.
+    end: Option<Result<End, String>>,
+    /// How long to wait before the first page.
+    delay: Duration,
+}
+
+/// What tells an object from the others of its list.
+type Key = Vec<String>;
+
+/// What one pass has shown of an object that it lacks.
+#[derive(PartialEq)]
+struct Lack {
+    end: End,
+    keys: Vec<Key>,
+}
+
+impl<P> Call<'_, P> {
+    pub(crate) fn pages(&self, parent: &Value) -> Result<Pages> {
+        let options = &self.definition.options;
+        let pages = self
+            .request(&self.definition.list_route(), parent)?
+            .pages(options.paging.clone());
+        Ok(options.items.into_iter().fold(pages, Pages::items_at))
+    }
+
+    pub(super) fn unwrap_item(&self, item: &Document) -> Result<Document> {
+        let envelope = self.definition.list_route().envelope;
+        let inner = place::find(item, envelope).map(|it| it.into_owned());
+        inner.ok_or_else(|| not_the_object(&format!("An item has no `{envelope}`.")))
+    }
+
+    fn parent_of(&self, object: &Value) -> Result<String> {
+        let definition = self.definition;
+        Ok(format!(
+            "{} {}",
+            definition.type_name,
+            definition.render(definition.list_route().path, object)?
+        ))
+    }
+
+    pub(super) fn start_writing(&self, object: &Value) -> Option<Writing<'_>> {
+        let (listings, parent) = (&self.client.shared().listings, self.parent_of(object).ok()?);
+        let mut all = lock(&listings.0);
+        let entry = all.entry(parent.clone()).or_default();
+        (entry.listing, entry.writers) = (None, entry.writers + 1);
+        Some(Writing(listings, parent))
+    }
+
+    fn listing(&self, object: &Value, freshness: Freshness) -> Result<Arc<Listing>> {
+        let new = self.new_listing(object, Duration::ZERO)?;
+        let mut all = lock(&self.client.shared().listings.0);
+        let parent = all.entry(self.parent_of(object)?).or_default();
+        if freshness == Freshness::New || parent.writers > 0 {
+            return Ok(new);
+        }
+        Ok(parent.listing.get_or_insert(new).clone())
+    }
+
+    fn new_listing(&self, object: &Value, delay: Duration) -> Result<Arc<Listing>> {
+        let pages = self.pages(object)?;
+        let progress = Progress {
+            pages: if self.definition.options.read_from_list {
+                pages.distrusting_total()
+            } else {
+                pages
+            },
+            by_key: HashMap::new(),
+            keys: Vec::new(),
+            end: None,
+            delay,
+        };
+        Ok(Arc::new(Listing {
+            progress: progress.into(),
+            next: OnceLock::new(),
+        }))
+    }
+
+    fn own_keys(&self) -> impl Iterator<Item = &'static str> {
+        let list = self.definition.list_route().path;
+        self.definition
+            .keys()
+            .into_iter()
+            .filter(move |key| !has_parameter(list, key))
+    }
+
+    fn key_of_item(&self, item: &Document) -> Result<Key> {
+        let key = self
+            .own_keys()
+            .map(|key| self.text_of(key, &self.told(key, item)));
+        key.collect::<Option<_>>()
+            .ok_or_else(|| not_the_object("An item of the list lacks its ID."))
+    }
+
+    /// `None` leaves the object to be read by itself. An import may not know the parent yet.
+    pub(super) async fn find_in_batch(&self, known: &Value, freshness: Freshness) -> Option<Shown> {
+        let listing = self.listing(known, freshness).ok()?;
+        let found = self
+            .search(&listing, known, Absence::Passing)
+            .await
+            .inspect_err(|error| {
+                tracing::warn!("cannot list, so reading by itself: {error}");
+            });
+        let item = found.ok()?.ok()?;
+        self.check_is_object(&item, known)
+            .ok()
+            .map(|()| item.into())
+    }
+
+    /// An object is gone only if two whole listings in a row lack it, and agree in all else.
+    pub(super) async fn find_in_list(
+        &self,
+        known: &Value,
+        absence: Absence,
+        freshness: Freshness,
+    ) -> Result<Option<Shown>> {
+        let mut listing = self.listing(known, freshness)?;
+        let (mut earlier, mut agreeing) = (None, 0);
+        for _ in 0..MOST_LISTINGS {
+            let lack = match self.search(&listing, known, absence).await? {
+                Ok(item) => return Ok(Some(item.into())),
+                Err(_) if absence == Absence::Passing => return Ok(None),
+                Err(lack) => lack,
+            };
+            self.check_is_whole(&listing, &lack, known, absence).await?;
+            agreeing = if earlier.as_ref() == Some(&lack) {
+                agreeing + 1
+            } else {
+                1
+            };
+            match lack.end {
+                End::Gone => return Ok(None),
+                End::Whole if agreeing >= 2 => return Ok(None),
+                // The same again is no shift of the pages, but how this API counts or ends them.
+                End::Null | End::Short if agreeing >= 3 => return Ok(None),
+                _ => earlier = Some(lack),
+            }
+            let delay = if absence == Absence::NeedsProof {
+                BEFORE_CONFIRMING
+            } else {
+                Duration::ZERO
+            };
+            let next = self.new_listing(known, delay)?;
+            listing = listing.next.get_or_init(|| next).clone();
+        }
+        Err(not_gone(
+            "It changed each time that it was listed, so a page may have missed the object.",
+        ))
+    }
+
+    async fn check_is_whole(
+        &self,
+        listing: &Listing,
+        lack: &Lack,
+        known: &Value,
+        absence: Absence,
+    ) -> Result<()> {
+        let progress = listing.progress.lock().await;
+        let wanted = self.wanted_key(known)?.concat().to_lowercase();
+        let needs_proof = absence == Absence::NeedsProof;
+        if lack.end == End::Unfollowed {
+            return Err(progress.pages.not_whole());
+        }
+        if needs_proof && lack.end == End::Null && lack.keys.is_empty() {
+            return Err(not_gone(
+                "The API's reply is blank, which says nothing of the object.",
+            ));
+        }
+        if needs_proof && lack.end == End::Short && lack.keys.is_empty() {
+            return Err(not_gone("The API counts items that it does not show."));
+        }
+        if lack
+            .keys
+            .iter()
+            .any(|key| key.concat().to_lowercase() == wanted)
+        {
+            return Err(not_gone(
+                "It has the name in another case, which may be the same object to this API.",
+            ));
+        }
+        for item in progress.pages.try_second_page(self.cx).await? {
+            if !progress
+                .by_key
+                .contains_key(&self.key_of_item(&self.unwrap_item(&item)?)?)
+            {
+                return Err(progress.pages.not_whole());
+            }
+        }
+        Ok(())
+    }
+
+    fn wanted_key(&self, known: &Value) -> Result<Key> {
+        self.own_keys()
+            .map(|key| self.definition.parameter(key, known))
+            .collect()
+    }
+
+    /// Fetches pages until one has the object.
+    async fn search(
+        &self,
+        listing: &Listing,
+        known: &Value,
+        absence: Absence,
+    ) -> Result<Result<Document, Lack>> {
+        let wanted = self.wanted_key(known)?;
+        loop {
+            let mut progress = self.cx.interruptible(listing.progress.lock()).await?;
+            if let Some(item) = progress.by_key.get(&wanted) {
+                return Ok(Ok(item.clone()));
+            }
+            match progress.end.clone() {
+                Some(Ok(end)) => {
+                    return Ok(self.find_respelt(&progress, known).ok_or_else(|| Lack {
+                        end,
+                        keys: progress.keys.clone(),
+                    }));
+                }
+                Some(Err(said)) => return Err(said.into()),
+                None => {}
+            }
+            if let Err(error) = self.fetch_page(&mut progress, absence).await {
+                progress.end = Some(Err(error.to_string()));
+                return Err(error);
+            }
+        }
+    }
+
+    /// By the equality of the key's own type.
+    fn find_respelt(&self, progress: &Progress, known: &Value) -> Option<Document> {
+        let is_same = |(name, text): (&str, &String)| {
+            let found = self
+                .definition
+                .attribute(name)
+                .ok()
+                .zip(self.key_from(name, text));
+            found.is_some_and(|(key, found)| key.shape().means_same(&found, known.get(name)))
+        };
+        let key = progress
+            .keys
+            .iter()
+            .find(|key| self.own_keys().zip(*key).all(is_same))?;
+        progress.by_key.get(key).cloned()
+    }
+
+    async fn fetch_page(&self, progress: &mut Progress, absence: Absence) -> Result<()> {
+        self.cx
+            .interruptible(tokio::time::sleep(std::mem::take(&mut progress.delay)))
+            .await?;
+        let items = match progress.pages.advance(Some(absence), self.cx).await? {
+            Ok(items) => items,
+            Err(end) => {
+                progress.end = Some(Ok(end));
+                return Ok(());
+            }
+        };
+        for item in &items {
+            let item = self.unwrap_item(item)?;
+            let key = self.key_of_item(&item)?;
+            self.learn_secrets(&item);
+            progress.keys.push(key.clone());
+            progress.by_key.insert(key, item);
+        }
+        Ok(())
+    }
+}
+
+fn not_gone(reason: &str) -> Error {
+    Error::new("The API's list does not show whether the object exists").detail(reason)
+}
