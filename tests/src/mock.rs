@@ -36,6 +36,13 @@ impl Asked {
         self.headers.get(name).map(|it| it.to_str().unwrap())
     }
 
+    pub fn to_http(&self) -> Request<Vec<u8>> {
+        let request = Request::builder().method(&*self.method).uri(&self.target);
+        let mut request = request.body(self.body.clone().into()).unwrap();
+        *request.headers_mut() = self.headers.clone();
+        request
+    }
+
     /// Null if there is no body.
     pub fn json(&self) -> Json {
         serde_json::from_str(&self.body).unwrap_or_default()
@@ -46,8 +53,8 @@ impl Asked {
 pub struct Answer {
     /// `None` closes the connection instead.
     status: Option<u16>,
-    headers: Vec<(&'static str, String)>,
-    body: String,
+    headers: Vec<(String, String)>,
+    body: Vec<u8>,
     delay: Duration,
 }
 
@@ -56,21 +63,21 @@ impl Answer {
         Self {
             status: Some(status),
             headers: Vec::new(),
-            body: String::new(),
+            body: Vec::new(),
             delay: Duration::ZERO,
         }
     }
 
-    pub fn text(status: u16, content_type: &str, body: &str) -> Self {
+    pub fn text(status: u16, content_type: &str, body: impl AsRef<[u8]>) -> Self {
         Self {
-            body: body.to_owned(),
+            body: body.as_ref().into(),
             ..Self::empty(status)
         }
         .header("content-type", content_type)
     }
 
     pub fn json(status: u16, body: Json) -> Self {
-        Self::text(status, "application/json", &body.to_string())
+        Self::text(status, "application/json", body.to_string())
     }
 
     pub fn hang_up() -> Self {
@@ -80,13 +87,26 @@ impl Answer {
         }
     }
 
-    pub fn header(mut self, name: &'static str, value: impl ToString) -> Self {
-        self.headers.push((name, value.to_string()));
+    pub fn header(mut self, name: &str, value: impl ToString) -> Self {
+        self.headers.push((name.into(), value.to_string()));
         self
     }
 
     pub fn after(self, delay: Duration) -> Self {
         Self { delay, ..self }
+    }
+}
+
+impl From<Response<String>> for Answer {
+    fn from(response: Response<String>) -> Self {
+        let (head, body) = response.into_parts();
+        let answer = Self {
+            body: body.into(),
+            ..Self::empty(head.status.as_u16())
+        };
+        head.headers.iter().fold(answer, |answer, (name, value)| {
+            answer.header(name.as_str(), value.to_str().unwrap())
+        })
     }
 }
 
@@ -116,8 +136,14 @@ impl Mock {
 
     /// Also returns its certificate in PEM, which no system trusts.
     pub fn with_tls(answer: Answer) -> (Self, String) {
-        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-        let key = PrivateKeyDer::Pkcs8(made.signing_key.serialize_der().into());
+        let names = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]);
+        Self::with_certificate(names.unwrap(), answer)
+    }
+
+    pub fn with_certificate(params: rcgen::CertificateParams, answer: Answer) -> (Self, String) {
+        let key = rcgen::KeyPair::generate().unwrap();
+        let certificate = params.self_signed(&key).unwrap();
+        let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
         #[allow(
             deprecated,
             reason = "the client has no post-quantum key exchange either"
@@ -127,9 +153,9 @@ impl Mock {
                 .with_safe_default_protocol_versions()
                 .unwrap()
                 .with_no_client_auth()
-                .with_single_cert(vec![made.cert.der().clone()], key)
+                .with_single_cert(vec![certificate.der().clone()], key)
                 .unwrap();
-        let encoded = BASE64_STANDARD.encode(made.cert.der());
+        let encoded = BASE64_STANDARD.encode(certificate.der());
         let pem = format!("-----BEGIN CERTIFICATE-----\n{encoded}\n-----END CERTIFICATE-----\n");
         (
             Self::listen(

@@ -44,6 +44,26 @@ fn retry_after_is_the_least_wait() {
 }
 
 #[test]
+fn a_refusal_that_says_when_to_come_back_is_waited_out() {
+    let limited = |reset: &str| {
+        Answer::empty(403)
+            .header("x-ratelimit-remaining", 0)
+            .header("x-ratelimit-reset", reset)
+    };
+    for refusal in [
+        Answer::empty(403).header("retry-after", 1),
+        Answer::empty(409).header("retry-after", 1),
+        limited("1"),
+        limited("1500000001").header("date", "Fri, 14 Jul 2017 02:40:00 GMT"),
+    ] {
+        let api = Mock::in_turn([refusal, fine()]);
+        send(&client(&api), Method::POST, "/a").unwrap();
+        let asked = api.asked();
+        assert!(asked[1].at - asked[0].at >= Duration::from_secs(1));
+    }
+}
+
+#[test]
 fn a_wait_that_is_longer_than_the_timeout_is_not_begun() {
     let api =
         Mock::in_turn([Answer::empty(503).header("retry-after", "Fri, 01 Jan 2100 00:00:00 GMT")]);
@@ -158,6 +178,14 @@ fn errors_have_the_apis_own_words() {
             "Invalid; too long",
         ),
         (json!({"name": ["is taken"]}), "name: is taken"),
+        (json!({"disk": {"size": ["is odd"]}}), "disk.size: is odd"),
+        (
+            json!({"errors": {"disk": {"size": "is odd"}}}),
+            "disk.size: is odd",
+        ),
+        (json!({"Message": "too long"}), "too long"),
+        (json!({"error_msg": "too long"}), "too long"),
+        (json!({"why": "too long"}), r#"{"why":"too long"}"#),
     ];
     for (body, words) in cases {
         let api = Mock::in_turn([Answer::json(400, body)]);
@@ -232,6 +260,38 @@ fn a_certificate_is_trusted_only_if_its_authority_is_given() {
             .unwrap_err(),
         "Give PEM text",
     );
+}
+
+/// As `openssl req -x509 -subj /CN=…` makes it.
+#[test]
+fn a_certificate_can_be_its_own_authority() {
+    let get = |name: &str, last_year| {
+        let mut params = rcgen::CertificateParams::default();
+        params
+            .distinguished_name
+            .push(rcgen::DnType::CommonName, name);
+        params.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+        params.not_after = rcgen::date_time_ymd(last_year, 1, 1);
+        let (api, pem) = Mock::with_certificate(params, fine());
+        send(
+            &builder(&api).certificate_authority(pem).build()?,
+            Method::GET,
+            "/a",
+        )
+    };
+    get("127.0.0.1", 3000).unwrap();
+    assert_contains(get("elsewhere", 3000).unwrap_err(), "not valid for name");
+    assert_contains(get("127.0.0.1", 2001).unwrap_err(), "Expired");
+}
+
+#[test]
+fn plain_http_needs_no_system_roots() {
+    let api = notes();
+    let mut tf = workspace(Host::TERRAFORM, &api.url);
+    let nothing = tf.path("nothing");
+    tf.env("SSL_CERT_FILE", &nothing)
+        .env("SSL_CERT_DIR", &nothing);
+    tf.apply(&resource("fx_note", "title = \"a\""));
 }
 
 #[test]

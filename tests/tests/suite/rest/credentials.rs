@@ -72,6 +72,29 @@ fn an_oauth2_token_is_kept_until_it_expires_or_is_refused() {
 }
 
 #[test]
+fn a_token_request_follows_the_specification_and_is_repeated() {
+    let brief = Answer::json(200, json!({"access_token": "brief", "expires_in": "0"}));
+    let (issuer, api) = (
+        Mock::in_turn([Answer::empty(503), brief]),
+        Mock::in_turn([fine()]),
+    );
+    let client = builder(&api)
+        .oauth2(&issuer.url, "m e", "a:b+", &[])
+        .build()
+        .unwrap();
+    for _ in 0..2 {
+        send(&client, Method::GET, "/a").unwrap();
+    }
+    let asked = issuer.asked();
+    assert_eq!(asked.len(), 3);
+    // That is `m+e:a%3Ab%2B`.
+    assert_eq!(
+        asked[0].header("authorization"),
+        Some("Basic bStlOmElM0FiJTJC")
+    );
+}
+
+#[test]
 fn an_issuer_that_refuses_the_header_is_asked_in_the_body() {
     let api = Mock::in_turn([fine()]);
     let issuer = Mock::in_turn([Answer::json(401, json!({"error": "s3cret is wrong"}))]);

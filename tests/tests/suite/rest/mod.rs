@@ -2,10 +2,14 @@
 
 mod client;
 mod credentials;
+mod edits;
 mod gone;
+mod once;
 mod options;
+mod own;
 mod paging;
 mod recording;
+mod store;
 
 use crate::fixture;
 use serde_json::json;

@@ -92,7 +92,7 @@ fn envelopes_cases_and_operations(host: Host) {
             ("POST /servers", json!({"server": created})),
             (
                 "PATCH /servers/3",
-                json!({"server": {"deleteProtection": true, "rootPassword": "hush"}}),
+                json!({"server": {"deleteProtection": true}}),
             ),
         ],
     );
@@ -228,11 +228,7 @@ fn a_list_by_post_and_a_function_of_the_authors(host: Host) {
     tf.apply(&hcl(3));
     api.asked();
     tf.plan(&hcl(3)).assert_no_changes();
-    let pages = [
-        json!({"limit": 2}),
-        json!({"limit": 2, "offset": 2}),
-        json!({"limit": 2, "offset": 3}),
-    ];
+    let pages = [json!({"limit": 2}), json!({"limit": 2, "offset": 2})];
     assert_writes(&api, pages.map(|body| ("POST /flows/filter", body)));
     tf.apply(&hcl(2));
     let lines = Vec::from_iter(api.lines().into_iter().filter(|it| !it.ends_with("filter")));
@@ -251,6 +247,28 @@ fn an_operation_in_a_header_gives_the_id(host: Host) {
         .assert_value("fx_export.it", "rows", 12);
     tf.destroy();
     assert_writes(&api, [("POST /exports", json!({"table": "t"}))]);
+}
+
+#[test]
+fn a_monitor_is_polled_as_it_asks_until_it_stops_answering_202() {
+    for header in ["azure-asyncoperation", "location"] {
+        let mut polls = 0;
+        let api = Mock::start(move |asked| match &*asked.line() {
+            "POST /exports" => Answer::empty(202).header(header, "/operations/1"),
+            "GET /operations/1" if polls == 0 => Some(Answer::empty(202).header("retry-after", 1))
+                .inspect(|_| polls += 1)
+                .unwrap(),
+            "GET /operations/1" | "GET /exports/e" => {
+                Answer::json(200, json!({"id": "e", "table": "t", "rows": 12}))
+            }
+            _ => not_found(asked),
+        });
+        let applied =
+            workspace(Host::TERRAFORM, &api.url).apply(&resource("fx_export", "table = \"t\""));
+        applied.assert_value("fx_export.it", "id", "e");
+        let asked = api.asked();
+        assert!(asked[2].at - asked[1].at >= std::time::Duration::from_secs(1));
+    }
 }
 
 run_under!(both_clis:

@@ -74,6 +74,21 @@ fn links_are_followed() {
 }
 
 #[test]
+fn a_404_or_an_empty_page_ends_a_list() {
+    assert_lists_three(
+        Paging::page("p"),
+        [page(json!([1, 2, 3])), Answer::empty(404)],
+        ["/a?p=1", "/a?p=2"],
+    );
+    let linked = |items, next| page(items).header("link", format!("</a?page={next}>; rel=next"));
+    assert_lists_three(
+        Paging::link_header(),
+        [linked(json!([1, 2, 3]), 2), linked(json!([]), 3)],
+        ["/a", "/a?page=2"],
+    );
+}
+
+#[test]
 fn paging_that_loops_is_an_error() {
     let ignores_the_parameter = Mock::in_turn([page(json!([1]))]);
     assert_contains(

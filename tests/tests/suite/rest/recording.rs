@@ -31,3 +31,34 @@ fn a_recording_has_no_credentials_and_replays_with_no_api() {
     edit_a_note(Recorder::replay(&file), &api.url, "another-token");
     assert_eq!(api.asked().len(), 0);
 }
+
+#[test]
+fn a_recording_lacks_the_secrets_that_the_api_issued() {
+    let api = super::store::Store::start(|asked, objects| {
+        let key =
+            serde_json::json!({"id": 4, "name": "a", "secret": "issu\u{e9}d/secret", "uses": 0});
+        (asked.method == "POST").then(|| objects.0.insert("/keys/4".into(), key.clone()))?;
+        let escaped = key.to_string().replace('\u{e9}', "\\u00e9");
+        Some(tfsdk_tests::mock::Answer::text(
+            201,
+            "application/json",
+            escaped,
+        ))
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("key.yaml");
+    for _ in ["record", "replay"] {
+        let recorder = if file.exists() {
+            Recorder::replay(&file)
+        } else {
+            Recorder::record(&file, &api.mock.url)
+        };
+        let (name, value) = recorder.variable();
+        let mut tf = api.workspace();
+        tf.env(name, value)
+            .apply(&resource("fx_key", "name = \"a\""));
+        tf.destroy();
+        recorder.finish();
+        assert_lacks(std::fs::read_to_string(&file).unwrap(), "issu");
+    }
+}
