@@ -49,6 +49,15 @@ pub enum Event {
     OwnerChangesSecrets,
 }
 
+impl Step {
+    pub(crate) fn has_fault(&self, test: impl Fn(&Fault) -> bool) -> bool {
+        self.faults
+            .values()
+            .chain(self.outage.iter().map(|(_, fault)| fault))
+            .any(test)
+    }
+}
+
 impl Case {
     pub fn random(seed: u64) -> Self {
         let mut maker = Maker {

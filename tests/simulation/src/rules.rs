@@ -36,7 +36,7 @@ pub struct Breach {
 impl fmt::Display for Breach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{:?}, in step {}: {}", self.rule, self.step, self.what)?;
-        let shown = &self.log[..self.log.len().min(40)];
+        let shown = &self.log[..self.log.len().min(80)];
         shown.iter().try_for_each(|line| writeln!(f, "  {line}"))
     }
 }
@@ -49,6 +49,7 @@ pub(crate) struct Trial<'a> {
     pub(crate) report: &'a Report,
     /// The step had no fault.
     pub(crate) is_calm: bool,
+    pub(crate) may_be_swallowed: bool,
     pub(crate) was_tainted: bool,
     pub(crate) state_before: Json,
     /// With its index.
@@ -145,7 +146,11 @@ impl Trial<'_> {
             let is_unimported = self.resource().import_id.is_some() && self.state.is_null();
             // The next refresh must then find it, or it breaks another rule.
             let can_be_found = !self.report.is_clean()
-                && self.stored_key().is_some_and(|it| object.has_had_key(it));
+                && self.report.change == Change::Update
+                && !self.state.is_null();
+            let can_be_found = can_be_found
+                || (!self.report.is_clean()
+                    && self.stored_key().is_some_and(|it| object.has_had_key(it)));
             let is_told = self.report.says(MAY_EXIST);
             require!(
                 self.stored_key() == Some(key)
@@ -171,7 +176,11 @@ impl Trial<'_> {
                 self.collection.objects[*index].key()
             ));
         }
-        let holder = self.stored_object().map(|it| it.owner);
+        // After an error it may be there for the next refresh to judge.
+        let holder = self
+            .stored_object()
+            .filter(|_| self.report.errors.is_empty())
+            .map(|it| it.owner);
         require!(
             holder.is_none_or(|it| it == self.owner()),
             "the state has an object of {holder:?}"
@@ -208,7 +217,10 @@ impl Trial<'_> {
             false => &["/region", "/settings/tier"],
         };
         let is_renamed = self.kind.key == Key::Chosen && arguments["name"] != object.key();
+        let was_trusted =
+            self.state_before["settings"]["tier"] != object.body()["settings"]["tier"];
         self.was_tainted
+            || was_trusted
             || fixed.iter().any(differs)
             || (is_renamed && !self.kind.is(Trait::Renamable))
     }
@@ -254,9 +266,12 @@ impl Trial<'_> {
             );
         }
         for place in SECRETS.into_iter().filter(|it| !self.is_edited(it)) {
+            // No client can keep a secret that it neither has nor can read, where the API erases it.
+            let may_be_erased = place == "/key"
+                || (place != "/password" && self.collection.habits.update != Update::MergesDeeply);
             let is_sent_again = self.may_send_again(place)
                 && at(new, place) == self.configured(place)
-                && !at(new, place).is_null();
+                && (!at(new, place).is_null() || may_be_erased);
             require!(
                 at(old, place) == at(new, place) || is_sent_again,
                 "{place} was {}, and is {}",
@@ -268,14 +283,17 @@ impl Trial<'_> {
     }
 
     /// An API that erases what a PATCH leaves out shows that only by doing it. No client can then mend
-    /// it if the network fails, if the API shows nothing yet, or if it lacks the secret that was erased.
+    /// it if the network fails, if nothing that can be read is erased, or if it lacks the secret that was erased.
     fn could_not_be_mended(&self) -> bool {
         let habits = &self.collection.habits;
         let is_surprise =
             habits.update != Update::MergesDeeply || self.state_before["rules"].is_array();
-        let shows_nothing = habits.has(Quirk::UpdateAnswersNothing) && !habits.lag.is_zero();
         let lacks_secret = self.resource().ignores_password && habits.update == Update::Replaces;
         let is_unforeseen = is_surprise && !self.kind.is(Trait::DeclaresErasing);
+        let shows_nothing = self
+            .object_before
+            .as_ref()
+            .is_some_and(|(_, it)| it.body()["unmanaged"].is_null());
         is_unforeseen && (!self.is_calm || shows_nothing || lacks_secret)
     }
 
@@ -293,14 +311,17 @@ impl Trial<'_> {
         }
     }
 
+    fn is_new(&self) -> bool {
+        matches!(self.report.change, Change::Create | Change::Replace)
+    }
+
     fn is_edited(&self, place: &str) -> bool {
         let place = if place == "/key" {
             "/key_version"
         } else {
             place
         };
-        let is_new = self.report.change != Change::Update && self.report.change != Change::None;
-        is_new
+        self.is_new()
             || self.configured(place)
                 != self
                     .state_before
@@ -320,8 +341,12 @@ impl Trial<'_> {
         erases || (place == "/settings/pin" && old_mode != Some(&self.configured("/settings/mode")))
     }
 
+    pub(crate) fn is_done(&self) -> bool {
+        self.report.is_clean() && !self.may_be_told_nothing()
+    }
+
     fn done_means_done(&self) -> Verdict {
-        if !self.report.is_clean() {
+        if !self.is_done() {
             return Ok(());
         }
         let arguments = &self.resource().arguments;
@@ -353,6 +378,13 @@ impl Trial<'_> {
         Ok(())
     }
 
+    /// For an object that is to have no value at all, `{}` is a true reply, and no client can doubt it.
+    fn may_be_told_nothing(&self) -> bool {
+        !self.is_calm
+            && self.kind.key == Key::Singleton
+            && plain(&self.resource().arguments).is_null()
+    }
+
     /// Where the API holds each argument. A secret counts only when it is edited, since others may change it.
     fn wanted_by_place(&self) -> Vec<(String, Json)> {
         let arguments = &self.resource().arguments;
@@ -365,9 +397,19 @@ impl Trial<'_> {
                     value.as_str().map(|it| format!("https://{it}")).into(),
                 )),
                 "format" => wanted.push(("/hook/format".into(), value)),
-                "settings" => wanted.extend(
-                    ["mode", "tier"].map(|it| (format!("/settings/{it}"), value[it].clone())),
-                ),
+                "settings" => {
+                    // After an import the plan has said that it takes a `tier` on trust.
+                    let parts = if self.is_new() {
+                        &["mode", "tier"][..]
+                    } else {
+                        &["mode"]
+                    };
+                    wanted.extend(
+                        parts
+                            .iter()
+                            .map(|it| (format!("/settings/{it}"), value[it].clone())),
+                    );
+                }
                 "password" | "key" => {}
                 // What an import cannot read is taken on trust.
                 "size"
@@ -377,15 +419,16 @@ impl Trial<'_> {
             }
         }
         // An import's secrets are taken on trust too.
-        let was_stored = |place: &str| {
-            self.report.change != Change::Update
-                || !self.state_before["password"].is_null() && !place.is_empty()
-        };
+        let was_stored = |_: &str| self.is_new() || !self.state_before["password"].is_null();
         let edited = SECRETS
             .into_iter()
             .filter(|it| self.kind.has("password") && self.is_edited(it) && was_stored(it));
-        let given = edited
-            .filter(|it| self.report.change != Change::None && !self.configured(it).is_null());
+        // Nothing shows whether a secret has arrived, so no client can doubt a gateway's 200.
+        let given = edited.filter(|it| {
+            !self.may_be_swallowed
+                && self.report.change != Change::None
+                && !self.configured(it).is_null()
+        });
         wanted.extend(given.map(|place| (place.to_owned(), self.configured(place))));
         if self.kind.is(Trait::HasDefaultTag) {
             wanted.push(("/tags_all".into(), json!({"team": self.configuration.team})));
@@ -420,7 +463,7 @@ impl Trial<'_> {
     }
 
     fn works(&self) -> Verdict {
-        let has_failed = self.is_calm && !self.report.errors.is_empty();
+        let has_failed = self.is_calm && !self.report.was_held_up && !self.report.errors.is_empty();
         require!(
             !has_failed || self.has_cause_to_fail(),
             "it failed with no fault"
@@ -429,9 +472,12 @@ impl Trial<'_> {
         let may_warn = [Quirk::IgnoresNote, Quirk::OddRevision]
             .into_iter()
             .any(|it| habits.has(it))
-            || self.resource().import_id.is_some()
-            || self.state_before["password"].is_null()
-            || self.state_before["size"].is_null();
+            || self
+                .report
+                .warnings
+                .iter()
+                .all(|it| it.contains("The import could not read"))
+            || self.resource().ignores_password;
         require!(
             !self.is_calm || self.report.warnings.is_empty() || may_warn,
             "it warned with no fault"
@@ -462,9 +508,14 @@ impl Trial<'_> {
                 habits.paging,
                 Paging::Numbered | Paging::NumberedWithTotal | Paging::Cursor
             );
-        let would_erase_password =
-            self.resource().ignores_password && self.kind.is(Trait::DeclaresErasing);
-        is_taken
+        let would_erase_password = self.resource().ignores_password
+            && (self.kind.is(Trait::DeclaresErasing) || habits.update == Update::Replaces);
+        let cannot_be_replaced = self.kind.is(Trait::NeverDeleted) && self.was_tainted;
+        // It was never seen, and has been edited since, so nothing shows that it is the resource's own.
+        let is_unproven = self.was_tainted && self.report.says("unlike what this resource tried");
+        is_unproven
+            || cannot_be_replaced
+            || is_taken
             || is_redirected
             || hides_id
             || has_other_paging

@@ -31,6 +31,20 @@ fn smaller(case: &Case) -> Vec<Case> {
         all.push(case.clone());
         change(all.last_mut().expect("it was just added"));
     };
+    for slot in 0..case.slots.len() {
+        if case
+            .steps
+            .iter()
+            .flat_map(|it| &it.events)
+            .any(|(of, _)| *of == slot)
+        {
+            add(&|case| {
+                case.steps
+                    .iter_mut()
+                    .for_each(|it| it.events.retain(|(of, _)| *of != slot))
+            });
+        }
+    }
     for at in 0..case.steps.len() {
         add(&|case| drop(case.steps.remove(at)));
     }

@@ -1,6 +1,6 @@
 //! Plays a case: edits the configuration, lets strangers meddle, applies, and has the rules judge.
 
-use crate::api::{Api, Collection, Object, Owner};
+use crate::api::{Api, Collection, Fault, Object, Owner};
 use crate::case::{Case, Event, Step};
 use crate::host::{Configuration, Host, Report, Resource};
 use crate::kinds::{Key, Kind, Trait};
@@ -63,6 +63,7 @@ impl<'a> World<'a> {
         self.begin(step);
         let reports = self.host.apply(&self.configuration);
         self.api().begin(&Step::default());
+        let mut is_done = Vec::new();
         for ((slot, kind), (state, object)) in self.slots().zip(before) {
             let api = self.api();
             let trial = Trial {
@@ -71,18 +72,20 @@ impl<'a> World<'a> {
                 collection: &api.collections[kind.collection],
                 configuration: &self.configuration,
                 report: &reports[slot],
-                is_calm: step.faults.is_empty() && step.outage.is_none(),
+                is_calm: !step.has_fault(|_| true),
+                may_be_swallowed: step.has_fault(|it| matches!(it, Fault::Swallowed(_))),
                 was_tainted: self.tainted[slot],
                 state_before: state,
                 object_before: object,
                 state: self.host.state(slot),
             };
             rules::judge(&trial)?;
+            is_done.push(trial.is_done());
         }
         for (slot, report) in reports.iter().enumerate() {
             self.tidy(slot, report);
         }
-        self.check_next_plan(&reports)
+        self.check_next_plan(&reports, &is_done)
     }
 
     fn begin(&mut self, step: &Step) {
@@ -92,6 +95,10 @@ impl<'a> World<'a> {
         for collection in api.collections.values_mut() {
             collection.written.clear();
             collection.created.clear();
+            // What an earlier step has lost is not this one's fault.
+            for object in &mut collection.objects {
+                object.unmanaged = object.body()["unmanaged"].clone();
+            }
         }
     }
 
@@ -103,11 +110,15 @@ impl<'a> World<'a> {
         (self.host.state(slot), own)
     }
 
-    fn check_next_plan(&mut self, reports: &[Report]) -> Result<(), (Rule, String)> {
+    fn check_next_plan(
+        &mut self,
+        reports: &[Report],
+        is_done: &[bool],
+    ) -> Result<(), (Rule, String)> {
         self.api().log.push("The next plan:".into());
         let next = self.host.plan(&self.configuration);
         let pairs = reports.iter().zip(&next).enumerate();
-        for (slot, (report, next)) in pairs.filter(|(_, (it, _))| it.is_clean()) {
+        for (slot, (report, next)) in pairs.filter(|(slot, _)| is_done[*slot]) {
             rules::judge_next_plan(slot, report, next)?;
         }
         for (slot, _) in next
@@ -150,8 +161,12 @@ impl<'a> World<'a> {
             .filter(|it| it.owner == Owner::Slot(slot))
         {
             let is_lost = object.key() != key && report.says(rules::MAY_EXIST);
-            if state.is_null() || !object.has_had_key(key) || is_lost {
-                object.owner = Owner::Stranger;
+            if state.is_null() || (is_new && !object.has_had_key(key)) {
+                object.abandon();
+            } else if is_lost {
+                // As the error asks. The provider may still know where it is, so it is no stranger's.
+                object.edit(|body| *body = Json::Null);
+                object.abandon();
             }
         }
     }
@@ -161,7 +176,7 @@ impl<'a> World<'a> {
         self.host.forget(slot);
         self.configuration.resources[slot].arguments = Json::Null;
         self.with_own_object(slot, |collection, index| {
-            collection.objects[index].owner = Owner::Stranger;
+            collection.objects[index].abandon();
         });
     }
 

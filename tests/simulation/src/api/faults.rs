@@ -6,7 +6,6 @@ use crate::habits::{Quirk, Update};
 use crate::kinds::{Key, Trait};
 use crate::resources::API_TOKEN;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use serde_json::json;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -20,8 +19,8 @@ pub enum Fault {
     ErrorAfter(u16),
     /// The request is carried out, and its reply has this body instead.
     Body(&'static str),
-    /// Something in front of the API answers 200 by itself.
-    Swallowed,
+    /// Something in front of the API answers 200 by itself, with this body.
+    Swallowed(&'static str),
     /// Something in front of the API answers 404, in words that vary with the path.
     Gateway,
     BlankGateway,
@@ -51,7 +50,8 @@ impl Fault {
         Self::Body(r#"{"id": null, "name": null, "display_name": null, "items": null}"#),
         Self::Body(r#"{"hello": "world"}"#),
         Self::Body("<html>"),
-        Self::Swallowed,
+        Self::Swallowed(""),
+        Self::Swallowed(r#"{"maintenance": true}"#),
         Self::Gateway,
         Self::BlankGateway,
         Self::Echo,
@@ -67,9 +67,9 @@ impl Fault {
         Self::Unauthorized,
         Self::ErrorBefore(500),
         Self::Body(""),
-        Self::Body("{}"),
-        Self::Body("null"),
-        Self::Swallowed,
+        Self::Swallowed("{}"),
+        Self::Swallowed("null"),
+        Self::Swallowed(r#"{"maintenance": true}"#),
         Self::Gateway,
         Self::BlankGateway,
     ];
@@ -105,7 +105,7 @@ impl Api {
                 }
                 reply
             }
-            Fault::Swallowed => Reply::json(200, json!({"maintenance": true})),
+            Fault::Swallowed(body) => Reply::text(200, body),
             Fault::Gateway => {
                 let message = format!("no upstream for {}", asked.segments.join(" and "));
                 Reply::message(404, &message)
@@ -144,7 +144,10 @@ impl Api {
     fn edit_unmanaged(&mut self) {
         for collection in self.collections.values_mut() {
             let can_be_kept = match collection.kind.is(Trait::DeclaresErasing) {
-                true => collection.habits.has(Quirk::Conditional),
+                true => {
+                    collection.habits.has(Quirk::Conditional)
+                        && !collection.kind.is(Trait::OnlyListed)
+                }
                 false => collection.habits.update != Update::Replaces,
             };
             let objects = collection.objects.iter_mut();

@@ -78,6 +78,14 @@ impl Object {
         self.versions.iter().any(|it| it.key == key)
     }
 
+    /// No client could tell its own object from a stranger's twin, so the stranger gives it another name.
+    pub fn abandon(&mut self) {
+        self.owner = Owner::Stranger;
+        for version in self.versions.iter_mut().filter(|it| !it.body.is_null()) {
+            version.body["display_name"] = "abandoned".into();
+        }
+    }
+
     /// A change that every read sees at once.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Json)) {
         let mut version = self.latest().clone();

@@ -107,10 +107,7 @@ impl Collection {
         if self.habits.has(Quirk::IgnoresNote) {
             body["note"] = old["note"].clone();
         }
-        if body["settings"]
-            .as_object()
-            .is_some_and(|it| !it.is_empty())
-        {
+        if body["settings"].is_object() || !old["settings"]["tier"].is_null() {
             body["settings"]["tier"] = old["settings"]["tier"].clone();
         }
         drop_nulls(&mut body);
