@@ -135,11 +135,11 @@ impl Client {
                 form["client_secret"] = oauth2.client_secret.clone().into();
             }
         }
-        Ok(request
+        request
             .form(&form)?
             .exchange(cx)
             .await
-            .map_err(|it| it.error)?)
+            .map_err(|it| it.error)
     }
 }
 

@@ -72,7 +72,7 @@ impl Request {
 
     /// Sends an object as a URL-encoded form, with nested names like `rules[0][port]`.
     pub fn form(self, body: &impl Serialize) -> Result<Self> {
-        Ok(self.json(body)?.as_form())
+        Ok(self.json(body)?.into_form())
     }
 
     pub(crate) fn json_document(mut self, body: Document) -> Self {
@@ -80,7 +80,7 @@ impl Request {
         self
     }
 
-    pub(crate) fn as_form(mut self) -> Self {
+    pub(crate) fn into_form(mut self) -> Self {
         self.encoding = Encoding::Form;
         self
     }

@@ -78,7 +78,7 @@ impl<P> Call<'_, P> {
     fn with_body(&self, request: Request, body: Document) -> Request {
         let request = request.json_document(body);
         if self.definition.options.form {
-            request.as_form()
+            request.into_form()
         } else {
             request
         }
