@@ -311,6 +311,10 @@ impl<'a> Node<'a> {
 
 /// Some generators write every number and flag as a string, as in `"minimum": "1"`.
 pub(super) fn unquoted(json: &Json) -> Json {
-    let parsed = json.as_str().and_then(|it| it.parse().ok());
+    let as_in_yaml =
+        |text: &str| Some(Json::from(text.parse::<f64>().ok()?)).filter(Json::is_number);
+    let parsed = json
+        .as_str()
+        .and_then(|it| it.parse().ok().or_else(|| as_in_yaml(it)));
     parsed.unwrap_or_else(|| json.clone())
 }

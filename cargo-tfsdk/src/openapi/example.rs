@@ -26,9 +26,7 @@ pub(super) fn of(field: &Field, shape: &Shape<'_>) -> Option<String> {
         .keyword("example")
         .or_else(|| shape.keyword("examples")?.get(0))
         .and_then(accepted);
-    let is_name = ["name", "title", "slug", "key", "login", "label"]
-        .iter()
-        .any(|it| field.name.ends_with(it));
+    let is_name = is_name(field);
     let is_free = shape.text("format").is_none() && accepted(&UNIQUE_NAME.into()).is_some();
     let value = match described {
         _ if is_free && is_name => ANY_NAME.into(),
@@ -41,6 +39,35 @@ pub(super) fn of(field: &Field, shape: &Shape<'_>) -> Option<String> {
         _ if is_collection => format!("[{value}]"),
         _ => value,
     })
+}
+
+fn is_name(field: &Field) -> bool {
+    ["name", "title", "slug", "key", "login", "label"]
+        .iter()
+        .any(|it| field.name.ends_with(it))
+}
+
+/// The example of a field that names the new object, if a test can make it unique by adding to it.
+fn own_name(resource: &Resource, field: &Field) -> Option<String> {
+    let text: String = serde_json::from_str(field.example.as_ref()?).ok()?;
+    let parameters = path::parameters(resource.create_path());
+    // One in the path may name an object that must exist, such as a member's user.
+    let is_own = !parameters.contains(&&*field.name)
+        || (parameters.len() == 1 && path::is_of_item(resource.create_path()));
+    let suffix = if text.contains(char::is_lowercase) {
+        "a0b1c21"
+    } else {
+        "A0B1C21"
+    };
+    let longer = text
+        .split_once('@')
+        .map_or(format!("{text}{suffix}"), |(user, domain)| {
+            format!("{user}{suffix}@{domain}")
+        });
+    let is_plain = text != ANY_NAME && !text.contains(['$', '%', '"', '\\']);
+    let may_be_unique = (is_name(field) || field.name == "email") && !field.options.has("one_of");
+    (is_own && is_plain && may_be_unique && constraints::accepted(field, &longer.into()).is_some())
+        .then_some(text)
 }
 
 fn candidates(field: &Field, shape: &Shape<'_>) -> Vec<Json> {
@@ -86,21 +113,23 @@ fn candidates(field: &Field, shape: &Shape<'_>) -> Vec<Json> {
         .collect()
 }
 
-/// The resource's block, after those that it refers to.
-pub(super) fn configuration(resource: &Resource, all: &[Resource]) -> String {
+/// The resource's block, after those that it refers to; and the names in them that a test must make unique.
+pub(super) fn configuration(resource: &Resource, all: &[Resource]) -> (String, Vec<String>) {
     let mut example = Example {
         all,
         started: Vec::new(),
         blocks: Vec::new(),
+        own_names: Vec::new(),
     };
     example.add(resource);
-    example.blocks.join("\n")
+    (example.blocks.join("\n"), example.own_names)
 }
 
 struct Example<'a> {
     all: &'a [Resource],
     started: Vec<&'a str>,
     blocks: Vec<String>,
+    own_names: Vec<String>,
 }
 
 impl<'a> Example<'a> {
@@ -118,6 +147,8 @@ impl<'a> Example<'a> {
                 field.example = Some(format!("{}.example.{attribute}", parent.type_name));
             }
         }
+        self.own_names
+            .extend(object.fields.iter().filter_map(|it| own_name(resource, it)));
         self.blocks.push(hcl::block(
             &format!("resource \"{}\" \"example\"", resource.type_name),
             &object,

@@ -206,7 +206,14 @@ fn correct_presence(field: &mut Field, entry: &Entry) -> Result<()> {
             given.word(&["required", "optional", "optional_computed", "computed"])?,
         );
     }
-    if let Some(given) = entry.get("default") {
+    let is_withdrawn = |it: &Entry| {
+        it.is_off() && constraints::converted(&field.ty, &true.into()) != Some(true.into())
+    };
+    if entry.get("default").is_some_and(is_withdrawn) {
+        if field.options.has("default") {
+            set_presence(field, "optional_computed");
+        }
+    } else if let Some(given) = entry.get("default") {
         if entry.get("presence").is_some() {
             return Err(given
                 .mistake("a `default` makes the argument optional by itself; remove `presence`"));

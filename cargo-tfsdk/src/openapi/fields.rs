@@ -4,7 +4,7 @@
 
 use super::contents::has_part;
 use super::document::Node;
-use super::secrets::is_secret;
+use super::secrets::{hide_content, is_secret};
 use super::shape::{Kind, Shape};
 use super::views::{Change, Property, SET_ONCE, Views};
 use super::{constraints, example, wire};
@@ -130,6 +130,12 @@ impl<'a> Walk<'a> {
         field.doc = doc(&views, &field.ty);
         if is_secret(name, &views, &field.ty) {
             field.secrecy = Secrecy::Sensitive;
+        }
+        if let Some(inner) = field.ty.nested_mut() {
+            inner
+                .fields
+                .iter_mut()
+                .for_each(|it| hide_content(it, name));
         }
         if field.ty == Type::Json && is_returned_with_more(&views) {
             views.read = None;

@@ -29,10 +29,11 @@ pub(super) fn of(
         let module = modules.module(&resource.name);
         let (name, code) = definition(resource, &provider_struct);
         let example = format!("examples/resources/{}/resource.tf", resource.type_name);
-        files.insert(example, example::configuration(resource, resources));
+        let (configuration, own_names) = example::configuration(resource, resources);
+        files.insert(example, configuration);
         files.insert(
             format!("tests/acceptance/{}.rs", names::test_module(&module)),
-            test(resource),
+            test(resource, &own_names),
         );
         test_modules += &format!("mod {};\n", names::test_module(&module));
         items.push(Item {
@@ -99,7 +100,8 @@ fn shortened(setting: &Setting) -> Setting {
     }
 }
 
-fn test(resource: &Resource) -> String {
+fn test(resource: &Resource, own_names: &[String]) -> String {
+    let names = Vec::from_iter(own_names.iter().map(|it| string(it))).join(", ");
     let keys = Vec::from_iter(
         resource
             .keys()
@@ -118,7 +120,11 @@ fn test(resource: &Resource) -> String {
     }
     fill(
         include_str!("../../templates/openapi/resource_test.rs.in"),
-        &[("TYPE", &resource.type_name), ("CALLS", &calls)],
+        &[
+            ("TYPE", &resource.type_name),
+            ("NAMES", &names),
+            ("CALLS", &calls),
+        ],
     )
 }
 

@@ -225,12 +225,19 @@ impl<'a> Inference<'a> {
             };
             let name = self.claim(&names::snake(wire_name));
             let mut field = fields::top_level(&name, &place, &property, &views);
+            let subject = path::words(self.routes.path)
+                .next_back()
+                .unwrap_or_default();
+            super::secrets::hide_content(&mut field, subject);
             if views.read.is_none() {
                 field.options.mark("unreadable");
             }
             if self.bodies.told_once.contains(&wire_name) {
                 field.presence = Presence::Computed;
                 field.options.mark("stable");
+                if field.ty == Type::String {
+                    field.secrecy = Secrecy::Sensitive;
+                }
                 self.resource.advise(&name, Advice::SkipImport);
             }
             // A made-up value would name no other object.

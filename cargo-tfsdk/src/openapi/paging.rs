@@ -81,8 +81,67 @@ pub(super) fn of(list: &Operation<'_>, reply: &Shape<'_>) -> Paging {
         )),
         (_, _, Some(place)) => Paging::By(format!("Paging::next_url({})", string(&place))),
         (Some((name, _)), ..) => Paging::Unclear(name.to_string()),
-        _ => Paging::LinkHeader,
+        _ if has_link_header(list) => Paging::LinkHeader,
+        _ => match parameters.iter().find(|(name, _)| may_page(name)) {
+            Some((name, _)) => Paging::Unclear(name.to_string()),
+            None => Paging::LinkHeader,
+        },
     }
+}
+
+fn has_link_header(list: &Operation<'_>) -> bool {
+    let mut replies = list.node.get("responses").resolved().entries();
+    replies.any(|(_, it)| {
+        it.resolved()
+            .get("headers")
+            .entries()
+            .any(|(name, _)| name.eq_ignore_ascii_case("link"))
+    })
+}
+
+fn may_page(parameter: &str) -> bool {
+    const WORDS: [&str; 22] = [
+        "page",
+        "pages",
+        "paging",
+        "pagesize",
+        "pagenum",
+        "offset",
+        "limit",
+        "cursor",
+        "marker",
+        "continue",
+        "continuation",
+        "skip",
+        "top",
+        "take",
+        "count",
+        "rows",
+        "results",
+        "perpage",
+        "maxresults",
+        "index",
+        "bookmark",
+        "batch",
+    ];
+    const NAMES: [&str; 14] = [
+        "first",
+        "last",
+        "max",
+        "size",
+        "start",
+        "from",
+        "since",
+        "before",
+        "p",
+        "n",
+        "start_at",
+        "start_key",
+        "since_id",
+        "max_items",
+    ];
+    let name = names::snake(parameter);
+    NAMES.contains(&&*name) || name.split('_').any(|it| WORDS.contains(&it))
 }
 
 /// A string of one of these names, in the reply or in an object of it.

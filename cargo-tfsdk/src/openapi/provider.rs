@@ -58,11 +58,10 @@ impl Provider {
             base_path: None,
             logins: String::new(),
         };
-        provider.add_endpoint(
-            mapping
-                .text_of("endpoint")?
-                .map_or_else(|| server(root), str::to_owned),
-        );
+        match mapping.text_of("endpoint")? {
+            Some(url) if is_url(url) => provider.add_default_endpoint(url),
+            given => provider.add_endpoint(given.map_or_else(|| server(root), str::to_owned)),
+        }
         provider.add_schemes(root, mapping.get("auth"))?;
         Ok(provider)
     }
@@ -91,20 +90,26 @@ impl Provider {
             .expect("it has just been added")
     }
 
+    fn add_default_endpoint(&mut self, url: &str) {
+        let endpoint = self.add_argument("endpoint", "The API's base URL.", Presence::Always);
+        endpoint
+            .options
+            .set(Setting::literal("default", url.trim_end_matches('/')));
+    }
+
     fn add_endpoint(&mut self, server: String) {
-        if is_url(&server) {
-            let endpoint = self.add_argument("endpoint", "The API's base URL.", Presence::Always);
-            endpoint
-                .options
-                .set(Setting::literal("default", server.trim_end_matches('/')));
-            return;
+        if is_real_url(&server) {
+            return self.add_default_endpoint(&server);
         }
         self.add_argument(
             "endpoint",
             "The server's address, such as `https://api.example.com`.",
             Presence::Always,
         );
-        let path = server.trim_end_matches('/');
+        let path = server.split_once("://").map_or(&*server, |(_, rest)| {
+            &rest[rest.find('/').unwrap_or(rest.len())..]
+        });
+        let path = path.trim_end_matches('/');
         self.base_path =
             (super::path::is_plain(path) && !path.contains('{')).then(|| path.to_owned());
     }
@@ -228,10 +233,15 @@ impl Provider {
             Secrecy::Shown,
         );
         let usual = match token_url {
-            _ if is_url(token_url) => format!("{}.to_owned()", string(token_url)),
-            path => format!(
+            _ if is_real_url(token_url) => format!("{}.to_owned()", string(token_url)),
+            url => format!(
                 "endpoint.split('/').take(3).collect::<Vec<_>>().join(\"/\") + {}",
-                string(&format!("/{}", path.trim_start_matches('/')))
+                string(&format!(
+                    "/{}",
+                    url.split_once("://")
+                        .map_or(url, |(_, rest)| rest.split_once('/').unwrap_or_default().1)
+                        .trim_start_matches('/')
+                ))
             ),
         };
         let values = [
@@ -295,7 +305,34 @@ fn is_url(text: &str) -> bool {
     (text.starts_with("https://") || text.starts_with("http://")) && text.chars().all(is_plain)
 }
 
-/// The first server's URL, or just its path.
+/// Credentials go to a default address unasked, so its host must be no placeholder.
+fn is_real_url(text: &str) -> bool {
+    const PLACEHOLDERS: [&str; 14] = [
+        "example",
+        "subdomain",
+        "tenant",
+        "hostname",
+        "host",
+        "server",
+        "domain",
+        "instance",
+        "company",
+        "mycompany",
+        "changeme",
+        "invalid",
+        "xxx",
+        "my",
+    ];
+    let host = text
+        .split(['/', '?'])
+        .nth(2)
+        .unwrap_or_default()
+        .to_lowercase();
+    let is_placeholder = |word: &str| PLACEHOLDERS.contains(&word) || word.starts_with("your");
+    is_url(text) && !host.split(['.', '-', '_', ':']).any(is_placeholder)
+}
+
+/// The first server's URL, or just its path. A variable in the host stays, unless it has choices.
 fn server(root: Node<'_>) -> String {
     if let Some(server) = root.get("servers").items().next() {
         let with_default =
@@ -308,9 +345,20 @@ fn server(root: Node<'_>) -> String {
                 }
                 _ => url,
             };
+        let host = server
+            .text("url")
+            .splitn(4, '/')
+            .take(3)
+            .last()
+            .filter(|_| !server.text("url").starts_with('/'));
+        let is_in_host = |name: &str| {
+            server.text("url").starts_with(&format!("{{{name}}}"))
+                || host.is_some_and(|it| it.contains(&format!("{{{name}}}")))
+        };
         return server
             .get("variables")
             .entries()
+            .filter(|(name, it)| !is_in_host(name) || it.get("enum").exists())
             .fold(server.text("url").to_owned(), with_default);
     }
     let schemes = Vec::from_iter(

@@ -148,6 +148,9 @@ fn unused(operations: &Operations<'_>, explained: &BTreeSet<String>) -> Vec<Stri
                 "its resource has no use for it"
             }
             [Method::Get] => "it only reads, and is no resource's read or list",
+            _ if path::is_of_item(path) && is_readable && methods.contains(&Method::Put) => {
+                "nothing creates such an object: the PUT is an update, by its name or its ID, and has no 201. If it does create, map it as `create`"
+            }
             _ if path::is_of_item(path) && is_readable => "nothing creates such an object",
             _ => "no one object can be read back from it",
         };

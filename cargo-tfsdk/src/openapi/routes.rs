@@ -96,13 +96,65 @@ fn create_of<'a>(path: &str, operations: &'a Operations<'a>) -> Option<&'a Opera
     if path::segments(path).next_back()?.matches('{').count() > 1 {
         return None;
     }
-    let beside_put = own(Method::Put).and(own(Method::Post));
+    let in_place = |method| own(method).filter(|it| may_create_in_place(it));
+    let beside_put = own(Method::Put).and(in_place(Method::Post));
+    let parent = path::parent(path);
+    let elsewhere = ["create", "new", "add"]
+        .map(|verb| format!("{parent}/{verb}"))
+        .into_iter();
+    let mut elsewhere = elsewhere
+        .chain([singular_path(parent)])
+        .filter_map(|it| operations.get(Method::Post, &it));
     operations
         .get(Method::Post, path::parent(path))
         .or(beside_put)
         .or_else(|| operations.get(Method::Post, path::without_keys(path)))
-        .or_else(|| own(Method::Put))
+        .or_else(|| in_place(Method::Put))
+        .or_else(|| elsewhere.next())
         .or_else(|| create_below_parent(path, operations))
+}
+
+fn singular_path(collection: &str) -> String {
+    let last = path::segments(collection).next_back().unwrap_or_default();
+    format!("{}/{}", path::parent(collection), singular(last))
+}
+
+/// To take an update for a create would have a destroy delete an object that was there before.
+pub(super) fn may_create_in_place(operation: &Operation<'_>) -> bool {
+    const CREATES: [&str; 9] = [
+        "create", "creates", "upsert", "upserts", "add", "adds", "insert", "register", "new",
+    ];
+    const UPDATES: [&str; 10] = [
+        "update", "updates", "edit", "edits", "modify", "modifies", "change", "changes", "rename",
+        "replace",
+    ];
+    let words = |keys: &[&str]| {
+        names::snake(&String::from_iter(
+            keys.iter()
+                .map(|it| format!("{:.300} ", operation.node.text(it))),
+        ))
+    };
+    let says = |text: &str, verbs: &[&str]| text.split('_').any(|it| verbs.contains(&it));
+    let (title, description) = (words(&["operationId", "summary"]), words(&["description"]));
+    let key = path::parameters(operation.path)
+        .pop()
+        .map(names::snake)
+        .unwrap_or_default();
+    let is_assigned = key.rsplit('_').next() == Some("id");
+    if operation.node.get("responses").get("201").exists() || says(&title, &CREATES) {
+        true
+    } else if says(&title, &UPDATES) {
+        [
+            "create_or_update",
+            "creates_or_updates",
+            "does_not_exist_it",
+            "upsert",
+        ]
+        .iter()
+        .any(|it| description.contains(it))
+    } else {
+        says(&description, &CREATES) || !(is_assigned || says(&description, &UPDATES))
+    }
 }
 
 /// Such as `POST /orgs/{org}/teams` for `/teams/{id}`. Both must return the very same schema.

@@ -3,20 +3,74 @@
 use super::contents::has_part;
 use super::shape::{Kind, Shape};
 use super::views::Views;
-use crate::model::Type;
+use crate::model::{Field, Secrecy, Type};
 use crate::names;
 
-const SECRETS: [&str; 10] = [
+const SECRETS: [&str; 22] = [
     "password",
+    "passwd",
     "passphrase",
+    "passcode",
+    "pwd",
     "secret",
     "token",
-    "credentials",
-    "private_key",
-    "api_key",
-    "secret_key",
-    "access_key",
-    "authorization_header",
+    "credential",
+    "privatekey",
+    "privkey",
+    "apikey",
+    "secretkey",
+    "accesskey",
+    "signingkey",
+    "encryptionkey",
+    "licensekey",
+    "sharedkey",
+    "masterkey",
+    "authorizationheader",
+    "connectionstring",
+    "kubeconfig",
+    "psk",
+];
+/// As the last word, these say something about a secret, and are not it.
+const ABOUT: [&str; 24] = [
+    "id",
+    "ids",
+    "name",
+    "names",
+    "type",
+    "url",
+    "uri",
+    "endpoint",
+    "at",
+    "on",
+    "date",
+    "time",
+    "expiry",
+    "expiration",
+    "expires",
+    "ttl",
+    "lifetime",
+    "policy",
+    "method",
+    "mode",
+    "scope",
+    "scopes",
+    "status",
+    "version",
+];
+/// What a token, key or secret may call its content.
+const CONTENTS: [&str; 12] = [
+    "key",
+    "value",
+    "values",
+    "data",
+    "hash",
+    "digest",
+    "sha1",
+    "sha256",
+    "plaintext",
+    "content",
+    "payload",
+    "pem",
 ];
 
 pub(super) fn is_secret(name: &str, views: &Views<'_>, ty: &Type) -> bool {
@@ -38,8 +92,23 @@ fn is_marked(shape: &Shape<'_>) -> bool {
         || (shape.is("writeOnly") && shape.kind == Kind::String)
 }
 
+/// When in doubt, it does.
 fn sounds_secret(name: &str) -> bool {
-    SECRETS
-        .iter()
-        .any(|it| name == *it || name.ends_with(&format!("_{it}")))
+    let joined = name.replace('_', "");
+    let last = name.rsplit('_').next().unwrap_or_default();
+    SECRETS.iter().any(|it| joined.contains(it)) && !ABOUT.contains(&last)
+}
+
+/// `subject` is what the object around the field is called.
+pub(super) fn hide_content(field: &mut Field, subject: &str) {
+    let subject = super::routes::singular(subject);
+    let is_of_secret = sounds_secret(&subject) || subject.ends_with("key");
+    let is_content = CONTENTS.contains(&field.name.rsplit('_').next().unwrap_or_default());
+    let is_text = matches!(
+        field.ty.element().unwrap_or(&field.ty),
+        Type::String | Type::Json
+    );
+    if is_of_secret && is_content && is_text && !field.name.contains("public") {
+        field.secrecy = Secrecy::Sensitive;
+    }
 }

@@ -5,6 +5,7 @@ mod api;
 mod inference;
 mod input;
 mod mapping;
+mod safety;
 
 use crate::{Project, succeed};
 use std::path::Path;
@@ -173,7 +174,7 @@ fn an_odd_description_stays_text_and_builds() {
     );
     assert_contains(
         project.code("src/provider.rs"),
-        r#"default = "https://api.example.com/v1""#,
+        r#"default = "https://api.odd.test/v1""#,
     );
     let page = project.read("docs/resources/mod.md");
     assert_lacks(&page, "<script>");

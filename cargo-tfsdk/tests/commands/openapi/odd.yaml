@@ -1,6 +1,6 @@
 swagger: 2.0
 info: { title: "Odd */ \"; {{ .Page }}" }
-host: api.example.com
+host: api.odd.test
 basePath: /v1
 securityDefinitions:
   key: { type: apiKey, in: header, name: Authorization, description: "Write Bearer first" }
