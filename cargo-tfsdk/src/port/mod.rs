@@ -151,6 +151,31 @@ impl Port<'_> {
         Ok(())
     }
 
+    /// Empty once every resource and data source is in Rust.
+    fn forwarded_example(&self) -> String {
+        let is_ported = |kind, name: &str| {
+            self.items
+                .iter()
+                .any(|it| it.kind == kind && it.code.contains(&format!("\"{name}\"")))
+        };
+        let kinds = [
+            (Kind::Resource, "resource", &self.schema.resource_schemas),
+            (Kind::DataSource, "data", &self.schema.data_source_schemas),
+        ];
+        let mut types = kinds.into_iter().flat_map(|(kind, word, all)| {
+            all.iter()
+                .filter(move |it| !is_ported(kind, it.0))
+                .map(move |it| (word, it))
+        });
+        let example = types.find_map(|(word, (name, it))| {
+            Some(hcl::block(
+                &format!("{word} \"{name}\" \"example\""),
+                &it.block.object().ok()?,
+            ))
+        });
+        example.unwrap_or_default()
+    }
+
     fn finish(mut self, request: &Request, go: &str, folder: &Folder) -> Result<Files> {
         let Request { source, sdk, .. } = request;
         let layout = Layout::choose(request.layout, folder, self.items.len());
@@ -160,6 +185,10 @@ impl Port<'_> {
         let modules =
             String::from_iter(resources.map(|it| format!("mod {};\n", test_module(&it.module))));
         let values = [
+            (
+                "FORWARDED",
+                &*crate::rust::string(&self.forwarded_example()),
+            ),
             ("MODULES", &*modules),
             ("GO", go),
             ("NAME", &source.name),

@@ -1,7 +1,7 @@
 //! The fallback, as the commands need it. `no_fallback.rs` stands in without the feature.
 
 use super::terraform_schema::Messages;
-use crate::fallback::{Differences, Ported, Schemas, Warden, location, merge};
+use crate::fallback::{Differences, Ported, Schemas, location, merge};
 use crate::plugin::Plugin;
 use crate::registry::provider::ProviderType;
 use crate::{Protocol, Result};
@@ -25,7 +25,7 @@ impl Fallback {
             (Some(_), Some(chosen)) => chosen.to_owned(),
             (Some(declared), None) => location::locate(declared)?,
         };
-        let schemas = Schemas::of(&binary, Warden::Guard)?;
+        let schemas = Schemas::of(&binary)?;
         Ok(Some(Self { binary, schemas }))
     }
 

@@ -64,10 +64,6 @@ fn run(plugin: Plugin) -> ExitCode {
 }
 
 fn dispatch(plugin: Plugin) -> crate::Result<ExitCode> {
-    #[cfg(feature = "fallback")]
-    if let Some(outcome) = crate::fallback::guard::run_if_asked() {
-        return Ok(outcome?);
-    }
     // Hosts pass no arguments, but their cookie is inherited by whatever another provider runs.
     if plugin::is_launched_by_host() && std::env::args_os().len() <= 1 {
         plugin

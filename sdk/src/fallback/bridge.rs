@@ -4,7 +4,7 @@ use super::child::{Echo, MethodName};
 use super::describe::Describer;
 use super::method::{APPLY, Description, GENERATE_CONFIG, Method, PLAN, Reply, TypeMethod};
 use super::ported::Ported;
-use super::session::{Ready, Session};
+use super::session::Session;
 use super::{pb, stand_in};
 use crate::diagnostic::Severity;
 use crate::rpc::grpc::{self, Response};
@@ -138,17 +138,15 @@ impl Bridge {
     }
 
     async fn forward(&self, method: MethodName, call: &Call) -> Result<Vec<u8>> {
-        let Ready {
-            child,
-            capabilities,
-        } = self.session.configured().await?;
+        let child = self.session.configured().await?;
         if method == PLAN
-            && !capabilities.plan_destroy
             && let Some(reply) = stand_in::plan_destroy(call.request.clone())?
+            && !self.session.capabilities().await?.plan_destroy
         {
             return Ok(reply);
         }
-        if method == GENERATE_CONFIG && !capabilities.generate_resource_config {
+        if method == GENERATE_CONFIG && !self.session.capabilities().await?.generate_resource_config
+        {
             let schema = self.session.kept_schema().await?;
             return stand_in::generate_config(call.request.clone(), schema);
         }
@@ -164,7 +162,7 @@ impl Bridge {
         let (events, stream) = mpsc::channel(BUFFERED_EVENTS);
         tokio::spawn(async move {
             let relayed = async {
-                let child = self.session.configured().await?.child;
+                let child = self.session.configured().await?;
                 child.stream(method, &call.request, &events).await
             };
             let outcome = tokio::select! {

@@ -1,6 +1,5 @@
 //! Where the two halves disagree about what they share.
 
-use super::child::Warden;
 use super::schemas::Schemas;
 use super::{location, pb};
 use crate::engine::describe::{ProviderSchema, identities};
@@ -14,7 +13,7 @@ use std::io::{self, Write};
 
 /// The fallback's part of the self-check.
 pub(crate) fn check(provider: &ProviderType, declared_path: &str) -> Result<()> {
-    let fallback = Schemas::of(&location::locate(declared_path)?, Warden::ThisProcess)?;
+    let fallback = Schemas::of(&location::locate(declared_path)?)?;
     let Differences { flaws, warnings } = Differences::between(provider, &fallback)?;
     for warning in warnings {
         // Not `eprintln!`, which a test that passes would hide.

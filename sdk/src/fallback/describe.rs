@@ -45,7 +45,7 @@ impl Describer<'_> {
         own: pb::get_resource_identity_schemas::Response,
     ) -> Result<Vec<u8>> {
         use pb::get_resource_identity_schemas::Response;
-        let child = self.session.introduced().await?.child;
+        let child = self.session.started().await?;
         let reply = child.call_if_served(GET_IDENTITIES, &[]).await?;
         let fallback: Response = decode(reply.unwrap_or_default())?;
         let merged = Response {
@@ -62,7 +62,7 @@ impl Describer<'_> {
     /// OpenTofu asks for the functions that a provider has only once it is configured.
     async fn functions(&self, own: pb::get_functions::Response) -> Result<Vec<u8>> {
         use pb::get_functions::Response;
-        let child = self.session.configured().await?.child;
+        let child = self.session.configured().await?;
         let reply = child.call_if_served(GET_FUNCTIONS, &[]).await?;
         let fallback: Response = decode(reply.unwrap_or_default())?;
         let merged = Response {

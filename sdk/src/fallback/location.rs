@@ -21,9 +21,8 @@ pub(crate) fn beside(provider: &Path) -> PathBuf {
 
 /// `declared` is the path in the provider's source. The file may be missing.
 pub(crate) fn locate(declared: &str) -> Result<PathBuf> {
-    let this_binary = std::env::current_exe()
-        .and_then(|path| path.canonicalize())
-        .summary("Cannot find the provider's own file")?;
+    let this_binary = std::env::current_exe().summary("Cannot find the provider's own file")?;
+    let this_binary = this_binary.canonicalize().unwrap_or(this_binary);
     let found = choose(declared, &this_binary);
     if found.canonicalize().is_ok_and(|it| it == this_binary) {
         return Err(Error::new("The provider is its own fallback")

@@ -26,7 +26,13 @@ pub(crate) fn provider_schema(
         list_resource_schemas: union(own.list_resource_schemas, fallback.list_resource_schemas),
         action_schemas: union(own.action_schemas, fallback.action_schemas),
         functions: union(own.functions, fallback.functions),
-        server_capabilities: own.server_capabilities,
+        // Then the host asks each process for the schema, if the fallback relies on that.
+        server_capabilities: own.server_capabilities.map(|own| pb::ServerCapabilities {
+            get_provider_schema_optional: fallback
+                .server_capabilities
+                .is_some_and(|it| it.get_provider_schema_optional),
+            ..own
+        }),
         diagnostics: [own.diagnostics, fallback.diagnostics].concat(),
     };
     if protocol == Protocol::V5 {

@@ -17,7 +17,7 @@ const fn renamed(five: &'static str, six: &'static str) -> MethodName {
 pub(super) const GET_SCHEMA: MethodName = renamed("GetSchema", "GetProviderSchema");
 pub(super) const GET_IDENTITIES: MethodName = named("GetResourceIdentitySchemas");
 pub(super) const GET_FUNCTIONS: MethodName = named("GetFunctions");
-pub(super) const GET_METADATA: MethodName = named("GetMetadata");
+const GET_METADATA: MethodName = named("GetMetadata");
 pub(super) const VALIDATE: MethodName = renamed("PrepareProviderConfig", "ValidateProviderConfig");
 pub(super) const CONFIGURE: MethodName = renamed("Configure", "ConfigureProvider");
 pub(super) const STOP: MethodName = renamed("Stop", "StopProvider");

@@ -18,7 +18,7 @@ mod untyped;
 
 pub(crate) use bridge::Bridge;
 pub(crate) use check::check;
-pub(crate) use child::{Echo, Warden, guard};
+pub(crate) use child::Echo;
 pub(crate) use schemas::Schemas;
 #[cfg(feature = "cli")]
 pub(crate) use {check::Differences, ported::Ported};
@@ -43,7 +43,7 @@ use tfsdk_proto::{tfplugin5 as v5, tfplugin6 as pb};
 /// # Ok::<(), tfsdk::Error>(())
 /// ```
 pub fn schema_of(binary: &Path) -> Result<serde_json::Value> {
-    let schemas = Schemas::of(binary, Warden::ThisProcess)?;
+    let schemas = Schemas::of(binary)?;
     let mut described = schema_json::provider(&schemas.provider, &schemas.identities);
     described["protocol"] = (schemas.protocol as u8).into();
     if let Some(meta) = &schemas.provider.provider_meta {

@@ -1,6 +1,6 @@
 //! Asks a provider for its schemas.
 
-use super::child::{Child, Echo, Launch, Warden};
+use super::child::{Child, Echo, Launch};
 use super::method::{GET_IDENTITIES, GET_SCHEMA};
 use super::{pb, v5};
 use crate::rpc::protocol_6;
@@ -22,10 +22,9 @@ pub(crate) struct Schemas {
 
 impl Schemas {
     /// Launches the binary, asks it, and stops it.
-    pub(crate) fn of(binary: &Path, warden: Warden) -> Result<Self> {
+    pub(crate) fn of(binary: &Path) -> Result<Self> {
         let launch = Launch {
             binary: binary.to_owned(),
-            warden,
             echo: Echo::Nothing,
         };
         let ask = || {

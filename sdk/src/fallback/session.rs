@@ -1,19 +1,23 @@
-//! The fallback's process: started, introduced and configured when a call first needs that.
+//! The fallback's process: started and configured when a call first needs that.
+//!
+//! It gets only the calls that a host would make, in a host's order. Muxed providers break on any other.
 
-use super::child::{Child, Echo, Launch, MethodName, Warden};
-use super::method::{GET_METADATA, STOP};
-use super::schemas::{self, ProviderSchema, decode, is_error};
+use super::child::{Child, Echo, Launch, MethodName};
+use super::method::STOP;
+use super::schemas::{self, ProviderSchema};
 use super::setup::Setup;
 use super::{location, pb};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::sync::lock;
 use crate::{Error, Result};
 use bytes::Bytes;
+use std::path::PathBuf;
 use tokio::sync::{Mutex, OnceCell};
 use tokio_util::sync::CancellationToken;
 
 pub(super) struct Session {
-    declared_path: &'static str,
+    /// Found at the start, since an apply may replace this program's file.
+    binary: Result<PathBuf, Diagnostic>,
     echo: Echo,
     /// A child that fails to start, or crashes, is not tried again. Nor would a host try.
     child: OnceCell<Result<Child, Diagnostic>>,
@@ -24,16 +28,10 @@ pub(super) struct Session {
     stop_requested: std::sync::Mutex<CancellationToken>,
 }
 
-/// A child that can take any call.
-pub(super) struct Ready<'a> {
-    pub(super) child: &'a Child,
-    pub(super) capabilities: pb::ServerCapabilities,
-}
-
 impl Session {
     pub(super) fn new(declared_path: &'static str, echo: Echo) -> Self {
         Self {
-            declared_path,
+            binary: location::locate(declared_path).map_err(kept),
             echo,
             child: OnceCell::new(),
             capabilities: OnceCell::new(),
@@ -58,12 +56,12 @@ impl Session {
 
     /// A call that has not reached the child when Stop comes must not reach it afterwards, since the
     /// child would not interrupt it.
-    pub(super) async fn configured(&self) -> Result<Ready<'_>> {
+    pub(super) async fn configured(&self) -> Result<&Child> {
         let stop_requested = lock(&self.stop_requested).clone();
         let preparing = async {
-            let ready = self.introduced().await?;
-            self.setup.lock().await.replay(ready.child).await?;
-            Ok(ready)
+            let child = self.started().await?;
+            self.setup.lock().await.replay(child).await?;
+            Ok(child)
         };
         tokio::select! {
             biased;
@@ -73,18 +71,13 @@ impl Session {
         }
     }
 
-    /// Some providers rely on being asked for their schema before anything else.
-    pub(super) async fn introduced(&self) -> Result<Ready<'_>> {
-        let child = self.started().await?;
-        let learn = async || match capabilities_in_metadata(child).await? {
-            Some(it) if it.get_provider_schema_optional => Ok::<_, Error>(it),
-            _ => Ok(capabilities_in(&schemas::provider_schema(child).await?)),
+    pub(super) async fn capabilities(&self) -> Result<pb::ServerCapabilities> {
+        let learn = async || {
+            self.schema_from_another_process()
+                .await
+                .map(|it| capabilities_in(&it))
         };
-        let capabilities = *self.capabilities.get_or_try_init(learn).await?;
-        Ok(Ready {
-            child,
-            capabilities,
-        })
+        self.capabilities.get_or_try_init(learn).await.copied()
     }
 
     /// Not kept, since it may take hundreds of megabytes and the host asks once.
@@ -96,7 +89,17 @@ impl Session {
     }
 
     pub(super) async fn kept_schema(&self) -> Result<&ProviderSchema> {
-        self.schema.get_or_try_init(|| self.fetch_schema()).await
+        self.schema
+            .get_or_try_init(|| self.schema_from_another_process())
+            .await
+    }
+
+    /// A host asks for the schema first or not at all, and remembers it from process to process.
+    async fn schema_from_another_process(&self) -> Result<ProviderSchema> {
+        let child = self.launch().await?;
+        let schema = schemas::provider_schema(&child).await;
+        child.shut_down().await;
+        schema
     }
 
     /// The child's reply, if there is a child to stop.
@@ -115,19 +118,14 @@ impl Session {
         self.child.get()?.as_ref().ok()
     }
 
-    async fn started(&self) -> Result<&Child> {
-        let launch = async || {
-            let launched = self.launch().await;
-            launched.map_err(|error| error.into_diagnostic(Severity::Error))
-        };
-        let launched = self.child.get_or_init(launch).await.as_ref();
-        launched.map_err(|failure| Error::new(&failure.summary).detail(&failure.detail))
+    pub(super) async fn started(&self) -> Result<&Child> {
+        let launch = async || self.launch().await.map_err(kept);
+        self.child.get_or_init(launch).await.as_ref().map_err(again)
     }
 
     async fn launch(&self) -> Result<Child> {
         let launch = Launch {
-            binary: location::locate(self.declared_path)?,
-            warden: Warden::Guard,
+            binary: self.binary.as_ref().map_err(again)?.clone(),
             echo: self.echo,
         };
         tracing::debug!("starting the fallback {}", launch.binary.display());
@@ -139,10 +137,10 @@ fn capabilities_in(schema: &ProviderSchema) -> pb::ServerCapabilities {
     schema.server_capabilities.unwrap_or_default()
 }
 
-/// Far cheaper than the schema, for a provider that has the call.
-async fn capabilities_in_metadata(child: &Child) -> Result<Option<pb::ServerCapabilities>> {
-    let reply = child.call_if_served(GET_METADATA, &[]).await?;
-    let metadata: pb::get_metadata::Response = decode(reply.unwrap_or_default())?;
-    let has_failed = metadata.diagnostics.iter().any(is_error);
-    Ok(metadata.server_capabilities.filter(|_| !has_failed))
+fn kept(error: Error) -> Diagnostic {
+    error.into_diagnostic(Severity::Error)
+}
+
+fn again(failure: &Diagnostic) -> Error {
+    Error::new(&failure.summary).detail(&failure.detail)
 }

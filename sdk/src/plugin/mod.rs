@@ -51,6 +51,15 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+/// For whole lines, which the host reads from stderr.
+fn write_to_host(lines: &str) {
+    #[cfg(unix)]
+    if output::write_apart(lines) {
+        return;
+    }
+    let _ = std::io::stderr().write_all(lines.as_bytes());
+}
+
 /// `versions` is like `5,6`. With none, any will do.
 fn allows(versions: Option<&str>, protocol: Protocol) -> bool {
     versions.is_none_or(|list| {
@@ -61,11 +70,7 @@ fn allows(versions: Option<&str>, protocol: Protocol) -> bool {
 
 impl Plugin {
     pub(crate) fn serve(self, launch: Launch) -> Result<()> {
-        #[cfg(unix)]
-        if launch == Launch::ByHost && output::relay::is_this_process() {
-            return output::relay::run().summary("Cannot relay the provider's output");
-        }
-        crate::run::panic::install_hook();
+        crate::run::panic::install_hook(write_to_host);
         log::install(launch);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -97,9 +102,6 @@ impl Plugin {
 
     async fn listen(self, launch: Launch) -> Result<()> {
         let protocol = self.negotiate(launch)?;
-        // Early, so that it starts up while the certificate is made.
-        #[cfg(unix)]
-        let output = (launch == Launch::ByHost).then(output::Output::start_relay);
         let host_certificate = variable("PLUGIN_CLIENT_CERT").filter(|_| launch == Launch::ByHost);
         let tls = host_certificate
             .map(|pem| tls::Identity::trusting(&pem))
@@ -124,9 +126,8 @@ impl Plugin {
         writeln!(std::io::stdout(), "{announcement}").summary("Cannot write the handshake")?;
         // A provider that prints little works as well without the relay.
         #[cfg(unix)]
-        let _output = output.map(|started| {
-            started
-                .and_then(output::Output::redirect)
+        let _output = (launch == Launch::ByHost).then(|| {
+            output::Redirection::start()
                 .inspect_err(|error| tracing::warn!("cannot relay output: {error}"))
         });
         tracing::debug!(

@@ -4,7 +4,6 @@ use crate::diagnostic::secrets;
 use crate::sync::lock;
 use crate::{Error, Result};
 use std::cell::{Cell, RefCell};
-use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard};
 
@@ -28,8 +27,8 @@ pub(crate) fn take_stray() -> Option<Error> {
 
 /// Records where handlers panic, and reports any other panic in the one form that Terraform shows
 /// with logging off.
-pub(crate) fn install_hook() {
-    panic::set_hook(Box::new(|info| {
+pub(crate) fn install_hook(write_to_host: fn(&str)) {
+    panic::set_hook(Box::new(move |info| {
         let payload = info.payload();
         let message = payload
             .downcast_ref::<String>()
@@ -42,7 +41,7 @@ pub(crate) fn install_hook() {
         } else {
             let report = secrets::redact(&report);
             // The host looks for this at the start of a line, and someone's may be unfinished.
-            let _ = std::io::stderr().write_all(format!("\npanic: {report}\n").as_bytes());
+            write_to_host(&format!("\npanic: {report}\n"));
             strays().get_or_insert(report);
         }
     }));

@@ -98,18 +98,37 @@ fn a_create_that_is_cut_short_says_that_the_object_may_exist(host: Host) {
     }
 }
 
-fn a_crash_shows_its_cause(host: Host) {
-    for (action, cause) in [("overflow", "stack overflow"), ("abort", "aborted")] {
-        // OpenTofu 1.11 drops a provider's stderr unless logging is on.
-        let mut tf = workspace(host);
-        if host == Host::TOFU {
-            tf.env("TF_LOG", "error");
-        }
-        let cli = start_apply(&mut tf, &unruly(action, ""));
-        let said = String::from_utf8(cli.wait_with_output().unwrap().stderr).unwrap();
-        assert_contains(&said, "fatal error: the provider");
-        assert_contains(&said, cause);
+fn a_crash_shows_the_panic_before_it(host: Host) {
+    // OpenTofu 1.11 drops a provider's stderr unless logging is on.
+    let mut tf = workspace(host);
+    if host == Host::TOFU {
+        tf.env("TF_LOG", "error");
     }
+    for (action, shown) in [
+        ("abort", "out of cheese"),
+        ("overflow", "Plugin did not respond"),
+    ] {
+        let cli = start_apply(&mut tf, &unruly(action, ""));
+        assert_contains(
+            String::from_utf8(cli.wait_with_output().unwrap().stderr).unwrap(),
+            shown,
+        );
+    }
+}
+
+#[test]
+fn main_runs_once_and_no_other_process_takes_its_output() {
+    let mut launch = tfsdk_tests::process::command(FIXTURE);
+    let folder = tempfile::tempdir().unwrap();
+    launch.env("FX_NOTE_MAIN", folder.path().join("calls.log"));
+    let process = tfsdk_tests::process::Process::start(&mut launch);
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let client = runtime.block_on(process.connect());
+    runtime.block_on(tfsdk_tests::call!(client, "GetMetadata", get_metadata {}));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("calls.log")).unwrap(),
+        "main \n"
+    );
 }
 
 fn checkpointed_secrets_and_strings_in_secret_json_are_struck(host: Host) {
@@ -155,7 +174,7 @@ run_under!(both_clis:
     output_of_any_length_reaches_the_log,
     the_host_does_not_wait_for_a_child_that_outlives_the_provider,
     a_create_that_is_cut_short_says_that_the_object_may_exist,
-    a_crash_shows_its_cause,
+    a_crash_shows_the_panic_before_it,
     checkpointed_secrets_and_strings_in_secret_json_are_struck,
     a_variable_stands_for_the_block_around_it,
     a_level_that_the_host_does_not_know_is_trace,

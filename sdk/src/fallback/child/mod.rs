@@ -1,7 +1,7 @@
 //! Another provider, launched and called as a host would. It knows no Terraform message.
 
 mod channel;
-pub(crate) mod guard;
+mod guard;
 mod handshake;
 mod output;
 mod process;
@@ -32,16 +32,7 @@ const KILL_LIMIT: Duration = Duration::from_millis(300);
 #[derive(Clone)]
 pub(crate) struct Launch {
     pub(crate) binary: PathBuf,
-    pub(crate) warden: Warden,
     pub(crate) echo: Echo,
-}
-
-/// Who kills a child that is no longer wanted.
-#[derive(Clone, Copy)]
-pub(crate) enum Warden {
-    /// It works even if this process is killed, but only in a program that runs [`crate::main`].
-    Guard,
-    ThisProcess,
 }
 
 /// A method's name in each protocol.

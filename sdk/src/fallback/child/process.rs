@@ -1,7 +1,8 @@
 //! A provider's process, from its start to its end.
 
+use super::Launch;
+use super::guard::Guard;
 use super::output::{Echo, LastWords};
-use super::{Launch, Warden, guard};
 use crate::Result;
 use crate::fallback::location::OVERRIDE_VARIABLE;
 use crate::rpc::COOKIE;
@@ -34,10 +35,16 @@ impl Process {
         let mut child = command(launch, client_pem)?.spawn()?;
         let stdout = child.stdout.take().expect("stdout is piped");
         let stderr = child.stderr.take().expect("stderr is piped");
+        let guard = Guard::over(&child)
+            .inspect_err(|error| tracing::warn!("the fallback may outlive a crash: {error}"));
         let unwanted = CancellationToken::new();
         let (report, ending) = watch::channel(None);
         let watched = watch_over(child, stderr, launch.echo, unwanted.clone());
-        tokio::spawn(async move { report.send(Some(watched.await)) });
+        tokio::spawn(async move {
+            let ending = watched.await;
+            drop(guard);
+            report.send(Some(ending))
+        });
         Ok((Self { unwanted, ending }, stdout))
     }
 
@@ -63,15 +70,10 @@ fn command(launch: &Launch, client_pem: &str) -> Result<Command> {
     // A bare name would be looked for in PATH.
     let program = std::path::absolute(&launch.binary)?;
     check_runnable(&program)?;
-    let mut command = match launch.warden {
-        Warden::Guard => guard::command(&program)?,
-        Warden::ThisProcess => {
-            let mut command = Command::new(program);
-            command.stdin(Stdio::null()).kill_on_drop(true);
-            command
-        }
-    };
+    let mut command = Command::new(program);
     command
+        .stdin(Stdio::null())
+        .kill_on_drop(true)
         .env("TF_PLUGIN_MAGIC_COOKIE", COOKIE)
         .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
         .env("PLUGIN_CLIENT_CERT", client_pem)
@@ -124,13 +126,8 @@ async fn watch_over(
 }
 
 async fn wait_or_kill(mut child: Child, unwanted: CancellationToken) -> String {
-    // Only a guard has one, and waiting would close it.
-    let lifeline = child.stdin.take();
     if unwanted.run_until_cancelled(child.wait()).await.is_none() {
-        match lifeline {
-            Some(lifeline) => drop(lifeline),
-            None => _ = child.start_kill(),
-        }
+        let _ = child.start_kill();
     }
     match child.wait().await {
         Ok(status) => status.to_string(),

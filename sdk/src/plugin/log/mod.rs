@@ -4,12 +4,8 @@ mod spans;
 
 use super::{Launch, variable};
 use crate::diagnostic::secrets;
-use crate::sync::lock;
 use serde_json::{Map, Value};
 use spans::Spans;
-use std::fs::File;
-use std::io::Write;
-use std::sync::Mutex;
 use std::time::SystemTime;
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
@@ -21,9 +17,6 @@ use tracing_core::span::Current;
 const TRANSPORT_CRATES: [&str; 5] = ["h2", "hyper", "hyper_util", "rustls", "tonic"];
 /// The host does not parse lines over 64 KiB, and JSON escapes can take six bytes for one.
 const MAX_FIELD_BYTES: usize = 8 << 10;
-
-/// Where records go, if not to stderr.
-static RELAY: Mutex<Option<File>> = Mutex::new(None);
 
 pub(super) fn level(launch: Launch) -> LevelFilter {
     match variable("TF_LOG_PROVIDER").or_else(|| variable("TF_LOG")) {
@@ -55,19 +48,6 @@ fn parse_level(level: &str) -> LevelFilter {
         "DEBUG" => LevelFilter::DEBUG,
         _ => LevelFilter::TRACE,
     }
-}
-
-#[cfg(unix)]
-pub(super) fn write_to(relay: File) {
-    *lock(&RELAY) = Some(relay);
-}
-
-fn write_record(record: &Value) {
-    let line = format!("{record}\n");
-    let _ = match &mut *lock(&RELAY) {
-        Some(relay) => relay.write_all(line.as_bytes()),
-        None => std::io::stderr().write_all(line.as_bytes()),
-    };
 }
 
 #[derive(Clone, Default)]
@@ -168,7 +148,7 @@ impl Subscriber for HostLog {
                 .to_string()
                 .into(),
         );
-        write_record(&Value::Object(line));
+        super::write_to_host(&format!("{}\n", Value::Object(line)));
     }
 }
 

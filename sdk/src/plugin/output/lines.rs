@@ -5,13 +5,10 @@ use std::io::Write;
 
 /// The host takes 64 KiB.
 const MAX_LINE_BYTES: usize = 60 << 10;
-/// How Rust's runtime starts the line that says why it aborts.
-const LAST_WORDS: [&str; 2] = ["fatal runtime error: ", "memory allocation of "];
 
 pub(super) struct Lines<W> {
     host: W,
     unfinished: Vec<u8>,
-    cause_of_death: Option<String>,
 }
 
 impl<W: Write> Lines<W> {
@@ -19,7 +16,6 @@ impl<W: Write> Lines<W> {
         Self {
             host,
             unfinished: Vec::new(),
-            cause_of_death: None,
         }
     }
 
@@ -49,22 +45,9 @@ impl<W: Write> Lines<W> {
         }
     }
 
-    /// Terraform shows a line that starts with `fatal error: ` even with logging off. Other output
-    /// is not quoted, since it may hold secrets.
-    pub(super) fn report_crash(mut self) {
-        let report = match self.cause_of_death.take() {
-            Some(cause) => format!("fatal error: the provider crashed: {cause}\n"),
-            None => "fatal error: the provider aborted, exited or was killed\n".to_owned(),
-        };
-        self.send(&report);
-    }
-
     fn send_line(&mut self) {
         let bytes = std::mem::take(&mut self.unfinished);
         let line = String::from_utf8_lossy(&bytes);
-        if LAST_WORDS.iter().any(|start| line.starts_with(start)) {
-            self.cause_of_death = Some(line.to_string());
-        }
         let prefix = if is_false_record(&line) {
             "[DEBUG] "
         } else {
@@ -74,7 +57,7 @@ impl<W: Write> Lines<W> {
     }
 
     /// With the host gone, output is still read, so that no handler blocks on it.
-    fn send(&mut self, text: &str) {
+    pub(super) fn send(&mut self, text: &str) {
         let _ = self.host.write_all(text.as_bytes());
     }
 }

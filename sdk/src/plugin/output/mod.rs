@@ -1,77 +1,92 @@
-//! Keeps the host's pipes from handlers and their children, which write to a relay instead.
+//! Keeps the host's pipes from handlers and their children, which write to a pipe of ours instead.
 //!
 //! The host stops reading stdout at a long line, and at exit waits for everyone who holds either
-//! pipe. The relay is a second run of this program, and not a thread, because a thread would die
-//! with the provider before it had passed on why the provider died.
+//! pipe. A thread relays what is printed. It dies with the process, so what Rust's runtime prints as it
+//! aborts, such as that the stack has overflowed, may not get through.
 
 mod lines;
-pub(super) mod relay;
 
-use super::log;
+use crate::sync::lock;
+use lines::Lines;
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::stdio::{dup2_stderr, dup2_stdout};
 use std::fs::File;
-use std::io::{self, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::AsFd;
+use std::sync::Mutex;
 
-/// Set for the run of this program that is to be the relay.
-const RELAY_VARIABLE: &str = "TFSDK_OUTPUT_RELAY";
-/// From the relay, that it is ready. From the provider, that it is ending in good order. No log
-/// record holds this byte.
-const ALL_IS_WELL: u8 = 0;
+/// The most that a pipe holds. A child may never stop writing.
+const BACKLOG_BYTES: u64 = 1 << 20;
 
-/// The provider's side of the relay. Dropping it ends the relay.
-pub(super) struct Output {
-    relay: Child,
-    pipe: PipeWriter,
-    /// No child inherits it, so it closes when the provider dies. It also carries the log's records,
-    /// which in `pipe` could be joined to someone's unfinished line.
-    lifeline: UnixStream,
-    host_stderr: OwnedFd,
-    is_redirected: bool,
+static RELAY: Mutex<Option<Relay>> = Mutex::new(None);
+
+struct Relay {
+    /// It stays open until the process ends, so that printing never fails.
+    pipe: PipeReader,
+    printed: Lines<File>,
 }
 
-impl Output {
-    pub(super) fn start_relay() -> io::Result<Self> {
-        let (relay_input, pipe) = io::pipe()?;
-        let (relay_lifeline, lifeline) = UnixStream::pair()?;
-        let host_stderr = io::stderr().as_fd().try_clone_to_owned()?;
-        let relay = Command::new(std::env::current_exe()?)
-            .arg0(std::env::args_os().next().unwrap_or_default())
-            .env(RELAY_VARIABLE, "1")
-            .stdin(relay_input)
-            .stdout(OwnedFd::from(relay_lifeline))
-            .spawn()?;
-        Ok(Self {
-            relay,
-            pipe,
-            lifeline,
-            host_stderr,
-            is_redirected: false,
-        })
-    }
-
-    /// Points stdout and stderr at the relay, once that is ready.
-    pub(super) fn redirect(mut self) -> io::Result<Self> {
-        self.lifeline.read_exact(&mut [0])?;
-        log::write_to(File::from(OwnedFd::from(self.lifeline.try_clone()?)));
-        self.is_redirected = true;
-        dup2_stdout(&self.pipe)?;
-        dup2_stderr(&self.pipe)?;
-        Ok(self)
+impl Relay {
+    fn pass_on_backlog(&mut self) {
+        let mut backlog = Vec::new();
+        // It fails once the pipe is empty.
+        let _ = (&self.pipe).take(BACKLOG_BYTES).read_to_end(&mut backlog);
+        self.printed.push(&backlog);
     }
 }
 
-impl Drop for Output {
+/// Dropping it gives the process the host's stderr back.
+pub(super) struct Redirection {
+    host_stderr: File,
+}
+
+impl Redirection {
+    pub(super) fn start() -> io::Result<Self> {
+        let host_stderr = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+        let (pipe, printing_end) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&pipe, true)?;
+        let watched = pipe.try_clone()?;
+        let printed = Lines::new(host_stderr.try_clone()?);
+        *lock(&RELAY) = Some(Relay { pipe, printed });
+        std::thread::Builder::new().spawn(move || relay(&watched))?;
+        dup2_stdout(&printing_end)?;
+        dup2_stderr(&printing_end)?;
+        Ok(Self { host_stderr })
+    }
+}
+
+impl Drop for Redirection {
     fn drop(&mut self) {
-        // Printing to a relay that has gone would panic.
-        if self.is_redirected {
-            let _ = dup2_stdout(&self.host_stderr);
-            let _ = dup2_stderr(&self.host_stderr);
+        let _ = io::stdout().flush();
+        let _ = dup2_stdout(&self.host_stderr);
+        let _ = dup2_stderr(&self.host_stderr);
+        if let Some(relay) = &mut *lock(&RELAY) {
+            relay.pass_on_backlog();
+            relay.printed.end_line();
         }
-        let _ = self.lifeline.write_all(&[ALL_IS_WELL]);
-        let _ = self.relay.wait();
     }
+}
+
+/// Returns when nobody can print to the pipe any more.
+fn relay(pipe: &PipeReader) {
+    loop {
+        let mut watched = [PollFd::new(pipe, PollFlags::IN)];
+        let is_woken = poll(&mut watched, None).is_ok();
+        if is_woken && !watched[0].revents().contains(PollFlags::IN) {
+            return;
+        }
+        let mut relay = lock(&RELAY);
+        let Some(relay) = &mut *relay else { return };
+        relay.pass_on_backlog();
+        if watched[0].revents().contains(PollFlags::HUP) {
+            return;
+        }
+    }
+}
+
+/// Writes whole lines straight to the host, which in the pipe could be joined to an unfinished one.
+/// Returns whether output is relayed.
+pub(super) fn write_apart(lines: &str) -> bool {
+    let mut relay = lock(&RELAY);
+    relay.as_mut().map(|it| it.printed.send(lines)).is_some()
 }

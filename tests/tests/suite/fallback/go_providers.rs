@@ -23,6 +23,25 @@ fn alike(tf: &mut Workspace, name: &str, step: impl Fn(&mut Workspace) -> Value)
     forwarded
 }
 
+/// They are only validated, since a plan would configure them.
+fn muxed_providers_validate_as_they_do_alone(host: Host) {
+    let examples = [
+        (
+            "vault",
+            resource("vault_policy", "name = \"a\"\npolicy = \"\""),
+        ),
+        ("grafana", resource("grafana_team", "name = \"a\"")),
+    ];
+    for (name, hcl) in examples {
+        let validate = |tf: &mut Workspace| {
+            printed(tf.configure(&hcl), &["validate", "-json"])["error_count"].take()
+        };
+        assert_eq!(alike(&mut forwarded(host, name), name, validate), 0);
+    }
+}
+
+run_under!(both_clis: muxed_providers_validate_as_they_do_alone);
+
 fn printed(tf: &Workspace, arguments: &[&str]) -> Value {
     serde_json::from_slice(&tf.command(arguments).output().unwrap().stdout).unwrap()
 }

@@ -55,9 +55,35 @@ fn a_crash_report_is_quoted() {
             "TFSDK_FALLBACK",
             tfsdk_tests::checkout().join("tests/fixture/child"),
         )
-        .try_apply(&resource("fx_unruly", "action = \"overflow\""))
+        .try_apply(&resource("fx_unruly", "action = \"abort\""))
         .assert_error("The fallback provider crashed")
-        .assert_error("stack overflow");
+        .assert_error("out of cheese");
+}
+
+#[test]
+fn main_runs_once_with_a_fallback_that_starts_after_the_file_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let binary = folder.path().join("provider");
+    // Not `fs::copy`, whose open file a test that starts a process meanwhile would inherit.
+    crate::succeed(std::process::Command::new("cp").arg(FIXTURE).arg(&binary));
+    let mut launch = command(&binary);
+    launch.env("TFSDK_FALLBACK", go("random"));
+    let process = Process::start(
+        launch
+            .env("FX_RELEASE", "forwarding")
+            .env("FX_NOTE_MAIN", folder.path().join("calls.log")),
+    );
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let client = runtime.block_on(process.connect());
+    fs::remove_file(&binary).unwrap();
+    write_script(&binary, "exit 1");
+    let schema = runtime.block_on(call!(client, "GetProviderSchema", get_provider_schema {}));
+    assert_eq!(text(&schema.diagnostics), "");
+    assert!(schema.resource_schemas.contains_key("random_pet"));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("calls.log")).unwrap(),
+        "main forwarding\n"
+    );
 }
 
 #[test]

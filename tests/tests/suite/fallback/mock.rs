@@ -44,10 +44,12 @@ impl Mocked {
         let socket = folder.path().join("socket");
         let (acceptor, certificate) = tls();
         let program = folder.path().join("program");
-        let handshake = format!("1|5|unix|{}|grpc|{certificate}", socket.display());
+        let handshake = format!("1|5|unix|{}.$$|grpc|{certificate}", socket.display());
+        // Each launch has a name of its own for the socket, since the provider removes that.
+        let link = format!("ln '{0}' '{0}'.$$", socket.display());
         write_script(
             &program,
-            &format!("echo $$ >child; echo '{handshake}'; exec sleep 600"),
+            &format!("echo $$ >child; {link}; echo \"{handshake}\"; exec sleep 600"),
         );
         let script = Arc::default();
         tokio::spawn(serve(
@@ -108,12 +110,12 @@ fn tls() -> (TlsAcceptor, String) {
 }
 
 async fn serve(listener: UnixListener, acceptor: TlsAcceptor, script: Arc<Mutex<Script>>) {
-    let (socket, _) = listener.accept().await.unwrap();
-    let secured = TokioIo::new(acceptor.accept(socket).await.unwrap());
-    let service = hyper::service::service_fn(|request| answer(request, script.clone()));
-    let server = http2::Builder::new(TokioExecutor::new());
-    // It fails when the test kills the provider.
-    let _ = server.serve_connection(secured, service).await;
+    while let Ok((socket, _)) = listener.accept().await {
+        let secured = TokioIo::new(acceptor.accept(socket).await.unwrap());
+        let script = script.clone();
+        let service = hyper::service::service_fn(move |request| answer(request, script.clone()));
+        tokio::spawn(http2::Builder::new(TokioExecutor::new()).serve_connection(secured, service));
+    }
 }
 
 async fn answer(

@@ -21,6 +21,8 @@ fn go(name: &str) -> PathBuf {
         "time" => "0.14.0",
         "local" => "2.9.0",
         "postgresql" => "1.26.0",
+        "vault" => "5.9.0",
+        "grafana" => "4.29.0",
         _ => panic!("no version of {name} is pinned"),
     };
     tool(&format!("terraform-provider-{name}"), version)

@@ -20,10 +20,10 @@ fn value(msgpack: &[u8]) -> Option<pb::DynamicValue> {
     })
 }
 
-/// It has every capability, and says so in its metadata.
+/// It has every capability, and says so in its schema.
 async fn modern() -> Mocked {
     let mocked = Mocked::start().await;
-    let metadata = pb::get_metadata::Response {
+    let schema = v5::get_provider_schema::Response {
         server_capabilities: Some(pb::ServerCapabilities {
             plan_destroy: true,
             get_provider_schema_optional: true,
@@ -32,7 +32,7 @@ async fn modern() -> Mocked {
         }),
         ..Default::default()
     };
-    mocked.reply("GetMetadata", metadata.encode_to_vec());
+    mocked.reply("GetSchema", schema.encode_to_vec());
     mocked
 }
 
@@ -135,9 +135,9 @@ async fn the_provider_block_is_sent_once_when_it_is_first_needed() {
     let (methods, requests): (Vec<_>, Vec<_>) = mocked.take_calls().into_iter().unzip();
     assert_eq!(
         methods.join(" "),
-        "GetMetadata PrepareProviderConfig Configure ReadDataSource ReadDataSource Stop"
+        "PrepareProviderConfig Configure ReadDataSource ReadDataSource Stop"
     );
-    assert_eq!(requests[2], configure);
+    assert_eq!(requests[1], configure);
 }
 
 #[tokio::test]
@@ -158,7 +158,7 @@ async fn an_old_fallback_is_asked_for_its_schema_first_and_plans_no_destroy() {
     assert_eq!(text(&destroy.diagnostics), "");
     assert_eq!(destroy.planned_state, value(NULL));
     assert_eq!(destroy.planned_private, "kept");
-    assert_eq!(mocked.take_methods(), ["GetMetadata", "GetSchema"]);
+    assert_eq!(mocked.take_methods(), ["GetSchema"]);
 
     mocked.reply("PlanResourceChange", []);
     plan(EMPTY_OBJECT).await;
