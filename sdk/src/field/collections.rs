@@ -92,7 +92,7 @@ macro_rules! sets {
             const TRAITS: Traits = Traits::NOT_TEXT;
 
             fn shape() -> Shape {
-                Shape::set(T::shape())
+                Shape::set(T::shape()).merged_by(|value| Self::from_value(value.clone())?.to_value())
             }
 
             fn from_value(value: Value) -> Result<Self, ValueError> {

@@ -3,6 +3,7 @@ use crate::value::{Type, Value, ValueError};
 use std::sync::Arc;
 
 pub(crate) type Check = fn(&Value) -> Result<(), ValueError>;
+pub(crate) type Merging = fn(&Value) -> Result<Value, ValueError>;
 pub(crate) type CanonicalForm = fn(&Value) -> Option<Value>;
 pub(crate) type Equality = fn(&Value, &Value) -> bool;
 
@@ -21,6 +22,8 @@ pub struct Shape {
     /// Whether SDKv2 may have stored it, so that its zero value and null mean the same.
     pub(crate) zero_is_unset: bool,
     pub(crate) check: Option<Check>,
+    /// What is left of a set in a Rust type that drops the elements which it finds equal.
+    pub(crate) merging: Option<Merging>,
     pub(crate) equality: Option<Equality>,
     pub(crate) canonical_form: Option<CanonicalForm>,
     /// Whether it is a string that holds a JSON document.
@@ -57,6 +60,7 @@ impl Shape {
             is_single: false,
             zero_is_unset: false,
             check: None,
+            merging: None,
             equality: None,
             canonical_form: None,
             holds_json: false,
@@ -167,6 +171,12 @@ impl Shape {
     #[must_use]
     pub(crate) fn keyed_by(mut self, canonical_form: CanonicalForm) -> Self {
         self.canonical_form = Some(canonical_form);
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn merged_by(mut self, merging: Merging) -> Self {
+        self.merging = Some(merging);
         self
     }
 

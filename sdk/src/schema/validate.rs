@@ -79,6 +79,12 @@ impl Validation {
         self.secret |= shape.is_secret();
         let start = self.found.len();
         self.contents(shape, value);
+        if self.may_decode(value, start) && loses_an_element(shape, value) {
+            self.fail(
+                "Duplicate element",
+                "has two elements that the provider takes for the same; remove one",
+            );
+        }
         match shape
             .check
             .filter(|_| self.may_decode(value, start))
@@ -222,6 +228,30 @@ impl Validation {
         }
         self.value(&attribute.shape, value);
     }
+}
+
+/// Elements that mean the same by their type's equality may merge, since the result then means the same too.
+fn loses_an_element(set: &Shape, value: &Value) -> bool {
+    let (Some(merge), Some(element)) = (
+        set.merging.filter(|_| value.child_count() > 1),
+        set.element(),
+    ) else {
+        return false;
+    };
+    let given = set.as_handlers_see(value);
+    let Some(left) = merge(&given)
+        .ok()
+        .filter(|it| it.child_count() < given.child_count())
+    else {
+        return false;
+    };
+    let left = element.index_by_meaning(left.items());
+    let is_kept = |item: &Value| {
+        left.candidates(item)
+            .iter()
+            .any(|it| element.means_same(item, it))
+    };
+    !given.items().iter().all(is_kept)
 }
 
 /// Whether two elements, with their defaults, are known to have the same `identity`.
