@@ -47,8 +47,10 @@ impl<P> Call<'_, P> {
                 .await;
         }
         let route = self.definition.create_route();
+        let cx = &self.cx.until_stored();
+        let persistent = Call { cx, ..*self };
         let answer = match self.send_creation(&route, object, &vacancy).await? {
-            Some(reply) => self.follow_creation(&route, &reply, object).await?,
+            Some(reply) => persistent.follow_creation(&route, &reply, object).await?,
             None => Document::Null,
         };
         self.finish_creation(object, answer).await
@@ -165,7 +167,11 @@ impl<P> Call<'_, P> {
             } else {
                 AFTER_SILENCE
             };
-            match self.find_own_work(object, vacancy, time).await {
+            let cx = &self.cx.until_stored();
+            match (Call { cx, ..*self })
+                .find_own_work(object, vacancy, time)
+                .await
+            {
                 Ok(true) => break,
                 Ok(false) if is_repeated => earlier = Some(error),
                 _ => return Err(self.may_exist(error, object)),

@@ -13,12 +13,16 @@ use std::time::Instant;
 /// A handler's link to its provider `P` and to the request that it serves.
 pub struct Context<P> {
     pub(crate) scope: Arc<Scope>,
+    is_persistent: bool,
     provider: PhantomData<fn() -> P>,
 }
 
 impl<P> Clone for Context<P> {
     fn clone(&self) -> Self {
-        Self::new(&self.scope)
+        Self {
+            is_persistent: self.is_persistent,
+            ..Self::new(&self.scope)
+        }
     }
 }
 
@@ -26,6 +30,7 @@ impl<P> Context<P> {
     pub(crate) fn new(scope: &Arc<Scope>) -> Self {
         Self {
             scope: scope.clone(),
+            is_persistent: false,
             provider: PhantomData,
         }
     }
@@ -130,11 +135,26 @@ impl<P> Context<P> {
         self.scope.interrupt.deadline().map(Into::into)
     }
 
-    /// Fails if the user has pressed Ctrl-C or the call has timed out. The handler then has five
-    /// seconds to return before it is dropped.
+    /// For a create that must wait to learn its object's ID: a context whose waits go on after Ctrl-C,
+    /// until there is a [checkpoint](Self::checkpoint). They still end at the timeout.
+    pub fn until_stored(&self) -> Self {
+        Self {
+            is_persistent: true,
+            ..self.clone()
+        }
+    }
+
+    /// Fails if the user has pressed Ctrl-C or the call has timed out. The handler then has five seconds
+    /// to return before it is dropped. After Ctrl-C, those of a create start at its first checkpoint.
     pub fn check_interrupted(&self) -> Result<()> {
-        if self.scope.interrupt.is_requested() {
-            Err(self.scope.interrupt.error())
+        let interrupt = &self.scope.interrupt;
+        let is_spared = self.is_persistent
+            && interrupt
+                .until_stored
+                .get()
+                .is_some_and(|it| !it.is_cancelled());
+        if interrupt.is_requested() && !is_spared {
+            Err(interrupt.error())
         } else {
             Ok(())
         }
@@ -144,12 +164,13 @@ impl<P> Context<P> {
     /// fails. A child process started with `kill_on_drop` dies with it.
     pub async fn interruptible<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         self.check_interrupted()?;
-        self.scope
-            .interrupt
-            .stop_requested
-            .run_until_cancelled(work)
-            .await
-            .ok_or_else(|| self.scope.interrupt.error())
+        let interrupt = &self.scope.interrupt;
+        tokio::select! {
+            biased;
+            done = work => Ok(done),
+            () = interrupt.stop_requested.cancelled(), if !self.is_persistent => Err(interrupt.error()),
+            () = interrupt.until_may_be_dropped(), if self.is_persistent => Err(interrupt.error()),
+        }
     }
 
     /// Repeats `attempt` while it fails with a [`retryable`](Error::retryable) error, with the

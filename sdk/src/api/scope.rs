@@ -90,6 +90,7 @@ impl Scope {
             self.secrets.learn(schema.shape.secrets_in(&value));
         }
         self.checkpoints.save(object, newly_applied);
+        self.interrupt.allow_dropping();
     }
 
     pub(super) fn changed(&self, paths: &[Path]) -> bool {

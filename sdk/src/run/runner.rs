@@ -38,7 +38,7 @@ impl Runner {
     ) -> Self {
         let interrupt = Interrupt {
             stop_requested,
-            timeout: OnceLock::new(),
+            ..Interrupt::default()
         };
         Self {
             interrupt: Arc::new(interrupt),
@@ -64,13 +64,21 @@ impl Runner {
         self.interrupt
             .timeout
             .get_or_init(|| Timeout { limit, deadline });
-        let stop_requested = self.interrupt.stop_requested.clone();
+        let interrupt = self.interrupt.clone();
         let timer = async move {
             tokio::time::sleep_until(deadline).await;
-            stop_requested.cancel();
+            interrupt.stop_requested.cancel();
+            interrupt.allow_dropping();
         };
         self.timer
             .get_or_init(|| self.clock.spawn(timer).abort_handle());
+    }
+
+    /// The host waits for the handler, and ends the process if the user insists.
+    pub(crate) fn spare_until_stored(&self) {
+        self.interrupt
+            .until_stored
+            .get_or_init(CancellationToken::new);
     }
 
     pub(crate) fn abort(&self) {
@@ -108,7 +116,7 @@ impl Runner {
     async fn until_dropped(&self, task: Task<'_, ()>) -> Result<()> {
         self.is_unfinished.store(true, Ordering::Relaxed);
         let out_of_grace = async {
-            self.interrupt.stop_requested.cancelled().await;
+            self.interrupt.until_may_be_dropped().await;
             tokio::time::sleep(GRACE).await;
         };
         tokio::select! {

@@ -100,7 +100,7 @@ impl Supervisor {
 
 /// Ends only when a handler should have been dropped by now, and so must be blocking its thread.
 async fn until_blocked(runner: &Runner) -> Error {
-    runner.interrupt.stop_requested.cancelled().await;
+    runner.interrupt.until_may_be_dropped().await;
     tokio::time::sleep(GRACE + UNWINDING).await;
     runner
         .interrupt
