@@ -163,6 +163,25 @@ impl<'e> Options<'e> {
         Some(entry.key)
     }
 
+    /// The key of `name = false`. Any other use of the name is left unread.
+    pub(crate) fn denial(&mut self, name: &'static str) -> Option<Ident> {
+        let is_false = |value| matches!(literal(value), Some(Lit::Bool(it)) if !it.value);
+        let (index, key) = self
+            .unread
+            .iter()
+            .enumerate()
+            .find_map(|(index, item)| match item {
+                Item::Entry(Entry {
+                    key,
+                    form: Form::Value(value),
+                }) if key == name && is_false(value) => Some((index, key.clone())),
+                _ => None,
+            })?;
+        self.unread.remove(index);
+        self.found.push(key.clone());
+        Some(key)
+    }
+
     /// The value in `name = value`.
     pub(crate) fn value<T: Parse>(&mut self, name: &'static str) -> Option<T> {
         let entry = self.one(name)?;

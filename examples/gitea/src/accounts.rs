@@ -45,7 +45,6 @@ pub(crate) struct User {
     #[rest(update_only)]
     prohibit_login: bool,
     /// Gitea's number for them.
-    #[tf(stable)]
     id: Computed<u64>,
 }
 
@@ -78,7 +77,6 @@ pub(crate) struct Organization {
     #[tf(default)]
     repo_admin_change_team_access: bool,
     /// Gitea's number for it.
-    #[tf(stable)]
     id: Computed<u64>,
 }
 

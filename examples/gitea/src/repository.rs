@@ -42,7 +42,6 @@ pub(crate) struct Repository {
     #[tf(optional, stable)]
     default_branch: Computed<String>,
     /// Gitea's number for it.
-    #[tf(stable)]
     id: Computed<u64>,
     /// Where to clone it from over HTTP.
     clone_url: Computed<String>,

@@ -19,6 +19,12 @@ pub(crate) struct FieldOptions {
     pub(crate) alias: Vec<Expr>,
     pub(crate) replace: Option<Ident>,
     pub(crate) stable: Option<Ident>,
+    /// `stable = false`
+    pub(crate) unstable: Option<Ident>,
+    /// `sensitive = false`
+    pub(crate) never_secret: Option<Ident>,
+    /// No option, but what `#[rest]` finds in a path.
+    pub(crate) parent: Option<Ident>,
     pub(crate) optional: Option<Ident>,
     pub(crate) required: Option<Ident>,
     pub(crate) sensitive: Option<Ident>,
@@ -45,6 +51,8 @@ impl FieldOptions {
         use Place::{Flattened, Private, Variant};
 
         let mut reader = Reader::new(options);
+        let unstable = reader.read(&[], |it| it.denial("stable"));
+        let never_secret = reader.read(&[Variant], |it| it.denial("sensitive"));
         Self {
             private: reader.read(&[Private], |it| it.flag("private")),
             flatten: reader.read(&[Flattened], |it| it.flag("flatten")),
@@ -54,6 +62,9 @@ impl FieldOptions {
             alias: reader.read(&[Variant], |it| one_or_several(it, "alias")),
             replace: reader.read(&[Variant, Flattened], |it| it.flag("replace")),
             stable: reader.read(&[Flattened], |it| it.flag("stable")),
+            unstable,
+            never_secret,
+            parent: None,
             optional: reader.read(&[], |it| it.flag("optional")),
             required: reader.read(&[Flattened], |it| it.flag("required")),
             sensitive: reader.read(&[Variant, Flattened], |it| it.flag("sensitive")),
@@ -80,6 +91,9 @@ impl FieldOptions {
         let mut calls = Calls::default();
         calls.flag(self.replace.as_ref());
         calls.flag(self.stable.as_ref());
+        calls.push(self.unstable.as_ref().map(|_| quote!(.unstable())));
+        calls.push(self.never_secret.as_ref().map(|_| quote!(.never_secret())));
+        calls.flag(self.parent.as_ref());
         calls.flag(self.optional.as_ref());
         calls.flag(self.required.as_ref());
         calls.flag(self.sensitive.as_ref());

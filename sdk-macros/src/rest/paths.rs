@@ -48,6 +48,18 @@ impl Rest {
         for field in &mut object.fields {
             let name = field.name.value();
             let flag = |option: &str| Ident::new(option, field.ident.span());
+            let is_own = self
+                .path
+                .value()
+                .trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .is_some_and(|last| {
+                    last.contains(&format!("{{{name}}}")) || last.contains(&format!("{{+{name}}}"))
+                });
+            if !is_own && (keys.contains(&name) || parents.contains(&name)) {
+                field.options.parent = Some(flag("parent"));
+            }
             if keys.contains(&name) {
                 field.options.identity.get_or_insert(flag("identity"));
             } else if parents.contains(&name) {

@@ -39,7 +39,7 @@ pub trait Hooks: Configure {
         Ok(())
     }
 
-    /// Adjusts every resource that `read` or `list` has found.
+    /// Adjusts every resource that `read`, `import` or `list` has found.
     fn after_read(type_name: &str, found: &mut Attributes, cx: &Context<Self>) -> Result<()> {
         let _ = (type_name, found, cx);
         Ok(())

@@ -238,7 +238,7 @@ impl Draft {
         let prior = path.find(&scope.prior);
         if value.is_wholly_known() && Likeness::Strict.holds(shape, &value, prior) {
             value = prior.clone();
-        } else if attribute.replace && !scope.prior.is_null() {
+        } else if attribute.replace && !attribute.is_frozen && !scope.prior.is_null() {
             self.replace.push(path.clone());
         }
         *slot = value;

@@ -44,15 +44,16 @@ impl Request for ApplyResourceChange {
         let (mut prior, mut planned) = self.decode(resource, call)?;
         let (schema, Memory { notes, gaps }) = (resource.schema(), &*call.memory);
         prior.private.load_notes(notes);
+        let config = call.decode_config(resource.schema(), &self.config)?;
         // What an import could not read may be taken to be as planned, and so be no work for `update`.
-        let unrecorded = Unrecorded::load(&prior.private);
-        let adopted = unrecorded.adopt(schema, prior.state, &planned);
-        prior.state = unrecorded.with_stand_ins(schema, adopted, gaps);
+        let unrecorded = Unrecorded::load(&prior.private, schema, &prior.state);
+        prior.state = unrecorded
+            .prior_for(schema, prior.state, &planned, &config, gaps)
+            .state;
         unrecorded
             .less_recorded(schema, &mut planned)
             .store(&mut prior.private);
         let ignored = unrecorded.fill_ignored(schema, &mut planned, gaps);
-        let config = call.decode_config(resource.schema(), &self.config)?;
         let meta = engine.decode_meta(&self.provider_meta, call)?;
         let reply = |mut applied: Instance| {
             ignored.erase(schema, &mut applied.state);
@@ -125,7 +126,7 @@ impl ApplyResourceChange {
             say_if_object_may_exist(call);
         }
         let mut salvaged = salvage(resource.schema(), prior, &planned, call);
-        let unrecorded = Unrecorded::load(&salvaged.private);
+        let unrecorded = Unrecorded::load(&salvaged.private, resource.schema(), &salvaged.state);
         unrecorded
             .less_recorded(resource.schema(), &mut salvaged.state)
             .store(&mut salvaged.private);
@@ -161,6 +162,7 @@ impl Change<'_> {
             ..
         } = self;
         let schema = resource.schema();
+        call.runner.spare_until_stored();
         start_timeout(resource, Operation::Create, &scope.desired, call);
         let mut object = self.planned_object()?;
         if let Err(error) = resource

@@ -32,7 +32,7 @@ impl Breach<'_> {
             ),
             Fault::Changed if self.attribute.shape.computed => format!(
                 "`{handler}` changed `{field}` from its planned value. Set it only while it is unset; or, if updates \
-                 may change it, remove `stable`."
+                 may change it, write `#[tf(stable = false)]`."
             ),
             Fault::Changed => format!(
                 "`{handler}` changed `{field}` from its planned value. Leave it alone; or give its type semantic \

@@ -5,6 +5,7 @@ use super::settle::settle_found;
 use super::unrecorded::Unrecorded;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
 use crate::api::import::no_import;
+use crate::api::scope::Scope;
 use crate::registry::resource::ResourceType;
 use crate::value::Value;
 use crate::{Attributes, Deferral, Error, Operation, Result};
@@ -52,10 +53,18 @@ impl Request for ImportResourceState {
         if let Some(reason) = engine.session.deferral(self.host) {
             return self.defer(reason, engine, call);
         }
-        let found = self.find(engine, resource, call)?.ok_or_else(|| {
+        let scope = Arc::new(call.scope(&resource.object_type, Some(engine.session.client()?)));
+        let mut found = self.find(resource, &scope, call)?.ok_or_else(|| {
             Error::new("Nothing to import")
                 .detail("The provider found no object with this ID or identity.")
         })?;
+        if let Some(hook) = engine.provider().hooks.after_read {
+            // An import may leave to `read` what the hook needs, and the hook then runs again.
+            let mut adjusted = found.clone();
+            if hook(&mut adjusted, &scope).is_ok() {
+                found = adjusted;
+            }
+        }
         let mut instance = settle_found(resource.schema(), found, "import", call);
         Unrecorded::take_from(resource.schema(), &mut instance.state, &call.memory.gaps)
             .store(&mut instance.private);
@@ -71,17 +80,16 @@ impl Request for ImportResourceState {
 impl ImportResourceState {
     fn find(
         &self,
-        engine: &Engine,
         resource: &ResourceType,
+        scope: &Arc<Scope>,
         call: &Call,
     ) -> Result<Option<Attributes>> {
         let identity = self.decode_identity(resource, call)?;
-        let scope = Arc::new(call.scope(&resource.object_type, Some(engine.session.client()?)));
         start_timeout(resource, Operation::Read, &Value::Null, call);
         let options = &resource.options;
         if identity.is_null() {
             let import = options.import.as_ref().ok_or_else(|| no_import("an ID"))?;
-            return import.call(&mut self.id.clone(), &scope, &call.runner);
+            return import.call(&mut self.id.clone(), scope, &call.runner);
         }
         let importer = options
             .import_by_identity
@@ -89,7 +97,7 @@ impl ImportResourceState {
             .ok_or_else(|| no_import("an identity"))?;
         importer.import.call(
             &mut Attributes::from_value_of_object(identity)?,
-            &scope,
+            scope,
             &call.runner,
         )
     }

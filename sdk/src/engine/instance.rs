@@ -68,8 +68,11 @@ impl Instance {
 
     /// As a handler gets it: the state, joined by the private fields.
     pub(super) fn attributes(&self, schema: &Schema, gaps: &Gaps) -> Result<Attributes> {
-        let mut state =
-            Unrecorded::load(&self.private).with_stand_ins(schema, self.state.clone(), gaps);
+        let mut state = Unrecorded::load(&self.private, schema, &self.state).with_stand_ins(
+            schema,
+            self.state.clone(),
+            gaps,
+        );
         schema.shape.erase_unwritten_zeros(&mut state, &Value::Null);
         self.private.join(state, schema)
     }

@@ -69,7 +69,7 @@ impl Request for ListResource {
 struct Listing {
     request: ListResource,
     resource: Arc<ResourceType>,
-    after_read: AfterRead,
+    after_read: Option<AfterRead>,
     scope: Arc<Scope>,
     call: Arc<Call>,
     sent: i64,
@@ -90,7 +90,9 @@ impl Listing {
     }
 
     fn result(&self, display_name: String, mut found: Attributes) -> Result<ListResult> {
-        (self.after_read)(&mut found, &self.scope)?;
+        if let Some(hook) = self.after_read {
+            hook(&mut found, &self.scope)?;
+        }
         let schema = self.resource.schema();
         let instance = settle_found(schema, found, "list", &self.call);
         let identity = instance.encode_identity(&self.resource, &self.call);

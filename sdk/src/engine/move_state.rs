@@ -42,7 +42,7 @@ impl Request for MoveResourceState {
         let mut moved = settle_converted(target.schema(), converted, "the move", call);
         restore_timeouts(target, &mut moved.state, json);
         restore_spellings(&target.schema().shape, &mut moved.state, json);
-        let unrecorded = Unrecorded::load(&self.private());
+        let unrecorded = Unrecorded::load(&self.private(), target.schema(), &moved.state);
         unrecorded.erase(target.schema(), &mut moved.state);
         unrecorded.store(&mut moved.private);
         moved.encode(target, call)

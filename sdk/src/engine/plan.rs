@@ -72,7 +72,7 @@ impl PlanResourceChange {
         let resource = engine.provider().resources.get(&self.type_name)?;
         let schema = resource.schema();
         let Instance {
-            state: mut prior,
+            state: prior,
             mut private,
         } = Instance::decode(&self.prior, resource, call)?;
         let mut config = call.decode_config(schema, &self.config)?;
@@ -80,20 +80,17 @@ impl PlanResourceChange {
         written.honour_ignored_changes(&mut config, &prior);
         let stored = schema.has_unordered().then(|| prior.clone());
         let mut desired = desired(schema, config.clone());
-        let unrecorded = Unrecorded::load(&private);
+        let unrecorded = Unrecorded::load(&private, schema, &prior);
         let reasons = replacement_reasons(schema, &desired, &prior, &unrecorded);
+        let assumed = unrecorded.prior_for(schema, prior, &desired, &config, &call.memory.gaps);
         if reasons.is_empty() {
-            warn_of_trust(
-                unrecorded.taken_on_trust(schema, &mut prior, &desired),
-                call,
-            );
+            warn_of_trust(assumed.taken_on_trust, call);
         }
-        let adopted = unrecorded.adopt(schema, prior, &desired);
         let ignored = unrecorded.fill_ignored(schema, &mut desired, &call.memory.gaps);
         let scope = Arc::new(Scope {
             desired,
             config,
-            prior: unrecorded.with_stand_ins(schema, adopted, &call.memory.gaps),
+            prior: assumed.state,
             meta: engine.decode_meta(&self.provider_meta, call)?,
             ..call.scope(&resource.object_type, engine.session.client_if_known()?)
         });
@@ -138,8 +135,8 @@ fn warn_of_trust(names: BTreeSet<String>, call: &Call) {
         return;
     }
     call.diagnostics.warn(Error::new("Stored without being checked").detail(format!(
-        "The import could not read {}. This plan takes the object to be as configured there, and changes only the \
-         state. If it is not, apply with `-replace`.",
+        "The import could not read {}. This plan stores the configured value or the default, and does not give \
+it to the object. If the object has another, write a value that can be updated, or apply with `-replace`.",
         list_names(names, "or")
     )));
 }

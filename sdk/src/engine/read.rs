@@ -6,9 +6,11 @@ use super::unreadable::keep_unreadable;
 use super::unrecorded::Unrecorded;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
 use crate::api::scope::{Memory, Scope};
+use crate::registry::hooks::AfterRead;
 use crate::registry::resource::ResourceType;
+use crate::schema::Attribute;
 use crate::value::Value;
-use crate::{Deferral, Error, Operation, Result};
+use crate::{Attributes, Deferral, Error, Operation, Result};
 use std::sync::Arc;
 
 pub(crate) struct ReadResource {
@@ -71,6 +73,38 @@ impl Request for ReadResource {
     }
 }
 
+/// The hook may give the same object other arguments than it did before, as when a default tag has
+/// changed. That is no reason to replace the object, so those that would replace it stay as they were read.
+fn after_read(
+    hook: AfterRead,
+    found: &mut Attributes,
+    mut stored: Attributes,
+    scope: &Arc<Scope>,
+) -> Result<()> {
+    let as_read = found.clone();
+    hook(found, scope)?;
+    let attributes = scope
+        .schema()
+        .map_or(&[][..], |it| it.shape.attributes())
+        .iter();
+    let is_same = |it: &Attribute, a: &Attributes, b: &Attributes| {
+        it.shape.means_same(a.value(&it.name), b.value(&it.name))
+    };
+    let replaces = |it: &Attribute| it.replace || it.shape.any_attribute(&|it| it.replace);
+    let adjusted =
+        Vec::from_iter(attributes.filter(|it| replaces(it) && !is_same(it, found, &as_read)));
+    if adjusted.is_empty() {
+        return Ok(());
+    }
+    hook(&mut stored, scope)?;
+    for attribute in adjusted {
+        if is_same(attribute, found, &stored) {
+            found.set_value(&attribute.name, as_read.value(&attribute.name).clone());
+        }
+    }
+    Ok(())
+}
+
 fn refresh(
     engine: &Engine,
     resource: &ResourceType,
@@ -94,7 +128,7 @@ fn refresh(
     });
     start_timeout(resource, Operation::Read, &prior.state, call);
     let Memory { notes, gaps } = &*call.memory;
-    let unrecorded = Unrecorded::load(&prior.private);
+    let unrecorded = Unrecorded::load(&prior.private, schema, &prior.state);
     unrecorded.erase(schema, &mut prior.state);
     prior.private.load_notes(notes);
     let mut object = prior.attributes(schema, gaps)?;
@@ -104,7 +138,9 @@ fn refresh(
         .call(&mut object, &scope, &call.runner)?
     {
         Some(mut found) => {
-            (engine.provider().hooks.after_read)(&mut found, &scope)?;
+            if let Some(hook) = engine.provider().hooks.after_read {
+                after_read(hook, &mut found, prior.attributes(schema, gaps)?, &scope)?;
+            }
             keep_unreadable(schema, &mut found, &prior.state);
             let settled = settle(
                 schema,

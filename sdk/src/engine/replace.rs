@@ -109,6 +109,17 @@ fn elements_without_keys_stay(
     prior: &Value,
 ) -> bool {
     let agree = |new: &Value, old: &Value| !has_reason(element, new, old);
+    // An element that has kept its other arguments is the same element, so it must agree.
+    let (desired, prior) = &unpaired(Pairing::OtherArguments(&agree), collection, desired, prior);
+    let (edited, _) = unpaired(
+        Pairing::OtherArguments(&|_, _| true),
+        collection,
+        desired,
+        prior,
+    );
+    if edited.child_count() < desired.child_count() {
+        return false;
+    }
     let count_pairs = |new: &Value, old: &Value| {
         let partners = Pairing::Replacement(&agree).partners(collection, new, old);
         partners.into_iter().flatten().flatten().count()
@@ -117,6 +128,24 @@ fn elements_without_keys_stay(
     let needy_old = elements_where(prior, |old| !agree(&Value::Null, old));
     count_pairs(&needy_new, prior) == needy_new.child_count()
         && count_pairs(desired, &needy_old) == needy_old.child_count()
+}
+
+/// The elements of each side that have no partner.
+fn unpaired(
+    pairing: Pairing<'_>,
+    collection: &Shape,
+    desired: &Value,
+    prior: &Value,
+) -> (Value, Value) {
+    let counterparts = pairing.counterparts(collection, desired, prior);
+    let new = collection
+        .children(desired)
+        .filter(|it| counterparts.of(it.place).is_none());
+    let old = counterparts.left_over(collection, desired).into_iter();
+    (
+        Value::List(new.map(|it| it.value.clone()).collect()),
+        Value::List(old.map(|it| it.value.clone()).collect()),
+    )
 }
 
 fn elements_where(collection: &Value, test: impl Fn(&Value) -> bool) -> Value {

@@ -93,8 +93,52 @@ impl Unrecorded {
         self.0.is_empty()
     }
 
-    pub(super) fn load(private: &Private) -> Self {
-        Self(private.get(PRIVATE_KEY).unwrap_or_default())
+    pub(super) fn load(private: &Private, schema: &Schema, state: &Value) -> Self {
+        let mut listed: BTreeMap<String, String> = private.get(PRIVATE_KEY).unwrap_or_default();
+        if listed.is_empty() {
+            return Self(listed);
+        }
+        let known = schema.shape.sites_where(&|_| true);
+        let is_stale = |path: &String| !known.contains(path);
+        let stale = Vec::from_iter(
+            listed
+                .iter()
+                .filter(|it| is_stale(it.0))
+                .map(|it| it.1.clone()),
+        );
+        listed.retain(|path, _| !is_stale(path));
+        let mut unrecorded = Self(listed);
+        if !stale.is_empty() {
+            unrecorded.list_renamed(schema, state.clone(), &stale);
+        }
+        unrecorded
+    }
+
+    /// After a move, or once an old name is dropped, nothing says which attribute an entry was for. So
+    /// each that it could have been is listed: those that have no value, or only a stand-in.
+    fn list_renamed(&mut self, schema: &Schema, mut state: Value, stand_ins: &[String]) {
+        let stand_in_for = |it: &Attribute, value: &Value| {
+            let fits = |text: &&String| {
+                let decoded = json::decode(text.as_bytes(), &it.shape.ty());
+                decoded.is_ok_and(|found| {
+                    it.shape.can_hold(&found) && (value.is_null() || found == *value)
+                })
+            };
+            stand_ins.iter().find(fits).cloned()
+        };
+        let may_be_one = |it: &Attribute, _: &str, value: &Value| {
+            let is_blank = it.is_absent(value)
+                || *value == it.placeholder()
+                || stand_in_for(it, value).is_some();
+            (it.unreadable && is_blank)
+                || (value.is_null() && it.is_required() && !it.shape.write_only)
+        };
+        schema
+            .shape
+            .visit_sites(&mut state, &Value::Null, &may_be_one, &mut |site| {
+                let stand_in = stand_in_for(site.attribute, site.value).unwrap_or_default();
+                self.0.entry(site.path.into()).or_insert(stand_in);
+            });
     }
 
     pub(super) fn store(&self, private: &mut Private) {
@@ -145,36 +189,63 @@ impl Unrecorded {
         prior: Value,
         wanted: &Value,
     ) -> Value {
-        self.adopt_where(schema, prior, wanted, &|_| true)
+        self.adopt_where(schema, prior, wanted, &mut |_| true)
     }
 
-    /// The prior state, with the wanted values that are taken on trust. The others are work for `update`.
-    pub(super) fn adopt(&self, schema: &Schema, prior: Value, wanted: &Value) -> Value {
-        self.adopt_where(schema, prior, wanted, &|it| it.unreadable || it.replace)
-    }
-
-    /// The arguments whose wanted value the object may lack, with no plan to give it that.
-    pub(super) fn taken_on_trust(
+    /// The prior state as handlers get it. What the user wrote differs from it, and so is work for
+    /// `update`. But a value that would replace the object is taken on trust, and so is the default of an
+    /// unreadable argument, which the user may never have thought of.
+    pub(super) fn prior_for(
         &self,
         schema: &Schema,
-        prior: &mut Value,
+        prior: Value,
         wanted: &Value,
-    ) -> BTreeSet<String> {
-        let mut names = BTreeSet::new();
+        config: &Value,
+        gaps: &Gaps,
+    ) -> Assumed {
+        let mut taken_on_trust = BTreeSet::new();
         if self.0.is_empty() {
-            return names;
+            return Assumed {
+                state: self.with_stand_ins(schema, prior, gaps),
+                taken_on_trust,
+            };
         }
-        self.visit(schema, prior, wanted, &mut |site| {
-            let is_wanted = site
-                .other
-                .is_some_and(|it| !site.attribute.is_absent(it) && !it.is_left_to_provider());
-            let replaces =
-                site.attribute.replace || site.attribute.shape.any_attribute(&|it| it.replace);
-            if self.holds(&site) && is_wanted && replaces {
-                names.insert(site.attribute.name.to_string());
+        let mut written = BTreeSet::new();
+        self.visit(schema, &mut config.clone(), &Value::Null, &mut |site| {
+            written.extend((!site.attribute.is_absent(site.value)).then(|| site.path.to_owned()));
+        });
+        let mut prior = self.adopt_where(schema, prior, wanted, &mut |site| {
+            let is_trusted =
+                site.replaces || (site.attribute.unreadable && !written.contains(site.path));
+            let is_partly_trusted =
+                is_trusted || site.attribute.shape.any_attribute(&|it| it.replace);
+            taken_on_trust.extend(
+                (is_partly_trusted && site.is_given_a_value())
+                    .then(|| site.attribute.name.to_string()),
+            );
+            is_trusted
+        });
+        // An update sends what differs from the stand-in.
+        self.visit(schema, &mut prior, wanted, &mut |site| {
+            let is_hidden_change =
+                site.value.is_null() && !site.attribute.shape.nullable && site.is_given_a_value();
+            let Some(wanted) = site.other.filter(|it| {
+                is_hidden_change && site.attribute.shape.means_same(it, &self.stand_in(&site))
+            }) else {
+                return;
+            };
+            match site.attribute.other_than(wanted) {
+                Some(other) => {
+                    gaps.give(site.path, other.clone());
+                    *site.value = other;
+                }
+                None => _ = taken_on_trust.insert(site.attribute.name.to_string()),
             }
         });
-        names
+        Assumed {
+            state: self.with_stand_ins(schema, prior, gaps),
+            taken_on_trust,
+        }
     }
 
     /// A value that is not known yet matches anything.
@@ -183,20 +254,20 @@ impl Unrecorded {
         schema: &Schema,
         mut prior: Value,
         wanted: &Value,
-        is_adopted: &dyn Fn(&Attribute) -> bool,
+        is_adopted: &mut dyn FnMut(&Site<'_>) -> bool,
     ) -> Value {
         if self.0.is_empty() {
             return prior;
         }
         self.visit(schema, &mut prior, wanted, &mut |site| {
-            let is_adopted = self.holds(&site) && is_adopted(site.attribute);
-            let Some(wanted) = site.other.filter(|_| is_adopted) else {
+            if !self.holds(&site) {
                 return;
-            };
-            if wanted.is_wholly_known() {
-                *site.value = wanted.clone();
-            } else if !wanted.is_left_to_provider() {
-                *site.value = Value::UNKNOWN;
+            }
+            match site.other.filter(|_| is_adopted(&site)) {
+                Some(wanted) if wanted.is_wholly_known() => *site.value = wanted.clone(),
+                Some(wanted) if !wanted.is_left_to_provider() => *site.value = Value::UNKNOWN,
+                // Opening the state may have given it a default.
+                _ => *site.value = site.attribute.absent(),
             }
         });
         prior
@@ -227,7 +298,7 @@ impl Unrecorded {
         let ty = site.attribute.shape.ty();
         let imported = self.0.get(site.path);
         let imported = imported.and_then(|it| json::decode(it.as_bytes(), &ty).ok());
-        imported.unwrap_or_else(|| site.attribute.blank())
+        imported.unwrap_or_else(|| site.attribute.placeholder())
     }
 
     /// Gives each ignored argument the stand-in that the prior state has, so that it is no change.
@@ -265,6 +336,20 @@ impl Unrecorded {
             }
         });
         Self(left)
+    }
+}
+
+/// A prior state, with what is assumed of it.
+pub(super) struct Assumed {
+    pub(super) state: Value,
+    /// The arguments whose wanted value the object may lack, with no plan to give it that.
+    pub(super) taken_on_trust: BTreeSet<String>,
+}
+
+impl Site<'_> {
+    fn is_given_a_value(&self) -> bool {
+        self.other
+            .is_some_and(|it| !self.attribute.is_absent(it) && !it.is_left_to_provider())
     }
 }
 

@@ -55,15 +55,15 @@
 /// | `default = expr`, `default` | Optional, with this value or `Default::default()`. A string literal is read as the user's text would be; anything else is an expression of the type inside any wrappers |
 /// | `required` | On an `Option`: users must set it, but it is `None` where the state lacks it, as after an import |
 /// | `optional` | On a `Computed`: users may set it, and otherwise the provider does |
-/// | `stable` | On a `Computed`: an update keeps its value, so plans do not show it as "known after apply" |
+/// | `stable` | On a `Computed`: an update keeps its value, so plans do not show it as "known after apply". A top-level `id` is so unless it has `stable = false` |
 /// | `replace` | A change replaces the resource, and so does a value that is unknown at plan. Implies `stable`. For elements, see [below](#lists-and-sets-of-objects) |
 /// | `identity` | Part of the resource's identity. Implies `replace`, unless the resource has `identity(mutable)` |
 /// | `key` | Identifies an element of a list or set, and must be unique among them. See [below](#lists-and-sets-of-objects) |
-/// | `unreadable` | For a value that the API never returns, such as a password: the stored value stays, whatever `read` gives. After an import the configured value is stored unchecked, with no `update` and no replacement |
+/// | `unreadable` | For a value that the API never returns, such as a password: the stored value stays, whatever `read` gives. After an import `update` sends the configured value; a default, or a value that would replace the object, is only stored |
 /// | `in_list`, `in_set` | On a `block` of type `T` or `Option<T>`: Terraform sees a list or set of at most one, as with `MaxItems: 1` in Go's SDKv2. Its handle in `fields()` is that of a list or set too |
 /// | `plain` | Declares its objects as a plain object type, whose fields have no options of their own, and not as a nested attribute. Users can write a list or set of them as blocks too |
 /// | `unordered` | On a `Vec`: the same elements in another order are no change |
-/// | `sensitive` | Hidden in output, without the wrapper |
+/// | `sensitive` | Hidden in output, without the wrapper. Text with an `alias` is so unless it has `sensitive = false` |
 /// | `block` | Users write `name { … }`, with no `=`. An `Option` allows one block, and a `Vec`, `Set` or map many. A bare `T` must be written if it has a required argument. If it has none it is a *group* block, on which upjet, tfplugindocs and terraform-ls fail: for them write `Option<T>` |
 /// | `flatten` | Puts another `Object`'s attributes directly in this one. `replace`, `stable` and `sensitive` beside it apply to all of them. For an enum, see [below](#one-argument-out-of-several) |
 /// | `serde` | Derives the attribute from a type with `JsonSchema`, `Serialize` and `Deserialize` |

@@ -12,14 +12,14 @@ pub(crate) type AfterRead = fn(&mut Attributes, &Arc<Scope>) -> Result<()>;
 pub(crate) struct ProviderHooks {
     pub(crate) around: Option<Around>,
     pub(crate) plan: Option<Handler<Draft>>,
-    pub(crate) after_read: AfterRead,
+    pub(crate) after_read: Option<AfterRead>,
 }
 
 impl ProviderHooks {
     pub(super) const NONE: Self = Self {
         around: None,
         plan: None,
-        after_read: |_, _| Ok(()),
+        after_read: None,
     };
 
     pub(super) fn of<P: Hooks>() -> Self {
@@ -33,7 +33,9 @@ impl ProviderHooks {
                     handler.run(Box::pin(P::plan(plan, &handler.plan_context())))
                 })
             })),
-            after_read: |found, scope| P::after_read(&scope.type_name, found, &Context::new(scope)),
+            after_read: Some(|found, scope| {
+                P::after_read(&scope.type_name, found, &Context::new(scope))
+            }),
         }
     }
 }

@@ -12,6 +12,7 @@ pub(super) fn freeze(object: &mut ObjectSchema) {
         if !can_change(attribute) {
             continue;
         }
+        attribute.is_frozen = !attribute.replace;
         attribute.replace();
         if let Kind::Object(inner) = &mut attribute.shape.innermost_mut().kind {
             freeze(Arc::make_mut(inner));

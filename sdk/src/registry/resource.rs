@@ -45,7 +45,13 @@ impl ObjectSchema {
 }
 
 impl Options {
-    fn adapt(&self, object: &mut ObjectSchema) {
+    fn adapt(&mut self, object: &mut ObjectSchema) {
+        for attribute in &mut object.attributes {
+            // Whatever refers to an unknown ID would be replaced.
+            attribute.stable |=
+                attribute.name == "id" && attribute.shape.computed && !attribute.unstable;
+            self.has_mutable_identity |= attribute.identity && attribute.unstable;
+        }
         if self.is_never_updated {
             never_updated::freeze(object);
         }

@@ -32,7 +32,15 @@ pub struct Attribute {
     pub(crate) replace: bool,
     /// Whether `replace` comes only from `identity`.
     replace_is_implied: bool,
+    /// Whether `replace` comes only from `never_updated`.
+    pub(crate) is_frozen: bool,
     pub(crate) stable: bool,
+    /// Whether updates change it, though it is an `id` or part of the identity.
+    pub(crate) unstable: bool,
+    /// Whether plans show it, though it has an alias.
+    pub(crate) is_never_secret: bool,
+    /// Whether it names the object that this one is inside.
+    pub(crate) is_parent: bool,
     pub(crate) unreadable: bool,
     pub(crate) key: bool,
     pub(crate) identity: bool,
@@ -71,7 +79,11 @@ impl Attribute {
             plain: false,
             replace: false,
             replace_is_implied: false,
+            is_frozen: false,
             stable: false,
+            unstable: false,
+            is_never_secret: false,
+            is_parent: false,
             unreadable: false,
             key: false,
             identity: false,
@@ -188,8 +200,26 @@ impl Attribute {
         self
     }
 
-    /// The API never returns it, so a refresh keeps the stored value. After an import, the configured
-    /// value is stored with no update and no replacement.
+    /// An update may change it, though it is a top-level `id` or part of the identity.
+    pub fn unstable(&mut self) -> &mut Self {
+        self.unstable = true;
+        self
+    }
+
+    /// It holds no secret, so plans show it though it has an [alias](Self::alias).
+    pub fn never_secret(&mut self) -> &mut Self {
+        self.is_never_secret = true;
+        self
+    }
+
+    /// It names the object that this one is inside, so no test makes up a value for it.
+    pub fn parent(&mut self) -> &mut Self {
+        self.is_parent = true;
+        self
+    }
+
+    /// The API never returns it, so a refresh keeps the stored value. After an import, a configured
+    /// value is sent by `update`, or stored as it is if it would replace the object.
     pub fn unreadable(&mut self) -> &mut Self {
         self.unreadable = true;
         self
@@ -222,7 +252,7 @@ impl Attribute {
     pub(crate) fn allow_identity_change(&mut self) {
         if self.replace_is_implied {
             self.replace = false;
-            self.stable |= self.shape.computed;
+            self.stable |= self.shape.computed && !self.unstable;
         }
     }
 

@@ -21,6 +21,9 @@ pub(crate) enum Pairing<'t> {
     /// that has no key cannot be told from a new one, so any two will do that pass the test of
     /// agreeing in their `replace` arguments.
     Replacement(Test<'t>),
+    /// The same, for elements that have no key but whose other arguments are set and unchanged. Those
+    /// are the same elements, if they pass the test.
+    OtherArguments(Test<'t>),
     /// A handler's result beside its plan. Terraform holds a list to its planned order, so lists pair
     /// by index; sets and unordered lists pair as for [`SameObjects`](Self::SameObjects).
     Outcome,
@@ -154,6 +157,7 @@ impl Pairing<'_> {
             _ if !element.keys().is_empty() => match_keys(element, &mut matching),
             Self::Plan if is_list => match_planned_list(element, value, &mut matching),
             Self::Plan => match_planned_set(element, value, &mut matching),
+            Self::OtherArguments(test) => match_other_arguments(element, test, &mut matching),
             Self::Replacement(agree) => matching.by_attributes(&replace_arguments(element), agree),
         }
         Some(matching.into_partners())
@@ -198,6 +202,26 @@ fn match_planned_set(element: &Shape, planned: &Value, matching: &mut Matching<'
     if !is_ambiguous {
         Likeness::Strict.match_anywhere(element, matching);
         Likeness::Lenient.match_anywhere(element, matching);
+    }
+}
+
+fn match_other_arguments(element: &Shape, test: Test<'_>, matching: &mut Matching<'_>) {
+    let attributes = element.attributes().iter();
+    let is_other = |it: &&Attribute| {
+        let replaces = it.replace || it.shape.any_attribute(&|it| it.replace);
+        !replaces && !it.is_read_only() && !it.shape.write_only
+    };
+    let others = Vec::from_iter(attributes.filter(is_other));
+    let are_same = |new: &Value, old: &Value| {
+        let is_unchanged = |it: &&Attribute| {
+            Likeness::Lenient.holds(&it.shape, new.get(&it.name), old.get(&it.name))
+        };
+        let is_set =
+            |it: &&Attribute| !it.is_absent(new.get(&it.name)) && !new.get(&it.name).is_unknown();
+        others.iter().any(is_set) && others.iter().all(is_unchanged) && test(new, old)
+    };
+    if !others.is_empty() {
+        matching.by_attributes(&others, &are_same);
     }
 }
 

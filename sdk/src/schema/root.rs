@@ -61,7 +61,7 @@ impl Schema {
         let shape = Shape::object(object);
         let with_aliases = shape.any_attribute(&Attribute::has_alias).then(|| {
             let mut declared = shape.clone();
-            alias::declare(&mut declared);
+            alias::declare(&mut declared, role);
             declared
         });
         Self {

@@ -8,6 +8,8 @@ pub(crate) struct Site<'a> {
     pub(crate) attribute: &'a Attribute,
     /// Such as `.rule.port`.
     pub(crate) path: &'a str,
+    /// Whether a change of it replaces the resource, by its own option or by one around it.
+    pub(crate) replaces: bool,
     pub(crate) value: &'a mut Value,
     /// What the same object has in the other value, if it is there.
     pub(crate) other: Option<&'a Value>,
@@ -25,12 +27,13 @@ impl Shape {
         is_chosen: Choice<'_>,
         each: &mut dyn FnMut(Site<'_>),
     ) {
-        self.visit_sites_under("", value, other, is_chosen, each);
+        self.visit_sites_under("", false, value, other, is_chosen, each);
     }
 
     fn visit_sites_under(
         &self,
         path: &str,
+        is_in_replace: bool,
         value: &mut Value,
         other: &Value,
         is_chosen: Choice<'_>,
@@ -51,18 +54,25 @@ impl Shape {
             };
             let attribute = child.place.attribute();
             let path = attribute.map_or_else(|| path.to_owned(), |it| site_path(path, it));
+            let is_in_replace = is_in_replace || attribute.is_some_and(|it| it.replace);
             match attribute.filter(|it| is_chosen(it, &path, child.value)) {
                 Some(attribute) => each(Site {
                     attribute,
                     path: &path,
+                    replaces: is_in_replace,
                     value: child.value,
                     other,
                 }),
                 None => {
                     let other = other.unwrap_or(&Value::Null);
-                    child
-                        .shape
-                        .visit_sites_under(&path, child.value, other, is_chosen, each);
+                    child.shape.visit_sites_under(
+                        &path,
+                        is_in_replace,
+                        child.value,
+                        other,
+                        is_chosen,
+                        each,
+                    );
                 }
             }
         });

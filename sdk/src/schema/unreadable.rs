@@ -1,6 +1,6 @@
 //! Values with attributes that the API never returns.
 
-use super::{Attribute, Kind, Pairing, Shape};
+use super::{Attribute, Kind, Pairing, Shape, Validator};
 use crate::value::{Map, Value};
 
 impl Shape {
@@ -67,6 +67,32 @@ impl Attribute {
     /// For a Rust field that needs some value, where none is known.
     pub(crate) fn blank(&self) -> Value {
         self.default.clone().unwrap_or_else(|| self.shape.blank())
+    }
+
+    /// A plain value that its Rust type holds, and that is a change from `value`.
+    pub(crate) fn other_than(&self, value: &Value) -> Option<Value> {
+        let shape = &self.shape;
+        let choices = shape.validators.iter().flat_map(|it| match it {
+            Validator::OneOf(choices) => &choices[..],
+            _ => &[],
+        });
+        let plain = match &shape.kind {
+            Kind::Bool => vec![false.into(), true.into()],
+            Kind::Number => vec![0.into(), 1.into()],
+            Kind::String => ["", "0", "0s", "1s"].map(Value::from).into(),
+            Kind::List(element) => vec![Value::List(vec![element.blank()])],
+            Kind::Set(element) => vec![Value::Set(vec![element.blank()])],
+            Kind::Map(element) => vec![Value::Map(Map::from_iter([(
+                String::new(),
+                element.blank(),
+            )]))],
+            _ => Vec::new(),
+        };
+        let is_held = |it: &Value| {
+            shape.can_hold(it) && shape.children(it).all(|it| it.shape.can_hold(it.value))
+        };
+        let mut candidates = choices.cloned().chain([shape.blank()]).chain(plain);
+        candidates.find(|it| !it.is_null() && is_held(it) && !shape.means_same(it, value))
     }
 }
 

@@ -418,11 +418,9 @@ impl Trial<'_> {
                 _ => wanted.push((format!("/{argument}"), value)),
             }
         }
-        // An import's secrets are taken on trust too.
-        let was_stored = |_: &str| self.is_new() || !self.state_before["password"].is_null();
         let edited = SECRETS
             .into_iter()
-            .filter(|it| self.kind.has("password") && self.is_edited(it) && was_stored(it));
+            .filter(|it| self.kind.has("password") && self.is_edited(it));
         // Nothing shows whether a secret has arrived, so no client can doubt a gateway's 200.
         let given = edited.filter(|it| {
             !self.may_be_swallowed

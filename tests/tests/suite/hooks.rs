@@ -85,7 +85,7 @@ fn a_broken_promise_names_the_rust_field_and_keeps_the_object(host: Host) {
     tf.apply(&resource("fx_faulty", ""))
         .assert_value(FAULTY, "etag", json!(null));
     tf.try_apply(&resource("fx_faulty", "script = \"other-id\""))
-        .assert_error("remove `stable`")
+        .assert_error("write `#[tf(stable = false)]`")
         .assert_value(FAULTY, "id", "i-999");
 }
 

@@ -5,6 +5,7 @@ mod cli_settings;
 mod commands;
 mod compile;
 mod configuration;
+mod defaults;
 mod docs;
 mod docs_templates;
 mod exercise;

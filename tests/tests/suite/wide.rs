@@ -110,7 +110,8 @@ fn a_new_default_tag_waits_for_what_is_never_updated(host: Host) {
         .assert_change(IMAGE, Change::Replace)
         .assert_value(IMAGE, "tags_all", json!({"env": "c", "team": "b"}));
     tf.plan(&image("{ team = \"d\" }", "{ env = \"c\" }"))
-        .assert_change(IMAGE, Change::Replace);
+        .assert_no_changes();
+    tf.plan(&image("{}", "{ env = \"c\" }")).assert_no_changes();
 }
 
 fn writes_take_turns_within_a_limit_and_a_span(host: Host) {
