@@ -39,6 +39,6 @@ pub use hooks::{Judged, Planned, plan, unknown, validate};
 pub use in_process::{Answered, Caller, InProcess, PlannedChange, Stored};
 pub use outcome::{Change, Message, Outcome};
 pub use schemas::SchemaDifference;
-pub use sweep::{Leftovers, Sweep, unique_name};
+pub use sweep::{Leftovers, Sweep, unique_name, unique_name_like};
 pub use unit::{TestContext, block_on};
 pub use workspace::Workspace;

@@ -4,28 +4,51 @@ use super::Workspace;
 use super::state::STATE;
 use super::values::text;
 use crate::tooling::host;
+use crate::tooling::questions::unused_names;
 use serde_json::{Value, json};
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 const PREFIX: &str = "tf-acc-";
-/// The prefix, the time in seconds, and a random part.
-const NAME: &str = r"\btf-acc-([0-9a-f]{8})[0-9a-f]{6}";
+/// The prefix; then, in base 36, the time in seconds, a random part, and a check of both. Go's tests
+/// use the same prefix, and the check tells our names from theirs.
+const NAME: &str = r"\btf-acc-([0-9a-z]{10})([0-9a-z]{4})";
+/// How many values four digits have.
+const FOUR_DIGITS: u64 = 36u64.pow(4);
+/// The largest prime below that.
+const CHECK_MODULUS: u64 = 1_679_609;
+/// 2020 began then.
+const EPOCH: Duration = Duration::from_secs(1_577_836_800);
 /// Terraform's own limit is 100.
 const LIST_LIMIT: u32 = 100_000;
 
 /// A name that no other test has, and that a [sweep](Workspace::sweep) knows, such as
-/// `tf-acc-6b2f00c1e4a90d-web` for the label `web`. With an empty label it has 21 characters.
+/// `tf-acc-3nkq1c7w0xk2pa-web` for the label `web`. With an empty label it has 21 characters.
 pub fn unique_name(label: &str) -> String {
-    let random = RandomState::new().hash_one(label) % 0x100_0000;
-    let name = format!("{PREFIX}{:08x}{random:06x}-{label}", now().as_secs());
+    let stamp = now().as_secs() * FOUR_DIGITS + RandomState::new().hash_one(label) % FOUR_DIGITS;
+    let name = format!("{PREFIX}{}{}-{label}", digits(stamp, 10), check_of(stamp));
     name.trim_end_matches('-').to_owned()
+}
+
+/// A name that no other test has, in the format of `example`, for an API that refuses a [`unique_name`].
+/// No sweep knows it.
+pub fn unique_name_like(example: &str) -> String {
+    unused_names(example, &unique_name("")).swap_remove(0)
+}
+
+fn digits(number: u64, count: u32) -> String {
+    let digit = |place| char::from_digit((number / 36u64.pow(place) % 36) as u32, 36);
+    (0..count).rev().filter_map(digit).collect()
+}
+
+fn check_of(stamp: u64) -> String {
+    digits(stamp % CHECK_MODULUS, 4)
 }
 
 fn now() -> Duration {
     SystemTime::now()
-        .duration_since(UNIX_EPOCH)
+        .duration_since(UNIX_EPOCH + EPOCH)
         .unwrap_or_default()
 }
 
@@ -34,8 +57,10 @@ fn age_of(name: &str) -> Option<Duration> {
     let found = regex_lite::Regex::new(NAME)
         .expect("it is valid")
         .captures(name)?;
-    let seconds = u64::from_str_radix(&found[1], 16).ok()?;
-    now().checked_sub(Duration::from_secs(seconds))
+    let stamp = u64::from_str_radix(&found[1], 36)
+        .ok()
+        .filter(|it| check_of(*it) == found[2])?;
+    now().checked_sub(Duration::from_secs(stamp / FOUR_DIGITS))
 }
 
 /// A search for objects that tests have left. See [`Workspace::sweep`].

@@ -10,7 +10,7 @@ use tfsdk_tests::host::{Host, tool};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 
 /// As `unique_name` made it in 2020.
-const OLD: &str = "tf-acc-5e0be100abcdef-web";
+const OLD: &str = "tf-acc-00000100000007-web";
 
 fn other_providers_come_from_a_path_or_a_mirror(host: Host) {
     let mut tf = fixture(host);
@@ -77,6 +77,15 @@ fn items(tf: &Workspace) -> Vec<String> {
 fn a_sweep_lists_and_deletes_only_old_test_objects() {
     let running = unique_name("web");
     assert_ne!(running, unique_name("web"));
+    let of_go = ["tf-acc-5577006791947779410", "tf-acc-00000100000008"]
+        .map(|it| (it.to_owned(), it.to_owned()));
+    assert!(
+        with_items(Host::TERRAFORM, &[])
+            .sweep("fx_item", "")
+            .find_among(of_go)
+            .names()
+            .is_empty()
+    );
     let mut tf = with_items(
         Host::TERRAFORM,
         &["production", OLD, &running, "tf-acc-mine"],

@@ -150,6 +150,8 @@ impl Session<'_> {
                 "example": self.original,
                 "state": self.state(),
                 "given": self.settings.given,
+                "import_id": self.settings.import_id,
+                "unique": crate::test::unique_name(""),
                 "matches": self.subject.matches,
                 "skipped": self.settings.skipped,
                 "references": self.config.example.references,

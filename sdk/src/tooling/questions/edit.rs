@@ -19,7 +19,7 @@ pub(super) fn propose(resource: &ResourceType, asked: &Json, protocol: Protocol)
         config: &asked["config"],
         example: &asked["example"],
         state: &asked["state"],
-        hints: Hints::of(asked),
+        hints: Hints::of(resource.schema().object(), asked),
         protocol,
     };
     let proposed = editor
@@ -146,6 +146,11 @@ impl<'a> Editor<'a> {
     }
 
     fn first_valid(&self, site: &Site<'_>, present: &Json) -> Proposal {
+        if self.hints.names_another(site.attribute, self.name) {
+            return Err(Refusal::Skip(
+                "a made-up value may name somebody's object; give it `values`".into(),
+            ));
+        }
         let mut reason = "no other value passes its validators".to_owned();
         let mut values = self.hints.values(site.attribute, self.name, present);
         values.retain(|value| value != site.value_in(self.config));

@@ -8,7 +8,11 @@ mod compare;
 mod describe;
 mod edit;
 mod hcl;
+mod naming;
 mod samples;
+
+#[cfg(feature = "test")]
+pub(crate) use naming::unused_names;
 
 use crate::plugin::Plugin;
 use crate::{Protocol, Result, ResultExt};

@@ -2,7 +2,8 @@
 //! in turn.
 
 use super::describe::refers_to;
-use super::texts_of;
+use super::naming::{Address, Names, unused_names};
+use super::{text_of, texts_of};
 use crate::schema::validate::Validation;
 use crate::schema::{Attribute, Kind, Likeness, ObjectSchema, Rule, Shape, Validator};
 use crate::tooling::written::{
@@ -61,11 +62,20 @@ pub(super) struct Hints<'a> {
     skipped: Vec<&'a str>,
     /// The addresses of the example's other objects.
     references: Vec<&'a str>,
+    address: Address<'a>,
+    /// A name that nothing has.
+    unique: &'a str,
 }
 
 impl<'a> Hints<'a> {
-    pub(super) fn of(asked: &'a Json) -> Self {
+    pub(super) fn of(resource: &'a ObjectSchema, asked: &'a Json) -> Self {
         Self {
+            address: Address {
+                resource,
+                import_id: text_of(&asked["import_id"]),
+                state: &asked["state"],
+            },
+            unique: text_of(&asked["unique"]),
             given: &asked["given"],
             matches: &asked["matches"],
             skipped: texts_of(&asked["skipped"]),
@@ -75,6 +85,10 @@ impl<'a> Hints<'a> {
 
     pub(super) fn is_given(&self, name: &str) -> bool {
         self.given.get(name).is_some()
+    }
+
+    pub(super) fn names_another(&self, attribute: &Attribute, name: &str) -> bool {
+        !self.is_given(name) && self.address.what_is_named_by(attribute, name) == Names::Another
     }
 
     pub(super) fn is_skipped(&self, name: &str) -> bool {
@@ -96,7 +110,17 @@ impl<'a> Hints<'a> {
         let present = if present.is_null() { &default } else { present };
         let mut values = match self.given.get(name) {
             Some(given) => children(given).into_iter().cloned().collect(),
-            None => self.valid(shape, name, present),
+            None => match self.address.what_is_named_by(attribute, name) {
+                Names::Another => Vec::new(),
+                Names::Itself if shape.is_primitive() => {
+                    let names = unused_names(text_of(present), self.unique).into_iter();
+                    names
+                        .map(Json::from)
+                        .filter(|it| is_valid(shape, it))
+                        .collect()
+                }
+                _ => self.valid(shape, name, present),
+            },
         };
         values.retain(|value| !is_alike(shape, value, present));
         // A value that is not the default shows more.
