@@ -1,0 +1,25 @@
+//! A provider, its types and their `#[rest]` options, as one value that serde can read and write.
+//!
+//! The macros parse into it, a mapping [patches](options::patched) it, the generators print it, the
+//! docs are made from it, and `tfsdk-rest` runs it. The rules about what it declares stand here, once.
+//! It does no I/O.
+
+mod field;
+pub mod names;
+mod object;
+pub mod options;
+mod provider;
+pub mod rest;
+mod ty;
+
+pub use field::{Bounds, Field, FieldOptions, Presence};
+pub use object::{Object, Quantity, Rule};
+pub use options::{RustPath, Several};
+pub use provider::{
+    Function, Identity, IdentityOptions, Kind, Provider, RENAME_STEP, Resource, ResourceOptions,
+    Sdkv2, Timeouts,
+};
+pub use ty::{Integer, Type};
+
+/// A value as plain JSON.
+pub type Json = serde_json::Value;
