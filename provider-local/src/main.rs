@@ -64,7 +64,7 @@ impl Machine {
 impl Configure for Local {
     type Client = Machine;
 
-    async fn configure(self) -> Result<Machine> {
+    async fn configure(self, _: &ConfigureContext) -> Result<Machine> {
         Ok(Machine {
             settings: self,
             umask: platform::umask(),

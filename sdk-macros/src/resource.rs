@@ -72,8 +72,8 @@ fn sdkv2_call(options: &mut Options<'_>) -> Option<TokenStream> {
     let same_flags = given.flag("same_flags");
     given.finish();
     Some(match same_flags {
-        Some(_) => quote!(sdkv2_with_same_flags()),
-        None => quote!(sdkv2()),
+        Some(_) => quote!(sdkv2(__tfsdk::StoredZeros::Erased)),
+        None => quote!(sdkv2(__tfsdk::StoredZeros::Kept)),
     })
 }
 

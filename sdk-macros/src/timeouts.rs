@@ -47,14 +47,14 @@ impl Timeouts {
         let mut calls = vec![quote!(timeouts())];
         if let Some(only) = &self.only {
             let operations = only.iter().map(|name| variant(&name.to_string()));
-            calls.push(quote!(timeouts_only(&[#(#operations),*])));
+            calls.push(quote!(timeouts().only(&[#(#operations),*])));
         }
         for Limit { operation, default } in &self.limits {
             let operation = variant(operation);
-            calls.push(quote!(timeout(#operation, #default)));
+            calls.push(quote!(timeouts().usual(#operation, #default)));
         }
         if let Some(default) = &self.default {
-            calls.push(quote!(default_timeout(#default)));
+            calls.push(quote!(timeouts().others(#default)));
         }
         calls
     }
@@ -89,7 +89,7 @@ pub(crate) fn data_source_call(options: &mut Options<'_>) -> Option<TokenStream>
     let read: Option<Expr> = given.value("read");
     given.finish();
     Some(match read {
-        Some(default) => quote!(read_timeout(#default)),
+        Some(default) => quote!(timeouts().usual(__tfsdk::Operation::Read, #default)),
         None => quote!(timeouts()),
     })
 }

@@ -12,7 +12,7 @@
 //! impl Configure for Acme {
 //!     type Client = Client;
 //!
-//!     async fn configure(self) -> Result<Client> {
+//!     async fn configure(self, _: &ConfigureContext) -> Result<Client> {
 //!         Client::builder("https://api.example.com/v1").bearer(self.token.expose()).build()
 //!     }
 //! }

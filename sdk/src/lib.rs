@@ -11,7 +11,7 @@
 //! impl Configure for Notes {
 //!     type Client = ();
 //!
-//!     async fn configure(self) -> Result<()> {
+//!     async fn configure(self, _: &ConfigureContext) -> Result<()> {
 //!         Ok(())
 //!     }
 //! }
@@ -158,6 +158,8 @@ pub use registry::options::ResourceOptions;
 pub use registry::provider::{Protocol, Provider, Registry};
 pub use registry::resource::Resource;
 pub use registry::runtime_resource::RuntimeResource;
+pub use registry::sdkv2::StoredZeros;
+pub use registry::timeouts::Timeouts;
 pub use registry::upgrades::Upgrades;
 pub use value::{Dynamic, Number};
 
@@ -166,10 +168,10 @@ pub mod prelude {
     #[cfg(feature = "schemars")]
     pub use crate::Serde;
     pub use crate::{
-        Action, ByteString, Computed, Config, Configure, Context, DataSource, Dynamic, Ephemeral,
-        Error, FieldType, Import, ImportByIdentity, Invoke, Json, Known, Lifecycle, List,
-        ListResults, Lookup, Number, Object, Open, Parsed, Plan, PlanContext, Provider, Resource,
-        Result, ResultExt, Sensitive, Set, Validate, Variadic, WriteOnly, action, data_source,
-        ephemeral, function, provider, resource,
+        Action, ByteString, Computed, Config, Configure, ConfigureContext, Context, DataSource,
+        Dynamic, Ephemeral, Error, FieldType, Import, ImportByIdentity, Invoke, Json, Known,
+        Lifecycle, List, ListResults, Lookup, Number, Object, Open, Parsed, Plan, PlanContext,
+        Provider, Resource, Result, ResultExt, Sensitive, Set, Validate, Variadic, WriteOnly,
+        action, data_source, ephemeral, function, provider, resource,
     };
 }

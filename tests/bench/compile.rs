@@ -56,7 +56,7 @@ fn generate(checkout: &Path, types: usize, default_features: bool) -> PathBuf {
         "{modules}use tfsdk::prelude::*;
         #[provider(\"many\", source = \"bench/many\", resources({listed}))]
         pub struct Many;
-        impl Configure for Many {{ type Client = (); async fn configure(self) -> Result<()> {{ Ok(()) }} }}
+        impl Configure for Many {{ type Client = (); async fn configure(self, _: &ConfigureContext) -> Result<()> {{ Ok(()) }} }}
         fn main() -> std::process::ExitCode {{ tfsdk::main::<Many>() }}"
     );
     fs::write(root.join("Cargo.toml"), manifest).unwrap();

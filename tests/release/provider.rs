@@ -39,7 +39,7 @@ pub(crate) struct Frozen {
 impl Configure for Frozen {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &ConfigureContext) -> Result<()> {
         Ok(())
     }
 }
@@ -50,7 +50,7 @@ pub(crate) struct Short;
 impl Configure for Short {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &ConfigureContext) -> Result<()> {
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ struct Acme;
 impl Configure for Acme {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &ConfigureContext) -> Result<()> {
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ macro_rules! configure {
         impl Configure for $provider {
             type Client = ();
 
-            async fn configure(self) -> Result<()> {
+            async fn configure(self, _: &ConfigureContext) -> Result<()> {
                 Ok(())
             }
         }

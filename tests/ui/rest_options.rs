@@ -6,7 +6,7 @@ struct Acme;
 impl Configure for Acme {
     type Client = tfsdk_rest::Client;
 
-    async fn configure(self) -> Result<Self::Client> {
+    async fn configure(self, _: &ConfigureContext) -> Result<Self::Client> {
         tfsdk_rest::Client::builder("").build()
     }
 }

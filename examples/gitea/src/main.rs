@@ -7,7 +7,6 @@ mod issues;
 mod repository;
 mod webhook;
 
-use tfsdk::ConfigureContext;
 use tfsdk::prelude::*;
 use tfsdk_rest::{Client, Paging};
 
@@ -49,7 +48,7 @@ struct Gitea {
 impl Configure for Gitea {
     type Client = Client;
 
-    async fn configure_with(self, cx: &ConfigureContext) -> Result<Client> {
+    async fn configure(self, cx: &ConfigureContext) -> Result<Client> {
         let server = self.url.trim().trim_end_matches('/');
         let mut client = Client::builder(format!("{server}/api/v1"))
             .bearer(self.token.expose())

@@ -25,7 +25,7 @@ pub struct Gate {
 impl Configure for Gate {
     type Client = Client;
 
-    async fn configure(self) -> Result<Client> {
+    async fn configure(self, _: &ConfigureContext) -> Result<Client> {
         let client = Client::builder(self.endpoint);
         client.bearer(self.token.expose()).build()
     }

@@ -107,8 +107,8 @@ impl FieldOptions {
             calls.push(default.builder_call(inner, storage));
         }
         calls.value("deprecated", self.deprecated.as_ref());
-        if let [first, others @ ..] = &self.env[..] {
-            calls.push(quote!(.env(#first) #(.or_env(#others))*));
+        for variable in &self.env {
+            calls.value("env", Some(variable));
         }
         for name in &self.renamed_from {
             calls.value("renamed_from", Some(name));

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 // A block comment, so that the manual can quote the example.
 /**
-How a provider's arguments become the client that its handlers share. Write one of
-[`configure`](Self::configure) and [`configure_with`](Self::configure_with).
+How a provider's arguments become the client that its handlers share.
 
 ```
 use tfsdk::prelude::*;
@@ -28,7 +27,7 @@ struct Database {
 impl Configure for Database {
     type Client = driver::Session;
 
-    async fn configure(self) -> Result<driver::Session> {
+    async fn configure(self, _: &ConfigureContext) -> Result<driver::Session> {
         let (session, connection) = driver::connect(self.url.expose()).await?;
         // Goes on after `configure` has returned, until the process exits.
         tokio::spawn(connection.run());
@@ -60,23 +59,8 @@ pub trait Configure: Sized + 'static {
     type Client: Send + Sync + 'static;
 
     /// Runs once for each provider block in each plan or apply, unless an argument is unknown.
-    async fn configure(self) -> Result<Self::Client> {
-        // This is compiled only for a provider that has neither function.
-        const {
-            assert!(
-                size_of::<Self>() == usize::MAX,
-                "write `configure` or `configure_with` in the provider's `impl Configure`"
-            );
-        }
-        unreachable!()
-    }
-
-    /// Like [`configure`](Self::configure), for a provider that warns, retries, waits or needs
-    /// Terraform's version.
-    async fn configure_with(self, cx: &ConfigureContext) -> Result<Self::Client> {
-        let _ = cx;
-        self.configure().await
-    }
+    /// With `cx` it can warn, retry, wait, and tell Terraform's version.
+    async fn configure(self, cx: &ConfigureContext) -> Result<Self::Client>;
 
     /// Logs out or drains a pool, once Terraform is done with a configured provider. Terraform soon
     /// kills the process, so this has one second to finish. An error goes only to the log.
@@ -86,7 +70,7 @@ pub trait Configure: Sized + 'static {
     }
 }
 
-/// What [`Configure::configure_with`] receives: a [`Context`] that has no client yet, and the [`Host`].
+/// What [`Configure::configure`] receives: a [`Context`] that has no client yet, and the [`Host`].
 pub struct ConfigureContext {
     context: Context<Unconfigured>,
     host: Host,

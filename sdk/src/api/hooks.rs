@@ -12,7 +12,7 @@ use std::pin::Pin;
 /// ```
 /// use tfsdk::{Call, Hooks, prelude::*};
 /// # #[provider("acme", source = "acme/acme")] struct Acme;
-/// # impl Configure for Acme { type Client = (); async fn configure(self) -> Result<()> { Ok(()) } }
+/// # impl Configure for Acme { type Client = (); async fn configure(self, _: &ConfigureContext) -> Result<()> { Ok(()) } }
 ///
 /// impl Hooks for Acme {
 ///     async fn around(call: Call<'_>, _: &Context<Self>) -> Result<()> {

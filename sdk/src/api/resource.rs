@@ -27,7 +27,7 @@ pub trait Lifecycle: Object {
     /// `replace`.
     async fn update(&mut self, prior: &Self, cx: &Context<Self::Provider>) -> Result<()> {
         let _ = (prior, cx);
-        NoUpdate::fail().await
+        Err(NoUpdate.into())
     }
 
     /// Deletes the object. If it is already gone, succeed.
@@ -43,25 +43,6 @@ pub trait Lifecycle: Object {
 /// The error of an `update` that the author has not written.
 #[derive(Debug)]
 pub(crate) struct NoUpdate;
-
-/// Rust cannot be asked whether an impl overrides a method. So the future of a default `update`
-/// holds this, whose unusual alignment then shows in its type.
-#[repr(align(2048))]
-struct Unwritten;
-
-impl NoUpdate {
-    /// The body of a default `update`.
-    pub(crate) async fn fail() -> Result<()> {
-        let marker = Unwritten;
-        std::future::ready(&marker).await;
-        Err(Self.into())
-    }
-
-    /// Whether `F` is the future of a default `update`.
-    pub(crate) fn is_future<F: Future>() -> bool {
-        align_of::<F>() == align_of::<Unwritten>()
-    }
-}
 
 impl std::fmt::Display for NoUpdate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -170,7 +170,7 @@ pub use tfsdk_macros::FieldType;
 ///     #[tf(env = "ACME_TOKEN")]
 ///     token: Sensitive<String>,
 /// }
-/// # impl Configure for Acme { type Client = (); async fn configure(self) -> Result<()> { Ok(()) } }
+/// # impl Configure for Acme { type Client = (); async fn configure(self, _: &ConfigureContext) -> Result<()> { Ok(()) } }
 /// ```
 ///
 /// # Options: `#[provider("name", …)]`

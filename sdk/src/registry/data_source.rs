@@ -21,6 +21,7 @@ pub trait DataSource: Object {
 }
 
 /// The options of `#[data_source(…)]`.
+#[derive(Debug, Default)]
 pub struct DataSourceOptions {
     pub(super) timeouts: Option<Timeouts>,
     pub(super) subcategory: Option<Text>,
@@ -28,41 +29,21 @@ pub struct DataSourceOptions {
 
 impl DataSourceOptions {
     pub(super) fn of<D: DataSource>() -> Self {
-        let mut options = Self {
-            timeouts: None,
-            subcategory: None,
-        };
+        let mut options = Self::default();
         D::data_source_options(&mut options);
         options
     }
 
     /// Adds a `timeouts` block whose only argument is `read`, 20 minutes by default.
-    pub fn timeouts(&mut self) -> &mut Self {
-        self.limits();
-        self
-    }
-
-    /// Adds that block with this default, written like `"90s"`.
-    pub fn read_timeout(&mut self, default: &str) -> &mut Self {
-        self.limits().set(Operation::Read, default);
-        self
+    pub fn timeouts(&mut self) -> &mut Timeouts {
+        self.timeouts
+            .get_or_insert_default()
+            .only(&[Operation::Read])
     }
 
     /// Groups its page under this heading in the registry's sidebar.
     pub fn subcategory(&mut self, name: impl Into<Text>) -> &mut Self {
         self.subcategory = Some(name.into());
         self
-    }
-
-    fn limits(&mut self) -> &mut Timeouts {
-        let limits = self.timeouts.get_or_insert_default();
-        limits.restrict_to(&[Operation::Read]);
-        limits
-    }
-}
-
-impl std::fmt::Debug for DataSourceOptions {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("DataSourceOptions").finish_non_exhaustive()
     }
 }

@@ -18,6 +18,6 @@ pub(crate) mod outline;
 pub(crate) mod provider;
 pub(crate) mod resource;
 pub(crate) mod runtime_resource;
-mod sdkv2;
+pub(crate) mod sdkv2;
 pub(crate) mod timeouts;
 pub(crate) mod upgrades;

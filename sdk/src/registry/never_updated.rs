@@ -1,4 +1,4 @@
-//! Resources that have no `update`: those that say so, and those whose author may have forgotten it.
+//! Resources that say that they have no `update`.
 
 use crate::schema::{Attribute, Kind, ObjectSchema};
 use std::sync::Arc;
@@ -23,14 +23,4 @@ pub(super) fn freeze(object: &mut ObjectSchema) {
 /// Whether an edit of the configuration can show here. A write-only value is never compared.
 fn can_change(attribute: &Attribute) -> bool {
     !attribute.is_read_only() && !attribute.shape.write_only
-}
-
-/// Whether some edit of it plans an update.
-pub(super) fn is_updated_in_place(attribute: &Attribute) -> bool {
-    if attribute.replace || !can_change(attribute) {
-        return false;
-    }
-    let inside = attribute.shape.innermost().attributes();
-    let has_arguments = inside.iter().any(can_change);
-    !has_arguments || inside.iter().any(is_updated_in_place)
 }

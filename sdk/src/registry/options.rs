@@ -100,35 +100,8 @@ impl<R: Object> ResourceOptions<R> {
     }
 
     /// Adds a `timeouts` block. Each operation has 20 minutes unless it says otherwise.
-    pub fn timeouts(&mut self) -> &mut Self {
-        self.0.timeouts.get_or_insert_default();
-        self
-    }
-
-    /// Adds a `timeouts` block, with this default for one operation, written like `"90s"`.
-    pub fn timeout(&mut self, operation: Operation, default: &str) -> &mut Self {
-        self.0
-            .timeouts
-            .get_or_insert_default()
-            .set(operation, default);
-        self
-    }
-
-    /// Adds a `timeouts` block with arguments for only these operations. The others have no limit,
-    /// unless there is a [`default_timeout`](Self::default_timeout).
-    pub fn timeouts_only(&mut self, operations: &[Operation]) -> &mut Self {
-        self.0
-            .timeouts
-            .get_or_insert_default()
-            .restrict_to(operations);
-        self
-    }
-
-    /// Gives the `timeouts` block a `default` argument, which limits the operations that
-    /// [`timeouts_only`](Self::timeouts_only) leaves out.
-    pub fn default_timeout(&mut self, default: &str) -> &mut Self {
-        self.0.timeouts.get_or_insert_default().set_default(default);
-        self
+    pub fn timeouts(&mut self) -> &mut Timeouts {
+        self.0.timeouts.get_or_insert_default()
     }
 
     /// Declares that there is no `update`: every argument is `replace`, and every computed value
@@ -141,18 +114,9 @@ impl<R: Object> ResourceOptions<R> {
     /// For a resource whose state Go's SDKv2 may have written. That stores a *zero* (`""`, `0`, `false`
     /// or an empty collection) for an argument that was never set.
     ///
-    /// With this, a stored zero and an unset argument plan no change, and handlers get `None` for a
-    /// zero that the user did not write. Optional arguments are declared computed too, since Terraform
-    /// lets a plan keep the zero only then.
-    pub fn sdkv2(&mut self) -> &mut Self {
-        self.0.sdkv2 = Some(StoredZeros::Kept);
-        self
-    }
-
-    /// Like [`sdkv2`](Self::sdkv2), but every flag stays as SDKv2 declares it. The first plan then shows
-    /// stored zeros becoming null, in an update that calls no handler and replaces nothing.
-    pub fn sdkv2_with_same_flags(&mut self) -> &mut Self {
-        self.0.sdkv2 = Some(StoredZeros::Erased);
+    /// With this, handlers get `None` for a zero that the user did not write.
+    pub fn sdkv2(&mut self, zeros: StoredZeros) -> &mut Self {
+        self.0.sdkv2 = Some(zeros);
         self
     }
 

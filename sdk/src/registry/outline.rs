@@ -12,7 +12,7 @@ use super::resource::{LifecycleHandlers, ResourceType};
 use crate::api::scope::ObjectType;
 use crate::schema::{ObjectSchema, Role, Schema};
 use crate::value::ValueError;
-use crate::{Attributes, Configure, Error, Object, Operation, Result};
+use crate::{Attributes, Configure, ConfigureContext, Error, Object, Operation, Result};
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -100,7 +100,6 @@ impl OutlinedResource {
             create: absent(),
             read: absent(),
             update: absent(),
-            has_update: !self.is_never_updated,
             delete: absent(),
             plan: absent(),
         };
@@ -155,7 +154,7 @@ impl Object for Blank {
 impl Configure for Blank {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &ConfigureContext) -> Result<()> {
         Ok(())
     }
 }

@@ -98,8 +98,7 @@ impl ProviderType {
                 "configure",
                 |ProviderConfig { arguments, host }, handler| {
                     let cx = ConfigureContext::new(handler.scope, host.clone());
-                    let client =
-                        handler.run(Box::pin(decode::<P>(arguments)?.configure_with(&cx)))?;
+                    let client = handler.run(Box::pin(decode::<P>(arguments)?.configure(&cx)))?;
                     Ok(Box::new(client) as Box<dyn Any + Send + Sync>)
                 },
             ),
@@ -170,11 +169,7 @@ impl ProviderType {
             .chain(self.lists.schemas())
             .map(|(_, schema)| schema);
         let schemas = config.into_iter().chain(resources).chain(others);
-        let missing_updates = self
-            .resources
-            .iter()
-            .filter_map(|(_, it)| it.missing_update_warning());
-        for warning in schemas.flat_map(check::warnings).chain(missing_updates) {
+        for warning in schemas.flat_map(check::warnings) {
             // Not `eprintln!`, which a test that passes would hide.
             let _ = writeln!(io::stderr(), "warning: {warning}");
         }

@@ -6,11 +6,10 @@ use super::options::{Options, ResourceOptions};
 use super::{never_updated, sdkv2, timeouts};
 use crate::api::decode::decode;
 use crate::api::plan::Draft;
-use crate::api::resource::NoUpdate;
 use crate::api::scope::{ObjectType, Scope};
 use crate::schema::{Attribute, ObjectSchema, Role, Schema};
 use crate::value::Value;
-use crate::{Attributes, Companions, Context, Lifecycle, Object, Operation, Plan, Result};
+use crate::{Attributes, Companions, Lifecycle, Object, Operation, Plan, Result};
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -82,8 +81,6 @@ pub(crate) struct LifecycleHandlers {
     pub(crate) create: Handler<Attributes>,
     pub(crate) read: Handler<Attributes, Option<Attributes>>,
     pub(crate) update: Handler<Update>,
-    /// Whether the author has written `update`.
-    pub(crate) has_update: bool,
     pub(crate) delete: Handler<Attributes>,
     pub(crate) plan: Handler<Draft>,
 }
@@ -97,7 +94,6 @@ pub(crate) struct ResourceType {
 
 pub(super) fn erase<R: Resource + Lifecycle>() -> ResourceType {
     let handlers = LifecycleHandlers {
-        has_update: is_written(R::update),
         create: Handler::new(Operation::Create, |object, handler| {
             in_place(object, |object: &mut R| {
                 handler.run(Box::pin(object.create(&handler.context())))
@@ -131,13 +127,6 @@ pub(super) fn erase<R: Resource + Lifecycle>() -> ResourceType {
         options.finish(),
         handlers,
     )
-}
-
-/// `update` is only there for its type.
-fn is_written<'a, R: Lifecycle, F: Future>(
-    _update: impl FnOnce(&'a mut R, &'a R, &'a Context<R::Provider>) -> F,
-) -> bool {
-    !NoUpdate::is_future::<F>()
 }
 
 /// Lends `draft` to a plan hook.
@@ -187,29 +176,6 @@ impl ResourceType {
         self.options.timeouts.is_some() && attribute.name == timeouts::BLOCK
     }
 
-    /// Names the arguments whose change would fail at apply, for want of an `update`. It is no flaw,
-    /// since a plan hook may replace the resource instead.
-    pub(super) fn missing_update_warning(&self) -> Option<String> {
-        if self.handlers.has_update {
-            return None;
-        }
-        let object = self.schema().object();
-        let stranded: Vec<_> = object
-            .attributes
-            .iter()
-            .filter(|it| !self.is_timeouts(it) && never_updated::is_updated_in_place(it))
-            .map(|it| format!("`{}`", it.name_in_rust()))
-            .collect();
-        (!stranded.is_empty()).then(|| {
-            format!(
-                "{}: there is no `update`, so a change to {} fails at apply; write one, or add \
-                 `#[tf(replace)]` there, or `never_updated` to `#[resource(…)]`",
-                object.rust_name,
-                stranded.join(" or ")
-            )
-        })
-    }
-
     pub(crate) fn schema(&self) -> &Schema {
         &self.object_type.schema
     }
@@ -236,11 +202,6 @@ impl Definition for ResourceType {
         if self.options.computed_identity.is_some() && has_identity_fields {
             flaws.push(format!(
                 "{name}: it has `identity(from = …)`, so mark no field `identity`; use `replace`"
-            ));
-        }
-        if self.options.is_never_updated && self.handlers.has_update {
-            flaws.push(format!(
-                "{name}: it is `never_updated`, yet has an `update`; remove one of the two"
             ));
         }
         flaws

@@ -44,7 +44,7 @@ pub trait RuntimeResource: Send + Sync + 'static {
         cx: &Context<Self::Provider>,
     ) -> Result<()> {
         let _ = (object, prior, cx);
-        NoUpdate::fail().await
+        Err(NoUpdate.into())
     }
 
     /// See [`Lifecycle::delete`](crate::Lifecycle::delete).
@@ -67,16 +67,8 @@ pub trait RuntimeResource: Send + Sync + 'static {
     }
 }
 
-/// `update` is only there for its type.
-fn is_written<'a, R: RuntimeResource, F: Future>(
-    _update: impl FnOnce(&'a R, &'a mut Attributes, &'a Attributes, &'a Context<R::Provider>) -> F,
-) -> bool {
-    !NoUpdate::is_future::<F>()
-}
-
 pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
     let handlers = LifecycleHandlers {
-        has_update: is_written(R::update),
         create: Handler::of(resource, Operation::Create, |resource, object, handler| {
             handler.run(Box::pin(resource.create(object, &handler.context())))
         }),

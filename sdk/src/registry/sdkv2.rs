@@ -8,10 +8,12 @@ use std::sync::Arc;
 ///
 /// Terraform lets a plan keep it only if the argument is declared computed. SDKv2 is spared that rule
 /// by `legacy_type_system`, which would also switch off every check of our plans.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum StoredZeros {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StoredZeros {
+    /// It plans no change. Optional arguments are declared computed too.
     Kept,
-    /// By an update that calls no handler.
+    /// Every flag stays as SDKv2 declares it. The first plan shows the zero becoming null, in an update
+    /// that calls no handler and replaces nothing.
     Erased,
 }
 

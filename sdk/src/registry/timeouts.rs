@@ -17,7 +17,8 @@ const USUAL_LIMIT: Duration = Duration::from_secs(20 * 60);
 const DEFAULT_ARGUMENT: &str = "default";
 
 /// The arguments of a `timeouts` block, and the limits that hold where it sets none.
-pub(crate) struct Timeouts {
+#[derive(Debug)]
+pub struct Timeouts {
     /// The operations that have an argument of their own.
     offered: Vec<Operation>,
     /// By [`Operation`].
@@ -39,18 +40,22 @@ impl Default for Timeouts {
 }
 
 impl Timeouts {
-    pub(super) fn restrict_to(&mut self, operations: &[Operation]) {
+    /// Gives the block arguments for only these operations. The [others](Self::others) have no limit.
+    pub fn only(&mut self, operations: &[Operation]) -> &mut Self {
         for operation in operations {
             self.accepts(*operation);
         }
         self.offered = OPERATIONS.into();
         self.offered.retain(|it| operations.contains(it));
+        self
     }
 
-    pub(super) fn set(&mut self, operation: Operation, limit: &str) {
+    /// The limit where the user sets none, written like `"90s"`.
+    pub fn usual(&mut self, operation: Operation, limit: &str) -> &mut Self {
         if self.accepts(operation) {
             self.declared[operation as usize] = self.parse(&operation.to_string(), limit);
         }
+        self
     }
 
     fn accepts(&mut self, operation: Operation) -> bool {
@@ -63,8 +68,11 @@ impl Timeouts {
         is_timed
     }
 
-    pub(super) fn set_default(&mut self, limit: &str) {
+    /// Gives the block a `default` argument, which limits the operations that [`only`](Self::only)
+    /// leaves out.
+    pub fn others(&mut self, limit: &str) -> &mut Self {
         self.default = self.parse(DEFAULT_ARGUMENT, limit);
+        self
     }
 
     fn parse(&mut self, argument: &str, limit: &str) -> Option<Duration> {

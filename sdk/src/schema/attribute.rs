@@ -138,14 +138,9 @@ impl Attribute {
         self
     }
 
-    /// Falls back to this environment variable. For provider arguments only.
+    /// Falls back to this environment variable, if none of those named so far is set. For provider
+    /// arguments only.
     pub fn env(&mut self, variable: impl Into<Text>) -> &mut Self {
-        self.env = vec![variable.into()];
-        self
-    }
-
-    /// Falls back to this environment variable if none of those named so far is set.
-    pub fn or_env(&mut self, variable: impl Into<Text>) -> &mut Self {
         self.env.push(variable.into());
         self
     }

@@ -22,7 +22,7 @@ pub fn block_on<T>(handler: impl Future<Output = T>) -> T {
 /// use tfsdk::prelude::*;
 /// use tfsdk::test::{TestContext, block_on};
 /// # #[provider("acme", source = "acme/acme")] struct Acme;
-/// # impl Configure for Acme { type Client = u32; async fn configure(self) -> Result<u32> { Ok(7) } }
+/// # impl Configure for Acme { type Client = u32; async fn configure(self, _: &ConfigureContext) -> Result<u32> { Ok(7) } }
 /// # #[resource("acme_ticket")] struct Ticket { id: Computed<u32> }
 /// # impl Lifecycle for Ticket {
 /// #     type Provider = Acme;

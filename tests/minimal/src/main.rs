@@ -15,7 +15,7 @@ struct Acme {
 impl Configure for Acme {
     type Client = Api;
 
-    async fn configure(self) -> Result<Api> {
+    async fn configure(self, _: &ConfigureContext) -> Result<Api> {
         Ok(Api::connect(self.token.expose()).await?)
     }
 }

@@ -49,7 +49,7 @@ impl Sim {
 impl Configure for Sim {
     type Client = Session;
 
-    async fn configure(self) -> Result<Session> {
+    async fn configure(self, _: &ConfigureContext) -> Result<Session> {
         self.session(|builder| builder)
     }
 }

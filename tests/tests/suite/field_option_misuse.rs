@@ -12,7 +12,7 @@ struct Bad {
 impl Configure for Bad {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &ConfigureContext) -> Result<()> {
         Ok(())
     }
 }

@@ -93,7 +93,7 @@ struct Unit;
 impl Configure for Unit {
     type Client = u32;
 
-    async fn configure(self) -> Result<u32> {
+    async fn configure(self, _: &ConfigureContext) -> Result<u32> {
         Ok(1)
     }
 }

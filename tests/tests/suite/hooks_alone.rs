@@ -11,7 +11,7 @@ impl Configure for Acme {
     /// The region.
     type Client = &'static str;
 
-    async fn configure(self) -> Result<Self::Client> {
+    async fn configure(self, _: &ConfigureContext) -> Result<Self::Client> {
         unreachable!("the tests give the client")
     }
 }

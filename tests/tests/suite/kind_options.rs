@@ -108,16 +108,13 @@ fn the_block_has_only_the_chosen_arguments() {
 }
 
 #[test]
-fn a_forgotten_update_is_a_warning() {
-    let tf = fixture(Host::TERRAFORM);
-    let (code, said) = finish(by_hand(&tf, &["schema"]).env("FX_RELEASE", "kind-options"));
-    assert_eq!(code, 0, "{said}");
-    assert_contains(
-        &said,
-        "warning: Forgetful: there is no `update`, so a change to `size` fails",
-    );
-    assert_lacks(&said, "warning: Snapshot");
-    assert_lacks(&said, "warning: Faulty");
+fn exercise_finds_a_forgotten_update() {
+    let example = resource("fx_forgetful", r#"name = "a""#);
+    let report = workspace(Host::TERRAFORM)
+        .exercise("fx_forgetful.it", &example)
+        .try_run();
+    let of_size = report.failures.iter().find(|it| it.step == "set `size`");
+    assert_contains(&of_size.unwrap().problem, "it must implement `update`");
 }
 
 #[test]
@@ -125,10 +122,6 @@ fn contradictory_options_are_refused() {
     let tf = fixture(Host::TERRAFORM);
     let (code, said) = finish(by_hand(&tf, &["schema"]).env("FX_RELEASE", "kind-options-flawed"));
     assert_eq!(code, 1, "{said}");
-    assert_contains(
-        &said,
-        "Contradictory: it is `never_updated`, yet has an `update`",
-    );
     assert_contains(&said, "Contradictory: `delete` has a timeout, so add it to");
     assert_contains(&said, "NoOperation: name an operation");
 }

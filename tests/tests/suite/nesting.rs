@@ -93,7 +93,7 @@ fn a_type_that_cannot_end_fails_the_self_check() {
     impl Configure for Endless {
         type Client = ();
 
-        async fn configure(self) -> Result<()> {
+        async fn configure(self, _: &ConfigureContext) -> Result<()> {
             Ok(())
         }
     }

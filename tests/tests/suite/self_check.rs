@@ -19,7 +19,7 @@ struct Bad {
 impl Configure for Bad {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &ConfigureContext) -> Result<()> {
         Ok(())
     }
 }

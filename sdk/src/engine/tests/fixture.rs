@@ -13,7 +13,7 @@ pub(super) struct Lab {
 impl Configure for Lab {
     type Client = String;
 
-    async fn configure(self) -> Result<String> {
+    async fn configure(self, _: &crate::ConfigureContext) -> Result<String> {
         Ok(self.region)
     }
 }

@@ -24,7 +24,7 @@ struct Shelf;
 impl Configure for Shelf {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &crate::ConfigureContext) -> Result<()> {
         Ok(())
     }
 }

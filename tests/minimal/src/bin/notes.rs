@@ -8,7 +8,7 @@ struct Notes;
 impl Configure for Notes {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &ConfigureContext) -> Result<()> {
         Ok(())
     }
 }

@@ -27,7 +27,7 @@ struct Direct;
 impl Configure for Direct {
     type Client = ();
 
-    async fn configure(self) -> Result<()> {
+    async fn configure(self, _: &ConfigureContext) -> Result<()> {
         Ok(())
     }
 }
