@@ -12,25 +12,6 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Attribute, DeriveInput, Expr, LitStr, parse_quote};
 
-const RESERVED_IN_PROVIDERS: &[&str] = &[
-    "alias",
-    "version",
-    "count",
-    "depends_on",
-    "for_each",
-    "source",
-];
-
-const RESERVED_IN_RESOURCES: &[&str] = &[
-    "connection",
-    "count",
-    "depends_on",
-    "for_each",
-    "lifecycle",
-    "provider",
-    "provisioner",
-];
-
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Provider,
@@ -58,8 +39,10 @@ impl Kind {
 
     fn reserved_names(self) -> &'static [&'static str] {
         match self {
-            Self::Provider => RESERVED_IN_PROVIDERS,
-            Self::Resource | Self::DataSource | Self::Ephemeral => RESERVED_IN_RESOURCES,
+            Self::Provider => &tfsdk_model::names::RESERVED_IN_PROVIDERS,
+            Self::Resource | Self::DataSource | Self::Ephemeral => {
+                &tfsdk_model::names::RESERVED_IN_RESOURCES
+            }
             Self::Action => &[],
         }
     }
@@ -200,11 +183,16 @@ pub(crate) fn derive(kind: Kind, input: DeriveInput, errors: &Errors) -> TokenSt
     }
     let attribute = KindAttribute::parse(kind, &input, errors);
     #[cfg(feature = "rest")]
-    let (object, extension) = match &attribute.options {
+    let mut object = object;
+    #[cfg(feature = "rest")]
+    let extension = match &attribute.options {
         KindOptions::Resource(resource) => {
-            crate::rest::extend(object, &input.attrs, resource, errors)
+            crate::rest::extend_resource(&mut object, &input.attrs, resource, errors)
         }
-        _ => (object, Extension::default()),
+        KindOptions::Provider(provider) => {
+            crate::rest::extend_provider(object.ident, &input.attrs, &provider.resources, errors)
+        }
+        _ => Extension::default(),
     };
     #[cfg(not(feature = "rest"))]
     let extension = Extension::default();

@@ -42,7 +42,14 @@ pub fn function(arguments: TokenStream, item: TokenStream) -> TokenStream {
     errors::collecting(item.into(), expand).into()
 }
 
-#[proc_macro_derive(Provider, attributes(provider, tf))]
+#[cfg_attr(
+    feature = "rest",
+    proc_macro_derive(Provider, attributes(provider, tf, rest))
+)]
+#[cfg_attr(
+    not(feature = "rest"),
+    proc_macro_derive(Provider, attributes(provider, tf))
+)]
 pub fn derive_provider(input: TokenStream) -> TokenStream {
     derive_kind(Kind::Provider, input)
 }

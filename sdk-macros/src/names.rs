@@ -1,12 +1,9 @@
-//! Deriving, checking and suggesting names.
+//! Deriving and checking names.
 
 use crate::errors::Errors;
 use proc_macro2::Ident;
 use syn::LitStr;
 use syn::ext::IdentExt;
-
-/// The Jaro-Winkler similarity above which a name is taken for a misspelling.
-const LOOKS_ALIKE: f64 = 0.8;
 
 /// The identifier without any `r#`.
 pub(crate) fn unraw(ident: &Ident) -> String {
@@ -74,19 +71,4 @@ fn is_valid(name: &str, separators: Separators) -> bool {
     };
     let starts_with_digit = name.starts_with(|first: char| first.is_ascii_digit());
     !name.is_empty() && !starts_with_digit && name.chars().all(is_allowed)
-}
-
-/// Completes a message about a name that is not among `known`.
-pub(crate) fn suggestion(name: &str, known: &[impl AsRef<str>]) -> String {
-    let known = known.iter().map(AsRef::as_ref);
-    let similarity = |candidate: &str| strsim::jaro_winkler(name, candidate);
-    let closest = known
-        .clone()
-        .filter(|candidate| similarity(candidate) > LOOKS_ALIKE)
-        .max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
-    if let Some(closest) = closest {
-        return format!("did you mean `{closest}`?");
-    }
-    let quoted: Vec<_> = known.map(|name| format!("`{name}`")).collect();
-    format!("expected one of {}", quoted.join(", "))
 }

@@ -2,7 +2,6 @@
 //! is left at the end is a mistake, and the names asked for are the suggestions.
 
 use crate::errors::Errors;
-use crate::names;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use std::mem;
@@ -10,6 +9,7 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Meta, Path, Token, token};
+use tfsdk_model::names;
 
 /// One option, as the author wrote it.
 pub(crate) struct Entry {
@@ -233,6 +233,20 @@ impl<'e> Options<'e> {
         mem::take(&mut self.found)
     }
 
+    /// All of them, for the model to read.
+    #[cfg(feature = "rest")]
+    pub(crate) fn into_entries(mut self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for item in mem::take(&mut self.unread) {
+            match item {
+                Item::Entry(entry) => entries.push(entry),
+                name => self.unread.push(name),
+            }
+        }
+        self.finish();
+        entries
+    }
+
     /// Reports what nobody asked for.
     pub(crate) fn finish(self) {
         for item in &self.unread {
@@ -256,7 +270,7 @@ impl<'e> Options<'e> {
     }
 }
 
-fn comma_separated<T: Parse>(list: TokenStream) -> syn::Result<Vec<T>> {
+pub(crate) fn comma_separated<T: Parse>(list: TokenStream) -> syn::Result<Vec<T>> {
     let elements = Punctuated::<T, Token![,]>::parse_terminated.parse2(list)?;
     Ok(elements.into_iter().collect())
 }

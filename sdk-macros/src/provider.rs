@@ -14,7 +14,7 @@ pub(crate) struct ProviderOptions {
     version: Option<Expr>,
     protocol: Option<Protocol>,
     fallback: Option<LitStr>,
-    resources: Vec<Path>,
+    pub(crate) resources: Vec<Path>,
     data_sources: Vec<Path>,
     ephemerals: Vec<Path>,
     actions: Vec<Path>,

@@ -1,11 +1,11 @@
 //! The options in `timeouts(…)`.
 
 use crate::errors::Errors;
-use crate::names;
 use crate::options::Options;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::Expr;
+use tfsdk_model::names;
 
 const OPERATIONS: [&str; 4] = ["create", "read", "update", "delete"];
 
@@ -68,7 +68,7 @@ fn operations(mut listed: Vec<Ident>, errors: &Errors) -> Vec<Ident> {
         if !is_known {
             let hint = match text.as_str() {
                 "default" => "write `default = \"20m\"` beside `only(…)`".into(),
-                _ => names::suggestion(&text, &OPERATIONS),
+                _ => names::suggestion(&text, OPERATIONS),
             };
             errors.at(name, format!("unknown operation `{name}`; {hint}"));
         }

@@ -1,123 +1,74 @@
-//! The identity, the data source and the list resource of a struct. Each is a part of its schema.
-#![allow(missing_docs)]
+//! The data source and the list resource of a resource. Each has a part of its schema.
 
-use crate::client::template;
-use crate::resource::{Held, Rest, overlaid};
-use std::marker::PhantomData;
+use crate::served::{Api, Served, overlaid};
 use tfsdk::schema::ObjectSchema;
-use tfsdk::value::{Value, ValueError};
-use tfsdk::{Attributes, Context, DataSource, Error, List, ListResults, Lookup, Object, Result};
+use tfsdk::{Attributes, Context, Error, ListResults, Result, RuntimeDataSource, RuntimeList};
+use tfsdk_model::rest::path;
 
-/// Which part of the schema of `R`.
-pub trait View: 'static {
-    fn schema<R: Rest>() -> ObjectSchema;
-}
+/// Finds one object by its keys.
+pub(crate) struct ByKeys<P>(pub(crate) Served<P>);
 
-/// Some attributes of an `R`.
-pub struct Part<R, V>(Attributes, PhantomData<fn() -> (R, V)>);
+impl<P: Api> RuntimeDataSource for ByKeys<P> {
+    type Provider = P;
 
-impl<R: Rest, V: View> Object for Part<R, V> {
-    type Fields = ();
-
-    fn fields() {}
-
-    fn object_schema() -> ObjectSchema {
-        V::schema::<R>()
-    }
-
-    fn from_attributes(attributes: &mut Attributes) -> Result<Self, ValueError> {
-        Ok(Self(std::mem::take(attributes), PhantomData))
-    }
-
-    fn to_attributes(&self, attributes: &mut Attributes) {
-        attributes.clone_from(&self.0);
-    }
-}
-
-impl<R: Rest, V> Part<R, V> {
-    fn value(&self) -> Value {
-        R::definition().value_of(&self.0)
-    }
-}
-
-pub enum Identity {}
-
-impl View for Identity {
-    fn schema<R: Rest>() -> ObjectSchema {
-        // Not the definition's, which is made from the options that ask for this.
-        let schema = R::object_schema();
-        let members = schema.attributes().iter().filter(|it| it.is_identity());
-        schema.only(&Vec::from_iter(members.map(|it| it.name())))
-    }
-}
-
-pub async fn import_by_identity<R: Rest>(
-    identity: Part<R, Identity>,
-    cx: &Context<R::Provider>,
-) -> Result<Option<R>> {
-    Held::blank(cx).import(&identity.value()).await
-}
-
-pub enum Search {}
-
-impl View for Search {
-    fn schema<R: Rest>() -> ObjectSchema {
-        let definition = R::definition();
+    fn schema(&self) -> ObjectSchema {
+        let definition = self.0.definition();
         definition.schema.looked_up_by(&definition.keys())
     }
-}
-
-impl<R: Rest> DataSource for Part<R, Search> {
-    const NAME: &'static str = R::NAME;
-}
-
-impl<R: Rest> Lookup for Part<R, Search> {
-    type Provider = R::Provider;
 
     /// As an import does it, so that an author's own `read` counts.
-    async fn lookup(&mut self, cx: &Context<R::Provider>) -> Result<()> {
-        let keys = R::definition().keys();
-        let given = Value::Map(
-            keys.iter()
-                .map(|key| (key.to_string(), self.0.value(key).clone()))
-                .collect(),
-        );
-        let mut found = Held::<R>::blank(cx).import(&given).await?;
-        if let Some(blank) = found.take_if(|_| R::definition().options.has_own_read) {
-            found = blank.read(cx).await?;
+    async fn lookup(&self, object: &mut Attributes, cx: &Context<P>) -> Result<()> {
+        let mut found = self.0.import_by_identity(object, cx).await?;
+        if let Some(read) = self.0.own_read
+            && let Some(blank) = found.take()
+        {
+            found = read(blank, cx).await?;
         }
-        let found = found.ok_or_else(|| {
-            Error::new("Not found").detail(format!("There is no such {}.", R::NAME))
-        })?;
-        self.0 = overlaid(&self.0, Held::of(&found, cx).value());
+        let absent = || {
+            Error::new("Not found").detail(format!(
+                "There is no such {}.",
+                self.0.definition().type_name
+            ))
+        };
+        *object = overlaid(object, self.0.hold(found.ok_or_else(absent)?, cx).value());
         Ok(())
     }
 }
 
-pub enum Parent {}
+/// Finds the objects of one parent.
+pub(crate) struct OfParent<P>(pub(crate) Served<P>);
 
-impl View for Parent {
-    fn schema<R: Rest>() -> ObjectSchema {
-        let definition = R::definition();
-        let mut schema = definition.schema.only(&Vec::from_iter(template::parameters(
-            definition.list_route().path,
-        )));
-        schema.doc(format!("Finds the objects of type `{}`.", R::NAME));
+impl<P: Api> RuntimeList for OfParent<P> {
+    type Provider = P;
+
+    fn schema(&self) -> ObjectSchema {
+        let definition = self.0.definition();
+        let mut schema = definition
+            .schema
+            .only(&path::parameters(definition.list_route().path));
+        schema.doc(format!(
+            "Finds the objects of type `{}`.",
+            definition.type_name
+        ));
         schema
     }
-}
 
-impl<R: Rest> List for Part<R, Parent> {
-    type Resource = R;
-
-    async fn list(self, results: &mut ListResults<'_, R>, cx: &Context<R::Provider>) -> Result<()> {
-        let (held, parent) = (Held::<R>::blank(cx), self.value());
+    async fn list(
+        &self,
+        config: &Attributes,
+        results: &mut ListResults<'_, Attributes>,
+        cx: &Context<P>,
+    ) -> Result<()> {
+        let (held, parent) = (
+            self.0.hold(Attributes::new(), cx),
+            self.0.hold(config.clone(), cx).value(),
+        );
         let call = held.call();
         let mut pages = call.pages(&parent)?;
         while let Some(items) = pages.next_or_warn(cx).await? {
             for item in items {
                 let (name, object) = call.listed(&item, &parent)?;
-                results.add(name, &held.to_struct(object)?).await;
+                results.add(name, &held.closed(object)).await;
             }
         }
         Ok(())

@@ -2,102 +2,43 @@
 //! fields it sends.
 
 use crate::client::template;
+use crate::convert::Places;
 use crate::convert::{Encoder, Sides, Writing, field_options};
 use crate::document::{Document, plain};
-use crate::options::{Endpoint, Extra, Options, Sent, UpdateStyle};
 use crate::{ApiError, place};
-use reqwest::Method;
+use std::ops::Deref;
 use tfsdk::schema::{Attribute, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::path::has_parameter;
+use tfsdk_model::rest::{Extra, Rest, Route, Sent, Use};
 
 /// Everything that the operations know of a resource.
 #[derive(Debug)]
 pub struct Definition {
-    pub(crate) type_name: &'static str,
-    pub(crate) options: Options,
+    pub(crate) type_name: String,
+    pub(crate) options: Rest,
     pub(crate) schema: ObjectSchema,
     pub(crate) shape: Shape,
 }
 
-/// An operation, with the defaults filled in.
-pub(crate) struct Route<'a> {
-    pub(crate) method: Method,
-    pub(crate) path: &'static str,
-    pub(crate) envelope: &'static str,
-    pub(crate) extras: &'a [(&'static str, Extra)],
+/// For its routes and keys.
+impl Deref for Definition {
+    type Target = Rest;
+
+    fn deref(&self) -> &Rest {
+        &self.options
+    }
 }
 
 impl Definition {
-    /// From what the macro has filled in.
-    pub fn new(type_name: &'static str, schema: ObjectSchema, options: Options) -> Self {
-        let shape = Shape::object(schema.clone());
+    pub(crate) fn new(type_name: &str, schema: ObjectSchema, options: Rest) -> Self {
         Self {
-            type_name,
+            type_name: type_name.to_owned(),
             options,
+            shape: Shape::object(schema.clone()),
             schema,
-            shape,
         }
-    }
-
-    fn route<'a>(&self, endpoint: &'a Endpoint, method: Method, path: &'static str) -> Route<'a> {
-        Route {
-            method: endpoint.method.clone().unwrap_or(method),
-            path: endpoint.path.unwrap_or(path),
-            envelope: endpoint.envelope.unwrap_or(self.options.envelope),
-            extras: &endpoint.body,
-        }
-    }
-
-    pub(crate) fn create_route(&self) -> Route<'_> {
-        let Options { create, path, .. } = &self.options;
-        let is_put = create.method == Some(Method::PUT);
-        self.route(
-            create,
-            Method::POST,
-            if is_put {
-                path
-            } else {
-                template::collection(path)
-            },
-        )
-    }
-
-    pub(crate) fn read_route(&self) -> Route<'_> {
-        self.route(&self.options.read, Method::GET, self.options.path)
-    }
-
-    pub(crate) fn update_route(&self) -> Route<'_> {
-        let method = match self.options.update_style {
-            UpdateStyle::Full | UpdateStyle::Merge => Method::PATCH,
-            UpdateStyle::Replace | UpdateStyle::Overlay => Method::PUT,
-        };
-        self.route(&self.options.update, method, self.options.path)
-    }
-
-    pub(crate) fn delete_route(&self) -> Route<'_> {
-        self.route(&self.options.delete, Method::DELETE, self.options.path)
-    }
-
-    /// Objects are listed where they are created, unless each is created at its own path.
-    pub(crate) fn list_route(&self) -> Route<'_> {
-        let created_at = self.create_route().path;
-        let is_own_path = self.keys().iter().all(|key| has_parameter(created_at, key));
-        let path = if is_own_path {
-            template::collection(created_at)
-        } else {
-            created_at
-        };
-        let envelope = self.options.list.envelope.unwrap_or_default();
-        Route {
-            envelope,
-            ..self.route(&self.options.list, Method::GET, path)
-        }
-    }
-
-    /// The attributes that name one object.
-    pub(crate) fn keys(&self) -> Vec<&'static str> {
-        template::parameters(self.options.path).collect()
     }
 
     pub(crate) fn attribute(&self, name: &str) -> Result<&Attribute> {
@@ -107,7 +48,7 @@ impl Definition {
 
     /// The attributes that are in some path: the keys, and the parents that only a create names.
     pub(crate) fn is_parameter(&self, name: &str) -> bool {
-        has_parameter(self.options.path, name) || has_parameter(self.create_route().path, name)
+        self.use_of(name) != Use::Body
     }
 
     pub(crate) fn encoder(&self, writing: Writing) -> Encoder<'_> {
@@ -134,7 +75,7 @@ impl Definition {
 
     /// The path of the object, which is how this process knows it.
     pub(crate) fn address(&self, object: &Value) -> Result<String> {
-        self.render(self.options.path, object)
+        self.render(&self.options.path, object)
     }
 
     /// What to import it by. A key that is not known is there by its name.
@@ -174,7 +115,7 @@ impl Definition {
     ) -> Result<Document> {
         self.add_extras(&mut fields, route, object)?;
         let mut body = Document::Null;
-        place::put(&mut body, self.options.request_envelope, fields);
+        place::put(&mut body, &self.options.request_envelope, fields);
         Ok(body)
     }
 
@@ -187,8 +128,8 @@ impl Definition {
         for (name, extra) in route.extras {
             match extra {
                 Extra::Constant(json) => place::put(body, name, json.clone().into()),
-                Extra::Field(field) if object.get(field).is_unknown() => {}
-                Extra::Field(field) => place::put(body, name, self.encoded(field, object)?),
+                Extra::Field { field } if object.get(field).is_unknown() => {}
+                Extra::Field { field } => place::put(body, name, self.encoded(field, object)?),
             }
         }
         Ok(())
@@ -204,12 +145,11 @@ impl Definition {
                     .filter(|it| !it.is_empty()),
             )
         };
-        let envelope = steps(self.options.request_envelope);
+        let envelope = steps(&self.options.request_envelope);
         let is_named = |attribute: &&Attribute, field: &str| {
             let field = steps(field);
             let inner = field.strip_prefix(&envelope[..]).unwrap_or(&field);
-            attribute.is_argument()
-                && inner.starts_with(&steps(&self.options.place_in_requests(attribute)))
+            attribute.is_argument() && inner.starts_with(&steps(&self.options.sent_at(attribute)))
         };
         let mut fields = error
             .cause::<ApiError>()
@@ -225,8 +165,4 @@ impl Definition {
             None => error,
         }
     }
-}
-
-pub(crate) fn has_parameter(path: &str, name: &str) -> bool {
-    template::parameters(path).any(|parameter| parameter == name)
 }

@@ -45,29 +45,31 @@
 mod client;
 mod companions;
 mod convert;
+mod declared;
 mod definition;
 mod document;
+mod loaded;
 mod operations;
-mod options;
 mod patience;
 mod place;
 #[cfg(feature = "record")]
 mod record;
 mod resource;
+mod served;
 
 pub use client::{
-    ApiError, Client, ClientBuilder, NoReply, Pages, Paging, Reply, Request, Sending, Transport,
+    ApiError, Client, ClientBuilder, NoReply, Pages, Reply, Request, Sending, Transport,
 };
+pub use declared::object_schema;
+pub use loaded::register;
 #[cfg(feature = "record")]
 pub use record::Recorder;
 pub use reqwest::{Method, StatusCode};
 pub use resource::Rest;
 pub use serde_json::{Value as Json, json};
+pub use served::Api;
+pub use tfsdk_model::rest::Paging;
 
-/// What `#[rest]` expands to. Not for use by hand: it may change in any release.
 #[doc(hidden)]
-pub mod __private {
-    pub use crate::companions::{Identity, Parent, Part, Search, View, import_by_identity};
-    pub use crate::definition::Definition;
-    pub use crate::options::*;
-}
+#[path = "support.rs"]
+pub mod __private;

@@ -1,23 +1,16 @@
-//! A place in JSON, written `config.url`, `items.0` or `teams.*.id`. A key that has a dot needs the
-//! form of a JSON pointer: `/labels/app.name`.
+//! Reading and writing at [a place](tfsdk_model::rest::place) in a document.
 
 use crate::document::Document;
 use std::borrow::Cow;
+use tfsdk_model::rest::place::EACH;
 
-const EACH: &str = "*";
-
-pub(crate) fn steps(place: &str) -> Vec<&str> {
-    match place.strip_prefix('/') {
-        Some(pointer) => pointer.split('/').collect(),
-        None => place.split_terminator('.').collect(),
-    }
-}
+pub(crate) use tfsdk_model::rest::place::steps;
 
 pub(crate) fn find<'a>(root: &'a Document, place: &str) -> Option<Cow<'a, Document>> {
     follow(root, &steps(place))
 }
 
-fn follow<'a>(value: &'a Document, steps: &[&str]) -> Option<Cow<'a, Document>> {
+fn follow<'a>(value: &'a Document, steps: &[Cow<'_, str>]) -> Option<Cow<'a, Document>> {
     let [step, rest @ ..] = steps else {
         return Some(Cow::Borrowed(value));
     };
@@ -29,7 +22,7 @@ fn follow<'a>(value: &'a Document, steps: &[&str]) -> Option<Cow<'a, Document>> 
             Some(Cow::Owned(Document::Array(each.collect::<Option<_>>()?)))
         }
         Document::Array(items) => follow(items.get(step.parse::<usize>().ok()?)?, rest),
-        Document::Object(entries) => follow(entries.get(*step)?, rest),
+        Document::Object(entries) => follow(entries.get(&**step)?, rest),
         _ => None,
     }
 }
@@ -47,13 +40,13 @@ pub(crate) fn put(root: &mut Document, place: &str, value: Document) {
     put_at(root, &steps(place), value);
 }
 
-fn put_at(slot: &mut Document, steps: &[&str], value: Document) {
+fn put_at(slot: &mut Document, steps: &[Cow<'_, str>], value: Document) {
     match (steps, value) {
         ([], value) => *slot = value,
-        ([EACH, rest @ ..], Document::Array(items)) => {
+        ([step, rest @ ..], Document::Array(items)) if step == EACH => {
             *slot = Document::Array(items.into_iter().map(|item| wrapped(rest, item)).collect());
         }
-        ([EACH, ..], other) => *slot = other,
+        ([step, ..], other) if step == EACH => *slot = other,
         ([step, rest @ ..], value) => {
             put_at(
                 slot.entries_mut().entry(step.to_string()).or_default(),
@@ -64,19 +57,19 @@ fn put_at(slot: &mut Document, steps: &[&str], value: Document) {
     }
 }
 
-fn wrapped(steps: &[&str], value: Document) -> Document {
+fn wrapped(steps: &[Cow<'_, str>], value: Document) -> Document {
     let mut outer = Document::Null;
     put_at(&mut outer, steps, value);
     outer
 }
 
 /// An array on the way goes as a whole, and so does an object that is left empty.
-pub(crate) fn remove(root: &mut Document, steps: &[&str]) {
+pub(crate) fn remove(root: &mut Document, steps: &[Cow<'_, str>]) {
     let (Document::Object(entries), [step, rest @ ..]) = (root, steps) else {
         return;
     };
     if let Some(inner) = entries
-        .get_mut(*step)
+        .get_mut(&**step)
         .filter(|it| it.is_object() && !rest.is_empty())
     {
         remove(inner, rest);
@@ -84,5 +77,5 @@ pub(crate) fn remove(root: &mut Document, steps: &[&str]) {
             return;
         }
     }
-    entries.remove(*step);
+    entries.remove(&**step);
 }

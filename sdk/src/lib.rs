@@ -151,13 +151,12 @@ pub use field::{
     Parsed, PrivateField, Sensitive, Set, Unset, WriteOnly, from_stored,
 };
 pub use macros::*;
-pub use registry::companions::Companions;
 pub use registry::data_source::{DataSource, DataSourceOptions};
 pub use registry::list::List;
 pub use registry::options::ResourceOptions;
 pub use registry::provider::{Protocol, Provider, Registry};
 pub use registry::resource::Resource;
-pub use registry::runtime_resource::RuntimeResource;
+pub use registry::runtime::{RuntimeDataSource, RuntimeList, RuntimeResource};
 pub use registry::sdkv2::StoredZeros;
 pub use registry::timeouts::Timeouts;
 pub use registry::upgrades::Upgrades;

@@ -7,7 +7,6 @@ use tfsdk_rest::{Json, Method, Paging, Rest};
 /// One user's access to a repository, apart from that of their teams.
 #[resource("gitea_collaborator", subcategory = "Repositories")]
 #[rest(
-    provider = Gitea,
     path = "/repos/{owner}/{repository}/collaborators/{username}",
     create(method = PUT),
     read(with = Self::read_with_permission),
@@ -57,10 +56,8 @@ impl Collaborator {
 /// Rules for the branches whose names match a pattern.
 #[resource("gitea_branch_protection", subcategory = "Repositories")]
 #[rest(
-    provider = Gitea,
     path = "/repos/{owner}/{repository}/branch_protections/{pattern}",
-    list(paging = Paging::none()),
-    clear = zero
+    list(paging = Paging::none())
 )]
 pub(crate) struct BranchProtection {
     /// The repository's owner.
@@ -96,7 +93,7 @@ pub(crate) struct BranchProtection {
 
 /// An SSH key that gives access to one repository.
 #[resource("gitea_deploy_key", subcategory = "Repositories", never_updated)]
-#[rest(provider = Gitea, path = "/repos/{owner}/{repository}/keys/{id}", list)]
+#[rest(path = "/repos/{owner}/{repository}/keys/{id}", list)]
 pub(crate) struct DeployKey {
     /// The repository's owner.
     owner: String,

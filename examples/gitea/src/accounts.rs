@@ -8,12 +8,10 @@ use tfsdk::prelude::*;
 /// repository or belong to an organization.
 #[resource("gitea_user", subcategory = "Accounts")]
 #[rest(
-    provider = Gitea,
     path = "/admin/users/{username}",
     read(path = "/users/{username}"),
     // Gitea refuses any update that lacks a login name.
     update(merge, body(login_name = username)),
-    clear = zero,
     data_source,
     list
 )]
@@ -57,7 +55,7 @@ enum Visibility {
 
 /// A group that owns repositories. Destroying one fails while it still has any.
 #[resource("gitea_organization", subcategory = "Accounts")]
-#[rest(provider = Gitea, path = "/orgs/{name}", clear = zero, data_source, list)]
+#[rest(path = "/orgs/{name}", data_source, list)]
 pub(crate) struct Organization {
     /// Its name in addresses.
     #[rest(name = "username")]
@@ -83,12 +81,10 @@ pub(crate) struct Organization {
 /// Members of an organization who share their access to its repositories.
 #[resource("gitea_team", subcategory = "Accounts")]
 #[rest(
-    provider = Gitea,
     path = "/teams/{id}",
     create(path = "/orgs/{organization}/teams"),
     // Without a permission, Gitea ignores `includes_all_repositories`. `units` takes its place.
     update(body(permission = "read")),
-    clear = zero,
     data_source,
     list
 )]
@@ -122,7 +118,7 @@ enum UnitAccess {
 
 /// A user's place in a team, which makes them a member of its organization too.
 #[resource("gitea_team_member", subcategory = "Accounts", never_updated)]
-#[rest(provider = Gitea, path = "/teams/{team_id}/members/{username}", create(method = PUT), list)]
+#[rest(path = "/teams/{team_id}/members/{username}", create(method = PUT), list)]
 pub(crate) struct TeamMember {
     /// The team's `id`.
     team_id: u64,

@@ -11,12 +11,10 @@ struct Name(String);
 /// A value that workflows read as `secrets.NAME`.
 #[resource("gitea_actions_secret", subcategory = "Actions")]
 #[rest(
-    provider = Gitea,
     path = "/repos/{owner}/{repository}/actions/secrets/{name}",
     create(method = PUT),
     read = from_list,
     update = replace,
-    clear = zero,
     list
 )]
 pub(crate) struct Secret {
@@ -37,11 +35,9 @@ pub(crate) struct Secret {
 /// A value that workflows read as `vars.NAME`.
 #[resource("gitea_actions_variable", subcategory = "Actions")]
 #[rest(
-    provider = Gitea,
     path = "/repos/{owner}/{repository}/actions/variables/{name}",
     create(path = "/repos/{owner}/{repository}/actions/variables/{name}"),
     update = replace,
-    clear = zero,
     data_source,
     list
 )]

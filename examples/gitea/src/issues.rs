@@ -6,7 +6,7 @@ use tfsdk_rest::Json;
 
 /// A label for the issues of a repository.
 #[resource("gitea_label", subcategory = "Issues")]
-#[rest(provider = Gitea, path = "/repos/{owner}/{repository}/labels/{id}", clear = zero, batch, list)]
+#[rest(path = "/repos/{owner}/{repository}/labels/{id}", batch, list)]
 pub(crate) struct Label {
     /// The repository's owner.
     owner: String,
@@ -37,10 +37,8 @@ impl Color {
 /// A goal that issues count towards.
 #[resource("gitea_milestone", subcategory = "Issues")]
 #[rest(
-    provider = Gitea,
     path = "/repos/{owner}/{repository}/milestones/{id}",
-    list(path = "/repos/{owner}/{repository}/milestones?state=all"),
-    clear = zero
+    list(path = "/repos/{owner}/{repository}/milestones?state=all")
 )]
 pub(crate) struct Milestone {
     /// The repository's owner.

@@ -30,6 +30,7 @@ use tfsdk_rest::{Client, Paging};
         actions::Variable,
     )
 )]
+#[rest(clear = zero)]
 struct Gitea {
     /// The server's address, such as `https://git.example.com`.
     #[tf(env = "GITEA_URL")]

@@ -4,12 +4,10 @@ use tfsdk::prelude::*;
 /// A Git repository. **Destroying it deletes its history, issues and pull requests.**
 #[resource("gitea_repository", subcategory = "Repositories", identity(mutable))]
 #[rest(
-    provider = Gitea,
     path = "/repos/{owner}/{name}",
     create(path = "/admin/users/{owner}/repos"),
     update = merge,
     list(path = "/users/{owner}/repos"),
-    clear = zero,
     data_source
 )]
 pub(crate) struct Repository {

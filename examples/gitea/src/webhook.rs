@@ -5,10 +5,8 @@ use tfsdk_rest::Json;
 /// Has Gitea call a URL when something happens in a repository.
 #[resource("gitea_webhook", subcategory = "Repositories")]
 #[rest(
-    provider = Gitea,
     path = "/repos/{owner}/{repository}/hooks/{id}",
     create(body(type = "gitea")),
-    clear = zero,
     list
 )]
 pub(crate) struct Webhook {

@@ -20,7 +20,10 @@ impl Field<'_> {
                     None => quote!(#shape()),
                 };
                 let calls = self.attribute_calls();
-                quote!(schema.attribute(#name, #shape) #calls;)
+                let builder = quote!(schema.attribute(#name, #shape) #calls);
+                #[cfg(feature = "rest")]
+                let builder = self.rest.annotate(builder);
+                quote!(#builder;)
             }
             Storage::Flattened => {
                 let inline_schema = self.trait_item("inline_schema");
@@ -40,8 +43,6 @@ impl Field<'_> {
         }
         let inner = self.trait_item("Inner");
         calls.push(self.options.attribute_calls(&inner, self.storage));
-        #[cfg(feature = "rest")]
-        calls.push(self.rest.annotation());
         calls
     }
 

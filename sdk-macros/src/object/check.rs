@@ -64,7 +64,7 @@ fn check_field_exists(object: &Object<'_>, ident: &Ident, errors: &Errors) {
         .schema_fields()
         .map(|field| field.ident.to_string())
         .collect();
-    let hint = names::suggestion(&ident.to_string(), &known);
+    let hint = tfsdk_model::names::suggestion(&ident.to_string(), &known);
     let message = format!("`{}` has no field `{ident}`; {hint}", object.ident);
     errors.at(ident, message);
 }

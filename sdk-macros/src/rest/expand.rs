@@ -1,171 +1,124 @@
 //! The impls of a resource of a JSON API.
 
-use super::options::{ExtraValue, Operation, Rest};
-use super::paths::parameters;
-use super::{optional_member, support};
+use super::written::Written;
+use super::{optional, support};
 use crate::kind::Extension;
-use crate::object::Object;
 use crate::resource::ResourceOptions;
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
-use syn::Path;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::Expr;
 use syn::spanned::Spanned;
+use tfsdk_model::rest::Rest;
 
-impl Rest {
-    pub(super) fn expand(&self, object: &Object<'_>, resource: &ResourceOptions) -> Extension {
-        let ident = object.ident;
-        let support = support();
-        let options = self.options();
-        let lifecycle = self.lifecycle(resource);
-        let import = handler(self.import.as_ref(), "rest_import", quote!(id, cx));
-        let example_id = self.example_id();
-        let by_identity = (!parameters(&self.path).is_empty()).then(|| import_by_identity(object));
-        let header = quote_spanned!(self.provider.span()=> impl ::tfsdk_rest::Rest for #ident);
-        let impls = quote! {
-            #[automatically_derived]
-            #[allow(clippy::needless_update)]
-            #header {
-                fn definition() -> &'static #support::Definition {
-                    static DEFINITION: ::std::sync::OnceLock<#support::Definition> = ::std::sync::OnceLock::new();
-                    DEFINITION.get_or_init(|| #support::Definition::new(
-                        <Self as __tfsdk::Resource>::NAME,
-                        __tfsdk::schema::ObjectSchema::of_resource::<Self>(),
-                        #options,
-                    ))
-                }
-            }
+pub(super) fn resource(
+    ident: &Ident,
+    rest: &Rest,
+    written: &Written,
+    resource: &ResourceOptions,
+) -> Extension {
+    let support = support();
+    let provider = match written.code("provider") {
+        Some(provider) => provider.to_token_stream(),
+        None => quote_spanned!(ident.span()=> <#ident as #support::Listed>::Provider),
+    };
+    let (options, paging) = (
+        written.options.to_string(),
+        optional(written.code("list.paging")),
+    );
+    let own_read = written.code("read.with").map(|_| {
+        quote!(const OWN_READ: ::core::option::Option<#support::OwnRead<#provider>> = ::core::option::Option::Some(#support::own_read::<Self>);)
+    });
+    let lifecycle = lifecycle(written, resource);
+    let import = handler(written.code("import"), "rest_import", quote!(id, cx));
+    let example_id = rest.example_id();
+    let by_identity = (!rest.keys().is_empty()).then(|| import_by_identity(ident));
+    let header = quote_spanned!(provider.span()=> impl ::tfsdk_rest::Rest for #ident);
+    let impls = quote! {
+        #[automatically_derived]
+        #header {
+            #own_read
 
-            #[automatically_derived]
-            impl __tfsdk::Lifecycle for #ident {
-                #lifecycle
-            }
-
-            #[automatically_derived]
-            impl __tfsdk::Import for #ident {
-                const EXAMPLE_ID: &'static str = #example_id;
-
-                async fn import(
-                    id: &str,
-                    cx: &__tfsdk::Context<Self::Provider>,
-                ) -> __tfsdk::Result<::core::option::Option<Self>> {
-                    #import
-                }
-            }
-
-            #by_identity
-        };
-        Extension {
-            items: self.companions(),
-            impls,
-        }
-    }
-
-    fn example_id(&self) -> String {
-        let keys = parameters(&self.path);
-        if keys.is_empty() {
-            "any".to_owned()
-        } else {
-            keys.join("/").to_uppercase()
-        }
-    }
-
-    fn options(&self) -> TokenStream {
-        let Self { path, members, .. } = self;
-        let support = support();
-        let operations = [
-            &self.create,
-            &self.read,
-            &self.update,
-            &self.delete,
-            &self.list,
-        ];
-        let [create, read, update, delete, list] = operations.map(Operation::endpoint);
-        let has_own_read = self.read.with.is_some();
-        quote! {
-            #support::Options {
-                path: #path,
-                create: #create,
-                read: #read,
-                update: #update,
-                delete: #delete,
-                list: #list,
-                has_own_read: #has_own_read,
-                #members
-                ..::core::default::Default::default()
+            fn definition() -> &'static #support::Definition {
+                #[allow(unused_imports)]
+                use #support::NoDefaults as _;
+                static DEFINITION: ::std::sync::OnceLock<#support::Definition> = ::std::sync::OnceLock::new();
+                DEFINITION.get_or_init(|| #support::define(
+                    <Self as __tfsdk::Resource>::NAME,
+                    __tfsdk::schema::ObjectSchema::of_resource::<Self>(),
+                    <#provider>::__REST_DEFAULTS,
+                    #options,
+                    #paging,
+                ))
             }
         }
-    }
 
-    fn lifecycle(&self, resource: &ResourceOptions) -> TokenStream {
-        let provider = &self.provider;
-        let context = quote!(&__tfsdk::Context<Self::Provider>);
-        let create = handler(self.create.with.as_ref(), "rest_create", quote!(self, cx));
-        let read = handler(self.read.with.as_ref(), "rest_read", quote!(self, cx));
-        let delete = handler(self.delete.with.as_ref(), "rest_delete", quote!(self, cx));
-        let update = resource.never_updated.is_none().then(|| {
-            let body = handler(self.update.with.as_ref(), "rest_update", quote!(self, prior, cx));
-            quote!(async fn update(&mut self, prior: &Self, cx: #context) -> __tfsdk::Result<()> { #body })
-        });
-        let plan = self.plan.as_ref().map(|function| {
-            let body = own_function(function, quote!(plan, cx));
-            quote! {
-                async fn plan(
-                    plan: &mut __tfsdk::Plan<Self>,
-                    cx: &__tfsdk::PlanContext<Self::Provider>,
-                ) -> __tfsdk::Result<()> {
-                    #body
-                }
-            }
-        });
-        quote! {
+        #[automatically_derived]
+        impl __tfsdk::Lifecycle for #ident {
             type Provider = #provider;
 
-            async fn create(&mut self, cx: #context) -> __tfsdk::Result<()> { #create }
-            async fn read(self, cx: #context) -> __tfsdk::Result<::core::option::Option<Self>> { #read }
-            #update
-            async fn delete(&self, cx: #context) -> __tfsdk::Result<()> { #delete }
-            #plan
+            #lifecycle
         }
-    }
 
-    fn companions(&self) -> TokenStream {
-        let support = support();
-        let data_source = self
-            .has_data_source
-            .then(|| quote!(_companions.data_source::<#support::Part<Self, #support::Search>>();));
-        let list = self
-            .has_list
-            .then(|| quote!(_companions.list::<#support::Part<Self, #support::Parent>>();));
-        quote! {
-            fn companions(_companions: &mut __tfsdk::Companions<'_, Self>) {
-                #data_source
-                #list
+        #[automatically_derived]
+        impl __tfsdk::Import for #ident {
+            const EXAMPLE_ID: &'static str = #example_id;
+
+            async fn import(id: &str, cx: &__tfsdk::Context<Self::Provider>) -> __tfsdk::Result<::core::option::Option<Self>> {
+                #import
             }
+        }
+
+        #by_identity
+    };
+    Extension {
+        items: companions(rest),
+        impls,
+    }
+}
+
+fn lifecycle(written: &Written, resource: &ResourceOptions) -> TokenStream {
+    let context = quote!(&__tfsdk::Context<Self::Provider>);
+    let create = handler(written.code("create.with"), "rest_create", quote!(self, cx));
+    let read = handler(written.code("read.with"), "rest_read", quote!(self, cx));
+    let delete = handler(written.code("delete.with"), "rest_delete", quote!(self, cx));
+    let update = resource.never_updated.is_none().then(|| {
+        let body = handler(written.code("update.with"), "rest_update", quote!(self, prior, cx));
+        quote!(async fn update(&mut self, prior: &Self, cx: #context) -> __tfsdk::Result<()> { #body })
+    });
+    let plan = written.code("plan").map(|function| {
+        let body = own_function(function, quote!(plan, cx));
+        quote! {
+            async fn plan(plan: &mut __tfsdk::Plan<Self>, cx: &__tfsdk::PlanContext<Self::Provider>) -> __tfsdk::Result<()> {
+                #body
+            }
+        }
+    });
+    quote! {
+        async fn create(&mut self, cx: #context) -> __tfsdk::Result<()> { #create }
+        async fn read(self, cx: #context) -> __tfsdk::Result<::core::option::Option<Self>> { #read }
+        #update
+        async fn delete(&self, cx: #context) -> __tfsdk::Result<()> { #delete }
+        #plan
+    }
+}
+
+fn companions(rest: &Rest) -> TokenStream {
+    let support = support();
+    let data_source = rest
+        .data_source
+        .then(|| quote!(#support::add_data_source::<Self>(_registry);));
+    let list = rest
+        .has_list()
+        .then(|| quote!(#support::add_list::<Self>(_registry);));
+    quote! {
+        fn companions(_registry: &mut dyn ::core::any::Any) {
+            #data_source
+            #list
         }
     }
 }
 
-impl Operation {
-    fn endpoint(&self) -> TokenStream {
-        let (support, members) = (support(), &self.members);
-        let path = optional_member("path", self.path.as_ref());
-        let extras = self.body.iter().map(|extra| {
-            let place = &extra.place;
-            match &extra.value {
-                ExtraValue::Constant(value) => {
-                    quote!((#place, #support::Extra::Constant(::tfsdk_rest::Json::from(#value))))
-                }
-                ExtraValue::Attribute(name) => quote!((#place, #support::Extra::Field(#name))),
-                ExtraValue::Field(_) => unreachable!("the fields have been resolved"),
-            }
-        });
-        quote! {
-            #support::Endpoint { #path #members body: ::std::vec![#(#extras),*], ..::core::default::Default::default() }
-        }
-    }
-}
-
-fn handler(own: Option<&Path>, derived: &str, arguments: TokenStream) -> TokenStream {
+fn handler(own: Option<&Expr>, derived: &str, arguments: TokenStream) -> TokenStream {
     let derived = format_ident!("{derived}");
     match own {
         Some(function) => own_function(function, arguments),
@@ -174,21 +127,18 @@ fn handler(own: Option<&Path>, derived: &str, arguments: TokenStream) -> TokenSt
 }
 
 /// A wrong signature is reported at the function's name.
-fn own_function(function: &Path, arguments: TokenStream) -> TokenStream {
+fn own_function(function: &Expr, arguments: TokenStream) -> TokenStream {
     quote_spanned!(function.span()=> #function(#arguments).await)
 }
 
-fn import_by_identity(object: &Object<'_>) -> TokenStream {
-    let (support, ident) = (support(), object.ident);
+fn import_by_identity(ident: &Ident) -> TokenStream {
+    let support = support();
     quote! {
         #[automatically_derived]
         impl __tfsdk::ImportByIdentity for #ident {
-            type Identity = #support::Part<Self, #support::Identity>;
+            type Identity = #support::Identity<Self>;
 
-            async fn import_by_identity(
-                identity: Self::Identity,
-                cx: &__tfsdk::Context<Self::Provider>,
-            ) -> __tfsdk::Result<::core::option::Option<Self>> {
+            async fn import_by_identity(identity: Self::Identity, cx: &__tfsdk::Context<Self::Provider>) -> __tfsdk::Result<::core::option::Option<Self>> {
                 #support::import_by_identity(identity, cx).await
             }
         }

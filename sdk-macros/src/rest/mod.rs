@@ -1,87 +1,156 @@
-//! `#[rest(…)]`: the handlers of a resource of a JSON API. It fills in the options of `tfsdk-rest`,
-//! which has all the logic.
+//! `#[rest(…)]`: the handlers of a resource of a JSON API. The model reads and checks the options, and
+//! `tfsdk-rest` has all the logic.
 
 mod expand;
 mod field;
-mod options;
-mod paths;
+mod written;
 
 pub(crate) use field::RestField;
 
 use crate::errors::Errors;
+use crate::field::Field;
 use crate::kind::Extension;
+use crate::names;
 use crate::object::Object;
 use crate::options::Options;
 use crate::resource::ResourceOptions;
-use options::Rest;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-use syn::Attribute;
+use quote::{ToTokens, quote};
+use syn::{Attribute, Path};
+use tfsdk_model::rest::{Rest, Use};
+use written::Written;
+
+fn find(attributes: &[Attribute], errors: &Errors) -> Option<(Path, Written)> {
+    let attribute = attributes.iter().find(|it| it.path().is_ident("rest"))?;
+    let entries = Options::of(attributes, "rest", errors).into_entries();
+    Some((attribute.path().clone(), Written::of(entries, errors)))
+}
 
 /// Marks the fields as their use in paths demands, and gives the impls.
-pub(crate) fn extend<'a>(
-    mut object: Object<'a>,
+pub(crate) fn extend_resource(
+    object: &mut Object<'_>,
     attributes: &[Attribute],
     resource: &ResourceOptions,
     errors: &Errors,
-) -> (Object<'a>, Extension) {
-    let Some(attribute) = attributes.iter().find(|it| it.path().is_ident("rest")) else {
+) -> Extension {
+    let Some((attribute, mut written)) = find(attributes, errors) else {
         if let Some(option) = object
             .fields
             .iter()
-            .find_map(|it| it.rest.first_option.as_ref())
+            .find_map(|it| it.rest.written.first_key())
         {
-            errors.at(
-                option,
-                "this needs `#[rest(provider = …, path = \"…\")]` on the struct",
-            );
+            errors.at(option, "this needs `#[rest(path = \"…\")]` on the struct");
         }
-        return (object, Extension::default());
+        return Extension::default();
     };
-    let Some(mut rest) = Rest::parse(attribute, Options::of(attributes, "rest", errors)) else {
-        return (object, Extension::default());
+    let mut rest: Rest = written.read(errors);
+    if rest.path.is_empty() {
+        errors.at(
+            attribute,
+            "give the path of one object: `#[rest(path = \"/things/{id}\")]`",
+        );
+        return Extension::default();
+    }
+    written.report(rest.mistakes(), errors);
+    rest.rename_fields(&mut |at, name| {
+        attribute_name(name, object).unwrap_or_else(|message| {
+            errors.at(written.token(at), message);
+            name.to_owned()
+        })
+    });
+    use_terraform_names(&mut written.options, &serde_json::json!(rest));
+    object.fields.iter_mut().for_each(|it| mark(it, &rest));
+    expand::resource(object.ident, &rest, &written, resource)
+}
+
+/// The options that a whole API shares, and which provider its resources belong to.
+pub(crate) fn extend_provider(
+    provider: &Ident,
+    attributes: &[Attribute],
+    resources: &[Path],
+    errors: &Errors,
+) -> Extension {
+    let Some((_, written)) = find(attributes, errors) else {
+        return Extension::default();
     };
-    rest.resolve_fields(&mut object, errors);
-    let extension = rest.expand(&object, resource);
-    (object, extension)
+    written.read::<Rest>(errors);
+    let names = written
+        .options
+        .as_object()
+        .into_iter()
+        .flat_map(|it| it.keys());
+    for name in names.filter(|it| !Rest::SHARED.contains(&it.as_str())) {
+        let shared = tfsdk_model::names::list(Rest::SHARED, "and");
+        errors.at(
+            written.token(&[name]),
+            format!("`{name}` is for one resource; a provider takes {shared}"),
+        );
+    }
+    if written.code("update.with").is_some() {
+        errors.at(
+            written.token(&["update", "with"]),
+            "a function is for one resource",
+        );
+    }
+    let (support, options) = (support(), written.options.to_string());
+    let impls = quote! {
+        impl #provider {
+            #[doc(hidden)]
+            pub const __REST_DEFAULTS: &'static str = #options;
+        }
+
+        #(impl #support::Listed for #resources {
+            type Provider = #provider;
+        })*
+    };
+    Extension {
+        impls,
+        ..Extension::default()
+    }
+}
+
+/// A field may be named as in Rust or as in Terraform.
+fn attribute_name(written: &str, object: &Object<'_>) -> Result<String, String> {
+    let attributes = || object.fields.iter().filter(|it| it.is_attribute());
+    let found =
+        attributes().find(|it| names::unraw(it.ident) == written || it.name.value() == written);
+    found.map(|it| it.name.value()).ok_or_else(|| {
+        let hint =
+            tfsdk_model::names::suggestion(written, attributes().map(|it| names::unraw(it.ident)));
+        format!("`{}` has no field `{written}`; {hint}", object.ident)
+    })
+}
+
+/// What is written stays apart from the rest, since only that wins over the provider's options.
+fn use_terraform_names(written: &mut serde_json::Value, renamed: &serde_json::Value) {
+    for (name, value) in written.as_object_mut().into_iter().flatten() {
+        match &renamed[name] {
+            text if value.is_string() && text.is_string() => *value = text.clone(),
+            inner => use_terraform_names(value, inner),
+        }
+    }
+}
+
+fn mark(field: &mut Field<'_>, rest: &Rest) {
+    let used = rest.use_of(&field.name.value());
+    let options = &mut field.options;
+    let flags = [
+        (used.is_parent(), "parent", &mut options.parent),
+        (used.is_key(), "identity", &mut options.identity),
+        (used == Use::ParentOfCreate, "replace", &mut options.replace),
+    ];
+    for (_, name, flag) in flags.into_iter().filter(|(applies, ..)| *applies) {
+        flag.get_or_insert(Ident::new(name, field.ident.span()));
+    }
 }
 
 fn support() -> TokenStream {
     quote!(::tfsdk_rest::__private)
 }
 
-/// The variant of `tfsdk-rest`'s enum that an option's word names.
-fn variant(kind: &str, word: &Ident, words: &[&str], errors: &Errors) -> Option<TokenStream> {
-    let text = word.to_string();
-    if !words.contains(&&*text) {
-        errors.at(word, format!("write one of `{}`", words.join("`, `")));
-        return None;
+fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
     }
-    let (support, kind) = (support(), format_ident!("{kind}"));
-    let (first, rest) = text.split_at(1);
-    let variant = format_ident!("{}{rest}", first.to_uppercase());
-    Some(quote!(#support::#kind::#variant))
-}
-
-fn clear(options: &mut Options<'_>) -> Option<TokenStream> {
-    variant(
-        "Clear",
-        &options.value("clear")?,
-        &["null", "zero", "omit"],
-        options.errors,
-    )
-}
-
-/// A field of one of `tfsdk-rest`'s structs, if its option is given.
-fn member(name: &str, value: Option<impl quote::ToTokens>) -> Option<TokenStream> {
-    let name = format_ident!("{name}");
-    value.map(|value| quote!(#name: #value,))
-}
-
-/// The same for a field that is an `Option`.
-fn optional_member(name: &str, value: Option<impl quote::ToTokens>) -> Option<TokenStream> {
-    member(
-        name,
-        value.map(|value| quote!(::core::option::Option::Some(#value))),
-    )
 }

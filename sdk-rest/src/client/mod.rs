@@ -8,7 +8,6 @@ mod form;
 mod gone;
 mod more;
 mod pages;
-mod paging;
 mod reply;
 mod request;
 mod retry;
@@ -19,7 +18,6 @@ mod transport;
 
 pub use error::ApiError;
 pub use pages::Pages;
-pub use paging::Paging;
 pub use reply::Reply;
 pub use request::Request;
 pub use settings::ClientBuilder;
@@ -36,6 +34,7 @@ use reqwest::{Method, Url};
 use settings::Settings;
 use std::fmt::{self, Display};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use tfsdk_model::rest::Paging;
 use tokio::time::Interval;
 
 /// The client of one API. A provider's `configure` returns it, or a type that has `AsRef<Client>`.

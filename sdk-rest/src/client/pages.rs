@@ -1,7 +1,6 @@
 //! Fetching a list page by page, and knowing whether that was all of it.
 
 use super::more::Hints;
-use super::paging::Scheme;
 use super::{Absence, Paging, Reply, Request};
 use crate::document::Document;
 use crate::place;
@@ -10,6 +9,7 @@ use serde_json::Value as Json;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use tfsdk::{Context, Error, Result};
+use tfsdk_model::rest::Scheme;
 
 /// An API that filters each page after fetching it may give this many empty ones in a row.
 const MOST_EMPTY_PAGES: u64 = 100;
@@ -52,15 +52,12 @@ impl Request {
     pub fn pages(self, paging: Option<Paging>) -> Pages {
         let paging = paging.or_else(|| self.client.0.settings.paging.clone());
         let mut first = self.repeatable();
-        if let Some((parameter, items)) = paging.as_ref().and_then(|it| it.size) {
-            first = first.with_parameter(parameter, items.into());
+        if let Some((parameter, items)) = paging.as_ref().and_then(|it| it.size.as_ref()) {
+            first = first.with_parameter(parameter, (*items).into());
         }
-        let upcoming = match paging.as_ref().map(|it| &it.scheme) {
-            Some(Scheme::Page {
-                parameter,
-                first: number,
-            }) => first.clone().with_parameter(parameter, (*number).into()),
-            _ => first.clone(),
+        let upcoming = match paging.as_ref().and_then(|it| it.scheme.numbering()) {
+            Some((parameter, number)) => first.clone().with_parameter(parameter, number.into()),
+            None => first.clone(),
         };
         Pages {
             first,
@@ -216,22 +213,22 @@ impl Pages {
             .and_then(|it| it.parse::<u64>().ok());
         let is_all = self.trusts_total && counted == Some(self.items);
         let has_more = self.empty_in_a_row == 0 && !is_all;
-        let with = |parameter, value| self.first.clone().with_parameter(parameter, value);
-        let link = match *self.scheme() {
-            Scheme::Single => None,
-            Scheme::Page { parameter, first } => {
-                return Ok(has_more.then(|| with(parameter, (first + self.pages).into())));
-            }
-            Scheme::Offset { parameter } => {
+        let with = |parameter: &str, value| self.first.clone().with_parameter(parameter, value);
+        if let Some((parameter, first)) = self.scheme().numbering() {
+            return Ok(has_more.then(|| with(parameter, (first + self.pages).into())));
+        }
+        let link = match self.scheme() {
+            Scheme::None | Scheme::Page(_) | Scheme::PageFromZero(_) => None,
+            Scheme::Offset(parameter) => {
                 return Ok(has_more.then(|| with(parameter, self.items.into())));
             }
-            Scheme::Cursor { parameter, place } => {
+            Scheme::Cursor(parameter, place) => {
                 let cursor =
                     place::find(body, place).filter(|it| !it.is_null() && it.as_str() != Some(""));
                 let cursor = cursor.filter(|_| self.empty_in_a_row < MOST_EMPTY_PAGES);
                 return Ok(cursor.map(|cursor| with(parameter, cursor.into_owned())));
             }
-            Scheme::NextUrl { place } => place::text(body, place),
+            Scheme::NextUrl(place) => place::text(body, place),
             Scheme::LinkHeader => hints.next_url().map(str::to_owned),
         };
         let url = link
@@ -248,7 +245,10 @@ impl Pages {
 
     /// Only a first page that the scheme did not get past shows that it is the wrong scheme.
     fn leaves_pages(&self, hints: &Hints) -> bool {
-        let is_numbered = matches!(self.scheme(), Scheme::Page { .. } | Scheme::Offset { .. });
+        let is_numbered = matches!(
+            self.scheme(),
+            Scheme::Page(_) | Scheme::PageFromZero(_) | Scheme::Offset(_)
+        );
         let is_stuck = self.pages == 1 && !is_numbered && self.items > 0;
         self.empty_in_a_row >= MOST_EMPTY_PAGES
             || (is_stuck && (hints.has_another_page(self.pages) || self.items < self.total))

@@ -1,41 +1,31 @@
-//! Paths with parameters, such as `/zones/{zone}/records/{id}`.
+//! Putting values into [paths with parameters](tfsdk_model::rest::path), and taking them out.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::path::{self, Parameter};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_')
     .remove(b'.')
     .remove(b'~');
-/// `{+name}` is a parameter whose slashes are part of the path, as in RFC 6570.
-const KEEPS_SLASHES: char = '+';
-
-/// The names of the parameters, in order.
-pub(crate) fn parameters(template: &str) -> impl Iterator<Item = &str> {
-    let names = template
-        .split('{')
-        .skip(1)
-        .filter_map(|rest| Some(rest.split_once('}')?.0));
-    names.map(|name| name.trim_start_matches(KEEPS_SLASHES))
-}
-
 pub(crate) fn render(
     template: &str,
     mut value_of: impl FnMut(&str) -> Result<String>,
 ) -> Result<String> {
-    let mut pieces = template.split('{');
-    let mut path = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (parameter, literal) = piece
-            .split_once('}')
-            .ok_or("the path has a `{` with no `}`")?;
-        let name = parameter.trim_start_matches(KEEPS_SLASHES);
+    let (start, parameters) = path::parse(template);
+    let mut path = start.to_owned();
+    for Parameter {
+        name,
+        keeps_slashes,
+        then,
+    } in parameters
+    {
         let value = value_of(name)?;
-        let segments = if name == parameter {
-            vec![&*value]
-        } else {
+        let segments = if keeps_slashes {
             value.split('/').collect()
+        } else {
+            vec![&*value]
         };
         if !path.contains('?') && segments.iter().any(|it| matches!(*it, "" | "." | "..")) {
             return Err(leads_elsewhere(name));
@@ -44,7 +34,7 @@ pub(crate) fn render(
             .iter()
             .map(|it| utf8_percent_encode(it, RESERVED).to_string());
         path += &Vec::from_iter(escaped).join("/");
-        path += literal;
+        path += then;
     }
     Ok(path)
 }
@@ -58,32 +48,27 @@ fn leads_elsewhere(name: &str) -> Error {
 
 /// The reverse of [`render`]: the value of each parameter, if `path` fits. A slash at the end does not count.
 pub(crate) fn capture<'t>(template: &'t str, path: &str) -> Option<Vec<(&'t str, String)>> {
-    let Some((literal, rest)) = template.split_once('{') else {
-        return (template.trim_end_matches('/') == path.trim_end_matches('/')).then(Vec::new);
+    let (start, parameters) = path::parse(template);
+    capture_after(start, &Vec::from_iter(parameters), path)
+}
+
+fn capture_after<'t>(
+    literal: &str,
+    parameters: &[Parameter<'t>],
+    path: &str,
+) -> Option<Vec<(&'t str, String)>> {
+    let [first, others @ ..] = parameters else {
+        return (literal.trim_end_matches('/') == path.trim_end_matches('/')).then(Vec::new);
     };
-    let (path, (parameter, rest)) = (path.strip_prefix(literal)?, rest.split_once('}')?);
-    let name = parameter.trim_start_matches(KEEPS_SLASHES);
-    let longest = path.find(|it| matches!(it, '?' | '&') || (it == '/' && name == parameter));
+    let path = path.strip_prefix(literal)?;
+    let longest = path.find(|it| matches!(it, '?' | '&') || (it == '/' && !first.keeps_slashes));
     (1..=longest.unwrap_or(path.len())).find_map(|end| {
-        let mut captured = capture(rest, path.get(end..)?)?;
-        captured.push((name, decode(&path[..end])));
+        let mut captured = capture_after(first.then, others, path.get(end..)?)?;
+        captured.push((first.name, decode(&path[..end])));
         Some(captured)
     })
 }
 
 pub(crate) fn decode(escaped: &str) -> String {
     percent_decode_str(escaped).decode_utf8_lossy().into()
-}
-
-/// The path of the collection that holds the object at `template`.
-pub(crate) fn collection(template: &str) -> &str {
-    let path = template
-        .split('?')
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches('/');
-    match path.rsplit_once('/') {
-        Some((parent, last)) if last.contains('{') => parent,
-        _ => path,
-    }
 }

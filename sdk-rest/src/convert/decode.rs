@@ -1,13 +1,14 @@
 //! From a reply to values.
 
 use super::{MISSING, field_options, is_read};
+use crate::convert::Places;
 use crate::document::Document;
-use crate::options::{Options, Sent};
 use crate::place;
 use std::cell::RefCell;
 use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Dynamic, Error, Result};
+use tfsdk_model::rest::{Rest, Sent};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reading {
@@ -17,14 +18,14 @@ pub(crate) enum Reading {
 }
 
 pub(crate) struct Decoder<'a> {
-    pub(super) options: &'a Options,
+    pub(super) options: &'a Rest,
     pub(super) reading: Reading,
     /// The computed values that do not fit their types. They are no reason to give an object up.
     misfits: RefCell<Vec<Error>>,
 }
 
 impl<'a> Decoder<'a> {
-    pub(crate) fn new(options: &'a Options, reading: Reading) -> Self {
+    pub(crate) fn new(options: &'a Rest, reading: Reading) -> Self {
         Self {
             options,
             reading,
@@ -70,11 +71,11 @@ impl<'a> Decoder<'a> {
         parent: &Document,
         path: &Path,
     ) -> Result<Value> {
-        let found = place::find(parent, &self.options.place_in_replies(attribute));
+        let found = place::find(parent, &self.options.told_at(attribute));
         let Some(mut found) = found.filter(|it| !it.is_null() && self.reads(attribute)) else {
             return Ok(MISSING);
         };
-        if let Some(convert) = field_options(attribute).from_wire {
+        if let Some(convert) = super::converters(attribute).from_wire {
             *found.to_mut() = convert(found.to_json()).into();
         }
         self.value(attribute.shape(), &found, path)

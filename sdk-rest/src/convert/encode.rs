@@ -1,14 +1,15 @@
 //! From values to the body of a request.
 
 use super::{attribute_of, elements, field_options, has_inside, is_hidden, is_read, is_set, zero};
+use crate::convert::Places;
 use crate::document::{Document, is_mask, plain};
-use crate::options::{Clear, Options, Sent};
 use crate::place;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Value, json};
 use tfsdk::{Dynamic, FieldType, Result};
+use tfsdk_model::rest::{Clear, Rest, Sent};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Writing {
@@ -70,7 +71,7 @@ impl<'a> Sides<'a> {
 }
 
 pub(crate) struct Encoder<'a> {
-    pub(crate) options: &'a Options,
+    pub(crate) options: &'a Rest,
     pub(crate) writing: Writing,
 }
 
@@ -103,8 +104,8 @@ impl Encoder<'_> {
         }
         for attribute in object.attributes() {
             let (asked, told) = (
-                self.options.place_in_requests(attribute),
-                self.options.place_in_replies(attribute),
+                self.options.sent_at(attribute),
+                self.options.told_at(attribute),
             );
             let (asked, told) = (place::steps(&asked), place::steps(&told));
             if is_hidden(attribute) {
@@ -131,8 +132,8 @@ impl Encoder<'_> {
         attribute: &Attribute,
         parent: Sides<'_>,
     ) -> Result<()> {
-        let (shape, place) = (attribute.shape(), self.options.place_in_requests(attribute));
-        let told_at = self.options.place_in_replies(attribute);
+        let (shape, place) = (attribute.shape(), self.options.sent_at(attribute));
+        let told_at = self.options.told_at(attribute);
         let shown = place::find(parent.shown, &told_at).unwrap_or(Cow::Owned(Document::Null));
         let mut sides = Sides {
             shown: &shown,
@@ -150,8 +151,11 @@ impl Encoder<'_> {
                 (sides.planned, sides.prior) = (sides.current, &Value::Null);
             }
         }
-        let convert = field_options(attribute).to_wire;
-        let document = match (sides.planned, self.options.clearing(attribute)) {
+        let convert = super::converters(attribute).to_wire;
+        let document = match (
+            sides.planned,
+            self.options.clearing(field_options(attribute)),
+        ) {
             (value, _) if value.is_unknown() => return Ok(()),
             (value, _) if !value.is_null() => {
                 let encoded = self.value(shape, sides)?;
@@ -255,12 +259,7 @@ impl Encoder<'_> {
 }
 
 /// What the API shows of an element, less the arguments that the plan leaves out.
-fn without_cleared(
-    options: &Options,
-    shape: &Shape,
-    planned: &Value,
-    shown: &Document,
-) -> Document {
+fn without_cleared(options: &Rest, shape: &Shape, planned: &Value, shown: &Document) -> Document {
     let (Contents::Object(object), mut shown) = (shape.holds(), shown.clone()) else {
         return Document::Null;
     };
@@ -269,10 +268,7 @@ fn without_cleared(
         .iter()
         .filter(|it| it.is_argument() && is_read(it))
     {
-        let (value, told_at) = (
-            planned.get(attribute.name()),
-            options.place_in_replies(attribute),
-        );
+        let (value, told_at) = (planned.get(attribute.name()), options.told_at(attribute));
         let Some(inner) = place::find(&shown, &told_at).map(Cow::into_owned) else {
             continue;
         };

@@ -8,30 +8,58 @@ pub(crate) use decode::{Decoder, Reading};
 pub(crate) use encode::{Carry, Encoder, Sides, Writing};
 pub(crate) use reconcile::fill_unknowns;
 
-use crate::options::{Case, Clear, FieldOptions, Options, Sent};
+use serde_json::Value as Json;
+use std::borrow::Cow;
+use std::sync::LazyLock;
 use tfsdk::schema::{Attribute, Contents, Shape};
 use tfsdk::value::Value;
+use tfsdk_model::rest::{FieldOptions, Rest, Sent};
 
 /// What a reply does not have, or what is not known of an object.
 pub(crate) const MISSING: Value = Value::UNKNOWN;
 
-pub(crate) fn field_options(attribute: &Attribute) -> FieldOptions {
-    attribute.annotation().cloned().unwrap_or_default()
+/// The author's functions that a field's options name.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Converters {
+    /// For a request.
+    pub to_wire: Option<fn(Json) -> Json>,
+    /// From a reply.
+    pub from_wire: Option<fn(Json) -> Json>,
 }
 
-impl Options {
-    pub(crate) fn place_in_requests(&self, attribute: &Attribute) -> String {
-        let named = field_options(attribute).name;
-        named.map_or_else(|| self.case.apply(attribute.name()), str::to_owned)
+pub(crate) fn annotate(
+    attribute: &mut Attribute,
+    options: FieldOptions,
+    converters: Converters,
+) -> &mut Attribute {
+    if options.replaces() {
+        attribute.replace();
+    }
+    attribute.annotate(options).annotate(converters)
+}
+
+pub(crate) fn field_options(attribute: &Attribute) -> &FieldOptions {
+    static NONE: LazyLock<FieldOptions> = LazyLock::new(FieldOptions::default);
+    attribute.annotation().unwrap_or(&NONE)
+}
+
+fn converters(attribute: &Attribute) -> Converters {
+    attribute.annotation().copied().unwrap_or_default()
+}
+
+/// Where an attribute is on the wire.
+pub(crate) trait Places {
+    fn sent_at<'a>(&self, attribute: &'a Attribute) -> Cow<'a, str>;
+    fn told_at<'a>(&self, attribute: &'a Attribute) -> Cow<'a, str>;
+}
+
+impl Places for Rest {
+    fn sent_at<'a>(&self, attribute: &'a Attribute) -> Cow<'a, str> {
+        self.place_in_requests(attribute.name(), field_options(attribute))
     }
 
-    pub(crate) fn place_in_replies(&self, attribute: &Attribute) -> String {
-        let named = field_options(attribute).read;
-        named.map_or_else(|| self.place_in_requests(attribute), str::to_owned)
-    }
-
-    pub(crate) fn clearing(&self, attribute: &Attribute) -> Clear {
-        field_options(attribute).clear.unwrap_or(self.clear)
+    fn told_at<'a>(&self, attribute: &'a Attribute) -> Cow<'a, str> {
+        self.place_in_replies(attribute.name(), field_options(attribute))
     }
 }
 
@@ -117,21 +145,5 @@ pub(crate) fn zero(shape: &Shape) -> Value {
         Contents::Set(_) => Value::Set(Vec::new()),
         Contents::Map(_) | Contents::Object(_) => Value::Map(Default::default()),
         _ => Value::Null,
-    }
-}
-
-impl Case {
-    fn apply(self, name: &str) -> String {
-        let capitalised = |word: &str| {
-            let (first, rest) = word.split_at(word.len().min(1));
-            first.to_uppercase() + rest
-        };
-        let (first, rest) = name.split_once('_').unwrap_or((name, ""));
-        match self {
-            Self::Snake => name.to_owned(),
-            Self::Kebab => name.replace('_', "-"),
-            Self::Pascal => name.split('_').map(capitalised).collect(),
-            Self::Camel => first.to_owned() + &String::from_iter(rest.split('_').map(capitalised)),
-        }
     }
 }

@@ -3,9 +3,9 @@
 
 use super::{Decoder, MISSING, elements, field_options, has_inside, is_set, zero};
 use crate::document::is_mask;
-use crate::options::{Clear, Sent};
 use tfsdk::schema::{Attribute, Contents, Shape};
 use tfsdk::value::{Path, Value};
+use tfsdk_model::rest::{Clear, Sent};
 
 /// What the attributes around a value say of it.
 #[derive(Clone, Copy, Default)]
@@ -109,8 +109,8 @@ impl Decoder<'_> {
 
     fn stands_for_unset(&self, attribute: &Attribute, value: &Value) -> bool {
         let shape = attribute.shape();
-        let has_zeros =
-            self.options.zero_is_unset || self.options.clearing(attribute) == Clear::Zero;
+        let has_zeros = self.options.zero_is_unset
+            || self.options.clearing(field_options(attribute)) == Clear::Zero;
         let is_zero = match (shape.holds(), value) {
             (Contents::Object(object), _) => object.attributes().iter().all(|inner| {
                 let value = value.get(inner.name());

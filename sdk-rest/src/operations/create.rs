@@ -6,16 +6,17 @@ use super::keys::Clue;
 use super::read::{CREATED, Seen, Sighting, UNSEEN, UNTIL_VISIBLE};
 use super::verify::{AFTER_SILENCE, Written};
 use crate::client::{Absence, Effect, Failed, lock};
+use crate::convert::Places;
 use crate::convert::{field_options, fill_unknowns, has_inside, is_set, put_where};
-use crate::definition::{Route, has_parameter};
 use crate::document::Document;
-use crate::options::Sent;
 use crate::patience::Patience;
 use crate::{Reply, place};
-use reqwest::{Method, StatusCode};
+use reqwest::StatusCode;
 use tfsdk::schema::Attribute;
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::Sent;
+use tfsdk_model::rest::{Method, Route};
 
 /// How often a PUT is sent, if the API says each time that the one before made nothing.
 const MOST_PUTS: u32 = 3;
@@ -76,22 +77,14 @@ impl<P> Call<'_, P> {
         Ok(())
     }
 
-    fn is_created_at_own_path(&self) -> bool {
-        let route = self.definition.create_route();
-        self.definition
-            .keys()
-            .iter()
-            .all(|key| has_parameter(route.path, key))
-    }
-
     async fn vacancy(&self, object: &Value) -> Result<Vacancy> {
         let (options, Ok(address)) = (&self.definition.options, self.definition.address(object))
         else {
             return Ok(Vacancy::NoAddress);
         };
         let was_released = lock(&self.client.shared().released).contains(&address);
-        let is_upsert = self.definition.create_route().method == Method::PUT;
-        if (was_released && options.forget) || (options.adopts && is_upsert) {
+        let is_upsert = self.definition.create_route().method == Method::Put;
+        if (was_released && options.delete.forget) || (options.create.adopt && is_upsert) {
             return Ok(Vacancy::Ours);
         }
         // Reads may still show what has just been deleted.
@@ -104,18 +97,25 @@ impl<P> Call<'_, P> {
             match self.see(object, Absence::Likely).await? {
                 Sighting::None => return Ok(Vacancy::Free),
                 // A name that only redirects is free, but a write to its path would reach the other.
-                Sighting::Another(error) if self.is_created_at_own_path() => return Err(error),
+                Sighting::Another(error) if self.definition.is_created_at_own_path() => {
+                    return Err(error);
+                }
                 Sighting::Another(_) => return Ok(Vacancy::Free),
                 Sighting::Own(_) if patience.pause(self.cx).await? => {}
                 Sighting::Own(_) if was_released => return Ok(Vacancy::Ours),
-                Sighting::Own(seen) if options.adopts => return Ok(Vacancy::Adopted(seen.into())),
+                Sighting::Own(seen) if options.create.adopt => {
+                    return Ok(Vacancy::Adopted(seen.into()));
+                }
                 Sighting::Own(_) => return Err(self.taken(object)),
             }
         }
     }
 
     pub(super) fn taken(&self, object: &Value) -> Error {
-        let (type_name, id) = (self.definition.type_name, self.definition.import_id(object));
+        let (type_name, id) = (
+            &self.definition.type_name,
+            self.definition.import_id(object),
+        );
         let error = Error::new("The object exists already").detail(format!(
             "It is not this resource's, so it is left as it is. Choose another name, or import it:\n\n\
              import {{\n  to = {type_name}.NAME\n  id = {}\n}}",
@@ -138,7 +138,7 @@ impl<P> Call<'_, P> {
             .definition
             .creation(route, &self.with_write_only(object))?;
         let mut request = self.with_body(self.request(route, object)?, body).once();
-        let is_put = route.method == Method::PUT && !matches!(vacancy, Vacancy::NoAddress);
+        let is_put = route.method == Method::Put && !matches!(vacancy, Vacancy::NoAddress);
         if is_put && matches!(vacancy, Vacancy::Ours) {
             request = request.repeatable();
         } else if is_put {
@@ -324,7 +324,7 @@ impl<P> Call<'_, P> {
         let attributes = self.definition.schema.attributes().iter();
         let mut unknown = attributes.filter(|it| !planned.get(it.name()).is_wholly_known());
         let is_told = |it| {
-            place::find(answer, &self.definition.options.place_in_replies(it))
+            place::find(answer, &self.definition.options.told_at(it))
                 .is_some_and(|it| !it.is_null())
         };
         self.definition.options.wait.is_none()

@@ -16,7 +16,9 @@ use tfsdk::{Error, Result};
 impl<P> Call<'_, P> {
     pub(crate) async fn delete(&self, object: &Value) -> Result<()> {
         let options = &self.definition.options;
-        if !options.forget && (!options.singleton || options.delete.method.is_some()) {
+        if !options.delete.forget
+            && (!options.singleton || options.delete.endpoint.method.is_some())
+        {
             let _writing = self.start_writing(object);
             let _turn = self.take_turn(object).await?;
             self.delete_wherever_it_is(object).await?;
@@ -91,7 +93,7 @@ impl<P> Call<'_, P> {
         } else {
             AFTER_SILENCE
         };
-        let is_gone = match self.definition.options.read_from_list {
+        let is_gone = match self.definition.options.read.from_list {
             _ if is_done => true,
             // A list that cannot prove it now never will, so to fail would keep the object in the state for good.
             true => self

@@ -1,16 +1,18 @@
 //! Which fields an update sends.
 
+use crate::convert::Places;
 use crate::convert::{
     Carry, Sides, Writing, elements, field_options, has_inside, is_hidden, is_set,
 };
-use crate::definition::{Definition, Route, has_parameter};
+use crate::definition::Definition;
 use crate::document::Document;
-use crate::options::{Sent, UpdateStyle};
 use crate::place;
-use reqwest::Method;
 use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::path::has_parameter;
+use tfsdk_model::rest::{Method, Route};
+use tfsdk_model::rest::{Sent, UpdateStyle};
 
 /// Why an update is sent.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,8 +42,8 @@ pub(super) struct Edit<'a> {
 impl Definition {
     /// As far as the resource says. A PUT replaces, unless it says `merge`.
     pub(super) fn omission(&self) -> Omission {
-        match (self.options.update_style, self.update_route().method) {
-            (UpdateStyle::Replace | UpdateStyle::Overlay, _) | (UpdateStyle::Full, Method::PUT) => {
+        match (self.options.update.style, self.update_route().method) {
+            (UpdateStyle::Replace | UpdateStyle::Overlay, _) | (UpdateStyle::Full, Method::Put) => {
                 Omission::Erases
             }
             _ => Omission::Keeps,
@@ -49,7 +51,7 @@ impl Definition {
     }
 
     pub(super) fn carry(&self) -> Carry {
-        match (self.options.update_style, self.omission()) {
+        match (self.options.update.style, self.omission()) {
             (UpdateStyle::Overlay, _) => Carry::Everything,
             (_, Omission::Erases) => Carry::Foreign,
             (_, Omission::Keeps) => Carry::InArrays,
@@ -67,7 +69,7 @@ impl<'a> Edit<'a> {
     }
 
     fn can_send(self, attribute: &Attribute) -> bool {
-        let (name, style) = (attribute.name(), self.definition.options.update_style);
+        let (name, style) = (attribute.name(), self.definition.options.update.style);
         match field_options(attribute).sent {
             Sent::Always => true,
             Sent::Skip | Sent::CreateOnly => false,
@@ -156,7 +158,7 @@ impl<'a> Edit<'a> {
     fn is_sent(self, attribute: &Attribute, omission: Omission) -> bool {
         let options = &self.definition.options;
         let entry_of = |it| {
-            place::steps(&options.place_in_requests(it))
+            place::steps(&options.sent_at(it))
                 .first()
                 .map(|it| it.to_string())
         };
@@ -165,7 +167,7 @@ impl<'a> Edit<'a> {
         let is_wanted =
             |it: &Attribute| field_options(it).sent == Sent::Always || self.is_changed(it);
         let is_safe_to_repeat =
-            options.update_style == UpdateStyle::Full && !group().any(|it| self.holds_secret(it));
+            options.update.style == UpdateStyle::Full && !group().any(|it| self.holds_secret(it));
         self.can_send(attribute)
             && (omission == Omission::Erases || is_safe_to_repeat || group().any(is_wanted))
     }

@@ -3,6 +3,7 @@
 
 use super::edit::{Edit, Omission};
 use super::read::Seen;
+use crate::convert::Places;
 use crate::convert::{Carry, Sides, Writing, is_hidden, is_read, is_set};
 use crate::document::Document;
 use crate::place;
@@ -56,9 +57,9 @@ impl Edit<'_> {
             .filter(|it| self.is_kept_argument(it))
         {
             let steps = Vec::from_iter(
-                place::steps(&definition.options.place_in_requests(attribute))
+                place::steps(&definition.options.sent_at(attribute))
                     .into_iter()
-                    .map(str::to_owned),
+                    .map(String::from),
             );
             let encoded =
                 |object: &Value| encoder.plain(attribute.shape(), object.get(attribute.name()));
@@ -93,14 +94,11 @@ impl Edit<'_> {
             .iter()
             .filter(|it| self.is_kept_secret(it))
         {
-            let place = definition.options.place_in_replies(attribute);
+            let place = definition.options.told_at(attribute);
             let is_there =
                 |document| place::find(document, &place).is_some_and(|it| !it.is_blank());
             if is_there(self.sides.shown) && !is_there(shown) {
-                let steps = place::steps(&place)
-                    .into_iter()
-                    .map(str::to_owned)
-                    .collect();
+                let steps = place::steps(&place).into_iter().map(String::from).collect();
                 erased.push(Erased {
                     steps,
                     sign: Sign::Dropped,
@@ -118,7 +116,7 @@ impl Edit<'_> {
 
     fn holds_argument(self, entry: &str) -> bool {
         let is_there = |it: &&Attribute| {
-            place::steps(&self.definition.options.place_in_requests(it)).first() == Some(&entry)
+            place::steps(&self.definition.options.sent_at(it)).first() == Some(&entry.into())
         };
         self.definition
             .schema
@@ -147,7 +145,7 @@ impl Edit<'_> {
             if shape.means_same(found, sides.planned) {
                 continue;
             }
-            let place = definition.options.place_in_requests(attribute);
+            let place = definition.options.sent_at(attribute);
             let mut sent = place::find(body, &place).unwrap_or_default().into_owned();
             if null_lingering(
                 &mut sent,

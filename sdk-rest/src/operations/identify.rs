@@ -6,15 +6,17 @@ use super::keys::Clue;
 use super::listing::Freshness;
 use super::read::{Sighting, UNTIL_VISIBLE};
 use crate::client::{Absence, template};
+use crate::convert::Places;
 use crate::convert::{is_hidden, is_set};
-use crate::definition::Route;
 use crate::document::Document;
-use crate::options::OperationAt;
 use crate::patience::Patience;
 use crate::{Reply, place};
 use reqwest::StatusCode;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::OperationAt;
+use tfsdk_model::rest::Route;
+use tfsdk_model::rest::path::parameters;
 
 impl<P> Call<'_, P> {
     /// Gives the object its keys, and waits for its job. Returns what the API has said of the object.
@@ -54,7 +56,7 @@ impl<P> Call<'_, P> {
             Ok(Some((job, Outcome::Finished(last, polled)))) => {
                 let result = self
                     .job_wait()
-                    .and_then(|it| it.result)
+                    .and_then(|it| it.result.as_deref())
                     .and_then(|it| place::find(&polled, it));
                 if !self.has_keys(object) {
                     let found = result.as_ref().and_then(|it| self.with_keys_in(it, object));
@@ -92,7 +94,7 @@ impl<P> Call<'_, P> {
         let place = self
             .definition
             .attribute(key)
-            .map(|it| self.definition.options.place_in_replies(it));
+            .map(|it| self.definition.options.told_at(it));
         match place::text(answer, &place.unwrap_or_default()).filter(|text| self.key_from(key, text).is_none()) {
             Some(text) => format!("Its reply has the ID {text}, which the field `{key}` cannot hold.").into(),
             None => "Its reply has no ID that is known to be the object's, in its body or in a `Location` header.".into(),
@@ -163,7 +165,7 @@ impl<P> Call<'_, P> {
             .pop()
             .and_then(|key| definition.attribute(key).ok());
         let key = key
-            .map(|it| definition.options.place_in_replies(it))
+            .map(|it| definition.options.told_at(it))
             .unwrap_or_default();
         let mut holder = [envelope.clone(), place::steps(&key)].concat();
         holder.pop();
@@ -172,8 +174,8 @@ impl<P> Call<'_, P> {
                 .split_last()
                 .is_some_and(|(_, outer)| outer != holder)
         };
-        match self.job_wait().and_then(|it| it.operation) {
-            Some(OperationAt::Path(path)) => template::parameters(path).all(is_elsewhere),
+        match self.job_wait().and_then(|it| it.operation.as_ref()) {
+            Some(OperationAt::Path(path)) => parameters(path).into_iter().all(is_elsewhere),
             _ => !envelope.is_empty() && !answer.is_null() && !self.has_comparable_argument(object),
         }
     }

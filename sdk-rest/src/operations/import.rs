@@ -49,7 +49,7 @@ impl<P> Call<'_, P> {
     /// Terraform calls `read` next, so the author's own has the last word.
     pub(crate) async fn import(&self, keys: &Value) -> Result<Option<Value>> {
         let known = self.known_only(keys);
-        if self.definition.options.has_own_read {
+        if self.typed.has_own_read() {
             return self.for_own_read(&known).map(Some);
         }
         let found = self

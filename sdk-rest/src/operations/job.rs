@@ -2,14 +2,16 @@
 
 use super::Call;
 use crate::client::{Complaint, template};
+use crate::convert::Places;
 use crate::document::{Document, plain};
-use crate::options::{OperationAt, Wait};
 use crate::patience::Patience;
 use crate::{Reply, Request, place};
 use reqwest::{Method, StatusCode};
 use std::time::Duration;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::path::parameters;
+use tfsdk_model::rest::{OperationAt, Wait};
 
 /// How long a job may fail to answer, before the object itself is asked.
 const UNTIL_LOST: Duration = Duration::from_secs(10);
@@ -82,17 +84,15 @@ impl Progress {
     }
 }
 
-impl Wait {
-    pub(super) fn progress(&self, polled: &Document) -> Progress {
-        let status = place::find(polled, self.status)
-            .unwrap_or_default()
-            .to_json();
-        let said = format!("`{}` is {status}", self.status);
-        match status {
-            _ if self.failed.contains(&status) => Progress::Failed(said),
-            _ if self.ready.contains(&status) => Progress::Ready,
-            _ => Progress::Running(said),
-        }
+pub(super) fn progress(wait: &Wait, polled: &Document) -> Progress {
+    let status = place::find(polled, &wait.status)
+        .unwrap_or_default()
+        .to_json();
+    let said = format!("`{}` is {status}", wait.status);
+    match status {
+        _ if wait.failed.contains(&status) => Progress::Failed(said),
+        _ if wait.ready.contains(&status) => Progress::Ready,
+        _ => Progress::Running(said),
     }
 }
 
@@ -140,7 +140,7 @@ impl<P> Call<'_, P> {
 
     /// `None` if the API has finished at once, and so names no job.
     pub(super) fn job_of(&self, reply: &Reply, object: &Value) -> Result<Option<Job>> {
-        let declared = match self.job_wait().and_then(|it| it.operation) {
+        let declared = match self.job_wait().and_then(|it| it.operation.as_ref()) {
             Some(OperationAt::Path(path)) if !self.is_object_itself(path, reply) => {
                 self.job_at(path, reply)
             }
@@ -175,14 +175,14 @@ impl<P> Call<'_, P> {
             self.definition.keys().iter().any(|key| {
                 self.definition
                     .attribute(key)
-                    .is_ok_and(|it| options.place_in_replies(it) == place)
+                    .is_ok_and(|it| options.told_at(it) == place)
             })
         };
         let is_job = reply.status() == StatusCode::ACCEPTED
             || self
                 .job_wait()
-                .is_some_and(|it| place::find(&body, it.status).is_some());
-        !is_job && self.shows_an_argument(&body) && template::parameters(job_path).all(is_key)
+                .is_some_and(|it| place::find(&body, &it.status).is_some());
+        !is_job && self.shows_an_argument(&body) && parameters(job_path).into_iter().all(is_key)
     }
 
     fn job_at(&self, path: &str, reply: &Reply) -> Option<Request> {
@@ -227,15 +227,16 @@ impl<P> Call<'_, P> {
         let declared = self.job_wait().filter(|wait| {
             let has_result = wait
                 .result
+                .as_ref()
                 .is_some_and(|it| place::find(polled, it).is_some_and(|it| !it.is_blank()));
             let is_over = was_accepted
                 || has_result
                 || reply.was_redirected
                 || reply.status() != StatusCode::OK;
             let is_object = self.shows_an_argument(polled);
-            place::find(polled, wait.status).is_some() || !(is_over || is_object)
+            place::find(polled, &wait.status).is_some() || !(is_over || is_object)
         });
-        match declared.map_or_else(|| usual_progress(polled), |wait| wait.progress(polled)) {
+        match declared.map_or_else(|| usual_progress(polled), |wait| progress(wait, polled)) {
             Progress::Ready if reply.status() == StatusCode::ACCEPTED && declared.is_none() => {
                 Progress::Running("The job is still running".into())
             }

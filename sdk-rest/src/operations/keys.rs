@@ -13,8 +13,8 @@ use tfsdk::value::{Path, Value};
 const DEEPEST: usize = 3;
 
 /// The parameters of a path that fits a template.
-pub(super) struct Fit {
-    pub(super) keys: Vec<(&'static str, Value)>,
+pub(super) struct Fit<'a> {
+    pub(super) keys: Vec<(&'a str, Value)>,
     /// Whether it follows the client's base path, or what is left of that behind a proxy.
     is_under_base: bool,
 }
@@ -69,7 +69,7 @@ impl<P> Call<'_, P> {
         }
     }
 
-    pub(super) fn keys_at(&self, url: &Url, template: &'static str) -> Option<Fit> {
+    pub(super) fn keys_at<'t>(&self, url: &Url, template: &'t str) -> Option<Fit<'t>> {
         let end = if template.contains('?') {
             url::Position::AfterQuery
         } else {
@@ -99,7 +99,7 @@ impl<P> Call<'_, P> {
     pub(super) fn clue_in_link(&self, from: &Url, link: &str, object: &Value) -> Option<Clue> {
         let url = from.join(link).ok()?;
         let templates = [
-            self.definition.options.path,
+            &*self.definition.options.path,
             self.definition.read_route().path,
         ];
         let fit = templates

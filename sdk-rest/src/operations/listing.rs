@@ -3,7 +3,6 @@
 use super::read::Shown;
 use super::{Call, not_the_object};
 use crate::client::{Absence, End, lock};
-use crate::definition::has_parameter;
 use crate::document::Document;
 use crate::{Pages, place};
 use std::collections::HashMap;
@@ -11,6 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::path::has_parameter;
 
 /// How many listings may disagree, before the list is taken to change too fast to show that anything is gone.
 const MOST_LISTINGS: usize = 6;
@@ -73,11 +73,15 @@ struct Lack {
 
 impl<P> Call<'_, P> {
     pub(crate) fn pages(&self, parent: &Value) -> Result<Pages> {
-        let options = &self.definition.options;
+        let list = self.definition.list.clone().unwrap_or_default();
         let pages = self
             .request(&self.definition.list_route(), parent)?
-            .pages(options.paging.clone());
-        Ok(options.items.into_iter().fold(pages, Pages::items_at))
+            .pages(list.paging);
+        Ok(list
+            .items
+            .as_deref()
+            .into_iter()
+            .fold(pages, Pages::items_at))
     }
 
     pub(super) fn unwrap_item(&self, item: &Document) -> Result<Document> {
@@ -116,7 +120,7 @@ impl<P> Call<'_, P> {
     fn new_listing(&self, object: &Value, delay: Duration) -> Result<Arc<Listing>> {
         let pages = self.pages(object)?;
         let progress = Progress {
-            pages: if self.definition.options.read_from_list {
+            pages: if self.definition.options.read.from_list {
                 pages.distrusting_total()
             } else {
                 pages
@@ -132,7 +136,7 @@ impl<P> Call<'_, P> {
         }))
     }
 
-    fn own_keys(&self) -> impl Iterator<Item = &'static str> {
+    fn own_keys(&self) -> impl Iterator<Item = &str> {
         let list = self.definition.list_route().path;
         self.definition
             .keys()

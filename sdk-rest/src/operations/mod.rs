@@ -22,7 +22,7 @@ mod verify;
 mod wait;
 
 use crate::convert::{Decoder, Reading};
-use crate::definition::{Definition, Route};
+use crate::definition::Definition;
 use crate::document::Document;
 use crate::{Client, Reply, Request, place};
 use std::collections::HashSet;
@@ -30,6 +30,7 @@ use std::pin::Pin;
 use std::sync::Mutex;
 use tfsdk::value::{Path, Value};
 use tfsdk::{Context, Error, Locks, Result};
+use tfsdk_model::rest::Route;
 
 /// What the calls of one process know together.
 #[derive(Default)]
@@ -48,7 +49,10 @@ pub(crate) trait Typed {
     /// Stores the object in case the rest fails. Of an update's arguments, only `applied` are stored.
     fn checkpoint(&self, object: &Value, applied: &[&str]);
 
-    /// The resource's `read`, which may be the author's own.
+    /// Whether `read` is the author's own, which an import must not go round.
+    fn has_own_read(&self) -> bool;
+
+    /// That `read`.
     fn read(&self, known: Value) -> Reads<'_>;
 }
 
@@ -64,9 +68,9 @@ impl<P> Call<'_, P> {
     /// A request with no fields in it.
     fn request(&self, route: &Route<'_>, object: &Value) -> Result<Request> {
         let parameter = |name: &str| self.definition.parameter(name, object);
-        let request = self
-            .client
-            .request_with(route.method.clone(), route.path, parameter)?;
+        let request =
+            self.client
+                .request_with(route.method.to_string().parse()?, route.path, parameter)?;
         if route.extras.is_empty() {
             return Ok(request);
         }

@@ -58,7 +58,7 @@ impl<P> Call<'_, P> {
             .keys()
             .pop()
             .map(|key| (key, self.told(key, &shown.document)));
-        let differing = |(key, found): (&'static str, Value)| Some((key, is_other(key, &found)?));
+        let differing = |(key, found)| Some((key, is_other(key, &found)?));
         moved.find_map(differing).or_else(|| differing(own_key?))
     }
 

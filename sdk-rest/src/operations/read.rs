@@ -4,6 +4,7 @@ use super::listing::Freshness;
 use super::ownership::ELSEWHERE;
 use super::{Call, not_the_object};
 use crate::client::Absence;
+use crate::convert::Places;
 use crate::convert::{Reading, attribute_of, is_read, is_set, set};
 use crate::document::{Document, is_mask, plain};
 use crate::patience::Patience;
@@ -118,7 +119,7 @@ impl<P> Call<'_, P> {
         let options = &self.definition.options;
         let is_batched = options.batch && self.client.allows_batches();
         let mut found = None;
-        if options.read_from_list {
+        if options.read.from_list {
             found = self.find_in_list(known, absence, freshness).await?;
         } else {
             if is_batched && freshness == Freshness::Any {
@@ -145,8 +146,7 @@ impl<P> Call<'_, P> {
             };
             let document = self.unwrap(&route, &reply);
             // It says only that the object exists, and the author's own `read` asks for the rest.
-            let is_enough =
-                self.definition.options.has_own_read && reply.status() == StatusCode::NO_CONTENT;
+            let is_enough = self.typed.has_own_read() && reply.status() == StatusCode::NO_CONTENT;
             let checked = |it| {
                 if is_enough {
                     Ok(it)
@@ -177,7 +177,7 @@ impl<P> Call<'_, P> {
     /// What a refresh would find now. The author's own `read` has the last word.
     pub(super) async fn see(&self, known: &Value, absence: Absence) -> Result<Sighting<Seen>> {
         let sighting = self.look(known, absence, Freshness::New).await;
-        if !self.definition.options.has_own_read {
+        if !self.typed.has_own_read() {
             return Ok(match sighting? {
                 Sighting::Own(shown) => Sighting::Own(Seen {
                     value: self.refreshed(&shown.document, known)?,
@@ -219,7 +219,7 @@ impl<P> Call<'_, P> {
     /// `known`, brought up to date by a reply.
     pub(super) fn refreshed(&self, document: &Document, known: &Value) -> Result<Value> {
         // The author's own `read` gets the rest from elsewhere.
-        if self.definition.options.has_own_read
+        if self.typed.has_own_read()
             && !self.shows_any(document, |_| true)
             && known.is_wholly_known()
         {
@@ -263,17 +263,15 @@ impl<P> Call<'_, P> {
         match shape.holds() {
             Contents::Object(object) => {
                 let is_own = |key: &str| {
-                    object.attributes().iter().any(|it| {
-                        place::steps(&self.definition.options.place_in_replies(it)) == [key]
-                    })
+                    object
+                        .attributes()
+                        .iter()
+                        .any(|it| place::steps(&self.definition.options.told_at(it)) == [key])
                 };
                 let foreign = document.entries().filter(|(key, _)| !is_own(key));
                 foreign.for_each(|(key, it)| self.learn_secrets_by_name(key, it));
                 for attribute in object.attributes() {
-                    let inner = place::find(
-                        document,
-                        &self.definition.options.place_in_replies(attribute),
-                    );
+                    let inner = place::find(document, &self.definition.options.told_at(attribute));
                     inner.inspect(|it| self.learn_secrets_in(attribute.shape(), it, is_secret));
                 }
             }
@@ -311,7 +309,7 @@ impl<P> Call<'_, P> {
     pub(super) fn shows_any(&self, document: &Document, test: impl Fn(&Attribute) -> bool) -> bool {
         let mut attributes = self.definition.schema.attributes().iter();
         attributes.any(|it| {
-            let found = place::find(document, &self.definition.options.place_in_replies(it));
+            let found = place::find(document, &self.definition.options.told_at(it));
             is_read(it) && test(it) && found.is_some_and(|it| !it.is_null())
         })
     }

@@ -7,13 +7,13 @@ use super::read::{Seen, Sighting};
 use super::verify::{AFTER_ECHO, AFTER_SILENCE, Written};
 use crate::client::{Absence, Effect, Failed};
 use crate::convert::{Carry, Sides, fill_unknowns, is_hidden, is_set, put_where, set};
-use crate::definition::Route;
 use crate::document::Document;
 use crate::patience::Patience;
 use crate::{ApiError, Reply};
 use reqwest::StatusCode;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result, Turn};
+use tfsdk_model::rest::Route;
 
 /// An update, while its requests are made.
 pub(super) struct Revision<'a> {

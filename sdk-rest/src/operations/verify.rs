@@ -2,14 +2,15 @@
 
 use super::Call;
 use super::read::{Seen, UNSEEN, UNTIL_VISIBLE};
+use crate::convert::Places;
 use crate::convert::{Reading, field_options, fill_unknowns, is_read, is_set};
 use crate::document::Document;
-use crate::options::Sent;
 use crate::place;
 use std::time::Duration;
 use tfsdk::schema::Attribute;
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::Sent;
 
 /// How long reads may lag behind a write that the API has shown in its answer.
 pub(super) const AFTER_ECHO: Duration = Duration::from_secs(10);
@@ -83,8 +84,7 @@ impl<P> Call<'_, P> {
     /// Whether a read shows the write, or at least all of it that the answer did.
     pub(super) fn shows(&self, written: &Written, planned: &Value, seen: &Seen) -> bool {
         let is_as_answered = |it: &Attribute| {
-            let at =
-                |document| place::find(document, &self.definition.options.place_in_replies(it));
+            let at = |document| place::find(document, &self.definition.options.told_at(it));
             let is_answered = self.shows_an_argument(&written.answer);
             is_answered
                 && written.lag <= AFTER_SILENCE
@@ -129,7 +129,7 @@ impl<P> Call<'_, P> {
     fn is_ready(&self, seen: &Seen) -> bool {
         let progress = self
             .own_status()
-            .map(|wait| wait.progress(&seen.shown.document));
+            .map(|wait| super::job::progress(wait, &seen.shown.document));
         matches!(progress, None | Some(super::job::Progress::Ready))
     }
 

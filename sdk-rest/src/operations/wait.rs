@@ -4,11 +4,11 @@ use super::Call;
 use super::listing::Freshness;
 use super::read::{Seen, Sighting};
 use crate::client::Absence;
-use crate::options::Wait;
 use crate::patience::Patience;
 use std::time::Duration;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::Wait;
 
 /// How many reads may fail while one thing is waited for. Each has had its own attempts.
 const MOST_FAILURES: u32 = 2;
@@ -51,8 +51,7 @@ impl<P> Call<'_, P> {
             .await?
             .own()
         {
-            Some(shown) => wait
-                .progress(&shown.document)
+            Some(shown) => super::job::progress(wait, &shown.document)
                 .into_result(&shown.document, shown.retry_after),
             None => Err(Error::new("The API does not show the object").retryable()),
         };

@@ -3,8 +3,8 @@
 
 use crate::schema::{Attribute, Flattened, ObjectSchema, Shape};
 use crate::{
-    Arguments, Call, Companions, Config, ConfigureContext, Context, Field, FieldPath, Function,
-    Gaps, ListResults, Listings, Locks, Notes, Plan, PlanContext, PrivateField, Registry,
+    Arguments, Call, Config, ConfigureContext, Context, Field, FieldPath, Function, Gaps,
+    ListResults, Listings, Locks, Notes, Plan, PlanContext, PrivateField, Registry,
     ResourceOptions, Secrets, Upgrades,
 };
 use std::fmt::{Debug, Formatter, Result};
@@ -22,7 +22,6 @@ macro_rules! opaque {
 opaque!(
     Arguments,
     Call<'a>,
-    Companions<'a, R>,
     Config<T>,
     ConfigureContext,
     Context<P>,

@@ -36,7 +36,7 @@ fn importable_identity(resource: &ResourceType) -> Option<&[Attribute]> {
 
 fn generated_examples(name: &str, resource: &ResourceType) -> Vec<String> {
     let mut paragraphs = Vec::new();
-    if let Some(id) = resource.options.example_id {
+    if let Some(id) = resource.options.example_id.as_deref() {
         let argument = format!("id = {}", example::literal(&id.into()));
         paragraphs.push(import_block(name, argument));
         paragraphs.push("Or on the command line:".into());

@@ -31,7 +31,7 @@ pub(super) fn erase_data_source<D: DataSource + Lookup>() -> DataSourceType {
     data_source_type(D::object_schema(), TypeId::of::<D>(), options, lookup)
 }
 
-fn data_source_type(
+pub(super) fn data_source_type(
     mut object: ObjectSchema,
     rust_type: TypeId,
     options: DataSourceOptions,

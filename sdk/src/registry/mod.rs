@@ -3,7 +3,6 @@
 //! Terraform's contract.
 
 pub(crate) mod catalog;
-pub(crate) mod companions;
 pub(crate) mod data_source;
 mod function;
 pub(crate) mod handler;
@@ -17,7 +16,7 @@ pub(crate) mod options;
 pub(crate) mod outline;
 pub(crate) mod provider;
 pub(crate) mod resource;
-pub(crate) mod runtime_resource;
+pub(crate) mod runtime;
 pub(crate) mod sdkv2;
 pub(crate) mod timeouts;
 pub(crate) mod upgrades;

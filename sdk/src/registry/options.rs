@@ -46,7 +46,7 @@ pub(crate) struct Options {
     pub(crate) computed_identity: Option<ComputedIdentity>,
     pub(crate) has_mutable_identity: bool,
     pub(crate) import: Option<Handler<String, Option<Attributes>>>,
-    pub(crate) example_id: Option<&'static str>,
+    pub(crate) example_id: Option<Text>,
     pub(crate) complete_config: Option<Conversion>,
     pub(crate) import_by_identity: Option<IdentityImporter>,
     pub(crate) moves: Vec<MoveSource>,
@@ -191,7 +191,7 @@ impl<R: Object> ResourceOptions<R> {
                 handler.run(Box::pin(found(R::import(id, &handler.context()))))
             },
         ));
-        self.0.example_id = Some(R::EXAMPLE_ID);
+        self.0.example_id = Some(R::EXAMPLE_ID.into());
         self.0.complete_config =
             Some(|mut state| Ok(Attributes::of(&decode::<R>(&mut state)?.complete_config()?)));
         self

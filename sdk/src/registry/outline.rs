@@ -88,7 +88,7 @@ impl OutlinedResource {
         }
         let mut options = options.finish();
         options.import = Some(absent());
-        options.example_id = Some(self.example_id.clone().leak());
+        options.example_id = Some(self.example_id.clone().into());
         options.import_by_identity = self.identity.clone().map(|schema| IdentityImporter {
             schema,
             import: absent(),

@@ -4,13 +4,13 @@ use super::hooks::ProviderHooks;
 use super::kinds::{self, ActionType, DataSourceType, EphemeralType};
 use super::list::{self, List, ListType};
 use super::resource::{self, Resource, ResourceType};
-use super::runtime_resource::{self, RuntimeResource};
+use super::runtime::{self, RuntimeDataSource, RuntimeList, RuntimeResource};
 use crate::api::decode::decode;
 use crate::api::scope::ObjectType;
 use crate::schema::{Role, Text, check};
 use crate::{
-    Action, Attributes, Companions, Configure, ConfigureContext, DataSource, Ephemeral, Function,
-    Hooks, Host, Invoke, Lifecycle, Lookup, Object, Open, Result,
+    Action, Attributes, Configure, ConfigureContext, DataSource, Ephemeral, Function, Hooks, Host,
+    Invoke, Lifecycle, Lookup, Object, Open, Result,
 };
 use std::any::Any;
 use std::io::{self, Write};
@@ -179,11 +179,11 @@ impl ProviderType {
 /// The types that a provider `P` serves. A schema is built only when a call needs it.
 pub struct Registry<P>(ProviderType, PhantomData<fn() -> P>);
 
-impl<P> Registry<P> {
+impl<P: 'static> Registry<P> {
     /// Adds a resource.
     pub fn resource<R: Resource + Lifecycle<Provider: SameProvider<P>>>(&mut self) -> &mut Self {
         self.0.resources.add(R::NAME, resource::erase::<R>);
-        R::companions(&mut Companions::new(&mut self.0));
+        R::companions(self);
         self
     }
 
@@ -205,10 +205,36 @@ impl<P> Registry<P> {
         resource: impl RuntimeResource<Provider = P>,
     ) -> &mut Self {
         let resource = Arc::new(resource);
-        self.0.resources.add_boxed(
+        self.0
+            .resources
+            .add_boxed(name.into(), Box::new(move || runtime::erase(&resource)));
+        self
+    }
+
+    /// Adds a data source that is assembled at run time.
+    pub fn runtime_data_source(
+        &mut self,
+        name: impl Into<Text>,
+        source: impl RuntimeDataSource<Provider = P>,
+    ) -> &mut Self {
+        let source = Arc::new(source);
+        self.0.data_sources.add_boxed(
             name.into(),
-            Box::new(move || runtime_resource::erase(&resource)),
+            Box::new(move || runtime::erase_data_source(&source)),
         );
+        self
+    }
+
+    /// Adds such a list of the resource of this name.
+    pub fn runtime_list(
+        &mut self,
+        name: impl Into<Text>,
+        list: impl RuntimeList<Provider = P>,
+    ) -> &mut Self {
+        let list = Arc::new(list);
+        self.0
+            .lists
+            .add_boxed(name.into(), Box::new(move || runtime::erase_list(&list)));
         self
     }
 

@@ -9,8 +9,8 @@ use crate::api::plan::Draft;
 use crate::api::scope::{ObjectType, Scope};
 use crate::schema::{Attribute, ObjectSchema, Role, Schema};
 use crate::value::Value;
-use crate::{Attributes, Companions, Lifecycle, Object, Operation, Plan, Result};
-use std::any::TypeId;
+use crate::{Attributes, Lifecycle, Object, Operation, Plan, Result};
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 /// A struct that describes a managed resource. See [`derive@crate::Resource`] and [`Lifecycle`].
@@ -27,19 +27,29 @@ pub trait Resource: Object {
         let _ = options;
     }
 
-    /// Adds the data sources and the list resource that are derived from it.
-    fn companions(companions: &mut Companions<'_, Self>) {
-        let _ = companions;
+    /// Adds the types that are derived from it, to the [`Registry`](crate::Registry) of its provider.
+    #[doc(hidden)]
+    fn companions(registry: &mut dyn Any) {
+        let _ = registry;
     }
 }
 
 impl ObjectSchema {
     /// The attributes of `R`, as its [options](Resource::options) change them. It has no `timeouts`.
     pub fn of_resource<R: Resource>() -> Self {
-        let (mut object, mut options) = (R::object_schema(), ResourceOptions::new());
-        R::options(&mut options);
-        options.finish().adapt(&mut object);
-        object
+        R::object_schema().with_options(R::options)
+    }
+
+    /// The attributes, as the options that `declare` sets change them.
+    #[must_use]
+    pub fn with_options<R: Object>(
+        mut self,
+        declare: impl FnOnce(&mut ResourceOptions<R>),
+    ) -> Self {
+        let mut options = ResourceOptions::new();
+        declare(&mut options);
+        options.finish().adapt(&mut self);
+        self
     }
 }
 

@@ -124,6 +124,12 @@ impl Attribute {
         self
     }
 
+    /// Like [`default_value`](Self::default_value), for a schema that has no Rust types.
+    pub fn default_as_stored(&mut self, value: Value) -> &mut Self {
+        self.default = Some(value);
+        self
+    }
+
     /// Like [`default_value`](Self::default_value), from text as a user would write it.
     pub fn default_text(&mut self, text: &str) -> &mut Self {
         self.default = Some(match self.shape.kind {

@@ -1,10 +1,19 @@
+//! Types whose schemas are not known until run time.
+
+use super::catalog::Registered;
 use super::handler::Handler;
-use super::options::ResourceOptions;
+use super::kinds::{DataSourceType, data_source_type};
+use super::list::{ListHandlers, ListType, Query};
+use super::options::{IdentityImporter, ResourceOptions};
 use super::resource::{LifecycleHandlers, ResourceType, Update, plan_with};
 use crate::api::import::no_import;
 use crate::api::resource::NoUpdate;
-use crate::schema::ObjectSchema;
-use crate::{Attributes, Configure, Context, Operation, Plan, PlanContext, Result};
+use crate::api::scope::ObjectType;
+use crate::schema::{ObjectSchema, Role, Schema, Text};
+use crate::{
+    Attributes, Configure, Context, DataSourceOptions, ListResults, Operation, Plan, PlanContext,
+    Result,
+};
 use std::any::TypeId;
 use std::mem::take;
 use std::sync::Arc;
@@ -65,6 +74,91 @@ pub trait RuntimeResource: Send + Sync + 'static {
         let _ = (id, cx);
         Err(no_import("an ID"))
     }
+
+    /// See [`Import::EXAMPLE_ID`](crate::Import::EXAMPLE_ID). With `None`, its page says nothing of import.
+    fn example_id(&self) -> Option<Text> {
+        None
+    }
+
+    /// The attributes by which [`import_by_identity`](Self::import_by_identity) finds an object, if it does.
+    fn identity(&self) -> Option<ObjectSchema> {
+        None
+    }
+
+    /// See [`ImportByIdentity`](crate::ImportByIdentity).
+    async fn import_by_identity(
+        &self,
+        identity: &Attributes,
+        cx: &Context<Self::Provider>,
+    ) -> Result<Option<Attributes>> {
+        let _ = (identity, cx);
+        Err(no_import("an identity"))
+    }
+}
+
+/// [`Lookup`](crate::Lookup) over [`Attributes`]. See [`RuntimeResource`].
+pub trait RuntimeDataSource: Send + Sync + 'static {
+    /// The provider that it belongs to.
+    type Provider: Configure;
+
+    /// The attributes. Called only in a process that needs them.
+    fn schema(&self) -> ObjectSchema;
+
+    /// Declares the options of `#[data_source(…)]`.
+    fn options(&self, options: &mut DataSourceOptions) {
+        let _ = options;
+    }
+
+    /// Sets the computed attributes.
+    async fn lookup(&self, object: &mut Attributes, cx: &Context<Self::Provider>) -> Result<()>;
+}
+
+/// [`List`](crate::List) over [`Attributes`]. See [`RuntimeResource`].
+pub trait RuntimeList: Send + Sync + 'static {
+    /// The provider that it belongs to.
+    type Provider: Configure;
+
+    /// The arguments of the `list` block.
+    fn schema(&self) -> ObjectSchema;
+
+    /// Adds each object found to `results`.
+    async fn list(
+        &self,
+        config: &Attributes,
+        results: &mut ListResults<'_, Attributes>,
+        cx: &Context<Self::Provider>,
+    ) -> Result<()>;
+}
+
+pub(super) fn erase_data_source<D: RuntimeDataSource>(source: &Arc<D>) -> DataSourceType {
+    let lookup = Handler::of(source, Operation::Lookup, |source, object, handler| {
+        handler.run(Box::pin(source.lookup(object, &handler.context())))
+    });
+    let mut options = DataSourceOptions::default();
+    source.options(&mut options);
+    data_source_type(source.schema(), TypeId::of::<Attributes>(), options, lookup)
+}
+
+pub(super) fn erase_list<L: RuntimeList>(lister: &Arc<L>) -> ListType {
+    let list = Handler::of(
+        lister,
+        Operation::List,
+        |lister, Query { config, sink }, handler| {
+            handler.run(Box::pin(lister.list(
+                config,
+                &mut ListResults::new(sink),
+                &handler.context(),
+            )))
+        },
+    );
+    Registered {
+        object_type: ObjectType {
+            schema: Arc::new(Schema::new(lister.schema(), Role::List)),
+            rust_type: TypeId::of::<Attributes>(),
+        },
+        subcategory: None,
+        handlers: ListHandlers { list },
+    }
 }
 
 pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
@@ -101,6 +195,19 @@ pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
             handler.run(Box::pin(resource.import(id, &handler.context())))
         },
     ));
+    options.example_id = resource.example_id();
+    options.import_by_identity = resource.identity().map(|schema| IdentityImporter {
+        schema,
+        import: Handler::of(
+            resource,
+            Operation::Import,
+            |resource, identity, handler| {
+                handler.run(Box::pin(
+                    resource.import_by_identity(identity, &handler.context()),
+                ))
+            },
+        ),
+    });
     ResourceType::new(
         resource.schema(),
         TypeId::of::<Attributes>(),
