@@ -4,20 +4,26 @@
 //! docs are made from it, and `tfsdk-rest` runs it. The rules about what it declares stand here, once.
 //! It does no I/O.
 
+pub mod breaking;
 mod field;
 pub mod names;
 mod object;
 pub mod options;
 mod provider;
+pub mod questions;
 pub mod rest;
+#[cfg(feature = "samples")]
+pub mod samples;
+pub mod terraform;
 mod ty;
+pub mod written;
 
 pub use field::{Bounds, Field, FieldOptions, Presence};
 pub use object::{Object, Quantity, Rule};
 pub use options::{RustPath, Several};
 pub use provider::{
-    Function, Identity, IdentityOptions, Kind, Provider, RENAME_STEP, Resource, ResourceOptions,
-    Sdkv2, Timeouts,
+    Function, Identity, IdentityOptions, Kind, Protocol, Provider, RENAME_STEP, Resource,
+    ResourceOptions, Sdkv2, Timeouts,
 };
 pub use ty::{Integer, Type};
 

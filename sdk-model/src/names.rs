@@ -74,6 +74,11 @@ pub fn is_within(name: &str, outer: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
+/// The file of the fallback that stands beside a provider's file of this name.
+pub fn fallback_of(provider: &std::ffi::OsStr) -> std::ffi::OsString {
+    ["fallback-".as_ref(), provider].into_iter().collect()
+}
+
 /// `port`, for `rule.target_port`.
 pub fn last_word(name: &str) -> &str {
     name.rsplit(['.', '_']).next().unwrap_or_default()

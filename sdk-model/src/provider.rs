@@ -8,6 +8,15 @@ use std::fmt;
 /// What each `renamed_from` adds to a schema's version.
 pub const RENAME_STEP: u64 = 1000;
 
+/// A version of the plugin protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Protocol {
+    /// Terraform 0.12 and later. It has no nested attributes.
+    V5 = 5,
+    /// Terraform 1.0 and later.
+    V6 = 6,
+}
+
 /// A whole provider.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
