@@ -1,8 +1,6 @@
-//! `cargo tfsdk`: the ways to start a provider. Each reads its input into `model`, which `rust` writes.
+//! `cargo tfsdk`: the ways to start a provider. Each reads its input into the model, which `rust` writes.
 
-mod hcl;
 mod layout;
-mod model;
 mod names;
 mod new;
 mod openapi;
@@ -11,7 +9,6 @@ mod port;
 mod project;
 mod rust;
 mod sdk;
-mod text;
 
 use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};

@@ -15,18 +15,12 @@ const NO_FILE_NAMES: &str = "mod con prn aux nul com1 com2 com3 com4 lpt1 lpt2 l
 
 /// What a handler's author would expect to be Rust's or tfsdk's.
 const TAKEN_TYPES: &str = "Self Option Some None Result Ok Err String Vec Box Default Clone Copy Debug Drop Fn From Into Iterator \
-    Send Sized Sync Eq Ord BTreeMap Action ByteString Client Computed Config Configure Context DataSource Dynamic Ephemeral Error \
+    Send Sized Sync Eq Ord BTreeMap Action ByteString Client Computed Config Configure ConfigureContext Context DataSource Dynamic Ephemeral Error \
     FieldType Import ImportByIdentity Invoke Json Known Lifecycle List ListResults Lookup Number Object Open Paging Parsed Plan \
     PlanContext Provider Registry Resource ResultExt Sensitive Serde Set SystemTime Validate Variadic WriteOnly";
 
 fn is_among(words: &str, name: &str) -> bool {
     words.split_whitespace().any(|word| word == name)
-}
-
-/// Whether tfsdk takes it for an attribute or a type.
-pub(crate) fn is_valid(name: &str) -> bool {
-    let is_allowed = |it: char| it.is_ascii_lowercase() || it.is_ascii_digit() || it == '_';
-    name.chars().all(is_allowed) && name.starts_with(|it: char| !it.is_ascii_digit())
 }
 
 /// In `snake_case`, of ASCII alone, and starting with a letter.
@@ -55,24 +49,6 @@ pub(crate) fn test_module(module: &str) -> String {
         format!("{module}_tests")
     } else {
         module.to_owned()
-    }
-}
-
-/// Completes a message about a name that is not among `known`.
-pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const LOOKS_ALIKE: f64 = 0.8;
-    const SHOWN: usize = 40;
-    let known = Vec::from_iter(known);
-    let likeness = |other: &&&str| strsim::jaro_winkler(name, other);
-    match known
-        .iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-    {
-        Some(closest) if likeness(&closest) > LOOKS_ALIKE || known.len() > SHOWN => {
-            format!("did you mean `{closest}`?")
-        }
-        Some(_) => format!("there are `{}`.", known.join("`, `")),
-        None => "there are none.".into(),
     }
 }
 

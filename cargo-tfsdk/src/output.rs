@@ -1,6 +1,6 @@
 //! Puts generated files in the crate's folder, and never over one that the author has edited.
 
-use crate::{layout, names};
+use crate::names;
 use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -68,11 +68,16 @@ impl Folder {
         }
     }
 
-    /// Writes `files`, and removes the unedited ones that are no longer generated.
-    pub(crate) fn update(&mut self, files: Files) -> Result<()> {
+    /// Writes `files`, and removes the unedited ones that are no longer generated. A file that has a
+    /// `former_place` is moved from there first.
+    pub(crate) fn update(
+        &mut self,
+        files: Files,
+        former_place: fn(&str) -> Option<&str>,
+    ) -> Result<()> {
         let files = formatted(files)?;
         for path in files.keys() {
-            if let Some(former) = layout::former_place(path) {
+            if let Some(former) = former_place(path) {
                 self.relocate(former, path)?;
             }
         }
@@ -154,6 +159,11 @@ impl Folder {
         }
         Ok(())
     }
+}
+
+/// Reads text as editors and shells save it.
+pub(crate) fn read(path: &Path) -> Result<String> {
+    Ok(tfsdk_tools::text_file::read(path)?)
 }
 
 /// Writes nothing if any of the files exists.

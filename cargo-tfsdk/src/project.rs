@@ -3,6 +3,7 @@
 use crate::output::Files;
 use crate::sdk::Sdk;
 use std::collections::BTreeMap;
+use tfsdk_model::Kind;
 
 /// Fills in each `__KEY__` of one of our templates.
 pub(crate) fn fill(template: &str, values: &[(&str, &str)]) -> String {
@@ -47,7 +48,7 @@ pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
         &[
             ("NAME", name),
             ("DEPENDENCIES", &dependencies(sdk, basis)),
-            ("TFSDK", &sdk.keys("sdk")),
+            ("TEST", &sdk.keys("sdk-test")),
         ],
     );
     let mut files = Files::from([
@@ -66,36 +67,24 @@ pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
     files
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
-    Resource,
-    DataSource,
-    Ephemeral,
-    Action,
-    List,
-    Function,
+fn folder(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Resource => "resources",
+        Kind::DataSource => "data_sources",
+        Kind::Ephemeral => "ephemerals",
+        Kind::Action => "actions",
+        Kind::List => "lists",
+        Kind::Function => "functions",
+    }
 }
 
-impl Kind {
-    pub(crate) fn folder(self) -> &'static str {
-        match self {
-            Self::Resource => "resources",
-            Self::DataSource => "data_sources",
-            Self::Ephemeral => "ephemerals",
-            Self::Action => "actions",
-            Self::List => "lists",
-            Self::Function => "functions",
-        }
-    }
+/// Of a kind's attribute macro, and of the method that registers it.
+pub(crate) fn word(kind: Kind) -> &'static str {
+    folder(kind).trim_end_matches('s')
+}
 
-    /// Of its attribute macro, and of the method that registers it.
-    pub(crate) fn word(self) -> &'static str {
-        self.folder().trim_end_matches('s')
-    }
-
-    pub(crate) fn file(self, module: &str) -> String {
-        format!("src/types/{}/{module}.rs", self.folder())
-    }
+pub(crate) fn file(kind: Kind, module: &str) -> String {
+    format!("src/types/{}/{module}.rs", folder(kind))
 }
 
 /// A struct or function, in a module of its own.
@@ -108,7 +97,7 @@ pub(crate) struct Item {
 
 impl Item {
     pub(crate) fn path(&self) -> String {
-        format!("{}::{}::{}", self.kind.folder(), self.module, self.name)
+        format!("{}::{}::{}", folder(self.kind), self.module, self.name)
     }
 }
 
@@ -120,12 +109,12 @@ pub(crate) fn registry(provider: &str, items: &[Item]) -> String {
         *modules.entry(item.kind).or_default() += &format!("pub mod {};\n", item.module);
         calls += &match item.kind {
             Kind::Function => format!("registry.function(tfsdk::function_of!({}));\n", item.path()),
-            kind => format!("registry.{}::<{}>();\n", kind.word(), item.path()),
+            kind => format!("registry.{}::<{}>();\n", word(kind), item.path()),
         };
     }
     let modules = modules
         .iter()
-        .map(|(kind, lines)| format!("pub mod {} {{\n{lines}}}\n\n", kind.folder()));
+        .map(|(kind, lines)| format!("pub mod {} {{\n{lines}}}\n\n", folder(*kind)));
     let registry = if items.is_empty() { "_" } else { "registry" };
     fill(
         include_str!("../templates/types.rs.in"),

@@ -74,7 +74,8 @@
 //! - `cli` (default): the `docs`, `schema`, `run`, `install` and `package` commands of [`main`].
 //! - `fallback`: another provider's binary serves the types that this one does not register.
 //! - `schemars` (default): `#[tf(serde)]`.
-//! - `test`: the `test` module, for acceptance and unit tests.
+//!
+//! The crate `tfsdk-test` tests a provider, and `tfsdk-rest` derives the handlers for a JSON API.
 
 // Each handler runs on one thread from start to finish, so its future never has to be `Send`.
 #![warn(missing_debug_implementations)]
@@ -82,12 +83,8 @@
 #![allow(clippy::needless_doctest_main)]
 
 mod api;
-#[cfg(feature = "cli")]
-mod cli;
 mod debug;
 mod diagnostic;
-#[cfg(feature = "cli")]
-mod docs;
 mod engine;
 mod entry;
 #[cfg(feature = "fallback")]
@@ -100,11 +97,10 @@ mod rpc;
 mod run;
 pub mod schema;
 mod sync;
-#[cfg(feature = "test")]
-pub mod test;
 mod tls;
-#[cfg(any(feature = "cli", feature = "test"))]
-mod tooling;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod tooling;
 pub mod value;
 
 // The name ends in the crate's version, so that nothing but the macros can rely on it. They work it
@@ -115,13 +111,6 @@ pub mod __private_0_1_0;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use __private_0_1_0 as __private;
-
-/// For `cargo-tfsdk` alone, which depends on this exact version.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod __private_outline {
-    pub use crate::registry::outline::{Outline, OutlinedResource};
-}
 
 pub use api::action::{Action, Invoke};
 pub use api::config::{Config, Validate};
@@ -154,12 +143,13 @@ pub use macros::*;
 pub use registry::data_source::{DataSource, DataSourceOptions};
 pub use registry::list::List;
 pub use registry::options::ResourceOptions;
-pub use registry::provider::{Protocol, Provider, Registry};
+pub use registry::provider::{Provider, Registry};
 pub use registry::resource::Resource;
 pub use registry::runtime::{RuntimeDataSource, RuntimeList, RuntimeResource};
 pub use registry::sdkv2::StoredZeros;
 pub use registry::timeouts::Timeouts;
 pub use registry::upgrades::Upgrades;
+pub use schema::Protocol;
 pub use value::{Dynamic, Number};
 
 /// What most provider code needs: `use tfsdk::prelude::*;`.

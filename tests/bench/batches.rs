@@ -1,7 +1,7 @@
 //! A refresh of 500 labels on a real Gitea, one by one and in batches.
 
 use crate::{Table, built, timed};
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::gitea::Gitea;
 use tfsdk_tests::host::{Host, read};
 

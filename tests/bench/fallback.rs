@@ -1,7 +1,7 @@
 //! A Go provider alone, and as the fallback of a provider that serves nothing itself, in turns.
 
 use crate::{Table, built, timed};
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::{Host, tool};
 
 const ROUNDS: usize = 7;

@@ -1,6 +1,6 @@
 use std::fs;
 use std::path::Path;
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 
 /// Validates the HCL on each page under `docs` as one configuration, and returns how many pages
 /// there were. Each import block is tried in turn, since they share a target.

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 
 /// Installs the program if need be, and fails the test if that cannot be done.
 pub fn tool(name: &str, version: &str) -> PathBuf {

@@ -2,11 +2,13 @@
 
 mod groups;
 
-use crate::model::Setting;
 use crate::output::{Files, Folder, say};
-use crate::project::{self, Basis, Item, Kind, fill};
+use crate::project::{self, Basis, Item, fill};
 use crate::sdk::Sdk;
+use proc_macro2::TokenStream;
+use quote::quote;
 use std::collections::BTreeMap;
+use tfsdk_model::Kind;
 
 /// With more, a rebuild after an edit is slow enough to be worth several crates.
 const MOST_TYPES_IN_ONE_CRATE: usize = 150;
@@ -51,8 +53,8 @@ impl Layout {
     }
 
     /// The option of `#[provider]` that names its types, where it can see them.
-    pub(crate) fn registration(self) -> Option<Setting> {
-        (self == Self::OneCrate).then(|| Setting::code("register", "crate::types::register"))
+    pub(crate) fn registration(self) -> Option<TokenStream> {
+        (self == Self::OneCrate).then(|| quote!(register = crate::types::register))
     }
 
     /// A file of the top folder, as the crate with the provider block reaches it.
@@ -75,7 +77,7 @@ impl Layout {
 
 /// Whether an earlier run wrote this type, in either layout, and it is still there.
 pub(crate) fn has_type(folder: &Folder, kind: Kind, module: &str) -> bool {
-    let file = kind.file(module);
+    let file = project::file(kind, module);
     let mut generated = folder.generated();
     generated.any(|it| it.ends_with(&file) && folder.has_generated(it))
 }
@@ -90,7 +92,7 @@ pub(crate) fn former_place(path: &str) -> Option<&str> {
 
 fn group_and_type_file(path: &str) -> Option<(&str, &str)> {
     let (group, file) = path.strip_prefix("types/")?.split_once('/')?;
-    let is_ours = crate::names::is_valid(group) && file.starts_with("src/types/");
+    let is_ours = tfsdk_model::names::is_valid(group) && file.starts_with("src/types/");
     is_ours.then_some((group, file))
 }
 
@@ -111,7 +113,7 @@ fn types(provider_struct: &str, items: Vec<Item>) -> Files {
     files.extend(
         items
             .into_iter()
-            .map(|it| (it.kind.file(&it.module), it.code)),
+            .map(|it| (project::file(it.kind, &it.module), it.code)),
     );
     files
 }
@@ -161,6 +163,7 @@ fn split(code: Code<'_>, folder: &Folder) -> Files {
         ("PROVIDER", provider_struct),
         ("DEPENDENCIES", &project::dependencies(code.sdk, code.basis)),
         ("INHERITED", inherited),
+        ("TEST", &code.sdk.keys("sdk-test")),
         ("TYPES", &type_crates),
         ("REGISTRY", if calls.is_empty() { "_" } else { "registry" }),
         ("CALLS", &calls),

@@ -7,6 +7,7 @@ use super::views::{Change, Views};
 use super::{envelope, path};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;
+use tfsdk_model::rest::UpdateStyle;
 
 /// What the mapping says, and inference depends on.
 #[derive(Default)]
@@ -14,7 +15,7 @@ pub(super) struct Choices<'a> {
     pub(super) key: Option<&'a str>,
     pub(super) envelope: Option<&'a str>,
     pub(super) request_envelope: Option<&'a str>,
-    pub(super) update_style: Option<&'a str>,
+    pub(super) update_style: Option<UpdateStyle>,
 }
 
 pub(super) struct Bodies<'a> {
@@ -174,7 +175,7 @@ fn update_body<'a>(
 fn change_of(routes: &Routes<'_>, choices: &Choices<'_>) -> Change {
     match (routes.update, choices.update_style) {
         (None, _) => Change::Replacement,
-        (_, Some("replace")) => Change::Overwritten,
+        (_, Some(UpdateStyle::Replace)) => Change::Overwritten,
         (Some(update), None) if update.method == Method::Put => Change::Overwritten,
         _ => Change::Merged,
     }

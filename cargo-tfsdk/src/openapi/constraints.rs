@@ -3,9 +3,9 @@
 
 use super::document::unquoted;
 use super::shape::Shape;
-use crate::model::{Field, Integer, Setting, Settings, Type};
 use regex_lite::Regex;
 use serde_json::Value as Json;
+use tfsdk_model::{Bounds, Field, Integer, Type, samples};
 
 const UUID: &str = "^[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}$";
 const DATE: &str = r"^\d{4}-\d\d-\d\d$";
@@ -20,46 +20,45 @@ pub(super) fn integer(shape: &Shape<'_>) -> Integer {
 }
 
 /// For a collection, all but `length` are its elements'.
-pub(super) fn validators(ty: &Type, shape: &Shape<'_>) -> Vec<Setting> {
-    let Some(element) = ty.element() else {
-        return of_scalar(ty, shape);
-    };
-    let mut settings = of_scalar(element, &shape.element());
-    settings.retain(|it| it.name != "length");
-    settings.extend(length(shape, "minItems", "maxItems"));
-    settings
+pub(super) fn add_validators(field: &mut Field, shape: &Shape<'_>) {
+    let element = field.ty.element().map(|_| shape.element());
+    let (ty, scalar) = (
+        field.ty.element().unwrap_or(&field.ty),
+        element.as_ref().unwrap_or(shape),
+    );
+    field.tf.one_of = one_of(ty, scalar).unwrap_or_default();
+    match ty {
+        _ if !field.tf.one_of.is_empty() => {}
+        Type::String => {
+            (field.tf.length, field.tf.pattern) =
+                (length(scalar, "minLength", "maxLength"), pattern(scalar))
+        }
+        Type::Integer(integer) => field.tf.range = integer_range(*integer, scalar),
+        Type::Float => field.tf.range = float_range(scalar),
+        _ => {}
+    }
+    if element.is_some() {
+        field.tf.length = length(shape, "minItems", "maxItems");
+    }
 }
 
-fn of_scalar(ty: &Type, shape: &Shape<'_>) -> Vec<Setting> {
-    let settings = match (one_of(ty, shape), ty) {
-        (Some(choices), _) => [Some(choices), None],
-        (_, Type::String) => [length(shape, "minLength", "maxLength"), pattern(shape)],
-        (_, Type::Integer(integer)) => [integer_range(*integer, shape), None],
-        (_, Type::Float) => [float_range(shape), None],
-        _ => [None, None],
-    };
-    settings.into_iter().flatten().collect()
-}
-
-fn one_of(ty: &Type, shape: &Shape<'_>) -> Option<Setting> {
+fn one_of(ty: &Type, shape: &Shape<'_>) -> Option<Vec<Json>> {
     let mut seen = std::collections::HashSet::new();
-    let choices: Option<Vec<_>> = shape.choices.iter().map(|it| converted(ty, it)).collect();
-    let choices = Vec::from_iter(choices?.into_iter().filter(|it| seen.insert(it.clone())));
-    let applies = !choices.is_empty() && matches!(ty, Type::String | Type::Integer(_));
-    applies.then(|| {
-        Setting::group(
-            "one_of",
-            choices.into_iter().map(|it| Setting::literal("", it)),
-        )
-    })
+    let mut choices: Vec<_> = shape
+        .choices
+        .iter()
+        .map(|it| converted(ty, it))
+        .collect::<Option<_>>()?;
+    choices.retain(|it| seen.insert(it.clone()));
+    matches!(ty, Type::String | Type::Integer(_)).then_some(choices)
 }
 
-fn length(shape: &Shape<'_>, min: &str, max: &str) -> Option<Setting> {
+fn length(shape: &Shape<'_>, min: &str, max: &str) -> Bounds {
     let bound = |name| u32::try_from(whole(shape.keyword(name)?)?).ok();
-    in_order("length", bound(min).filter(|it| *it > 0), bound(max))
+    in_order(bound(min).filter(|it| *it > 0), bound(max))
 }
 
-fn pattern(shape: &Shape<'_>) -> Option<Setting> {
+fn pattern(shape: &Shape<'_>) -> Option<String> {
     let of_format = match shape.text("format") {
         Some("uuid") => Some(UUID),
         Some("date") => Some(DATE),
@@ -69,7 +68,7 @@ fn pattern(shape: &Shape<'_>) -> Option<Setting> {
         .text("pattern")
         .filter(|it| is_supported(it))
         .or(of_format)?;
-    Some(Setting::literal("pattern", pattern))
+    Some(pattern.to_owned())
 }
 
 /// Some descriptions put one between slashes, as JavaScript does, and then it would match nothing.
@@ -77,7 +76,7 @@ pub(super) fn is_supported(pattern: &str) -> bool {
     pattern.len() <= 2_000 && !pattern.starts_with("/^") && Regex::new(pattern).is_ok()
 }
 
-fn integer_range(integer: Integer, shape: &Shape<'_>) -> Option<Setting> {
+fn integer_range(integer: Integer, shape: &Shape<'_>) -> Bounds {
     let bound = |inclusive: &str, exclusive: &str, step: i128| {
         // Before OpenAPI 3.1, the exclusive one is a flag for the other.
         let shift = if shape.is(exclusive) { step } else { 0 };
@@ -91,34 +90,29 @@ fn integer_range(integer: Integer, shape: &Shape<'_>) -> Option<Setting> {
             .filter(|_| integer.range().contains(&bound))
     };
     in_order(
-        "range",
         bound("minimum", "exclusiveMinimum", 1),
         bound("maximum", "exclusiveMaximum", -1),
     )
 }
 
-fn float_range(shape: &Shape<'_>) -> Option<Setting> {
+fn float_range(shape: &Shape<'_>) -> Bounds {
     let bound = |names: [&str; 2]| {
         names
             .into_iter()
             .find_map(|it| unquoted(shape.keyword(it)?).as_f64())
     };
     in_order(
-        "range",
         bound(["minimum", "exclusiveMinimum"]),
         bound(["maximum", "exclusiveMaximum"]),
     )
 }
 
-fn in_order<T: PartialOrd + Into<Json>>(
-    name: &str,
-    min: Option<T>,
-    max: Option<T>,
-) -> Option<Setting> {
+fn in_order<T: PartialOrd + Into<Json>>(min: Option<T>, max: Option<T>) -> Bounds {
     if max.is_some() && min > max {
-        return None;
+        return Bounds::default();
     }
-    Setting::bounds(name, min.map(Into::into), max.map(Into::into))
+    let [min, max] = [min, max].map(|it| it?.into().as_number().cloned());
+    Bounds { min, max }
 }
 
 /// Python writes a bound of 0 as `0.0`.
@@ -136,7 +130,6 @@ fn whole(json: &Json) -> Option<i128> {
 /// As a literal of that type, if it is one.
 pub(super) fn converted(ty: &Type, json: &Json) -> Option<Json> {
     match (ty, json) {
-        (Type::Own { like, .. }, _) => converted(like, json),
         (Type::Bool, _) => Some(unquoted(json).as_bool()?.into()),
         (Type::String, Json::String(_)) => Some(json.clone()),
         // Unquoted in YAML.
@@ -152,31 +145,5 @@ pub(super) fn converted(ty: &Type, json: &Json) -> Option<Json> {
 
 /// A default or an example, if the field's own validators let it pass.
 pub(super) fn accepted(field: &Field, json: &Json) -> Option<Json> {
-    converted(field.ty.element().unwrap_or(&field.ty), json)
-        .filter(|it| allows(&field.options, &field.ty, it))
-}
-
-fn allows(options: &Settings, ty: &Type, value: &Json) -> bool {
-    let is_within = |option, number: Option<f64>| {
-        let bound = |end| options.bound(option, end).and_then(Json::as_f64);
-        number.is_none_or(|it| {
-            bound("min").is_none_or(|min| it >= min) && bound("max").is_none_or(|max| it <= max)
-        })
-    };
-    let text = value.as_str();
-    let length = text
-        .filter(|_| ty.element().is_none())
-        .map(|it| it.chars().count() as f64);
-    let is_choice = |choices: &Setting| {
-        choices
-            .members()
-            .iter()
-            .any(|it| it.as_literal() == Some(value))
-    };
-    let matches =
-        |pattern| Regex::new(pattern).is_ok_and(|it| it.is_match(text.unwrap_or_default()));
-    is_within("range", value.as_f64())
-        && is_within("length", length)
-        && options.get("one_of").is_none_or(is_choice)
-        && options.text("pattern").is_none_or(matches)
+    converted(field.ty.element().unwrap_or(&field.ty), json).filter(|it| samples::allows(field, it))
 }

@@ -1,76 +1,69 @@
 //! What the mapping says of a resource as a whole.
 
-use super::bodies::Choices;
-use super::forms::{self, Form, Forms};
+use super::bodies::{Bodies, Choices};
 use super::mapping::Entry;
 use super::resource::Resource;
 use super::routes::Routes;
-use super::{bodies, field_corrections, keys, outline, path};
-use crate::model::{Setting, Settings};
+use super::{field_corrections, keys, preview};
 use anyhow::{Result, bail};
+use serde_json::Value as Json;
+use tfsdk_model::ResourceOptions;
+use tfsdk_model::options::names_of;
+use tfsdk_model::rest::{Case, Rest, UpdateStyle};
 
-pub(super) const CLEAR: Form = Form::Word(&["null", "zero", "omit"]);
-const STYLES: &[&str] = &["full", "merge", "replace", "overlay"];
+pub(super) const OPERATIONS: [&str; 5] = ["create", "read", "update", "delete", "list"];
+/// The macros have no such options.
+const OWN: [&str; 4] = ["key", "doc", "mutable_identity", "fields"];
 
-const OF_RESOURCE: Forms = &[("subcategory", Form::Text), ("timeouts", Form::Flag)];
-const OF_REST: Forms = &[
-    ("clear", CLEAR),
-    ("zero_is_unset", Form::Flag),
-    ("batch", Form::Flag),
-    ("data_source", Form::Flag),
-    ("plan", Form::RustPath),
-    ("import", Form::RustPath),
-    ("wait", Form::Table(OF_WAIT)),
-];
-const OF_WAIT: Forms = &[
-    ("operation", Form::Text),
-    ("status", Form::Text),
-    ("ready", Form::Scalars),
-    ("failed", Form::Scalars),
-    ("result", Form::Text),
-];
-const OF_OPERATION: Forms = &[
-    ("path", Form::Text),
-    (
-        "method",
-        Form::Word(&["GET", "POST", "PUT", "PATCH", "DELETE"]),
-    ),
-    ("envelope", Form::Text),
-    ("body", Form::Body),
-];
-const OF_HANDLER: Forms = &[("with", Form::RustPath)];
-const OF_LIST: Forms = &[
-    ("items", Form::Text),
-    ("paging", Form::Paging),
-    ("hidden", Form::Flag),
-];
+pub(super) fn resource_options() -> Vec<String> {
+    [
+        names_of::<ResourceOptions>(),
+        names_of::<Rest>(),
+        OWN.map(str::to_owned).into(),
+    ]
+    .concat()
+}
 
-const OPERATIONS: [&str; 5] = ["create", "read", "update", "delete", "list"];
-const OTHERS: [&str; 7] = [
-    "path",
-    "key",
-    "envelope",
-    "request_envelope",
-    "doc",
-    "mutable_identity",
-    "fields",
-];
-
-pub(super) fn resource_options() -> Vec<&'static str> {
-    let of_macros = forms::names(OF_RESOURCE).chain(forms::names(OF_REST));
-    of_macros.chain(OPERATIONS).chain(OTHERS).collect()
+/// The entry's options of `#[rest]`, without its words on which operations to take.
+fn rest_options(entry: &Entry) -> Json {
+    let mut written = entry.among(&names_of::<Rest>());
+    written.remove("path");
+    for name in OPERATIONS {
+        match written.get_mut(name) {
+            Some(Json::Object(options)) => _ = options.remove("operation"),
+            Some(Json::Bool(true)) => {}
+            _ => _ = written.remove(name),
+        }
+    }
+    written.into()
 }
 
 pub(super) fn choices<'a>(entry: &'a Entry, routes: &Routes<'a>) -> Result<Choices<'a>> {
-    let style = entry.get("update").and_then(|it| it.get("style"));
+    // A style that the entry does not name is left as none of ours would be.
+    let styled = |style| {
+        entry.patched(
+            &Rest {
+                update: tfsdk_model::rest::Update {
+                    style,
+                    ..Default::default()
+                },
+                ..Rest::default()
+            },
+            &rest_options(entry),
+        )
+    };
+    let (one, other) = (
+        styled(UpdateStyle::Full)?.update.style,
+        styled(UpdateStyle::Merge)?.update.style,
+    );
     let mut choices = Choices {
         key: None,
         envelope: entry.text_of("envelope")?,
         request_envelope: entry.text_of("request_envelope")?,
-        update_style: style.map(|it| it.word(STYLES)).transpose()?,
+        update_style: (one == other).then_some(one),
     };
     if let Some(key) = entry.get("key") {
-        let views = entry.blame(bodies::Bodies::of(routes, &choices))?.views;
+        let views = entry.blame(Bodies::of(routes, &choices))?.views;
         let (name, known) = (key.text()?, keys::candidates(&views));
         if !known.contains(&name) {
             return Err(key.not_among(name, "text or number property", known));
@@ -81,25 +74,18 @@ pub(super) fn choices<'a>(entry: &'a Entry, routes: &Routes<'a>) -> Result<Choic
 }
 
 pub(super) fn apply(resource: &mut Resource, entry: &Entry) -> Result<()> {
-    forms::apply(&mut resource.options, entry, OF_RESOURCE)?;
-    forms::apply(&mut resource.rest, entry, OF_REST)?;
+    resource.options = entry.patched(
+        &resource.options,
+        &entry.among(&names_of::<ResourceOptions>()).into(),
+    )?;
     if let Some(doc) = entry.text_of("doc")? {
         resource.object.doc = doc.to_owned();
     }
-    if entry.get("clear").is_some() {
-        resource
-            .object
-            .visit_mut(&mut |field| field.wire.remove("clear"));
+    if entry.is_on("mutable_identity")? {
+        resource.options.identity.get_or_insert_default().mutable = true;
     }
-    if let Some(wait) = entry.get("wait").filter(|it| !it.is_off()) {
-        wait.blame(complete_wait(resource))?;
-    }
-    if entry.get("mutable_identity").map(Entry::flag).transpose()? == Some(true) {
-        resource
-            .options
-            .set(Setting::group("identity", [Setting::flag("mutable")]));
-    }
-    entry.blame(outline::check(resource))?;
+    forget_overruled(resource, entry);
+    entry.blame(preview::check(resource))?;
     for field in entry
         .get("fields")
         .map(Entry::entries)
@@ -107,102 +93,63 @@ pub(super) fn apply(resource: &mut Resource, entry: &Entry) -> Result<()> {
         .unwrap_or_default()
     {
         field_corrections::apply(resource, field)?;
-        field.blame(check_parameters(resource).and_then(|()| outline::check(resource)))?;
+        field.blame(check_parameters(resource).and_then(|()| preview::check(resource)))?;
     }
-    for operation in OPERATIONS
-        .iter()
-        .filter_map(|it| entry.get(it))
-        .filter(|it| it.value.is_object())
-    {
-        correct_operation(&mut resource.rest, operation)?;
-        operation.blame(check_parameters(resource))?;
-    }
-    Ok(())
+    correct_rest(resource, entry)
 }
 
-fn complete_wait(resource: &mut Resource) -> Result<()> {
-    let mut wait = resource.rest.members("wait").clone();
-    if !wait.has("status") || wait.members("ready").is_empty() {
-        bail!("say what to wait for: `wait = {{ status = \"state\", ready = [\"running\"] }}`");
-    }
-    if wait.text("operation") == Some("header") {
-        wait.set(Setting::code("operation", "header"));
-    }
-    resource.rest.set(Setting::group("wait", wait));
-    resource
-        .guesses
-        .retain(|it| !it.ends_with("give it a `wait`"));
-    Ok(())
-}
-
-fn correct_operation(rest: &mut Settings, entry: &Entry) -> Result<()> {
-    let own = if entry.key == "list" {
-        OF_LIST
-    } else {
-        OF_HANDLER
-    };
-    let style = (entry.key == "update").then_some("style");
-    entry.options(&Vec::from_iter(
-        forms::names(OF_OPERATION)
-            .chain(forms::names(own))
-            .chain(["operation"])
-            .chain(style),
-    ))?;
-
-    let mut settings = rest.members(&entry.key).clone();
-    if let Some(style) = entry.text_of("style")? {
-        restyle(&mut settings, style);
-    }
-    forms::apply(&mut settings, entry, OF_OPERATION)?;
-    forms::apply(&mut settings, entry, own)?;
-    rest.set(if settings.is_empty() {
-        Setting::flag(&entry.key)
-    } else {
-        Setting::group(&entry.key, settings)
-    });
-    Ok(())
-}
-
-/// A style implies a method, but the description's stays.
-fn restyle(update: &mut Settings, style: &str) {
-    let method_of = |style: &str| {
-        if matches!(style, "replace" | "overlay") {
-            "PUT"
-        } else {
-            "PATCH"
+/// What the entry says of all fields wins over what was inferred of each.
+fn forget_overruled(resource: &mut Resource, entry: &Entry) {
+    resource.object.visit_mut(&mut |field| {
+        if entry.get("clear").is_some() {
+            field.rest.clear = None;
         }
-    };
-    let inferred = if update.has("replace") {
-        "replace"
-    } else {
-        "full"
-    };
-    if !update.has("method") && method_of(inferred) != method_of(style) {
-        update.set(Setting::code("method", method_of(inferred)));
-    }
-    update.retain(|it| !STYLES.contains(&&*it.name));
-    update.insert(0, Setting::flag(style));
+        if entry.get("case").is_some() {
+            field
+                .rest
+                .name
+                .take_if(|name| Case::ALL.iter().any(|it| it.apply(&field.name) == *name));
+        }
+    });
 }
 
-/// The compiler would refuse these too, but could not name the mapping's line.
-fn check_parameters(resource: &Resource) -> Result<()> {
-    if let Some(path) = resource.paths().find(|it| !it.starts_with('/')) {
-        bail!("the path `{path}` must start with `/`");
+fn correct_rest(resource: &mut Resource, entry: &Entry) -> Result<()> {
+    let method = resource.rest.update_route().method;
+    let mut rest = entry.patched(&resource.rest, &rest_options(entry))?;
+    // A style implies a method, but the description's stays.
+    if rest.update_route().method != method && entry.at(&["update", "method"]).key != "method" {
+        rest.update.endpoint.method = Some(method);
     }
-    let in_paths = resource
-        .paths()
-        .flat_map(path::parameters)
-        .map(|it| it.trim_start_matches('+'));
-    let in_bodies = resource
-        .rest
-        .iter()
-        .flat_map(|it| it.members().members("body").iter())
-        .filter_map(Setting::as_code);
-    match in_paths
-        .chain(in_bodies)
-        .find(|it| resource.object.field(it).is_none())
-    {
-        Some(name) => bail!("a path or a body needs the field `{name}`, which the resource lacks"),
+    entry.refuse(rest.mistakes())?;
+    if rest.wait.is_some() {
+        resource
+            .guesses
+            .retain(|it| !it.ends_with("give it a `wait`"));
+    }
+    resource.rest = rest;
+    match missing_parameter(resource) {
+        Some((at, message)) => Err(entry.at(&at).mistake(message)),
+        None => Ok(()),
+    }
+}
+
+/// The compiler would refuse it too, but could not name the mapping's line.
+fn missing_parameter(resource: &Resource) -> Option<(Vec<String>, String)> {
+    let mut missing = None;
+    resource.rest.clone().rename_fields(&mut |at, name| {
+        if resource.object.field(name).is_none() {
+            let message =
+                format!("a path or a body needs the field `{name}`, which the resource lacks");
+            missing.get_or_insert((at.iter().map(|it| it.to_string()).collect(), message));
+        }
+        name.to_owned()
+    });
+    missing
+}
+
+fn check_parameters(resource: &Resource) -> Result<()> {
+    match missing_parameter(resource) {
+        Some((_, message)) => bail!(message),
         None => Ok(()),
     }
 }

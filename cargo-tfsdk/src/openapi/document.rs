@@ -1,7 +1,7 @@
 //! The files of a description, and the references between them. Nothing is fetched.
 
 use super::yaml;
-use crate::text;
+use crate::output;
 use anyhow::{Context, Result, anyhow, bail};
 use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
@@ -111,7 +111,7 @@ impl Loader {
         }
         self.bytes += metadata.len();
         self.check_limits()?;
-        let text = text::read(path)?;
+        let text = output::read(path)?;
         let root = if has_extension(path, &["json"]) {
             serde_json::from_str(&text).map_err(anyhow::Error::from)
         } else {

@@ -96,6 +96,6 @@ fn properties_in<'a>(body: &Shape<'a>) -> impl Iterator<Item = (&'a str, Shape<'
     let plain = body
         .properties
         .iter()
-        .filter(|(name, _)| super::wire::is_plain(name));
+        .filter(|(name, _)| tfsdk_model::rest::place::is_plain(name));
     plain.map(|(name, schema)| (*name, schema.shape()))
 }

@@ -4,17 +4,18 @@ use super::constraints;
 use super::path;
 use super::resource::Resource;
 use super::shape::Shape;
-use crate::hcl;
-use crate::model::{Field, Type};
 use serde_json::Value as Json;
+use tfsdk_model::written::expression;
+use tfsdk_model::{Field, Object, Type, samples};
+use tfsdk_tools::hcl;
 
 /// The tests put a unique name in its place, so it is written only where one such as this is allowed.
 const ANY_NAME: &str = "example";
 const UNIQUE_NAME: &str = "tf-acc-0123456789abcd-it";
 const MAX_BLOCKS: usize = 8;
 
-/// A value in HCL for a required argument; `None` if one by its type will do.
-pub(super) fn of(field: &Field, shape: &Shape<'_>) -> Option<String> {
+/// A value for a required argument; `None` if one by its type will do.
+pub(super) fn of(field: &Field, shape: &Shape<'_>) -> Option<Json> {
     let is_collection = field.ty.element().is_some();
     let shape = if is_collection {
         &shape.element()
@@ -33,12 +34,7 @@ pub(super) fn of(field: &Field, shape: &Shape<'_>) -> Option<String> {
         Some(described) => described,
         None => candidates(field, shape).iter().find_map(accepted)?,
     };
-    let value = hcl::literal(&value);
-    Some(match field.ty {
-        Type::Map(_) => format!("{{ key = {value} }}"),
-        _ if is_collection => format!("[{value}]"),
-        _ => value,
-    })
+    Some(samples::filled_with(field, &value))
 }
 
 fn is_name(field: &Field) -> bool {
@@ -49,68 +45,46 @@ fn is_name(field: &Field) -> bool {
 
 /// The example of a field that names the new object, if a test can make it unique by adding to it.
 fn own_name(resource: &Resource, field: &Field) -> Option<String> {
-    let text: String = serde_json::from_str(field.example.as_ref()?).ok()?;
-    let parameters = path::parameters(resource.create_path());
+    let text = field.example.as_ref()?.as_str()?.to_owned();
+    let parameters = path::parameters(resource.rest.create_route().path);
     // One in the path may name an object that must exist, such as a member's user.
     let is_own = !parameters.contains(&&*field.name)
-        || (parameters.len() == 1 && path::is_of_item(resource.create_path()));
-    let suffix = if text.contains(char::is_lowercase) {
-        "a0b1c21"
-    } else {
-        "A0B1C21"
-    };
-    let longer = text
-        .split_once('@')
-        .map_or(format!("{text}{suffix}"), |(user, domain)| {
-            format!("{user}{suffix}@{domain}")
-        });
+        || (parameters.len() == 1 && path::is_of_item(resource.rest.create_route().path));
+    let longer = samples::unused_names(&text, "a0b1c2").swap_remove(0);
     let is_plain = text != ANY_NAME && !text.contains(['$', '%', '"', '\\']);
-    let may_be_unique = (is_name(field) || field.name == "email") && !field.options.has("one_of");
+    let may_be_unique = (is_name(field) || field.name == "email") && field.tf.one_of.is_empty();
     (is_own && is_plain && may_be_unique && constraints::accepted(field, &longer.into()).is_some())
         .then_some(text)
 }
 
 fn candidates(field: &Field, shape: &Shape<'_>) -> Vec<Json> {
-    let by_format = match shape.text("format").unwrap_or(&field.name) {
-        "email" => "someone@example.com",
-        "uri" | "url" => "https://example.com/",
-        "hostname" | "domain" => "www.example.com",
-        "ipv4" | "ip" | "ip_address" => "192.0.2.1",
-        "ipv6" => "2001:db8::1",
-        "uuid" => "00000000-0000-4000-8000-000000000001",
-        "date" => "2030-01-01",
-        "password" => "Change-me-1",
-        _ => "sample",
-    };
-    let least = |option| field.options.bound(option, "min");
-    let long_enough =
-        "a".repeat(least("length").and_then(Json::as_u64).unwrap_or(1).min(200) as usize);
-    let choice = field
-        .options
-        .get("one_of")
-        .and_then(|it| it.members().first()?.as_literal());
-    let texts = [
-        by_format,
-        &long_enough,
-        "sample1",
-        "SAMPLE",
-        "#00aabb",
-        "00aabb",
-        "1",
-    ]
-    .map(Json::from);
-    let numbers = [
-        Some(&1.into()),
-        least("range"),
-        field.options.bound("range", "max"),
-    ]
-    .map(|it| it.cloned());
-    choice
-        .cloned()
+    let word = shape
+        .text("format")
+        .unwrap_or(tfsdk_model::names::last_word(&field.name));
+    let texts = samples::in_format(word)
         .into_iter()
-        .chain(texts)
-        .chain(numbers.into_iter().flatten())
-        .collect()
+        .chain(["sample".into()]);
+    let mut candidates = Vec::from_iter(
+        texts
+            .filter(|_| field.tf.one_of.is_empty() && *field.ty.innermost() == Type::String)
+            .map(Json::from),
+    );
+    candidates.extend(
+        samples::scalars(field)
+            .into_iter()
+            .filter(|it| *it != ANY_NAME || !field.tf.one_of.is_empty()),
+    );
+    candidates
+}
+
+/// The arguments that are required or have an example.
+pub(crate) fn arguments(object: &Object) -> Json {
+    let own = object
+        .fields
+        .iter()
+        .filter(|it| it.is_argument())
+        .filter_map(|it| Some((it.name.clone(), it.example.clone()?)));
+    samples::least(object).into_iter().chain(own).collect()
 }
 
 /// The resource's block, after those that it refers to; and the names in them that a test must make unique.
@@ -139,20 +113,25 @@ impl<'a> Example<'a> {
         for field in object
             .fields
             .iter_mut()
-            .filter(|it| it.is_required() && !resource.has_own_example(it))
+            .filter(|it| it.is_required() && !resource.own_examples.contains(&it.name))
         {
             if let Some((parent, attribute)) = self.parent(resource, field)
                 && self.include(parent)
             {
-                field.example = Some(format!("{}.example.{attribute}", parent.type_name));
+                field.example = Some(expression(&format!(
+                    "{}.example.{attribute}",
+                    parent.type_name
+                )));
             }
         }
         self.own_names
             .extend(object.fields.iter().filter_map(|it| own_name(resource, it)));
-        self.blocks.push(hcl::block(
-            &format!("resource \"{}\" \"example\"", resource.type_name),
-            &object,
-        ));
+        let body = hcl::arguments(&object, &arguments(&object));
+        self.blocks.push(hcl::text([hcl::block(
+            "resource",
+            &[&resource.type_name, "example"],
+            body,
+        )]));
     }
 
     /// False if that would lead in a circle, or make the example long.
@@ -169,7 +148,7 @@ impl<'a> Example<'a> {
         let others = || {
             self.all
                 .iter()
-                .filter(|it| it.name != resource.name && path::is_of_item(it.path()))
+                .filter(|it| it.name != resource.name && path::is_of_item(&it.rest.path))
         };
         let in_path = |route: &str| {
             let index = path::parameters(route)
@@ -177,10 +156,13 @@ impl<'a> Example<'a> {
                 .position(|it| *it == field.name)?;
             let route = path::outline(route);
             let is_above = |it: &&Resource| {
-                route.starts_with(&(path::outline(it.path()) + "/")) && index < it.keys().len()
+                route.starts_with(&(path::outline(&it.rest.path) + "/"))
+                    && index < it.rest.keys().len()
             };
-            let parent = others().filter(is_above).min_by_key(|it| it.path().len())?;
-            Some((parent, parent.keys()[index]))
+            let parent = others()
+                .filter(is_above)
+                .min_by_key(|it| it.rest.path.len())?;
+            Some((parent, parent.rest.keys()[index]))
         };
         let by_name = || {
             let parent = others().find(|it| Some(&*it.name) == field.name.strip_suffix("_id"))?;
@@ -190,8 +172,8 @@ impl<'a> Example<'a> {
                 .filter(|it| it.ty == field.ty)
                 .map(|_| (parent, "id"))
         };
-        in_path(resource.create_path())
-            .or_else(|| in_path(resource.path()))
+        in_path(resource.rest.create_route().path)
+            .or_else(|| in_path(&resource.rest.path))
             .or_else(by_name)
     }
 }

@@ -1,106 +1,88 @@
 //! What the mapping says of one field.
 
-use super::corrections::CLEAR;
-use super::forms::{self, Form, Forms};
+use super::constraints;
 use super::mapping::Entry;
 use super::resource::{Advice, Resource};
-use super::{constraints, infer, path};
-use crate::hcl;
-use crate::model::{Field, Integer, Object, Presence, Secrecy, Setting, Settings, Type};
-use crate::names::{self, Scope};
+use crate::names;
 use anyhow::Result;
+use serde::Deserialize;
 use serde_json::Value as Json;
+use tfsdk_model::names::RESERVED_IN_RESOURCES;
+use tfsdk_model::options::names_of;
+use tfsdk_model::rest::{self, Sent};
+use tfsdk_model::{Field, FieldOptions, Object, Presence, Type};
 
-const OF_TF: Forms = &[
-    ("replace", Form::Flag),
-    ("stable", Form::Flag),
-    ("unreadable", Form::Flag),
-    ("unordered", Form::Flag),
-    ("key", Form::Flag),
-    ("block", Form::Flag),
-    ("pattern", Form::Text),
-    ("deprecated", Form::Text),
-    ("renamed_from", Form::Text),
-    ("alias", Form::Text),
-    ("validate", Form::RustPath),
-];
-const OF_REST: Forms = &[
-    ("name", Form::Text),
-    ("read", Form::Text),
-    ("clear", CLEAR),
-    ("to_wire", Form::RustPath),
-    ("from_wire", Form::RustPath),
-];
-/// These exclude each other.
-const SENT: [&str; 4] = ["create_only", "update_only", "always", "skip"];
-const VALIDATORS: [&str; 4] = ["one_of", "range", "length", "pattern"];
-const OTHERS: [&str; 17] = [
+/// What a struct says by its types and comments, and what only its test needs.
+const OWN: [&str; 11] = [
     "omit",
     "rename",
     "type",
     "rust_type",
     "presence",
-    "default",
-    "sensitive",
     "write_only",
-    "one_of",
-    "range",
-    "length",
-    "conflicts_with",
-    "requires",
     "doc",
     "example",
     "values",
     "untested",
+    "sensitive",
 ];
 
 /// The entry's key is the field's inferred name, such as `port` or `rule.port`.
 pub(super) fn apply(resource: &mut Resource, entry: &Entry) -> Result<()> {
-    entry.options(&Vec::from_iter(
-        forms::names(OF_TF)
-            .chain(forms::names(OF_REST))
-            .chain(SENT)
-            .chain(OTHERS),
-    ))?;
+    entry.options(
+        &[
+            names_of::<FieldOptions>(),
+            names_of::<rest::FieldOptions>(),
+            OWN.map(str::to_owned).into(),
+        ]
+        .concat(),
+    )?;
     let (parents, name) = entry.key.rsplit_once('.').unwrap_or(("", &entry.key));
     let owner = owner(&mut resource.object, parents, entry)?;
     let index = find_or_add(owner, name, entry)?;
-    if is_on(entry, "omit")? {
+    let advice = resource.advice.remove(&entry.key);
+    if entry.is_on("omit")? {
         owner.fields.remove(index);
-        resource.trials.retain(|it| it.attribute != entry.key);
         return Ok(());
     }
-    let siblings = Vec::from_iter(owner.fields.iter().map(|it| it.name.clone()));
-    let field = &mut owner.fields[index];
-    correct(field, entry, &siblings)?;
-
-    let (new_name, ty) = (field.name.clone(), field.ty.clone());
-    if parents.is_empty() {
-        rename_parameter(&mut resource.rest, name, &new_name);
+    correct(&mut owner.fields[index], entry)?;
+    check_rules(&owner.fields[index], owner, entry)?;
+    let Field {
+        name: new_name, ty, ..
+    } = owner.fields[index].clone();
+    let renamed = |it: &str| {
+        if it == name {
+            new_name.clone()
+        } else {
+            it.to_owned()
+        }
+    };
+    for sibling in &mut owner.fields {
+        sibling
+            .tf
+            .conflicts_with
+            .iter_mut()
+            .chain(&mut sibling.tf.requires)
+            .for_each(|it| *it = renamed(it));
     }
-    let attribute = format!(
-        "{}{new_name}",
-        entry.key.strip_suffix(name).unwrap_or_default()
-    );
-    advise(resource, &attribute, &ty, entry)
-}
-
-fn is_on(entry: &Entry, flag: &str) -> Result<bool> {
-    Ok(entry.get(flag).map(Entry::flag).transpose()? == Some(true))
+    if parents.is_empty() {
+        resource.rest.rename_fields(&mut |_, it| renamed(it));
+    }
+    let attribute = tfsdk_model::names::nested(parents, &new_name);
+    resource
+        .own_examples
+        .extend(entry.get("example").map(|_| attribute.clone()));
+    resource
+        .advice
+        .extend(advice_in(entry, &ty)?.or(advice).map(|it| (attribute, it)));
+    Ok(())
 }
 
 fn owner<'a>(mut object: &'a mut Object, parents: &str, entry: &Entry) -> Result<&'a mut Object> {
     for name in parents.split_terminator('.') {
-        let unknown = entry.not_among(name, "field", object.fields.iter().map(|it| &*it.name));
-        let field = object
-            .fields
-            .iter_mut()
-            .find(|it| it.name == name)
-            .ok_or(unknown)?;
-        object = field
-            .ty
-            .nested_mut()
-            .ok_or_else(|| entry.mistake(format!("`{name}` has no fields")))?;
+        let unknown = entry.not_among(name, "field", object.fields.iter().map(|it| &it.name));
+        let inner = object.field_mut(name).ok_or(unknown)?.ty.nested_mut();
+        object = inner.ok_or_else(|| entry.mistake(format!("`{name}` has no fields")))?;
     }
     Ok(object)
 }
@@ -111,7 +93,7 @@ fn find_or_add(object: &mut Object, name: &str, entry: &Entry) -> Result<usize> 
         return Ok(index);
     }
     if entry.get("type").is_none() {
-        return Err(entry.not_among(name, "field", object.fields.iter().map(|it| &*it.name)));
+        return Err(entry.not_among(name, "field", object.fields.iter().map(|it| &it.name)));
     }
     check_name(name, entry)?;
     object
@@ -121,7 +103,7 @@ fn find_or_add(object: &mut Object, name: &str, entry: &Entry) -> Result<usize> 
 }
 
 fn check_name(name: &str, entry: &Entry) -> Result<()> {
-    if names::snake(name) != name || infer::RESERVED.contains(&name) {
+    if names::snake(name) != name || RESERVED_IN_RESOURCES.contains(&name) {
         return Err(entry.mistake(format!(
             "`{name}` is no name for a field; write it in snake_case, and avoid Terraform's own"
         )));
@@ -129,29 +111,24 @@ fn check_name(name: &str, entry: &Entry) -> Result<()> {
     Ok(())
 }
 
-fn correct(field: &mut Field, entry: &Entry, siblings: &[String]) -> Result<()> {
+fn correct(field: &mut Field, entry: &Entry) -> Result<()> {
     correct_type(field, entry)?;
     correct_presence(field, entry)?;
+    correct_options(field, entry)?;
     correct_secrecy(field, entry)?;
-    correct_validators(field, entry)?;
-    correct_rules(field, entry, siblings)?;
-    correct_sending(&mut field.wire, entry)?;
-    forms::apply(&mut field.options, entry, OF_TF)?;
-    forms::apply(&mut field.wire, entry, OF_REST)?;
-    // A place in replies means that it does come back.
-    if entry.get("read").is_some_and(|it| !it.is_off()) && entry.get("unreadable").is_none() {
-        field.options.remove("unreadable");
-    }
     if let Some(doc) = entry.text_of("doc")? {
         field.doc = doc.to_owned();
     }
     if let Some(example) = entry.get("example") {
-        field.example = Some(hcl::template(&as_configured(&field.ty, &example.value)));
+        field.example = Some(tfsdk_tools::hcl::with_templates(&as_configured(
+            &field.ty,
+            &example.value,
+        )));
     }
     if let Some(rename) = entry.get("rename") {
         check_name(rename.text()?, rename)?;
-        if !field.wire.has("name") && !field.wire.has("skip") {
-            field.wire.set(Setting::literal("name", &*field.name));
+        if field.rest.sent != Sent::Skip {
+            field.rest.name.get_or_insert(field.name.clone());
         }
         field.name = rename.text()?.to_owned();
     }
@@ -160,222 +137,135 @@ fn correct(field: &mut Field, entry: &Entry, siblings: &[String]) -> Result<()> 
 
 fn correct_type(field: &mut Field, entry: &Entry) -> Result<()> {
     if let Some(given) = entry.get("type") {
-        let advice = "write a type such as \"string\", \"bool\", \"integer\", \"number\", \"time\", \"json\" or \"set(string)\"";
-        let ty = type_named(given.text()?).ok_or_else(|| given.mistake(advice))?;
-        if ty.element().unwrap_or(&ty) != field.ty.element().unwrap_or(&field.ty) {
-            field.options.retain(|it| !VALIDATORS.contains(&&*it.name));
+        let ty: Type = given
+            .text()?
+            .parse()
+            .map_err(|advice| given.mistake(advice))?;
+        if ty.innermost() != field.ty.innermost() {
+            (
+                field.tf.one_of,
+                field.tf.range,
+                field.tf.length,
+                field.tf.pattern,
+            ) = Default::default();
         }
-        if field.options.has("default") && ty != field.ty {
-            set_presence(field, "optional");
+        if field.tf.default.is_some() && ty != field.ty {
+            field.set_presence(Presence::Optional);
         }
-        field.ty = ty;
-        field.example = None;
+        (field.ty, field.example) = (ty, None);
     }
     if let Some(given) = entry.get("rust_type") {
-        let path = given.rust_path()?.to_owned();
-        field.ty = Type::Own {
-            path,
-            like: field.ty.clone().into(),
-        };
+        field.rust_type = Some(
+            given
+                .text()?
+                .to_owned()
+                .try_into()
+                .map_err(|form| given.must_be(form))?,
+        );
     }
     Ok(())
-}
-
-fn type_named(name: &str) -> Option<Type> {
-    let element = |collection: &str| {
-        type_named(name.strip_prefix(collection)?.strip_suffix(')')?).map(Box::new)
-    };
-    match name {
-        "string" => Some(Type::String),
-        "bool" => Some(Type::Bool),
-        "integer" => Some(Type::Integer(Integer::I64)),
-        "number" => Some(Type::Float),
-        "time" => Some(Type::Time),
-        "json" => Some(Type::Json),
-        _ => element("list(")
-            .map(Type::List)
-            .or_else(|| element("set(").map(Type::Set))
-            .or_else(|| element("map(").map(Type::Map)),
-    }
 }
 
 fn correct_presence(field: &mut Field, entry: &Entry) -> Result<()> {
     if let Some(given) = entry.get("presence") {
-        set_presence(
-            field,
-            given.word(&["required", "optional", "optional_computed", "computed"])?,
-        );
+        let choices = r#"one of "required", "optional", "optional_computed", "computed""#;
+        field
+            .set_presence(Presence::deserialize(&given.value).map_err(|_| given.must_be(choices))?);
+        field.example = field
+            .example
+            .take()
+            .filter(|_| field.presence == Presence::Required);
     }
-    let is_withdrawn = |it: &Entry| {
-        it.is_off() && constraints::converted(&field.ty, &true.into()) != Some(true.into())
-    };
-    if entry.get("default").is_some_and(is_withdrawn) {
-        if field.options.has("default") {
-            set_presence(field, "optional_computed");
+    match entry.get("default") {
+        Some(given) if given.is_off() && field.ty != Type::Bool => {
+            if field.tf.default.is_some() {
+                field.set_presence(Presence::OptionalComputed);
+            }
         }
-    } else if let Some(given) = entry.get("default") {
-        if entry.get("presence").is_some() {
+        Some(given) if entry.get("presence").is_some() => {
             return Err(given
                 .mistake("a `default` makes the argument optional by itself; remove `presence`"));
         }
-        let default = literal(&field.ty, &given.value, given)?;
-        set_presence(field, "required");
-        field.example = None;
-        field.options.set(Setting::literal("default", default));
+        Some(given) => {
+            field.set_default(of_type(&field.ty, &given.value, given)?);
+            field.example = None;
+        }
+        None => {}
     }
     Ok(())
 }
 
-fn set_presence(field: &mut Field, presence: &str) {
-    field
-        .options
-        .retain(|it| !["default", "optional", "stable"].contains(&&*it.name));
-    field.example = field.example.take().filter(|_| presence == "required");
-    field.presence = match presence {
-        "required" => Presence::Always,
-        "optional" => Presence::Optional,
-        _ => Presence::ComputedOrNull,
-    };
-    match presence {
-        "optional_computed" => field
-            .options
-            .extend([Setting::flag("optional"), Setting::flag("stable")]),
-        "computed" => {
-            field.options.clear();
-            field
-                .wire
-                .retain(|it| it.name == "name" || it.name == "read");
-        }
-        _ => {}
-    }
-}
-
-fn literal(ty: &Type, value: &Json, entry: &Entry) -> Result<Json> {
-    constraints::converted(ty, value).ok_or_else(|| {
+fn of_type(ty: &Type, value: &Json, entry: &Entry) -> Result<Json> {
+    let misfit = || {
         entry.mistake(format!(
             "{value} is not of the field's type, or that takes no `{}`",
             entry.key
         ))
-    })
+    };
+    constraints::converted(ty, value).ok_or_else(misfit)
+}
+
+fn correct_options(field: &mut Field, entry: &Entry) -> Result<()> {
+    let mut tf = entry.among(&names_of::<FieldOptions>());
+    tf.retain(|name, _| name != "default" && name != "sensitive");
+    field.tf = entry.patched(&field.tf, &tf.into())?;
+    field.rest = entry.patched(
+        &field.rest,
+        &entry.among(&names_of::<rest::FieldOptions>()).into(),
+    )?;
+    // Only an `id` or a key is stable unless that is denied.
+    field
+        .tf
+        .stable
+        .take_if(|is_stable| !*is_stable && !matches!(field.presence, Presence::Computed));
+    if let Some(given) = entry.get("one_of").filter(|it| !it.is_off()) {
+        if field.tf.one_of.is_empty() {
+            return Err(given.mistake("`one_of` is empty; to remove it, write `false`"));
+        }
+        field.tf.one_of = field
+            .tf
+            .one_of
+            .iter()
+            .map(|it| of_type(field.ty.innermost(), it, given))
+            .collect::<Result<_>>()?;
+    }
+    // A place in replies means that it does come back.
+    field.tf.unreadable &=
+        entry.get("read").is_none_or(Entry::is_off) || entry.get("unreadable").is_some();
+    Ok(())
 }
 
 fn correct_secrecy(field: &mut Field, entry: &Entry) -> Result<()> {
     let given = entry.get("sensitive").map(Entry::flag).transpose()?;
-    let is_write_only = is_on(entry, "write_only")?;
-    field.secrecy = match (
-        given.unwrap_or(field.secrecy == Secrecy::Sensitive),
-        is_write_only,
-    ) {
-        (false, false) => Secrecy::Shown,
-        (true, false) => Secrecy::Sensitive,
-        (false, true) => Secrecy::WriteOnly,
-        (true, true) => Secrecy::SensitiveWriteOnly,
-    };
-    if is_write_only {
-        field.options.remove("unreadable");
-    }
+    field.sensitive = given.unwrap_or(field.sensitive);
+    field.tf.sensitive = given.filter(|is_sensitive| !is_sensitive && !field.tf.alias.is_empty());
+    field.write_only = entry.is_on("write_only")?;
+    field.tf.unreadable &= !field.write_only;
     Ok(())
 }
 
-fn correct_validators(field: &mut Field, entry: &Entry) -> Result<()> {
-    let element = field.ty.element().unwrap_or(&field.ty).clone();
-    for given in ["one_of", "range", "length"]
-        .into_iter()
-        .filter_map(|it| entry.get(it))
-    {
-        field.options.remove(&given.key);
-        let members: Result<Vec<_>> = match &*given.key {
-            _ if given.is_off() => continue,
-            "one_of" => given
-                .list()?
-                .iter()
-                .map(|it| Ok(Setting::literal("", literal(&element, it, given)?)))
-                .collect(),
-            "range" => bounds(given, &element),
-            _ => bounds(given, &Type::Integer(Integer::U32)),
-        };
-        match members? {
-            members if members.is_empty() => {
-                return Err(given.mistake(format!(
-                    "`{}` is empty; to remove it, write `false`",
-                    given.key
-                )));
-            }
-            members => field.options.set(Setting::group(&given.key, members)),
+fn check_rules(field: &Field, owner: &Object, entry: &Entry) -> Result<()> {
+    for (option, others) in [
+        ("conflicts_with", &field.tf.conflicts_with),
+        ("requires", &field.tf.requires),
+    ] {
+        if let Some(unknown) = others.iter().find(|it| owner.field(it).is_none()) {
+            return Err(entry.at(&[option]).not_among(
+                unknown,
+                "field",
+                owner.fields.iter().map(|it| &it.name),
+            ));
         }
     }
     Ok(())
 }
 
-fn bounds(entry: &Entry, ty: &Type) -> Result<Vec<Setting>> {
-    let bound = |it: &Entry| Ok(Setting::literal(&it.key, literal(ty, &it.value, it)?));
-    entry.options(&["min", "max"])?.iter().map(bound).collect()
-}
-
-fn correct_rules(field: &mut Field, entry: &Entry, siblings: &[String]) -> Result<()> {
-    for given in ["conflicts_with", "requires"]
-        .into_iter()
-        .filter_map(|it| entry.get(it))
-    {
-        let others = given.texts()?;
-        if let Some(unknown) = others.iter().find(|it| !siblings.contains(&it.to_string())) {
-            return Err(given.not_among(unknown, "field", siblings.iter().map(|it| &**it)));
-        }
-        let identifiers = others
-            .iter()
-            .map(|it| Setting::flag(&Scope::default().identifier(it)));
-        field.options.set(Setting::group(&given.key, identifiers));
+fn advice_in(entry: &Entry, ty: &Type) -> Result<Option<Advice>> {
+    if entry.is_on("untested")? {
+        return Ok(Some(Advice::Skip));
     }
-    Ok(())
-}
-
-fn correct_sending(wire: &mut Settings, entry: &Entry) -> Result<()> {
-    for given in SENT.into_iter().filter_map(|it| entry.get(it)) {
-        wire.remove(&given.key);
-        if given.flag()? {
-            wire.retain(|it| !SENT.contains(&&*it.name));
-            wire.mark(&given.key);
-        }
-    }
-    Ok(())
-}
-
-fn rename_parameter(settings: &mut Settings, old: &str, new: &str) {
-    for setting in settings.iter_mut() {
-        if let Some(members) = setting.members_mut() {
-            rename_parameter(members, old, new);
-        } else if let Some(path) = setting
-            .as_literal()
-            .and_then(Json::as_str)
-            .filter(|_| setting.name == "path")
-        {
-            let names = path::parameters(path)
-                .into_iter()
-                .map(|it| if it == old { new } else { it });
-            *setting = Setting::literal("path", path::renamed(path, names));
-        }
-    }
-}
-
-fn advise(resource: &mut Resource, attribute: &str, ty: &Type, entry: &Entry) -> Result<()> {
-    for trial in resource
-        .trials
-        .iter_mut()
-        .filter(|it| it.attribute == entry.key)
-    {
-        trial.attribute = attribute.to_owned();
-    }
-    if entry.get("example").is_some() {
-        resource.own_examples.insert(attribute.to_owned());
-    }
-    if let Some(values) = entry.get("values") {
-        let values = values.list()?.iter().map(|it| as_configured(ty, it));
-        resource.advise(attribute, Advice::Values(values.collect()));
-    }
-    if is_on(entry, "untested")? {
-        resource.advise(attribute, Advice::Skip);
-    }
-    Ok(())
+    let values = entry.get("values").map(Entry::list).transpose()?;
+    Ok(values.map(|all| Advice::Values(all.iter().map(|it| as_configured(ty, it)).collect())))
 }
 
 /// In Terraform, JSON is a string.

@@ -8,9 +8,10 @@ use super::secrets::{hide_content, is_secret};
 use super::shape::{Kind, Shape};
 use super::views::{Change, Property, SET_ONCE, Views};
 use super::{constraints, example, wire};
-use crate::model::{Field, Object, Presence, Secrecy, Setting, Type};
 use crate::names::{self, Scope};
 use std::collections::BTreeSet;
+use tfsdk_model::rest::{Clear, Sent, place};
+use tfsdk_model::{Field, Object, Presence, Type};
 
 /// An argument's objects nest at most this deep, and have at most so many fields. The rest is JSON.
 const ARGUMENTS: Limits = Limits {
@@ -75,27 +76,20 @@ pub(super) fn top_level(
         read,
         ..
     } = &property.views;
-    if field.options.has("replace") {
-        field.options.remove("replace");
-        field.wire.mark("create_only");
+    if std::mem::take(&mut field.tf.replace) {
+        field.rest.sent = Sent::CreateOnly;
     }
     if create.is_none() && update.is_some() && siblings.create.is_some() {
-        field.wire.mark("update_only");
+        field.rest.sent = Sent::UpdateOnly;
     }
     if read.is_some() && !field.is_argument() {
-        field.presence = if property.is_always_returned {
-            Presence::Computed
-        } else {
-            Presence::ComputedOrNull
-        };
-        if SET_ONCE.contains(&name) {
-            field.options.mark("stable");
-        }
+        field.nullable = !property.is_always_returned;
+        field.tf.stable = (SET_ONCE.contains(&name) && name != "id").then_some(true);
     }
     // Many APIs need one, though their description does not say so.
     if let Some(written) = create
         .as_ref()
-        .filter(|_| matches!(name, "name" | "title") && !field.has("default"))
+        .filter(|_| matches!(name, "name" | "title") && field.tf.default.is_none())
     {
         field.example = example::of(&field, written);
     }
@@ -118,8 +112,8 @@ impl<'a> Walk<'a> {
         siblings: &Views<'a>,
     ) -> Field {
         let mut views = property.views.clone();
-        let mut field = Field::new(name, Type::Json, Presence::ComputedOrNull);
-        field.wire.set(Setting::literal("name", place));
+        let mut field = Field::new(name, Type::Json, Presence::Computed);
+        field.rest.name = Some(place.to_owned());
         find_in_reply(&mut field, &mut views, place, siblings);
 
         if !self.inside.iter().any(|it| it.is(property.origin)) {
@@ -128,9 +122,7 @@ impl<'a> Walk<'a> {
             self.inside.pop();
         }
         field.doc = doc(&views, &field.ty);
-        if is_secret(name, &views, &field.ty) {
-            field.secrecy = Secrecy::Sensitive;
-        }
+        field.sensitive = is_secret(name, &views, &field.ty);
         if let Some(inner) = field.ty.nested_mut() {
             inner
                 .fields
@@ -144,7 +136,7 @@ impl<'a> Walk<'a> {
             describe_argument(&mut field, property, &views);
         }
         if views.written().is_some() && views.read.is_none() && siblings.read.is_some() {
-            field.options.mark("unreadable");
+            field.tf.unreadable = true;
         }
         field
     }
@@ -254,7 +246,7 @@ fn find_in_reply<'a>(field: &mut Field, views: &mut Views<'a>, place: &str, sibl
     };
     let found = match &views.read {
         Some(read) if fits(written, read) => return,
-        _ if !wire::is_plain(place) => None,
+        _ if !place::is_plain(place) => None,
         Some(read) => key_in(written, read).map(|(key, shape)| (format!("{place}.{key}"), shape)),
         None => ["_id", "Id"].into_iter().find_map(|suffix| {
             let object = place.strip_suffix(suffix)?;
@@ -263,7 +255,7 @@ fn find_in_reply<'a>(field: &mut Field, views: &mut Views<'a>, place: &str, sibl
         }),
     };
     views.read = found.map(|(place, shape)| {
-        field.wire.set(Setting::literal("read", place));
+        field.rest.read = Some(place);
         shape
     });
 }
@@ -301,52 +293,37 @@ fn key_in<'a>(written: &Shape<'a>, read: &Shape<'a>) -> Option<(&'static str, Sh
 
 fn describe_argument(field: &mut Field, property: &Property<'_>, views: &Views<'_>) {
     let written = views.written().expect("it is an argument");
-    field
-        .options
-        .extend(constraints::validators(&field.ty, written));
-    if written.is("deprecated") {
-        field.options.set(Setting::literal(
-            "deprecated",
-            "The API's description marks this as deprecated.",
-        ));
-    }
-    if property.is_fixed {
-        field.options.mark("replace");
-    }
+    constraints::add_validators(field, written);
+    field.tf.deprecated = written
+        .is("deprecated")
+        .then(|| "The API's description marks this as deprecated.".into());
+    field.tf.replace = property.is_fixed;
     let default = written
         .keyword("default")
-        .filter(|_| field.ty.element().is_none() && field.secrecy == Secrecy::Shown);
+        .filter(|_| field.ty.element().is_none() && !field.sensitive);
     // The default of one variant must not be sent with the others.
     let depends_on_variant = property.is_partial && default.is_some();
     let default = default.filter(|_| !depends_on_variant);
     if let Some(default) = default.and_then(|it| constraints::accepted(field, it)) {
-        field.presence = Presence::Always;
-        field.options.set(Setting::literal("default", default));
+        field.set_default(default);
     } else if property.is_required || (property.is_required_by_update && views.read.is_none()) {
-        field.presence = Presence::Always;
+        field.set_presence(Presence::Required);
         field.example = example::of(field, written);
     } else if let Some(clearing) = clearing(field, property, views) {
         field.presence = Presence::Optional;
-        field.wire.set(Setting::code("clear", clearing));
+        field.rest.clear = Some(clearing);
     } else if let Some(read) = &views.read {
         let is_never_null =
             property.is_always_returned || (field.ty == Type::Bool && !read.is_nullable);
-        field.presence = if is_never_null {
-            Presence::Computed
-        } else {
-            Presence::ComputedOrNull
-        };
-        field.options.mark("optional");
-        if !depends_on_variant {
-            field.options.mark("stable");
-        }
+        (field.presence, field.nullable) = (Presence::OptionalComputed, !is_never_null);
+        field.tf.stable = (!depends_on_variant).then_some(true);
     } else {
         field.presence = Presence::Optional;
     }
 }
 
 /// How to unset an optional argument; `None` if the API may give it a value of its own instead.
-fn clearing(field: &Field, property: &Property<'_>, views: &Views<'_>) -> Option<&'static str> {
+fn clearing(field: &Field, property: &Property<'_>, views: &Views<'_>) -> Option<Clear> {
     let written = views.update.as_ref().or(views.create.as_ref())?;
     let has_default = views
         .all()
@@ -356,7 +333,7 @@ fn clearing(field: &Field, property: &Property<'_>, views: &Views<'_>) -> Option
         return None;
     }
     // An import's generated configuration lacks a deprecated argument, and must not clear it.
-    if field.has("deprecated") {
+    if field.tf.deprecated.is_some() {
         return None;
     }
     let may_be_null = views
@@ -369,16 +346,16 @@ fn clearing(field: &Field, property: &Property<'_>, views: &Views<'_>) -> Option
                 && written.text("format").is_none()
                 && constraints::accepted(field, &"".into()).is_some()
         }
-        ty => ty.element().is_some() && field.options.bound("length", "min").is_none(),
+        ty => ty.element().is_some() && field.tf.length.min.is_none(),
     };
     let is_unset_when_empty =
         may_be_empty && (field.ty != Type::String || !property.is_always_returned);
     match views.change {
         Change::Overwritten => {
-            (may_be_null || is_unset_when_empty || views.read.is_none()).then_some("omit")
+            (may_be_null || is_unset_when_empty || views.read.is_none()).then_some(Clear::Omit)
         }
-        _ if may_be_null && written.is_nullable => Some("null"),
-        _ => is_unset_when_empty.then_some("zero"),
+        _ if may_be_null && written.is_nullable => Some(Clear::Null),
+        _ => is_unset_when_empty.then_some(Clear::Zero),
     }
 }
 
@@ -408,7 +385,7 @@ fn doc(views: &Views<'_>, ty: &Type) -> String {
     if let Some(written) = views.written().filter(|_| *ty == Type::String) {
         let format = written
             .text("format")
-            .filter(|it| names::is_valid(&it.replace('-', "_")));
+            .filter(|it| tfsdk_model::names::is_valid(&it.replace('-', "_")));
         sentences.extend(
             format
                 .filter(|it| !matches!(*it, "password" | "string"))

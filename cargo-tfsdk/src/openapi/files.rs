@@ -1,36 +1,42 @@
 //! The crate's files.
 
 use super::provider::Provider;
-use super::resource::{Advice, Resource, Trial};
-use super::{Request, example, outline};
+use super::resource::{Advice, Resource};
+use super::{Request, example, provider_file};
 use crate::layout::{Code, Layout};
-use crate::model::Setting;
 use crate::names::{self, Scope};
 use crate::output::{self, Files, Folder};
-use crate::project::{Basis, Item, Kind, fill};
-use crate::rust::{self, Module, string};
-use anyhow::Result;
-use serde_json::Value as Json;
+use crate::project::{Basis, Item, fill};
+use crate::rust::{self, Module};
+use anyhow::{Result, anyhow};
+use proc_macro2::TokenStream;
+use quote::quote;
+use tfsdk_model::Kind;
+use tfsdk_tools::docs;
 
 const HEADER: &str =
-    "//! `cargo tfsdk openapi` rewrites this file. Make corrections in `mapping.toml`.\n\n";
+    "`cargo tfsdk openapi` rewrites this file. Make corrections in `mapping.toml`.";
 
+/// `described` is the provider as it will describe itself.
 pub(super) fn of(
     provider: &Provider,
     resources: &[Resource],
+    described: &tfsdk_model::Provider,
     request: &Request,
     folder: &Folder,
 ) -> Result<Files> {
-    let source = &provider.source;
-    let provider_struct = names::provider_struct(&source.name);
+    let tfsdk_model::Provider { name, source, .. } = &provider.model;
+    let provider_struct = names::provider_struct(name);
     let mut files = Files::new();
     let (mut modules, mut items, mut test_modules) = (Scope::default(), Vec::new(), String::new());
     for resource in resources {
         let module = modules.module(&resource.name);
         let (name, code) = definition(resource, &provider_struct);
-        let example = format!("examples/resources/{}/resource.tf", resource.type_name);
         let (configuration, own_names) = example::configuration(resource, resources);
-        files.insert(example, configuration);
+        files.insert(
+            format!("examples/resources/{}/resource.tf", resource.type_name),
+            configuration,
+        );
         files.insert(
             format!("tests/acceptance/{}.rs", names::test_module(&module)),
             test(resource, &own_names),
@@ -45,8 +51,8 @@ pub(super) fn of(
     }
     let values = [
         ("MODULES", &*test_modules),
-        ("NAME", &source.name),
-        ("SOURCE", &source.address),
+        ("NAME", name),
+        ("SOURCE", source),
         ("ENDPOINT", &provider.variable("endpoint")),
     ];
     files.insert(
@@ -55,15 +61,15 @@ pub(super) fn of(
     );
     let layout = Layout::choose(request.layout, folder, items.len());
     let code = Code {
-        name: &source.name,
+        name,
         sdk: &request.sdk,
         basis: Basis::JsonApi,
         provider_struct: &provider_struct,
-        provider: provider.file(&provider_struct, layout),
+        provider: provider_file::code(provider, &provider_struct, layout),
         items,
     };
     files.extend(layout.files(code, folder));
-    add_pages(&mut files, provider, resources)?;
+    add_pages(&mut files, described)?;
     Ok(files)
 }
 
@@ -71,96 +77,88 @@ pub(super) fn of(
 fn definition(resource: &Resource, provider: &str) -> (String, String) {
     let mut module = Module::with_public_fields();
     module.import(&format!("crate::provider::{provider}"));
-    if resource.rest.members("list").has("paging") {
+    if resource
+        .rest
+        .list
+        .as_ref()
+        .is_some_and(|it| it.paging.is_some())
+    {
         module.import("tfsdk_rest::Paging");
     }
     let name = module.type_name(&[&resource.name, &format!("{}_resource", resource.name)]);
-    let attribute = |name, first: Setting, others: &[Setting]| {
-        rust::attribute(
-            name,
-            &Vec::from_iter([first].into_iter().chain(others.iter().map(shortened))),
-        )
-    };
-    let macros = attribute(
+    let provider = rust::path(provider);
+    let mut macros = rust::named_attribute(
         "resource",
-        Setting::literal("", &*resource.type_name),
-        &resource.options,
-    ) + &attribute("rest", Setting::code("provider", provider), &resource.rest);
+        &resource.type_name,
+        rust::options(&resource.options),
+    );
+    macros.extend(rust::attribute(
+        "rest",
+        [quote!(provider = #provider)]
+            .into_iter()
+            .chain(rust::options(&resource.rest)),
+    ));
     let definition = module.definition(&name, &macros, &resource.object);
-    (name, module.finish(HEADER, &definition))
-}
-
-/// `update = merge`, for `update(merge)`.
-fn shortened(setting: &Setting) -> Setting {
-    match &setting.members()[..] {
-        [only] if only.is_flag() && ["read", "update", "delete"].contains(&&*setting.name) => {
-            Setting::code(&setting.name, &only.name)
-        }
-        _ => setting.clone(),
-    }
+    (name, module.finish(HEADER, [definition], ""))
 }
 
 fn test(resource: &Resource, own_names: &[String]) -> String {
-    let names = Vec::from_iter(own_names.iter().map(|it| string(it))).join(", ");
     let keys = Vec::from_iter(
         resource
+            .rest
             .keys()
             .into_iter()
             .map(|it| format!("${{self.{it}}}")),
     );
     let id = if keys.is_empty() {
-        "any".to_owned()
+        resource.rest.example_id()
     } else {
         keys.join("/")
     };
-    let mut calls = format!(".import_id({})", string(&id));
-    calls.extend(resource.trials.iter().map(call));
-    if resource.outlives_delete() {
-        calls += ".outlives_delete()";
-    }
-    fill(
-        include_str!("../../templates/openapi/resource_test.rs.in"),
-        &[
-            ("TYPE", &resource.type_name),
-            ("NAMES", &names),
-            ("CALLS", &calls),
-        ],
-    )
+    let calls = resource
+        .advice
+        .iter()
+        .map(|(attribute, advice)| call(attribute, advice));
+    let outlives = resource
+        .rest
+        .outlives_delete()
+        .then(|| quote!(.outlives_delete()));
+    let (file, address) = (
+        format!(
+            "../../examples/resources/{}/resource.tf",
+            resource.type_name
+        ),
+        format!("{}.example", resource.type_name),
+    );
+    let test = quote! {
+        #[test]
+        fn exercise() {
+            let Some(mut tf) = crate::workspace() else { return };
+            let example = crate::with_unique_names(EXAMPLE, &[#(#own_names),*]);
+            tf.exercise(#address, &example).import_id(#id) #(#calls)* #outlives .run();
+        }
+    };
+    rust::text([
+        quote!(
+            const EXAMPLE: &str = include_str!(#file);
+        ),
+        test,
+    ])
 }
 
-fn call(Trial { attribute, advice }: &Trial) -> String {
-    let attribute = string(attribute);
+fn call(attribute: &str, advice: &Advice) -> TokenStream {
     match advice {
-        Advice::Skip => format!(".skip({attribute})"),
-        Advice::SkipImport => format!(".skip_import({attribute})"),
+        Advice::Skip => quote!(.skip(#attribute)),
+        Advice::SkipImport => quote!(.skip_import(#attribute)),
         Advice::Values(values) => {
-            let values = Vec::from_iter(
-                values
-                    .iter()
-                    .map(|it| format!("tfsdk_rest::json!({})", json(it))),
-            );
-            format!(".values({attribute}, [{}])", values.join(", "))
+            let values = values.iter().map(rust::json);
+            quote!(.values(#attribute, [#(tfsdk_rest::json!(#values)),*]))
         }
     }
 }
 
-/// As `json!` takes it, whose strings are Rust's.
-fn json(value: &Json) -> String {
-    match value {
-        Json::String(text) => string(text),
-        Json::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(json)).join(", ")),
-        Json::Object(entries) => {
-            let entries = entries
-                .iter()
-                .map(|(key, it)| format!("{}: {}", string(key), json(it)));
-            format!("{{{}}}", Vec::from_iter(entries).join(", "))
-        }
-        _ => value.to_string(),
-    }
-}
-
-/// The pages show the examples, which the SDK reads from a folder.
-fn add_pages(files: &mut Files, provider: &Provider, resources: &[Resource]) -> Result<()> {
+/// The pages show the examples, which are read from a folder.
+fn add_pages(files: &mut Files, described: &tfsdk_model::Provider) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     for (path, text) in files
         .iter()
@@ -168,14 +166,13 @@ fn add_pages(files: &mut Files, provider: &Provider, resources: &[Resource]) -> 
     {
         output::write(scratch.path(), path, text)?;
     }
-    let pages = outline::pages(
-        &provider.source,
-        &provider.config,
-        resources,
-        &scratch.path().join("examples"),
-    )?;
+    let folders = docs::Folders {
+        examples: &scratch.path().join("examples"),
+        templates: &scratch.path().join("templates"),
+    };
+    let site = docs::render(described, &folders, &[]).map_err(|error| anyhow!(error))?;
     files.extend(
-        pages
+        site.pages
             .into_iter()
             .map(|(path, text)| (format!("{}{path}", output::PAGES), text)),
     );

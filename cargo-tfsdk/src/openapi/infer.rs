@@ -4,27 +4,19 @@ use super::bodies::{self, Bodies, Choices};
 use super::fields;
 use super::keys::Key;
 use super::operation::{Method, Operation};
-use super::paging::{self, Paging};
+use super::paging;
 use super::resource::{Advice, Resource};
 use super::routes::Routes;
 use super::views::Property;
 use super::{path, wire};
-use crate::model::{Field, Presence, Secrecy, Setting, Settings, Type};
 use crate::names::{self, Scope};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
-
-pub(super) const RESERVED: [&str; 7] = [
-    "connection",
-    "count",
-    "depends_on",
-    "for_each",
-    "lifecycle",
-    "provider",
-    "provisioner",
-];
+use tfsdk_model::names::RESERVED_IN_RESOURCES;
+use tfsdk_model::rest::{self, Endpoint, Rest, Route, Sent, UpdateStyle};
+use tfsdk_model::{Field, FieldOptions, Presence, Type};
 
 struct Inference<'a> {
     routes: Routes<'a>,
@@ -47,7 +39,7 @@ pub(super) fn resource<'a>(routes: Routes<'a>, choices: &Choices<'a>) -> Result<
         left: bodies.views.names(),
         bodies,
         resource: Resource::default(),
-        names: Scope::without(&RESERVED),
+        names: Scope::without(&RESERVED_IN_RESOURCES),
         keys: Vec::new(),
         create_keys: Vec::new(),
         key_property: None,
@@ -105,9 +97,9 @@ impl<'a> Inference<'a> {
     fn given_key(&mut self, key: Key<'a>) -> Field {
         let mut field = key.field(&self.claim(&key.name));
         if let Some((name, property)) = self.take_property(&key) {
-            field.wire.set(Setting::literal("name", name));
+            field.rest.name = Some(name.to_owned());
             if property.is_demanded_in_bodies() {
-                field.wire.mark("always");
+                field.rest.sent = Sent::Always;
             }
         } else if self
             .bodies
@@ -116,7 +108,7 @@ impl<'a> Inference<'a> {
             .iter()
             .any(|it| names::snake(it) == field.name)
         {
-            field.wire.mark("skip");
+            field.rest.sent = Sent::Skip;
         }
         field
     }
@@ -143,22 +135,27 @@ impl<'a> Inference<'a> {
             return assigned_by_api(key.field(&name));
         };
         let mut field = fields::top_level(&name, wire_name, &property, &self.bodies.views);
-        field.secrecy = Secrecy::Shown;
+        field.sensitive = false;
         if matches!(field.ty, Type::Json | Type::Time) {
             field.ty = key.field(&name).ty;
         }
-        field.wire.retain(|it| it.name == "name");
-        field
-            .options
-            .retain(|it| !["default", "stable", "unreadable", "optional"].contains(&&*it.name));
+        field.rest = rest::FieldOptions {
+            name: field.rest.name,
+            ..Default::default()
+        };
+        (
+            field.tf.default,
+            field.tf.stable,
+            field.tf.unreadable,
+            field.nullable,
+        ) = Default::default();
         if property.is_required_by_update {
-            field.wire.mark("always");
+            field.rest.sent = Sent::Always;
         }
         if property.is_required {
-            field.presence = Presence::Always;
+            field.presence = Presence::Required;
         } else if property.views.create.is_some() {
-            field.presence = Presence::Computed;
-            field.options.mark("optional");
+            field.presence = Presence::OptionalComputed;
         } else {
             field = assigned_by_api(field);
         }
@@ -187,9 +184,7 @@ impl<'a> Inference<'a> {
             .and_then(|it| self.bodies.views.property(it)?.views.read)
             .is_some();
         let mut field = self.given_key(key);
-        if !is_returned {
-            field.options.mark("unreadable");
-        }
+        field.tf.unreadable = !is_returned;
         let name = field.name.clone();
         self.resource.object.fields.insert(0, field);
         name
@@ -229,20 +224,18 @@ impl<'a> Inference<'a> {
                 .next_back()
                 .unwrap_or_default();
             super::secrets::hide_content(&mut field, subject);
-            if views.read.is_none() {
-                field.options.mark("unreadable");
-            }
+            field.tf.unreadable |= views.read.is_none();
             if self.bodies.told_once.contains(&wire_name) {
-                field.presence = Presence::Computed;
-                field.options.mark("stable");
-                if field.ty == Type::String {
-                    field.secrecy = Secrecy::Sensitive;
-                }
-                self.resource.advise(&name, Advice::SkipImport);
+                (field.presence, field.nullable, field.tf.stable) =
+                    (Presence::Computed, false, Some(true));
+                field.sensitive |= field.ty == Type::String;
+                self.resource
+                    .advice
+                    .insert(name.clone(), Advice::SkipImport);
             }
             // A made-up value would name no other object.
             if field.is_argument() && (name.ends_with("_id") || name.ends_with("_ids")) {
-                self.resource.advise(&name, Advice::Skip);
+                self.resource.advice.insert(name, Advice::Skip);
             }
             self.resource.object.fields.push(field);
         }
@@ -257,29 +250,27 @@ impl<'a> Inference<'a> {
             delete,
             list,
         } = self.routes;
-        self.set(Setting::literal("path", path::renamed(path, &self.keys)));
-        for (option, place) in [
-            ("envelope", self.bodies.envelope.clone()),
-            ("request_envelope", self.bodies.request_envelope.clone()),
-        ] {
-            if !place.is_empty() {
-                self.set(Setting::literal(option, place));
-            }
-        }
-        if self.bodies.is_form {
-            self.set(Setting::flag("form"));
-        }
-        match create {
-            Some(create) => self.add_create(create)?,
-            None => self.set(Setting::flag("singleton")),
+        self.resource.rest = Rest {
+            path: path::renamed(path, &self.keys),
+            envelope: self.bodies.envelope.clone(),
+            request_envelope: self.bodies.request_envelope.clone(),
+            form: self.bodies.is_form,
+            singleton: create.is_none(),
+            data_source: self.bodies.views.read.is_some(),
+            ..Rest::default()
+        };
+        if let Some(create) = create {
+            self.add_create(create)?;
         }
         match read {
-            Some(read) => self.add_route("read", read, Method::Get, Settings::default())?,
-            None => self.set(Setting::group("read", [Setting::flag("from_list")])),
+            Some(read) => {
+                self.resource.rest.read.endpoint = self.endpoint(read, Rest::read_route)?
+            }
+            None => self.resource.rest.read.from_list = true,
         }
         match update {
             Some(update) => self.add_update(update)?,
-            None => self.resource.options.mark("never_updated"),
+            None => self.resource.options.never_updated = true,
         }
         self.add_delete(delete)?;
         if let Some(Err(cause)) = list.map(|it| self.add_list(it)) {
@@ -288,62 +279,47 @@ impl<'a> Inference<'a> {
             ))?;
             self.guess(format!("it has no list resource: {cause}"));
         }
-        if self.bodies.views.read.is_some() {
-            self.set(Setting::flag("data_source"));
-        }
         Ok(())
     }
 
-    fn set(&mut self, setting: Setting) {
-        self.resource.rest.set(setting);
-    }
-
     fn add_create(&mut self, create: &'a Operation<'a>) -> Result<()> {
-        let mut settings = self.reply_envelope(create);
-        if create.method != Method::Post {
-            settings.set(Setting::code("method", create.method.name()));
-        }
         // The usual path depends on the method.
-        self.set(Setting::group("create", settings.clone()));
+        self.resource.rest.create.endpoint.method =
+            Some(create.method).filter(|it| *it != Method::Post);
         let path = path::renamed(create.path, &self.create_keys) + &constants(create)?;
-        if path != self.resource.create_path() {
-            settings.set(Setting::literal("path", path));
-        }
-        self.use_operation("create", create, settings);
+        self.resource.rest.create.endpoint.path =
+            Some(path).filter(|it| it != self.resource.rest.create_route().path);
+        self.resource.rest.create.endpoint.envelope = self.reply_envelope(create);
+        self.note_use(create);
         Ok(())
     }
 
     fn add_update(&mut self, update: &'a Operation<'a>) -> Result<()> {
-        let mut settings = self.reply_envelope(update);
-        match update.method {
-            Method::Put => settings.insert(0, Setting::flag("replace")),
-            Method::Post => settings.insert(0, Setting::flag("merge")),
-            _ => {}
-        }
-        let usual = if update.method == Method::Put {
-            Method::Put
-        } else {
-            Method::Patch
+        self.resource.rest.update.style = match update.method {
+            Method::Put => UpdateStyle::Replace,
+            Method::Post => UpdateStyle::Merge,
+            _ => UpdateStyle::Full,
         };
-        self.add_route("update", update, usual, settings)
+        self.resource.rest.update.endpoint = Endpoint {
+            envelope: self.reply_envelope(update),
+            ..self.endpoint(update, Rest::update_route)?
+        };
+        Ok(())
     }
 
     fn add_delete(&mut self, delete: Option<&'a Operation<'a>>) -> Result<()> {
         let is_singleton = self.routes.is_singleton();
         let Some(delete) = delete else {
             if !is_singleton {
-                self.set(Setting::group("delete", [Setting::flag("forget")]));
+                self.resource.rest.delete.forget = true;
                 self.guess("nothing deletes it, so destroying it only forgets it");
             }
             return Ok(());
         };
-        let method = is_singleton.then(|| Setting::code("method", delete.method.name()));
-        self.add_route(
-            "delete",
-            delete,
-            Method::Delete,
-            method.into_iter().collect(),
-        )
+        let mut endpoint = self.endpoint(delete, Rest::delete_route)?;
+        endpoint.method = endpoint.method.or(is_singleton.then_some(delete.method));
+        self.resource.rest.delete.endpoint = endpoint;
+        Ok(())
     }
 
     fn add_list(&mut self, list: &'a Operation<'a>) -> Result<()> {
@@ -355,56 +331,43 @@ impl<'a> Inference<'a> {
         {
             bail!("the items of {list} lack what names each");
         }
-        let mut settings = Settings::default();
-        let path = self.path_of(list)?;
-        if path != self.resource.list_path() {
-            settings.set(Setting::literal("path", path));
-        }
-        if list.method != Method::Get {
-            settings.set(Setting::code("method", list.method.name()));
-        }
-        if !place.is_empty() {
-            settings.set(Setting::literal("items", place));
-        }
-        match paging::of(list, &list.reply_shape().unwrap_or_default()) {
-            Paging::LinkHeader => {}
-            Paging::By(code) => settings.set(Setting::code("paging", code)),
-            // Half a list would have `from_list` take objects for gone.
-            Paging::Unclear(parameter) => {
-                bail!("it is not clear what {list} takes as `{parameter}` for the next page")
-            }
-        }
-        self.use_operation("list", list, settings);
-        self.resource.rest.mark("list");
+        // Half a list would have `from_list` take objects for gone.
+        let paging = paging::of(list, &list.reply_shape().unwrap_or_default());
+        let paging = paging.map_err(|it| {
+            anyhow!("it is not clear what {list} takes as `{it}` for the next page")
+        })?;
+        self.resource.rest.list = Some(rest::List {
+            endpoint: self.endpoint(list, Rest::list_route)?,
+            items: Some(place).filter(|it| !it.is_empty()),
+            paging,
+            ..Default::default()
+        });
         Ok(())
     }
 
-    /// An operation on the object itself.
-    fn add_route(
+    /// Where the operation differs from the `usual` route.
+    fn endpoint(
         &mut self,
-        option: &str,
         operation: &'a Operation<'a>,
-        usual: Method,
-        mut settings: Settings,
-    ) -> Result<()> {
-        if operation.method != usual {
-            settings.set(Setting::code("method", operation.method.name()));
-        }
-        let path = self.path_of(operation)?;
-        if path != self.resource.path() {
-            settings.set(Setting::literal("path", path));
-        }
-        self.use_operation(option, operation, settings);
-        Ok(())
+        usual: fn(&Rest) -> Route<'_>,
+    ) -> Result<Endpoint> {
+        let (path, usual) = (self.path_of(operation)?, usual(&self.resource.rest));
+        let endpoint = Endpoint {
+            method: Some(operation.method).filter(|it| *it != usual.method),
+            path: Some(path).filter(|it| it != usual.path),
+            ..Endpoint::default()
+        };
+        self.note_use(operation);
+        Ok(endpoint)
     }
 
-    fn use_operation(&mut self, option: &str, operation: &Operation<'a>, settings: Settings) {
-        self.resource.rest.remove(option);
-        if !settings.is_empty() {
-            self.set(Setting::group(option, settings));
-        }
+    fn note_use(&mut self, operation: &Operation<'a>) {
         self.resource.operations.push(operation.to_string());
-        if operation.method != Method::Get && option != "list" && operation.may_be_pending() {
+        let is_list = self
+            .routes
+            .list
+            .is_some_and(|it| std::ptr::eq(it, operation));
+        if operation.method != Method::Get && !is_list && operation.may_be_pending() {
             self.guess(format!(
                 "{operation} may answer before it has finished, and nothing waits; give it a `wait`"
             ));
@@ -456,14 +419,10 @@ impl<'a> Inference<'a> {
         Ok(path::renamed(operation.path, names) + &constants(operation)?)
     }
 
-    fn reply_envelope(&self, operation: &Operation<'a>) -> Settings {
-        let own = self
-            .bodies
+    fn reply_envelope(&self, operation: &Operation<'a>) -> Option<String> {
+        self.bodies
             .envelope_of(operation)
-            .filter(|it| *it != self.bodies.envelope);
-        own.map(|it| Setting::literal("envelope", it))
-            .into_iter()
-            .collect()
+            .filter(|it| *it != self.bodies.envelope)
     }
 
     fn describe(&mut self) {
@@ -484,17 +443,13 @@ impl<'a> Inference<'a> {
             .routes
             .operations()
             .filter_map(|it| it.node.json["tags"][0].as_str());
-        if let Some(tag) = tags.map(names::one_line).find(|it| !it.is_empty()) {
-            self.resource
-                .options
-                .set(Setting::literal("subcategory", tag));
-        }
+        self.resource.options.subcategory = tags.map(names::one_line).find(|it| !it.is_empty());
     }
 }
 
 fn assigned_by_api(mut field: Field) -> Field {
     field.presence = Presence::Computed;
-    field.options.clear();
+    field.tf = FieldOptions::default();
     field.example = None;
     field
 }

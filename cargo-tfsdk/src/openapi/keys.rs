@@ -4,9 +4,10 @@ use super::operation::Operation;
 use super::routes::{Routes, singular};
 use super::shape::{Kind, Shape};
 use super::views::{Property, Views};
-use super::{constraints, example, path, wire};
-use crate::model::{Field, Presence, Type};
+use super::{constraints, example, path};
 use crate::names;
+use tfsdk_model::rest::place;
+use tfsdk_model::{Field, Presence, Type};
 
 /// These say nothing of whose they are, so a parent's gets its name in front.
 const GENERIC: [&str; 11] = [
@@ -168,11 +169,9 @@ impl<'a> Key<'a> {
             Kind::Integer => Type::Integer(constraints::integer(&self.shape)),
             _ => Type::String,
         };
-        let mut field = Field::new(name, ty, Presence::Always);
+        let mut field = Field::new(name, ty, Presence::Required);
         field.doc = self.doc.to_owned();
-        field
-            .options
-            .extend(constraints::validators(&field.ty, &self.shape));
+        constraints::add_validators(&mut field, &self.shape);
         field.example = example::of(&field, &self.shape);
         field
     }
@@ -190,7 +189,7 @@ pub(super) fn candidates<'a>(views: &Views<'a>) -> Vec<&'a str> {
 fn is_candidate(views: &Views<'_>, name: &str) -> bool {
     let is_scalar =
         |it: Property<'_>| matches!(it.kind(), Kind::String | Kind::Integer | Kind::Unstated);
-    wire::is_plain(name) && views.property(name).is_some_and(is_scalar)
+    place::is_plain(name) && views.property(name).is_some_and(is_scalar)
 }
 
 fn scalar_named<'a>(views: &Views<'a>, name: &str) -> Option<&'a str> {

@@ -1,15 +1,17 @@
 //! The author's mapping file, as a tree in which each entry knows its line.
 
-use crate::{names, text};
+use crate::output;
 use anyhow::{Context, Error, Result, anyhow};
 use serde_json::Value as Json;
 use std::fmt::Display;
 use std::path::Path;
+use tfsdk_model::names;
+use tfsdk_model::options::{self, Mistake, Options};
 use toml::de::DeTable;
 
 pub(super) const FILE: &str = "mapping.toml";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Entry {
     pub(super) key: String,
     pub(super) value: Json,
@@ -20,7 +22,7 @@ pub(super) struct Entry {
 }
 
 pub(super) fn load(file: &Path) -> Result<Entry> {
-    let text = text::read(file)?;
+    let text = output::read(file)?;
     let place_of = |offset: usize| {
         format!(
             "{}, line {}",
@@ -76,11 +78,78 @@ impl Entry {
         result.context(self.place.clone())
     }
 
-    pub(super) fn not_among<'a>(
+    /// Fails with the first of them, at its option's line.
+    pub(super) fn refuse(&self, mistakes: Vec<Mistake>) -> Result<()> {
+        mistakes
+            .first()
+            .map_or(Ok(()), |it| Err(self.at(&it.at).mistake(&it.message)))
+    }
+
+    /// `options` with what is `written`, which is a part of this table.
+    pub(super) fn patched<T: Options>(&self, options: &T, written: &Json) -> Result<T> {
+        let (patched, mistakes) = options::patched(options, written);
+        self.refuse(mistakes).map(|()| patched)
+    }
+
+    /// The values of those of its keys that are among these.
+    pub(super) fn among(&self, names: &[impl AsRef<str>]) -> serde_json::Map<String, Json> {
+        let found = names.iter().filter_map(|it| self.get(it.as_ref()));
+        found.map(|it| (it.key.clone(), it.value.clone())).collect()
+    }
+
+    /// The entry at the end of these keys, or the last on the way that exists.
+    pub(super) fn at(&self, keys: &[impl AsRef<str>]) -> &Self {
+        match keys
+            .split_first()
+            .and_then(|(first, others)| Some((self.get(first.as_ref())?, others)))
+        {
+            Some((inner, others)) => inner.at(others),
+            None => self,
+        }
+    }
+
+    /// With the entries of `base` that it lacks, at any depth.
+    pub(super) fn over(mut self, base: &Self) -> Self {
+        if !(self.value.is_object() || self.value.is_null()) || !base.value.is_object() {
+            return self;
+        }
+        let mut own = std::mem::take(&mut self.entries);
+        for entry in &base.entries {
+            let index = own.iter().position(|it| it.key == entry.key);
+            self.entries
+                .push(index.map_or_else(|| entry.clone(), |index| own.remove(index).over(entry)));
+        }
+        self.entries.extend(own);
+        self.value = self
+            .entries
+            .iter()
+            .map(|it| (&it.key, it.value.clone()))
+            .collect();
+        self
+    }
+
+    /// With only these of its keys.
+    pub(super) fn only(&self, names: &[&str]) -> Self {
+        Self {
+            entries: names
+                .iter()
+                .filter_map(|it| self.get(it))
+                .cloned()
+                .collect(),
+            value: self.among(names).into(),
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn is_on(&self, flag: &str) -> Result<bool> {
+        Ok(self.get(flag).map(Self::flag).transpose()? == Some(true))
+    }
+
+    pub(super) fn not_among(
         &self,
         name: &str,
         kind: &str,
-        known: impl IntoIterator<Item = &'a str>,
+        known: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Error {
         self.mistake(format!(
             "there is no {kind} `{name}`; {}",
@@ -88,7 +157,7 @@ impl Entry {
         ))
     }
 
-    fn must_be(&self, form: &str) -> Error {
+    pub(super) fn must_be(&self, form: &str) -> Error {
         self.mistake(format!("`{}` must be {form}", self.key))
     }
 
@@ -105,9 +174,13 @@ impl Entry {
     }
 
     /// Those of a table that has only these keys.
-    pub(super) fn options(&self, known: &[&str]) -> Result<&[Self]> {
-        match self.entries()?.iter().find(|it| !known.contains(&&*it.key)) {
-            Some(unknown) => Err(unknown.not_among(&unknown.key, "option", known.iter().copied())),
+    pub(super) fn options(&self, known: &[impl AsRef<str>]) -> Result<&[Self]> {
+        match self
+            .entries()?
+            .iter()
+            .find(|it| known.iter().all(|name| name.as_ref() != it.key))
+        {
+            Some(unknown) => Err(unknown.not_among(&unknown.key, "option", known)),
             None => Ok(&self.entries),
         }
     }
@@ -128,23 +201,6 @@ impl Entry {
             .ok_or_else(|| self.must_be("`true` or `false`"))
     }
 
-    pub(super) fn word(&self, choices: &[&str]) -> Result<&str> {
-        let word = self.value.as_str().filter(|it| choices.contains(it));
-        word.ok_or_else(|| self.must_be(&format!("one of \"{}\"", choices.join("\", \""))))
-    }
-
-    /// Such as `crate::custom::Color`.
-    pub(super) fn rust_path(&self) -> Result<&str> {
-        let is_path = |text: &&str| {
-            text.split("::")
-                .all(|it| names::is_valid(&it.to_lowercase()))
-        };
-        self.value
-            .as_str()
-            .filter(is_path)
-            .ok_or_else(|| self.must_be("a path in Rust, such as \"crate::custom::name\""))
-    }
-
     pub(super) fn list(&self) -> Result<&[Json]> {
         self.value
             .as_array()
@@ -155,16 +211,6 @@ impl Entry {
     pub(super) fn texts(&self) -> Result<Vec<&str>> {
         let texts: Option<_> = self.list()?.iter().map(Json::as_str).collect();
         texts.ok_or_else(|| self.must_be("a list of texts in quotes"))
-    }
-
-    pub(super) fn scalar<'a>(&self, value: &'a Json) -> Result<&'a Json> {
-        match value {
-            Json::Bool(_) | Json::Number(_) | Json::String(_) => Ok(value),
-            _ => Err(self.mistake(format!(
-                "`{}` takes only text, numbers, `true` and `false`",
-                self.key
-            ))),
-        }
     }
 
     /// `option = false` takes back what was inferred.

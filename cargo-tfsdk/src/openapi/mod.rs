@@ -13,15 +13,15 @@ mod example;
 mod field_corrections;
 mod fields;
 mod files;
-mod forms;
 mod infer;
 mod keys;
 mod mapping;
 mod operation;
-mod outline;
 mod paging;
 mod path;
+mod preview;
 mod provider;
+mod provider_file;
 mod report;
 mod resource;
 mod routes;
@@ -36,9 +36,7 @@ mod yaml;
 use crate::layout::Layout;
 use crate::output::{self, Folder};
 use crate::sdk::Sdk;
-use crate::text;
 use anyhow::{Context, Result, bail};
-use bodies::Choices;
 use document::Description;
 use mapping::Entry;
 use operation::Operations;
@@ -48,6 +46,7 @@ use resource::Resource;
 use selection::Candidate;
 use std::path::PathBuf;
 use surface::Surface;
+use tfsdk_model::rest::Rest;
 
 const MAX_RESOURCES: usize = 5_000;
 
@@ -74,7 +73,8 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         .transpose()?
         .unwrap_or_default();
     mapping.options(&["only", "skip", "provider", "resources"])?;
-    let earlier = existing(out.join(surface::RECORD)).map(|it| Surface::decode(&text::read(&it)?));
+    let earlier =
+        existing(out.join(surface::RECORD)).map(|it| Surface::decode(&output::read(&it)?));
     let earlier = earlier.transpose()?.unwrap_or_default();
 
     let description = Description::load(&request.description)?;
@@ -83,8 +83,12 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     let mut provider = Provider::new(name, description.root(), mapping.get("provider"))?;
     let mut report = Report::default();
     report.skipped.append(&mut provider.notes);
+    let shared = mapping
+        .get("provider")
+        .map(|it| it.only(&Rest::SHARED))
+        .unwrap_or_default();
     let candidates = selection::candidates(&operations, &mapping, &earlier.names)?;
-    let resources = resources(&candidates, name, &description, &mut report)?;
+    let resources = resources(&candidates, name, &shared, &description, &mut report)?;
     report.add_resources(&resources, &operations);
     report.add(
         "Broken references, taken for any JSON",
@@ -99,15 +103,19 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         );
     }
 
-    let surface = Surface::of(&provider.config, &resources);
+    let described = preview::describe(&provider.model, &resources)?;
     report.add(
         "These changes would break users",
-        surface.breaks_since(&earlier),
+        earlier.broken_by(&described),
     );
-    let files = files::of(&provider, &resources, request, &folder)?;
+    let files = files::of(&provider, &resources, &described, request, &folder)?;
     output::say(&report.text());
-    folder.update(files)?;
-    output::write(out, surface::RECORD, &surface.encode()?)?;
+    folder.update(files, crate::layout::former_place)?;
+    output::write(
+        out,
+        surface::RECORD,
+        &Surface::encode(&described, &resources),
+    )?;
     if mapping_file.is_none() {
         output::write(
             out,
@@ -132,6 +140,7 @@ fn existing(file: PathBuf) -> Option<PathBuf> {
 fn resources(
     candidates: &[Candidate<'_>],
     provider: &str,
+    shared: &Entry,
     description: &Description,
     report: &mut Report,
 ) -> Result<Vec<Resource>> {
@@ -142,7 +151,9 @@ fn resources(
     }
     let mut resources = Vec::new();
     for candidate in candidates {
-        let made = candidate.is_wanted.then(|| resource(candidate, provider));
+        let made = candidate
+            .is_wanted
+            .then(|| resource(candidate, provider, shared));
         description.check_work()?;
         let cause = match made {
             Some(Ok(resource)) => {
@@ -173,19 +184,21 @@ fn resource(
         ..
     }: &Candidate<'_>,
     provider: &str,
+    shared: &Entry,
 ) -> Result<Resource> {
+    let corrections = entry.cloned().unwrap_or_default().over(shared);
+    let inferred = infer::resource(*routes, &corrections::choices(&corrections, routes)?);
     let mut resource = match entry {
-        Some(entry) => entry.blame(infer::resource(
-            *routes,
-            &corrections::choices(entry, routes)?,
-        ))?,
-        None => infer::resource(*routes, &Choices::default())?,
+        Some(entry) => entry.blame(inferred)?,
+        None => inferred?,
     };
     resource.name = name.clone();
     resource.type_name = format!("{provider}_{name}");
-    corrections::apply(&mut resource, entry.unwrap_or(&Entry::default()))?;
-    wire::hoist_case(&mut resource.object, &mut resource.rest);
-    if !resource.rest.has("clear") {
+    corrections::apply(&mut resource, &corrections)?;
+    if corrections.get("case").is_none() {
+        wire::hoist_case(&mut resource.object, &mut resource.rest);
+    }
+    if corrections.get("clear").is_none() {
         wire::hoist_clear(&mut resource.object, &mut resource.rest);
     }
     Ok(resource)

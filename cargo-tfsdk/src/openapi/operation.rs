@@ -7,22 +7,15 @@ use anyhow::{Result, bail};
 use std::collections::BTreeMap;
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Method {
-    Get,
-    Post,
-    Put,
-    Patch,
-    Delete,
-}
+pub(super) use tfsdk_model::rest::Method;
 
-impl Method {
-    const ALL: [Self; 5] = [Self::Get, Self::Post, Self::Put, Self::Patch, Self::Delete];
-
-    pub(super) fn name(self) -> String {
-        format!("{self:?}").to_uppercase()
-    }
-}
+const METHODS: [Method; 5] = [
+    Method::Get,
+    Method::Post,
+    Method::Put,
+    Method::Patch,
+    Method::Delete,
+];
 
 pub(super) struct Operation<'a> {
     pub(super) method: Method,
@@ -81,8 +74,8 @@ impl<'a> Operations<'a> {
     }
 
     fn add(&mut self, path: &'a str, item: Node<'a>) {
-        for method in Method::ALL {
-            let node = item.get(&method.name().to_lowercase()).resolved();
+        for method in METHODS {
+            let node = item.get(&method.to_string().to_lowercase()).resolved();
             if !node.json.is_object() {
                 continue;
             }
@@ -112,9 +105,9 @@ impl<'a> Operations<'a> {
     pub(super) fn named(&self, name: &str) -> Option<&Operation<'a>> {
         let by_route = || {
             let (method, path) = name.trim().split_once(' ')?;
-            let method = Method::ALL
+            let method = METHODS
                 .into_iter()
-                .find(|it| it.name().eq_ignore_ascii_case(method))?;
+                .find(|it| it.to_string().eq_ignore_ascii_case(method))?;
             self.get(method, path.trim())
         };
         self.iter()
@@ -203,7 +196,7 @@ impl<'a> Operation<'a> {
 
 impl fmt::Display for Operation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.method.name(), self.path)
+        write!(f, "{} {}", self.method, self.path)
     }
 }
 

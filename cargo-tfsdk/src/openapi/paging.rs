@@ -3,7 +3,7 @@
 use super::operation::Operation;
 use super::shape::{Kind, Shape};
 use crate::names;
-use crate::rust::string;
+use tfsdk_model::rest::Paging;
 
 const PAGES: [&str; 3] = ["page", "page_number", "page_no"];
 const OFFSETS: [&str; 2] = ["offset", "skip"];
@@ -32,16 +32,9 @@ const NEXT_CURSORS: [&str; 10] = [
 ];
 const NEXT_URLS: [&str; 4] = ["next", "next_url", "next_link", "next_page_url"];
 
-pub(super) enum Paging {
-    /// The client's default, which also does for a list that has no pages.
-    LinkHeader,
-    /// An expression in Rust.
-    By(String),
-    /// By this parameter, in a way that cannot be told.
-    Unclear(String),
-}
-
-pub(super) fn of(list: &Operation<'_>, reply: &Shape<'_>) -> Paging {
+/// `None` is the client's default, which also does for a list that has no pages. It fails with a parameter
+/// by which the list is paged in a way that cannot be told.
+pub(super) fn of(list: &Operation<'_>, reply: &Shape<'_>) -> Result<Option<Paging>, String> {
     let body = list.body_shape();
     let in_query = list.parameters_in("query").map(|it| (it.name, it.shape()));
     let parameters = Vec::from_iter(
@@ -58,15 +51,14 @@ pub(super) fn of(list: &Operation<'_>, reply: &Shape<'_>) -> Paging {
             .keyword("default")
             .or(shape.keyword("minimum"))
             .and_then(|it| it.as_f64());
-        let scheme = if first == Some(0.0) {
-            "page_from_zero"
+        return Ok(Some(if first == Some(0.0) {
+            Paging::page_from_zero(name)
         } else {
-            "page"
-        };
-        return Paging::By(format!("Paging::{scheme}({})", string(name)));
+            Paging::page(name)
+        }));
     }
     if let Some((name, _)) = find(&OFFSETS) {
-        return Paging::By(format!("Paging::offset({})", string(name)));
+        return Ok(Some(Paging::offset(name)));
     }
     let cursor = find(&CURSORS).or(find(&PAGES));
     match (
@@ -74,18 +66,14 @@ pub(super) fn of(list: &Operation<'_>, reply: &Shape<'_>) -> Paging {
         place_of(reply, &NEXT_CURSORS),
         place_of(reply, &NEXT_URLS),
     ) {
-        (Some((name, _)), Some(place), _) => Paging::By(format!(
-            "Paging::cursor({}, {})",
-            string(name),
-            string(&place)
-        )),
-        (_, _, Some(place)) => Paging::By(format!("Paging::next_url({})", string(&place))),
-        (Some((name, _)), ..) => Paging::Unclear(name.to_string()),
-        _ if has_link_header(list) => Paging::LinkHeader,
-        _ => match parameters.iter().find(|(name, _)| may_page(name)) {
-            Some((name, _)) => Paging::Unclear(name.to_string()),
-            None => Paging::LinkHeader,
-        },
+        (Some((name, _)), Some(place), _) => Ok(Some(Paging::cursor(name, &place))),
+        (_, _, Some(place)) => Ok(Some(Paging::next_url(&place))),
+        (Some((name, _)), ..) => Err(name.to_string()),
+        _ if has_link_header(list) => Ok(None),
+        _ => parameters
+            .iter()
+            .find(|(name, _)| may_page(name))
+            .map_or(Ok(None), |(name, _)| Err(name.to_string())),
     }
 }
 

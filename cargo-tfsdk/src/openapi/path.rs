@@ -20,22 +20,17 @@ pub(super) fn segments(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.strip_prefix('/').unwrap_or(path).split_terminator('/')
 }
 
-pub(super) fn parameters(path: &str) -> Vec<&str> {
-    let pieces = path.split('{').skip(1);
-    pieces
-        .filter_map(|it| Some(it.split_once('}')?.0))
-        .collect()
-}
+pub(super) use tfsdk_model::rest::path::parameters;
 
 /// With the parameters named by these, in order.
 pub(super) fn renamed(path: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut pieces = path.split('{');
-    let mut renamed = pieces.next().unwrap_or_default().to_owned();
-    for (piece, name) in pieces.zip(names) {
-        let literal = piece.split_once('}').map_or("", |(_, literal)| literal);
-        renamed += &format!("{{{}}}{literal}", name.as_ref());
-    }
-    renamed
+    let mut names = names.into_iter();
+    tfsdk_model::rest::path::renamed(path, |_| {
+        names
+            .next()
+            .map(|it| it.as_ref().to_owned())
+            .unwrap_or_default()
+    })
 }
 
 /// The same for paths that differ only in the names of their parameters, or in a last slash.
@@ -71,16 +66,6 @@ pub(super) fn words(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 pub(super) fn word_before(path: &str, index: usize) -> &str {
     let end = path.match_indices('{').nth(index).map_or(0, |(at, _)| at);
     words(&path[..end]).next_back().unwrap_or_default()
-}
-
-/// What holds the object at `path`, as `#[rest]` works it out.
-pub(super) fn collection(path: &str) -> &str {
-    let path = path.split('?').next().unwrap_or_default();
-    if is_of_item(path) {
-        parent(path)
-    } else {
-        path.trim_end_matches('/')
-    }
 }
 
 /// Without all the parameters at its end.

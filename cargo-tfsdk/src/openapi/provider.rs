@@ -2,32 +2,18 @@
 
 use super::document::Node;
 use super::mapping::Entry;
-use crate::layout::Layout;
-use crate::model::{Field, Object, Presence, Secrecy, Setting, Type};
 use crate::names::{self, Scope, Source};
-use crate::project::fill;
-use crate::rust::{self, Module, string};
 use anyhow::Result;
+use tfsdk_model::names::RESERVED_IN_PROVIDERS;
+use tfsdk_model::rest::{Login, Rest};
+use tfsdk_model::{Field, Object, Presence, Several, Type};
 
-const RESERVED: [&str; 7] = [
-    "alias",
-    "version",
-    "count",
-    "depends_on",
-    "for_each",
-    "source",
-    "endpoint",
-];
-
-pub(super) struct Provider {
-    pub(super) source: Source,
-    pub(super) config: Object,
+pub(crate) struct Provider {
+    pub(crate) model: tfsdk_model::Provider,
     pub(super) notes: Vec<String>,
     names: Scope,
     /// What follows the address that the user gives, if the description has only a path.
-    base_path: Option<String>,
-    /// Statements that give `client` its credentials.
-    logins: String,
+    pub(crate) base_path: Option<String>,
 }
 
 enum Scheme<'a> {
@@ -41,22 +27,25 @@ impl Provider {
     pub(super) fn new(name: &str, root: Node<'_>, mapping: Option<&Entry>) -> Result<Self> {
         let none = Entry::default();
         let mapping = mapping.unwrap_or(&none);
-        mapping.options(&["source", "endpoint", "auth"])?;
+        mapping.options(&[&["source", "endpoint", "auth"][..], &Rest::SHARED].concat())?;
         let title = names::one_line(root.get("info").text("title"));
         let doc = format!(
             "Manages the objects of {}.",
             if title.is_empty() { name } else { &title }
         );
         let mut provider = Self {
-            source: source(name, mapping)?,
-            config: Object {
-                doc,
-                ..Object::default()
+            model: tfsdk_model::Provider {
+                name: name.to_owned(),
+                source: source(name, mapping)?.address,
+                config: Object {
+                    doc,
+                    ..Object::default()
+                },
+                ..Default::default()
             },
             notes: Vec::new(),
-            names: Scope::without(&RESERVED),
+            names: Scope::without(&[&RESERVED_IN_PROVIDERS[..], &["endpoint"]].concat()),
             base_path: None,
-            logins: String::new(),
         };
         match mapping.text_of("endpoint")? {
             Some(url) if is_url(url) => provider.add_default_endpoint(url),
@@ -67,34 +56,32 @@ impl Provider {
     }
 
     pub(super) fn variable(&self, argument: &str) -> String {
-        format!("{}_{argument}", self.source.name)
+        format!("{}_{argument}", self.model.name)
             .replace('-', "_")
             .to_uppercase()
     }
 
     pub(super) fn variables(&self) -> Vec<&str> {
-        let fields = self.config.fields.iter();
-        fields.filter_map(|it| it.options.text("env")).collect()
+        let fields = self.model.config.fields.iter();
+        fields
+            .flat_map(|it| it.tf.env.iter().map(|it| &**it))
+            .collect()
     }
 
-    fn add_argument(&mut self, name: &str, doc: &str, presence: Presence) -> &mut Field {
-        let mut field = Field::new(name, Type::String, presence);
-        field.doc = doc.to_owned();
-        field
-            .options
-            .set(Setting::literal("env", self.variable(name)));
-        self.config.fields.push(field);
-        self.config
-            .fields
-            .last_mut()
-            .expect("it has just been added")
+    fn add_argument(&mut self, name: &str, doc: &str) -> &mut Field {
+        let mut field = Field {
+            doc: doc.to_owned(),
+            ..Field::new(name, Type::String, Presence::Optional)
+        };
+        field.tf.env = Several(vec![self.variable(name)]);
+        let fields = &mut self.model.config.fields;
+        fields.push(field);
+        fields.last_mut().expect("it has just been added")
     }
 
     fn add_default_endpoint(&mut self, url: &str) {
-        let endpoint = self.add_argument("endpoint", "The API's base URL.", Presence::Always);
-        endpoint
-            .options
-            .set(Setting::literal("default", url.trim_end_matches('/')));
+        self.add_argument("endpoint", "The API's base URL.")
+            .set_default(url.trim_end_matches('/').into());
     }
 
     fn add_endpoint(&mut self, server: String) {
@@ -104,8 +91,8 @@ impl Provider {
         self.add_argument(
             "endpoint",
             "The server's address, such as `https://api.example.com`.",
-            Presence::Always,
-        );
+        )
+        .nullable = false;
         let path = server.split_once("://").map_or(&*server, |(_, rest)| {
             &rest[rest.find('/').unwrap_or(rest.len())..]
         });
@@ -153,138 +140,84 @@ impl Provider {
     }
 
     fn add_scheme(&mut self, scheme: Scheme<'_>, key_name: &str) {
-        let statements = match scheme {
-            Scheme::Bearer if self.logins.contains(".bearer(") => return,
-            Scheme::Bearer => {
-                let token = self.add_credential("token", "A bearer token.", Secrecy::Sensitive);
-                format!(
-                    "if let Some(token) = &self.{token} {{ client = client.bearer(token.expose()); }}\n"
-                )
+        const BASIC: &str = "For basic authentication.";
+        const OAUTH: &str = "For OAuth 2.0's client credentials.";
+        let login = match scheme {
+            Scheme::Bearer
+                if self
+                    .model
+                    .logins
+                    .iter()
+                    .any(|it| matches!(it, Login::Bearer { .. })) =>
+            {
+                return;
             }
-            Scheme::Header { name, prefix } => self.header_login(name, &prefix, key_name),
-            Scheme::Basic => {
-                let username =
-                    self.add_credential("username", "For basic authentication.", Secrecy::Shown);
-                let password = self.add_credential(
-                    "password",
-                    "For basic authentication.",
-                    Secrecy::Sensitive,
-                );
-                fill(
-                    include_str!("../../templates/openapi/basic.rs.in"),
-                    &[("USERNAME", &username), ("PASSWORD", &password)],
-                )
+            Scheme::Bearer => Login::Bearer {
+                token: self.add_secret("token", "A bearer token."),
+            },
+            Scheme::Header { name, prefix } => {
+                let wish = if prefix.ends_with(' ') {
+                    "token"
+                } else {
+                    key_name
+                };
+                let key = self.add_secret(wish, &format!("Sent in the `{name}` header."));
+                Login::Header {
+                    key,
+                    name: name.to_owned(),
+                    prefix,
+                }
             }
-            Scheme::ClientCredentials { token_url } => self.oauth2_login(token_url),
+            Scheme::Basic => Login::Basic {
+                username: self.add_setting("username", BASIC).name.clone(),
+                password: self.add_secret("password", BASIC),
+            },
+            Scheme::ClientCredentials { token_url } => Login::Oauth2 {
+                client_id: self.add_setting("client_id", OAUTH).name.clone(),
+                client_secret: self.add_secret("client_secret", OAUTH),
+                scope: self
+                    .add_setting("scope", "The scopes to ask for, with spaces between them.")
+                    .name
+                    .clone(),
+                token_url: self
+                    .add_setting(
+                        "token_url",
+                        "Where tokens come from, if not from the API's usual place.",
+                    )
+                    .name
+                    .clone(),
+                usual_url: if is_real_url(token_url) {
+                    token_url.to_owned()
+                } else {
+                    path_of(token_url)
+                },
+            },
         };
-        self.logins += &statements;
+        self.model.logins.push(login);
     }
 
-    /// Returns its identifier.
-    fn add_credential(&mut self, wish: &str, doc: &str, secrecy: Secrecy) -> String {
+    fn add_setting(&mut self, wish: &str, doc: &str) -> &mut Field {
         let name = self.names.claim(&[names::snake(wish)], "_");
-        self.add_argument(&name, doc, Presence::Optional).secrecy = secrecy;
-        Scope::default().identifier(&name)
+        self.add_argument(&name, doc)
     }
 
-    fn header_login(&mut self, header: &str, prefix: &str, key_name: &str) -> String {
-        let wish = if prefix.ends_with(' ') {
-            "token"
-        } else {
-            key_name
-        };
-        let key = self.add_credential(
-            wish,
-            &format!("Sent in the `{header}` header."),
-            Secrecy::Sensitive,
-        );
-        let value = match prefix {
-            "" => "key.expose()".to_owned(),
-            prefix => format!(
-                "&format!({}, key.expose())",
-                string(&format!("{prefix}{{}}"))
-            ),
-        };
-        format!(
-            "if let Some(key) = &self.{key} {{ client = client.secret_header({}, {value}); }}\n",
-            string(header)
-        )
+    /// Returns its name.
+    fn add_secret(&mut self, wish: &str, doc: &str) -> String {
+        let field = self.add_setting(wish, doc);
+        field.sensitive = true;
+        field.name.clone()
     }
+}
 
-    fn oauth2_login(&mut self, token_url: &str) -> String {
-        let id = self.add_credential(
-            "client_id",
-            "For OAuth 2.0's client credentials.",
-            Secrecy::Shown,
-        );
-        let secret = self.add_credential(
-            "client_secret",
-            "For OAuth 2.0's client credentials.",
-            Secrecy::Sensitive,
-        );
-        let scopes = self.add_credential(
-            "scope",
-            "The scopes to ask for, with spaces between them.",
-            Secrecy::Shown,
-        );
-        let url = self.add_credential(
-            "token_url",
-            "Where tokens come from, if not from the API's usual place.",
-            Secrecy::Shown,
-        );
-        let usual = match token_url {
-            _ if is_real_url(token_url) => format!("{}.to_owned()", string(token_url)),
-            url => format!(
-                "endpoint.split('/').take(3).collect::<Vec<_>>().join(\"/\") + {}",
-                string(&format!(
-                    "/{}",
-                    url.split_once("://")
-                        .map_or(url, |(_, rest)| rest.split_once('/').unwrap_or_default().1)
-                        .trim_start_matches('/')
-                ))
-            ),
-        };
-        let values = [
-            ("ID", &*id),
-            ("SECRET", &secret),
-            ("SCOPE", &scopes),
-            ("URL", &url),
-            ("USUAL", &usual),
-        ];
-        fill(
-            include_str!("../../templates/openapi/oauth2.rs.in"),
-            &values,
-        )
-    }
-
-    /// The code of the provider block, with a struct of this name.
-    pub(super) fn file(&self, name: &str, layout: Layout) -> String {
-        let mut module = Module::new();
-        module.import("tfsdk_rest::Client");
-        let mut settings = vec![
-            Setting::literal("", &*self.source.name),
-            Setting::literal("source", &*self.source.address),
-        ];
-        settings.extend(layout.registration());
-        let definition =
-            module.definition(name, &rust::attribute("provider", &settings), &self.config);
-        let base_path = self.base_path.as_deref().map(string);
-        let with_base_path = |path| {
-            format!("let endpoint = endpoint.trim_end_matches({path}).to_owned() + {path};\n")
-        };
-        let values = [
-            ("PROVIDER", name),
-            ("NAME", &self.source.name),
-            ("BASE", &base_path.map(with_base_path).unwrap_or_default()),
-            ("MUT", if self.logins.is_empty() { "" } else { "mut " }),
-            ("LOGINS", &self.logins),
-        ];
-        let configure = fill(
-            include_str!("../../templates/openapi/configure.rs.in"),
-            &values,
-        );
-        module.finish("", &format!("{definition}\n{configure}"))
-    }
+/// With one slash at its start, so that it stays on the API's server.
+fn path_of(url: &str) -> String {
+    let path = url
+        .split_once("://")
+        .map_or(url, |(_, rest)| rest.split_once('/').unwrap_or_default().1);
+    format!(
+        "/{}",
+        path.trim_start_matches(|it: char| "/\\".contains(it) || it.is_whitespace())
+    )
 }
 
 fn source(name: &str, mapping: &Entry) -> Result<Source> {

@@ -3,21 +3,21 @@
 use super::operation::{Method, Operations};
 use super::path;
 use super::resource::Resource;
-use crate::model::{Field, Secrecy, Type};
 use crate::names;
 use std::collections::{BTreeMap, BTreeSet};
+use tfsdk_model::{Field, Presence, Type};
 
 /// What follows from the description, but is worth a look.
 type Doubt = (&'static str, fn(&Field) -> bool);
 const DOUBTS: [Doubt; 4] = [
     ("not returned as sent, so drift is not seen", |it| {
-        it.options.has("unreadable")
+        it.tf.unreadable
     }),
     (
         "left to the API when not set, so removing one does not clear it (to change that, map its `presence` and `clear`)",
-        |it| it.options.has("optional"),
+        |it| it.presence == Presence::OptionalComputed,
     ),
-    ("sensitive", |it| it.secrecy != Secrecy::Shown),
+    ("sensitive", |it| it.sensitive || it.write_only),
     ("JSON, for want of a type", |it| {
         it.ty == Type::Json && it.is_argument()
     }),
@@ -72,13 +72,16 @@ impl Report {
 }
 
 fn made(resource: &Resource) -> String {
-    let companions = match (resource.rest.has("data_source"), resource.has_list()) {
+    let companions = match (resource.rest.data_source, resource.rest.has_list()) {
         (true, true) => ", with a data source and a list",
         (true, false) => ", with a data source",
         (false, true) => ", with a list",
         (false, false) => "",
     };
-    format!("{} at {}{companions}", resource.type_name, resource.path())
+    format!(
+        "{} at {}{companions}",
+        resource.type_name, resource.rest.path
+    )
 }
 
 fn guessed(resource: &Resource) -> Vec<String> {
@@ -87,13 +90,13 @@ fn guessed(resource: &Resource) -> Vec<String> {
         .object
         .all_fields()
         .into_iter()
-        .filter(|(_, it)| it.wire.has("create_only") || it.options.has("replace"))
+        .filter(|(_, it)| it.rest.replaces() || it.tf.replace)
         .map(|(name, _)| name);
     guesses.extend(listed(
         "no update takes these, so a change replaces the object",
         replacing,
     ));
-    if resource.options.has("never_updated") {
+    if resource.options.never_updated {
         guesses.push("nothing updates it, so any change replaces it".into());
     }
     for (doubt, applies) in DOUBTS {
@@ -156,7 +159,7 @@ fn unused(operations: &Operations<'_>, explained: &BTreeSet<String>) -> Vec<Stri
         };
         format!(
             "{} {path}: {cause}",
-            Vec::from_iter(methods.iter().map(|it| it.name())).join(", ")
+            Vec::from_iter(methods.iter().map(|it| it.to_string())).join(", ")
         )
     };
     by_path.into_iter().map(line).collect()

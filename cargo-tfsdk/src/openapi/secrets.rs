@@ -3,8 +3,8 @@
 use super::contents::has_part;
 use super::shape::{Kind, Shape};
 use super::views::Views;
-use crate::model::{Field, Secrecy, Type};
 use crate::names;
+use tfsdk_model::{Field, Type};
 
 const SECRETS: [&str; 22] = [
     "password",
@@ -109,6 +109,6 @@ pub(super) fn hide_content(field: &mut Field, subject: &str) {
         Type::String | Type::Json
     );
     if is_of_secret && is_content && is_text && !field.name.contains("public") {
-        field.secrecy = Secrecy::Sensitive;
+        field.sensitive = true;
     }
 }

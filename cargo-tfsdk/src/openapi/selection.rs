@@ -41,7 +41,7 @@ pub(super) fn candidates<'a>(
                 candidates.iter().map(|it| &*it.name),
             );
             return Err(anyhow::anyhow!(
-                "{unknown} To name one yourself, give its `path`."
+                "{unknown}. To name one yourself, give its `path`."
             ));
         };
         candidates[index].entry = Some(entry);
@@ -141,6 +141,7 @@ fn choose_operations<'a>(
         };
         match named {
             Some(named) if named.is_off() => *operation = None,
+            Some(named) if named.value == true => {}
             Some(named) => {
                 let name = named.text()?;
                 let known = Vec::from_iter(
@@ -159,6 +160,9 @@ fn choose_operations<'a>(
             }
             None => {}
         }
+    }
+    if resource.is_on("singleton")? {
+        routes.create = None;
     }
     Ok(())
 }

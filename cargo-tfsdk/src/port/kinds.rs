@@ -1,13 +1,18 @@
 //! The files of the provider itself, and of the kinds that have no state.
 
 use super::provider_block;
-use super::schema::{Function, Parameter, Provider, Versioned, type_of};
+use super::schema::{check_type, for_rust};
 use crate::layout::Layout;
-use crate::model::{Object, Presence, Setting, Type};
 use crate::names::{Scope, Source};
-use crate::project::{Item, Kind, fill};
+use crate::project::{self, Item, fill};
 use crate::rust::{self, Module};
 use anyhow::Result;
+use proc_macro2::TokenStream;
+use quote::quote;
+use tfsdk_model::{
+    Field, FieldOptions, Function, Kind, Object, Presence, Provider, Resource, ResourceOptions,
+    Timeouts, Type,
+};
 
 const WHAT_IS_MISSING: &str = "Ported from a schema, which does not show defaults, validators or what forces replacement. Take them from the Go source.";
 
@@ -54,37 +59,36 @@ impl<'a> Target<'a> {
         )
     }
 
-    fn finish(self, items: &str) -> String {
-        self.module
-            .finish(&(rust::comment("//!", WHAT_IS_MISSING) + "\n"), items)
+    fn finish(self, item: TokenStream, handlers: &str) -> String {
+        self.module.finish(WHAT_IS_MISSING, [item], handlers)
     }
 }
 
 /// A data source, an ephemeral resource or an action.
-pub(super) fn stateless(mut target: Target<'_>, schema: &Versioned) -> Result<String> {
-    let mut object = schema.block.object()?;
-    let mut settings = vec![Setting::literal("", target.type_name)];
+pub(super) fn stateless(mut target: Target<'_>, resource: &Resource) -> Result<String> {
+    let (mut object, mut options) = (for_rust(&resource.object)?, ResourceOptions::default());
     let mut without_timeouts = object.clone();
+    let is_of_read = |it: Timeouts| it.only == ["read"] && it.default.is_none();
     if target.kind == Kind::DataSource
-        && take_timeouts(&mut without_timeouts).is_some_and(|it| it == ["read"])
+        && take_timeouts(&mut without_timeouts).is_some_and(is_of_read)
     {
-        object = without_timeouts;
-        settings.push(Setting::flag("timeouts"));
+        (object, options.timeouts) = (without_timeouts, Some(Timeouts::default()));
     }
     let handlers = target.fill(match target.kind {
         Kind::DataSource => include_str!("../../templates/port/data_source.rs.in"),
         Kind::Ephemeral => include_str!("../../templates/port/ephemeral.rs.in"),
         _ => include_str!("../../templates/port/action.rs.in"),
     });
-    let definition = target.module.definition(
-        &target.name,
-        &rust::attribute(target.kind.word(), &settings),
-        &object,
+    let macros = rust::named_attribute(
+        project::word(target.kind),
+        target.type_name,
+        rust::options(&options),
     );
-    Ok(target.finish(&format!("{definition}\n{handlers}")))
+    let definition = target.module.definition(&target.name, &macros, &object);
+    Ok(target.finish(definition, &handlers))
 }
 
-pub(super) fn list(mut target: Target<'_>, schema: &Versioned, resource: &Item) -> Result<String> {
+pub(super) fn list(mut target: Target<'_>, list: &Resource, resource: &Item) -> Result<String> {
     target
         .module
         .import(&format!("crate::types::{}", resource.path()));
@@ -94,63 +98,57 @@ pub(super) fn list(mut target: Target<'_>, schema: &Versioned, resource: &Item) 
         ("RESOURCE", &resource.name),
     ];
     let handlers = fill(include_str!("../../templates/port/list.rs.in"), &values);
-    let definition =
-        target
-            .module
-            .definition(&target.name, "#[derive(Object)]\n", &schema.block.object()?);
-    Ok(target.finish(&format!("{definition}\n{handlers}")))
+    let definition = target.module.definition(
+        &target.name,
+        &quote!(#[derive(Object)]),
+        &for_rust(&list.object)?,
+    );
+    Ok(target.finish(definition, &handlers))
 }
 
 pub(super) fn function(mut target: Target<'_>, function: &Function) -> Result<String> {
-    let (mut scope, mut identifiers) = (Scope::default(), Vec::new());
-    let mut declare = |parameter: &Parameter, wrapper: Option<&str>| -> Result<String> {
-        let ty = target
+    let (mut scope, mut identifiers, mut parameters) = (Scope::default(), Vec::new(), Vec::new());
+    for parameter in function.parameters.iter().chain(&function.variadic) {
+        check_type(&parameter.ty)?;
+        let mut ty = target
             .module
-            .type_of(&type_of(&parameter.ty)?, &parameter.name, target.type_name);
-        let wrappers = parameter
-            .is_nullable
-            .then_some("Option")
-            .into_iter()
-            .chain(wrapper);
-        let ty = wrappers.fold(ty, |ty, wrapper| format!("{wrapper}<{ty}>"));
-        let identifier = scope.identifier(&parameter.name);
-        identifiers.push(identifier.clone());
-        Ok(format!(
-            "{}{identifier}: {ty},\n",
-            rust::doc(&parameter.description)
-        ))
-    };
-    let fixed = function.parameters.iter().map(|it| (it, None));
-    let variadic = function
-        .variadic_parameter
-        .iter()
-        .map(|it| (it, Some("Variadic")));
-    let parameters = fixed
-        .chain(variadic)
-        .map(|(it, wrapper)| declare(it, wrapper))
-        .collect::<Result<String>>()?;
-    let returned = target.module.type_of(
-        &type_of(&function.return_type)?,
-        "returned",
-        target.type_name,
-    );
-
-    let mut settings = vec![Setting::literal("", target.type_name)];
-    settings.extend(
-        (!function.deprecation_message.is_empty())
-            .then(|| Setting::literal("deprecated", &*function.deprecation_message)),
-    );
-    let mut code = rust::doc(&format!("{}\n\n{}", function.summary, function.description));
-    code += &rust::attribute("function", &settings);
-    if identifiers.len() > MOST_PARAMETERS {
-        code += "#[allow(clippy::too_many_arguments)]\n";
+            .type_of(&parameter.ty, &parameter.name, target.type_name);
+        if parameter.nullable {
+            ty = quote!(Option<#ty>);
+        }
+        if identifiers.len() == function.parameters.len() {
+            ty = quote!(Variadic<#ty>);
+        }
+        let (doc, identifier) = (
+            rust::doc(&parameter.doc),
+            rust::path(&scope.identifier(&parameter.name)),
+        );
+        parameters.push(quote!(#doc #identifier: #ty));
+        identifiers.push(identifier);
     }
-    code += &format!(
-        "pub fn {}(\n{parameters}) -> Result<{returned}> {{\n",
-        target.name
+    check_type(&function.returns)?;
+    let returned = target
+        .module
+        .type_of(&function.returns, "returned", target.type_name);
+    let macros = rust::named_attribute(
+        "function",
+        target.type_name,
+        function
+            .deprecated
+            .iter()
+            .map(|it| quote!(deprecated = #it)),
     );
-    code.extend(identifiers.iter().map(|it| format!("let _ = {it};\n")));
-    Ok(target.finish(&(code + "Err(\"not ported yet\".into())\n}\n")))
+    let allowance =
+        (identifiers.len() > MOST_PARAMETERS).then(|| quote!(#[allow(clippy::too_many_arguments)]));
+    let (doc, name) = (rust::doc(&function.doc), rust::path(&target.name));
+    let code = quote! {
+        #doc #macros #allowance
+        pub fn #name(#(#parameters),*) -> Result<#returned> {
+            #(let _ = #identifiers;)*
+            Err("not ported yet".into())
+        }
+    };
+    Ok(target.finish(code, ""))
 }
 
 pub(super) fn provider(
@@ -162,57 +160,64 @@ pub(super) fn provider(
 ) -> Result<String> {
     let mut module = Module::new();
     module.type_name(&[name]);
-    let mut settings = vec![
-        Setting::literal("", &*source.name),
-        Setting::literal("source", &*source.address),
-        Setting::literal("fallback", layout.seen_by_provider(go)),
-    ];
-    settings.extend(layout.registration());
-    let meta = schema.provider_meta.block.object()?;
-    if !meta.fields.is_empty() {
-        settings.push(Setting::code(
-            "meta",
-            module.type_of(&Type::Object(meta), "meta", name),
-        ));
+    let (address, fallback) = (&source.address, layout.seen_by_provider(go));
+    let mut options = vec![quote!(source = #address), quote!(fallback = #fallback)];
+    options.extend(layout.registration());
+    if !schema.meta.fields.is_empty() {
+        let meta = module.type_of(&Type::Object(for_rust(&schema.meta)?), "meta", name);
+        options.push(quote!(meta = #meta));
     }
-    let definition = module.definition(
-        name,
-        &rust::attribute("provider", &settings),
-        &provider_block::object(schema)?,
-    );
+    let macros = rust::named_attribute("provider", &source.name, options);
+    let definition = module.definition(name, &macros, &provider_block::object(schema)?);
     let configure = fill(
         include_str!("../../templates/port/configure.rs.in"),
         &[("PROVIDER", name)],
     );
     let header = "Ported from a schema, which does not show defaults, validators or environment variables. \
-                  Take them from the Go source before a Rust type needs a client.";
-    Ok(module.finish(
-        &(rust::comment("//!", header) + "\n"),
-        &format!("{definition}\n{configure}"),
-    ))
+        Take them from the Go source before a Rust type needs a client.";
+    Ok(module.finish(header, [definition], &configure))
 }
 
-/// Removes the `timeouts` block if the SDK can add one like it, and returns its arguments.
-pub(super) fn take_timeouts(object: &mut Object) -> Option<Vec<String>> {
-    let index = object.fields.iter().position(|it| it.name == "timeouts")?;
-    let block = &object.fields[index];
+/// Removes the `timeouts` block if the SDK can add one like it.
+pub(super) fn take_timeouts(object: &mut Object) -> Option<Timeouts> {
+    const OPERATIONS: [&str; 4] = ["create", "read", "update", "delete"];
+    let block = object.field("timeouts")?;
     let Type::Object(inner) = &block.ty else {
         return None;
     };
-    let is_limit = |it: &crate::model::Field| {
-        let is_known = ["create", "read", "update", "delete", "default"].contains(&&*it.name);
+    let is_limit = |it: &Field| {
+        let is_known = OPERATIONS.contains(&&*it.name) || it.name == "default";
         is_known
             && it.ty == Type::String
             && it.presence == Presence::Optional
-            && it.options.is_empty()
+            && it.tf == FieldOptions::default()
     };
-    let is_usual =
-        block.presence == Presence::Optional && *block.options == [Setting::flag("block")];
-    let arguments = Vec::from_iter(inner.fields.iter().map(|it| it.name.clone()));
+    let is_usual = block.presence == Presence::Optional
+        && block.nullable
+        && block.tf
+            == FieldOptions {
+                block: true,
+                ..FieldOptions::default()
+            };
     // With all four operations, `default` would have nothing to limit.
-    if !is_usual || !inner.fields.iter().all(is_limit) || !(1..=4).contains(&arguments.len()) {
+    if !is_usual || !inner.fields.iter().all(is_limit) || !(1..=4).contains(&inner.fields.len()) {
         return None;
     }
-    object.fields.remove(index);
-    Some(arguments)
+    let only = Vec::from_iter(
+        OPERATIONS
+            .into_iter()
+            .filter(|it| inner.field(it).is_some())
+            .map(str::to_owned),
+    );
+    let timeouts = Timeouts {
+        only: if only.len() == OPERATIONS.len() {
+            Vec::new()
+        } else {
+            only
+        },
+        default: inner.field("default").map(|_| "20m".to_owned()),
+        ..Timeouts::default()
+    };
+    object.fields.retain(|it| it.name != "timeouts");
+    Some(timeouts)
 }

@@ -6,17 +6,18 @@ mod resource;
 mod schema;
 mod selection;
 
-use crate::hcl;
 use crate::layout::{Code, Layout};
 use crate::names::{self, Source, test_module};
 use crate::output::{Files, Folder, say};
-use crate::project::{Basis, Item, Kind, fill};
+use crate::project::{Basis, Item, fill};
 use crate::sdk::Sdk;
 use anyhow::{Context, Result, anyhow, bail};
 use kinds::Target;
 use selection::Entry;
 use std::fs;
 use std::path::{Path, PathBuf};
+use tfsdk_model::{Kind, Provider, Resource, samples, terraform};
+use tfsdk_tools::hcl;
 
 pub(crate) struct Request {
     pub(crate) binary: PathBuf,
@@ -29,7 +30,7 @@ pub(crate) struct Request {
 
 /// The crate that is being put together.
 struct Port<'a> {
-    schema: &'a schema::Provider,
+    schema: &'a Provider,
     /// The provider's struct.
     provider: String,
     files: Files,
@@ -40,8 +41,7 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     let Request { source, out, .. } = request;
     let mut folder = Folder::open(out)?;
     let schema = tfsdk::fallback::schema_of(&request.binary).map_err(|error| anyhow!("{error}"))?;
-    let schema: schema::Provider =
-        serde_json::from_value(schema).context("the provider's schema is invalid")?;
+    let schema = terraform::provider(&schema).context("the provider's schema is invalid")?;
     let entries = selection::all(&schema, &source.name);
     let chosen = selection::choose(&entries, &request.types, &folder)?;
 
@@ -67,7 +67,7 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     );
     let ported = port.items.len();
     let files = port.finish(request, &go, &folder)?;
-    folder.update(files)?;
+    folder.update(files, crate::layout::former_place)?;
     copy_binary(&request.binary, &out.join(&go))?;
     let forwarded = entries.len() - ported;
     println!("Types in Rust: {ported}. Forwarded to {go}: {forwarded}.");
@@ -88,32 +88,26 @@ impl Port<'_> {
         let Entry {
             kind, type_name, ..
         } = *entry;
-        if !names::is_valid(type_name) {
+        if !tfsdk_model::names::is_valid(type_name) {
             bail!("tfsdk allows only `a-z`, `0-9` and `_` in a name");
         }
         let schema = self.schema;
         let target = Target::new(kind, type_name, entry.short_name, &self.provider);
         let name = target.name.clone();
-        let code = match kind {
-            Kind::Resource => resource::file(
-                target,
-                &schema.resource_schemas[type_name],
-                schema.resource_identity_schemas.get(type_name),
-            )?,
-            Kind::DataSource => kinds::stateless(target, &schema.data_source_schemas[type_name])?,
-            Kind::Ephemeral => {
-                kinds::stateless(target, &schema.ephemeral_resource_schemas[type_name])?
+        let code = match (kind, schema.get(kind, type_name)) {
+            (Kind::Resource, Some(resource)) => resource::file(target, resource)?,
+            (Kind::List, Some(list)) => kinds::list(target, list, self.resource_of(entry)?)?,
+            (_, Some(other)) => kinds::stateless(target, other)?,
+            (_, None) => {
+                let function = schema.functions.iter().find(|it| it.name == type_name);
+                kinds::function(target, function.context("it is not in the schema")?)?
             }
-            Kind::Action => kinds::stateless(target, &schema.action_schemas[type_name])?,
-            Kind::List => kinds::list(
-                target,
-                &schema.list_resource_schemas[type_name],
-                self.resource_of(entry)?,
-            )?,
-            Kind::Function => kinds::function(target, &schema.functions[type_name])?,
         };
-        if kind == Kind::Resource {
-            self.add_tests(entry)?;
+        if let Some(resource) = schema
+            .get(kind, type_name)
+            .filter(|_| kind == Kind::Resource)
+        {
+            self.add_tests(entry, resource);
         }
         self.items.push(Item {
             kind,
@@ -132,23 +126,20 @@ impl Port<'_> {
         found.context("its resource must be ported first")
     }
 
-    fn add_tests(&mut self, resource: &Entry<'_>) -> Result<()> {
-        let type_name = resource.type_name;
-        let object = self.schema.resource_schemas[type_name].block.object()?;
-        let example = hcl::block(&format!("resource \"{type_name}\" \"example\""), &object);
+    fn add_tests(&mut self, entry: &Entry<'_>, resource: &Resource) {
+        let type_name = entry.type_name;
         self.files.insert(
             format!("examples/resources/{type_name}/resource.tf"),
-            example,
+            example(resource),
         );
         let tests = fill(
             include_str!("../../templates/port/resource_tests.rs.in"),
             &[("TYPE", type_name)],
         );
         self.files.insert(
-            format!("tests/port/{}.rs", test_module(&resource.module)),
+            format!("tests/port/{}.rs", test_module(&entry.module)),
             tests,
         );
-        Ok(())
     }
 
     /// Empty once every resource and data source is in Rust.
@@ -158,22 +149,14 @@ impl Port<'_> {
                 .iter()
                 .any(|it| it.kind == kind && it.code.contains(&format!("\"{name}\"")))
         };
-        let kinds = [
-            (Kind::Resource, "resource", &self.schema.resource_schemas),
-            (Kind::DataSource, "data", &self.schema.data_source_schemas),
-        ];
-        let mut types = kinds.into_iter().flat_map(|(kind, word, all)| {
-            all.iter()
-                .filter(move |it| !is_ported(kind, it.0))
-                .map(move |it| (word, it))
-        });
-        let example = types.find_map(|(word, (name, it))| {
-            Some(hcl::block(
-                &format!("{word} \"{name}\" \"example\""),
-                &it.block.object().ok()?,
-            ))
-        });
-        example.unwrap_or_default()
+        let mut types = self
+            .schema
+            .all(Kind::Resource)
+            .chain(self.schema.all(Kind::DataSource));
+        types
+            .find(|it| !is_ported(it.kind, &it.name))
+            .map(example)
+            .unwrap_or_default()
     }
 
     fn finish(mut self, request: &Request, go: &str, folder: &Folder) -> Result<Files> {
@@ -187,7 +170,7 @@ impl Port<'_> {
         let values = [
             (
                 "FORWARDED",
-                &*crate::rust::string(&self.forwarded_example()),
+                &*proc_macro2::Literal::string(&self.forwarded_example()).to_string(),
             ),
             ("MODULES", &*modules),
             ("GO", go),
@@ -209,6 +192,18 @@ impl Port<'_> {
         self.files.extend(layout.files(code, folder));
         Ok(self.files)
     }
+}
+
+fn example(
+    Resource {
+        kind, name, object, ..
+    }: &Resource,
+) -> String {
+    hcl::text([hcl::block(
+        kind.keyword(),
+        &[name, "example"],
+        hcl::arguments(object, &samples::least(object).into()),
+    )])
 }
 
 /// By way of a rename, since the binary may be running, or be the very file that is copied.

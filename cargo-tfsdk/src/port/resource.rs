@@ -1,11 +1,15 @@
 //! The file of a managed resource.
 
 use super::kinds::{Target, take_timeouts};
-use super::schema::{Identity, Versioned};
-use crate::model::{Field, Object, Presence, Secrecy, Setting};
+use super::schema::{for_rust, may_be_of_sdkv2};
 use crate::project::fill;
 use crate::rust;
 use anyhow::Result;
+use proc_macro2::TokenStream;
+use quote::quote;
+use tfsdk_model::{
+    Field, Identity, IdentityOptions, Object, Presence, Resource, ResourceOptions, Sdkv2,
+};
 
 const WHAT_IS_MISSING: &str = "\
 Ported from a schema, which does not show defaults, validators or what forces replacement. \
@@ -17,36 +21,27 @@ const OF_SDKV2: &str = "\
 Before you release it, write plain `sdkv2` for `sdkv2(same_flags)`. Optional arguments are then declared \
 computed too, so that the zeros in users' state plan no change.";
 
-pub(super) fn file(
-    mut target: Target<'_>,
-    schema: &Versioned,
-    identity: Option<&Identity>,
-) -> Result<String> {
-    let mut object = schema.block.object()?;
-    let mut settings = vec![Setting::literal("", target.type_name)];
-    let mut header = rust::comment("//!", WHAT_IS_MISSING);
-    if schema.block.may_be_of_sdkv2() {
-        settings.push(Setting::group("sdkv2", [Setting::flag("same_flags")]));
-        header += &format!("//!\n{}", rust::comment("//!", OF_SDKV2));
+pub(super) fn file(mut target: Target<'_>, resource: &Resource) -> Result<String> {
+    let mut object = for_rust(&resource.object)?;
+    let mut options = ResourceOptions {
+        timeouts: take_timeouts(&mut object),
+        ..resource.options.clone()
+    };
+    let mut header = WHAT_IS_MISSING.to_owned();
+    if may_be_of_sdkv2(&resource.object) {
+        options.sdkv2 = Some(Sdkv2 { same_flags: true });
+        header += &format!("\n\n{OF_SDKV2}");
         leave_id_to_sdkv2(&mut object);
     }
-    settings.extend((schema.version > 0).then(|| Setting::literal("version", schema.version)));
-    settings.extend(take_timeouts(&mut object).map(timeouts));
-
     let mut handlers = target.fill(include_str!("../../templates/port/resource.rs.in"));
-    if let Some(identity) = identity {
-        let (setting, code) = port_identity(&mut target, identity, &mut object)?;
-        settings.push(setting);
+    if let Some(identity) = &resource.identity {
+        let (identity_options, code) = port_identity(&mut target, identity, &mut object)?;
+        options.identity = Some(identity_options);
         handlers += &code;
     }
-    let definition = target.module.definition(
-        &target.name,
-        &rust::attribute("resource", &settings),
-        &object,
-    );
-    Ok(target
-        .module
-        .finish(&(header + "\n"), &format!("{definition}\n{handlers}")))
+    let macros = rust::named_attribute("resource", &resource.name, rust::options(&options));
+    let definition = target.module.definition(&target.name, &macros, &object);
+    Ok(target.module.finish(&header, [definition], &handlers))
 }
 
 /// `sdkv2` declares it optional, as SDKv2 does, and likewise lets nobody set it.
@@ -54,30 +49,10 @@ fn leave_id_to_sdkv2(object: &mut Object) {
     if let Some(index) = object.fields.iter().position(|it| it.name == "id") {
         let id = object.fields.remove(index);
         object.fields.push(Field {
-            options: [Setting::flag("stable")].into_iter().collect(),
+            presence: Presence::Computed,
             ..id
         });
     }
-}
-
-fn timeouts(arguments: Vec<String>) -> Setting {
-    let in_order = ["create", "read", "update", "delete"]
-        .into_iter()
-        .filter(|it| arguments.iter().any(|name| name == it));
-    let operations = Vec::from_iter(in_order.map(Setting::flag));
-    if operations.len() == 4 {
-        return Setting::flag("timeouts");
-    }
-    let default = arguments
-        .iter()
-        .any(|it| it == "default")
-        .then(|| Setting::literal("default", "20m"));
-    Setting::group(
-        "timeouts",
-        [Setting::group("only", operations)]
-            .into_iter()
-            .chain(default),
-    )
 }
 
 /// The option for `#[resource(…)]`, and the code that goes with it.
@@ -85,66 +60,61 @@ fn port_identity(
     target: &mut Target<'_>,
     identity: &Identity,
     resource: &mut Object,
-) -> Result<(Setting, String)> {
-    let members = identity.object()?;
+) -> Result<(IdentityOptions, String)> {
+    let members = for_rust(&identity.object)?;
     let name = target.module.type_name(&["identity", "resource_identity"]);
     let values = [
         ("TYPE", &*target.name),
         ("PROVIDER", target.provider),
         ("IDENTITY", &name),
     ];
-    let mut code = format!(
-        "\n{}",
+    let mut parts = vec![
+        String::new(),
         fill(
             include_str!("../../templates/port/import_by_identity.rs.in"),
-            &values
-        )
-    );
-    let mut settings = Vec::from_iter(
-        (identity.version > 0).then(|| Setting::literal("version", identity.version)),
-    );
-    if members.fields.iter().all(|member| {
+            &values,
+        ),
+    ];
+    let mut options = IdentityOptions {
+        version: identity.version,
+        ..IdentityOptions::default()
+    };
+    let has_field = |member| {
         resource
             .fields
             .iter()
             .any(|field| can_stand_for(field, member))
-    }) {
+    };
+    if members.fields.iter().all(has_field) {
         mark_members(resource, &members);
         // Else they would imply `replace`, which the schema does not say.
-        settings.push(Setting::flag("mutable"));
+        options.mutable = true;
     } else {
-        settings.push(Setting::code("from", "Self::identity"));
-        code += &format!(
-            "\n{}",
-            fill(include_str!("../../templates/port/identity.rs.in"), &values)
-        );
+        options.from = "Self::identity".to_owned().try_into().ok();
+        parts.push(fill(
+            include_str!("../../templates/port/identity.rs.in"),
+            &values,
+        ));
     }
-    code += &format!(
-        "\n{}",
+    let definition: TokenStream =
         target
             .module
-            .definition(&name, "#[derive(Object)]\n", &members)
-    );
-    Ok((Setting::group("identity", settings), code))
+            .definition(&name, &quote!(#[derive(Object)]), &members);
+    parts.push(rust::text([definition]));
+    Ok((options, parts.join("\n")))
 }
 
 /// A field is required for import unless it may be null.
 fn can_stand_for(field: &Field, member: &Field) -> bool {
     let agrees_on_null = field.is_computed() || field.presence == member.presence;
-    field.name == member.name
-        && field.ty == member.ty
-        && field.secrecy == Secrecy::Shown
-        && agrees_on_null
+    field.name == member.name && field.ty == member.ty && !field.has_secret() && agrees_on_null
 }
 
 fn mark_members(resource: &mut Object, members: &Object) {
     for field in &mut resource.fields {
-        let Some(member) = members.fields.iter().find(|it| it.name == field.name) else {
-            continue;
-        };
-        field.options.mark("identity");
-        if field.is_computed() && member.presence == Presence::Optional {
-            field.presence = Presence::ComputedOrNull;
+        if let Some(member) = members.field(&field.name) {
+            field.tf.identity = true;
+            field.nullable |= field.is_computed() && !member.is_required();
         }
     }
 }

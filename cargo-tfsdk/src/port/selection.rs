@@ -1,12 +1,12 @@
 //! Which of a provider's types to write in Rust.
 
-use super::schema::Provider;
 use crate::layout;
 use crate::names::Scope;
 use crate::output::Folder;
-use crate::project::Kind;
+use crate::project;
 use anyhow::{Result, bail};
 use std::fmt;
+use tfsdk_model::{Kind, Provider};
 
 const MOST_SUGGESTIONS: usize = 8;
 
@@ -26,7 +26,7 @@ impl fmt::Display for Entry<'_> {
         match self.kind {
             Kind::Resource => f.write_str(self.type_name),
             Kind::DataSource => write!(f, "data.{}", self.type_name),
-            kind => write!(f, "{}.{}", kind.word(), self.type_name),
+            kind => write!(f, "{}.{}", project::word(kind), self.type_name),
         }
     }
 }
@@ -43,44 +43,27 @@ impl Entry<'_> {
 }
 
 pub(super) fn all<'a>(schema: &'a Provider, provider: &str) -> Vec<Entry<'a>> {
-    let kinds = [
-        (
-            Kind::Resource,
-            Vec::from_iter(schema.resource_schemas.keys()),
-        ),
-        (
-            Kind::DataSource,
-            Vec::from_iter(schema.data_source_schemas.keys()),
-        ),
-        (
-            Kind::Ephemeral,
-            Vec::from_iter(schema.ephemeral_resource_schemas.keys()),
-        ),
-        (Kind::Action, Vec::from_iter(schema.action_schemas.keys())),
-        (
-            Kind::List,
-            Vec::from_iter(schema.list_resource_schemas.keys()),
-        ),
-        (Kind::Function, Vec::from_iter(schema.functions.keys())),
-    ];
+    let functions = schema.functions.iter().map(|it| (Kind::Function, &it.name));
+    let types = schema
+        .resources
+        .iter()
+        .map(|it| (it.kind, &it.name))
+        .chain(functions);
     // `google-beta` has `google_…`.
     let prefix = format!("{}_", provider.split('-').next().unwrap_or(provider));
     let mut entries = Vec::<Entry<'a>>::new();
     let mut modules = Scope::default();
-    for (kind, type_names) in kinds {
-        for type_name in type_names {
-            let short_name = type_name.strip_prefix(&prefix).unwrap_or(type_name);
-            let namesake = entries.iter().find(|it| it.type_name == type_name);
-            let module =
-                namesake.map_or_else(|| modules.module(short_name), |it| it.module.clone());
-            entries.push(Entry {
-                kind,
-                type_name,
-                short_name,
-                module,
-                owns_name: namesake.is_none(),
-            });
-        }
+    for (kind, type_name) in types {
+        let short_name = type_name.strip_prefix(&prefix).unwrap_or(type_name);
+        let namesake = entries.iter().find(|it| it.type_name == type_name);
+        let module = namesake.map_or_else(|| modules.module(short_name), |it| it.module.clone());
+        entries.push(Entry {
+            kind,
+            type_name,
+            short_name,
+            module,
+            owns_name: namesake.is_none(),
+        });
     }
     entries
 }

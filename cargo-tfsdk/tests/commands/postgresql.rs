@@ -3,7 +3,7 @@
 use crate::Project;
 use crate::port::{assert_all_types_are_identical, port};
 use std::path::{Path, PathBuf};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, tool};
 use tfsdk_tests::postgresql::Postgresql;
 

@@ -44,8 +44,8 @@ const PLAN_TEST: &str = r#"
 #[test]
 fn is_planned_in_its_own_crate() {
     let (prior, config) = ("null".parse().unwrap(), "{}".parse().unwrap());
-    let planned = tfsdk::test::plan::<Sleep>(Some(()), prior, config);
-    assert_eq!(planned.change(), tfsdk::test::Change::Create);
+    let planned = tfsdk_test::plan::<Sleep>(Some(()), prior, config);
+    assert_eq!(planned.change(), tfsdk_test::Change::Create);
 }
 "#;
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 
 const PROVIDER: &str = env!("CARGO_BIN_EXE_terraform-provider-gate");
 const WEB: &str = "gate_firewall.web";

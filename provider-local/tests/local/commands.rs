@@ -4,7 +4,7 @@ use crate::{block, local, local_after, sh};
 use serde_json::json;
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
-use tfsdk::test::Outcome;
+use tfsdk_test::Outcome;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, assert_lacks, is_running, run_under, signal, wait_until};
 

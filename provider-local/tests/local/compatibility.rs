@@ -4,7 +4,7 @@
 use crate::{FILE, PROVIDER, file, local};
 use serde_json::Value;
 use std::path::Path;
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::{Host, state, tool};
 use tfsdk_tests::run_under;
 

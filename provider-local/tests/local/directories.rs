@@ -2,7 +2,7 @@
 
 use crate::{block, local, mode, sh};
 use serde_json::json;
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::Host;
 use tfsdk_tests::run_under;
 

@@ -2,7 +2,7 @@
 
 use crate::{FILE, SECRET, block, file, local, local_after, mode, sh};
 use serde_json::json;
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 
@@ -267,7 +267,7 @@ fn older_terraform_releases_apply() {
             version,
             ..Host::TERRAFORM
         });
-        let run = |tf: &tfsdk::test::Workspace, arguments: &[&str]| {
+        let run = |tf: &tfsdk_test::Workspace, arguments: &[&str]| {
             tf.run(arguments).assert_success().stdout()
         };
         tf.env("TFSDK_PROTOCOL", "")

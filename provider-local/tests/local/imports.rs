@@ -1,7 +1,7 @@
 //! Importing files, and moving them between the two types.
 
 use crate::{FILE, SECRET, file, local, mode, sh};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_lacks, run_under};
 

@@ -1,7 +1,7 @@
 //! `local_initial_file`.
 
 use crate::{FILE, file, local, mode, sh};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::run_under;
 

@@ -18,7 +18,7 @@ mod symlinks;
 
 use std::os::unix::fs::MetadataExt;
 use std::process::Command;
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::{Host, wrap};
 
 const PROVIDER: &str = env!("CARGO_BIN_EXE_terraform-provider-local");

@@ -1,7 +1,7 @@
 //! The arguments that `hashicorp/local` does not have.
 
 use crate::{FILE, SECRET, block, file, local, mode, sh};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_lacks, run_under};
 

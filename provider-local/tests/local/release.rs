@@ -2,7 +2,7 @@
 
 use crate::{local, sh};
 use serde_json::Value;
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::run_under;
 

@@ -1,7 +1,7 @@
 //! Where `hashicorp/local` loses or exposes a file, and this provider must not.
 
 use crate::{FILE, SECRET, block, file, local, local_after, local_unprivileged, mode, sh};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::run_under;
 

@@ -1,7 +1,7 @@
 //! `local_symlink`.
 
 use crate::{block, local, mode, sh};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::Host;
 use tfsdk_tests::run_under;
 

@@ -3,7 +3,7 @@
 use super::{Client, Reply, Request};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
-use reqwest::{Method, StatusCode, Url};
+use reqwest::{Method, StatusCode};
 use serde_json::json;
 use std::time::Duration;
 use tfsdk::{Context, Error, Result, Secrets};
@@ -124,7 +124,7 @@ impl Client {
         if !oauth2.scope.is_empty() {
             form["scope"] = oauth2.scope.clone().into();
         }
-        let url = Url::parse(&oauth2.token_url)?;
+        let url = self.0.base.join(&oauth2.token_url)?;
         let mut request = Request::new(self.clone(), Method::POST, url).logging_in();
         match placement {
             Placement::Header => {

@@ -76,7 +76,8 @@ impl ClientBuilder {
         self.header(name, value)
     }
 
-    /// Gets bearer tokens by OAuth 2.0's client credentials, and a new one when one expires.
+    /// Gets bearer tokens by OAuth 2.0's client credentials, and a new one when one expires. `token_url`
+    /// may be a path on the API's server.
     pub fn oauth2(
         mut self,
         token_url: impl Display,

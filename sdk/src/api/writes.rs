@@ -21,7 +21,7 @@ pub(crate) struct Write<'a>(&'a Writes);
 
 impl Writes {
     /// For unit tests, whose handlers are called directly, and so may write at any time.
-    #[cfg(feature = "test")]
+    #[cfg(feature = "cli")]
     pub(crate) fn unending() -> Self {
         Self(Mutex::new(Counts {
             started: 1,

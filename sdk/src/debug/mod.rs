@@ -39,24 +39,17 @@ opaque!(Field<O, T>, FieldPath<O, T>, PrivateField<O, T>);
 opaque!(Registry<P>, ResourceOptions<R>, Upgrades<T>);
 opaque!(Flattened<'a>, Shape);
 
-#[cfg(feature = "test")]
-use crate::test::{
-    Answered, Caller, Exercise, InProcess, Leftovers, Outcome, PlannedChange, Stored, Sweep,
-    TestContext, Workspace,
-};
-#[cfg(feature = "test")]
+#[cfg(feature = "cli")]
+use crate::tooling::{Answered, Caller, InProcess, PlannedChange, Stored, TestContext, Unbuilt};
+#[cfg(feature = "cli")]
 opaque!(
     Answered<T>,
     Caller<'a>,
     InProcess,
     PlannedChange,
     Stored,
-    Exercise<'a>,
-    Leftovers<'a>,
-    Sweep<'a>,
-    Outcome,
     TestContext<P>,
-    Workspace
+    Unbuilt
 );
 
 impl Debug for Attribute {

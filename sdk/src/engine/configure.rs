@@ -74,7 +74,7 @@ impl Engine {
     }
 
     /// With no client, the provider's arguments count as unknown.
-    #[cfg(feature = "test")]
+    #[cfg(feature = "cli")]
     pub(crate) fn configure_for_test(&self, client: Option<Box<dyn std::any::Any + Send + Sync>>) {
         let ready = |client| Stage::Ready {
             client: self.configured(client),

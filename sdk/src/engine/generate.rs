@@ -89,7 +89,7 @@ fn is_needless(attribute: &Attribute, value: &Value) -> bool {
 
 fn is_demanded(object: &ObjectSchema, attribute: &Attribute) -> bool {
     object.rules.iter().any(|rule| match rule {
-        Rule::Requires(_, others) => others.contains(&attribute.name),
+        Rule::Requires(_, others) => others.iter().any(|name| *name == attribute.name),
         _ => rule.demands_one() && rule.names().any(|name| *name == attribute.name),
     })
 }

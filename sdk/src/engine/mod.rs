@@ -56,7 +56,7 @@ pub(crate) use codec::{Encoded, RawState, too_large};
 pub(crate) use instance::StoredInstance;
 #[cfg(fuzzing)]
 pub use private::reencode_private;
-#[cfg(any(feature = "cli", feature = "test"))]
+#[cfg(feature = "cli")]
 pub(crate) use replace::forces_replacement;
 pub(crate) use request::{Answer, ClientCapabilities, Request};
 

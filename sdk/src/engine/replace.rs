@@ -160,7 +160,7 @@ fn elements_where(collection: &Value, test: impl Fn(&Value) -> bool) -> Value {
 }
 
 /// Whether the schema alone makes the edit from one configuration to another a replacement.
-#[cfg(any(feature = "cli", feature = "test"))]
+#[cfg(feature = "cli")]
 pub(crate) fn forces_replacement(
     schema: &crate::schema::Schema,
     config: Value,

@@ -1,9 +1,9 @@
 //! The ways into a provider: its `main`, which serves a host or runs a command, and the self-check.
 
-#[cfg(feature = "cli")]
-use crate::cli::main as by_hand;
 use crate::plugin::{self, Launch, Plugin};
 use crate::registry::provider::ProviderType;
+#[cfg(feature = "cli")]
+use crate::tooling::run_command as by_hand;
 use crate::{Provider, Registry};
 use std::process::ExitCode;
 
@@ -79,14 +79,14 @@ fn dispatch(plugin: Plugin) -> crate::Result<ExitCode> {
 }
 
 /// `None` unless the test harness started this process.
-#[cfg(any(feature = "cli", feature = "test"))]
+#[cfg(feature = "cli")]
 fn for_harness(plugin: Plugin) -> Option<crate::Result<ExitCode>> {
     use crate::tooling::questions;
     let file = questions::file()?;
     Some(questions::answer(plugin, &file).map(|()| ExitCode::SUCCESS))
 }
 
-#[cfg(not(any(feature = "cli", feature = "test")))]
+#[cfg(not(feature = "cli"))]
 fn for_harness(_: Plugin) -> Option<crate::Result<ExitCode>> {
     None
 }

@@ -2,21 +2,16 @@
 
 use crate::{Error, Result, ResultExt};
 use std::env::consts::EXE_SUFFIX;
-use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 pub(super) const OVERRIDE_VARIABLE: &str = "TFSDK_FALLBACK";
 
 /// What the fallback is called beside a provider's binary of this name. A host runs the first file
 /// whose name starts with `terraform-provider-`, so the difference is at the start.
-pub(crate) fn name_beside(provider: impl AsRef<OsStr>) -> OsString {
-    let mut name = OsString::from("fallback-");
-    name.push(provider);
-    name
-}
-
 pub(crate) fn beside(provider: &Path) -> PathBuf {
-    provider.with_file_name(name_beside(provider.file_name().unwrap_or_default()))
+    provider.with_file_name(tfsdk_model::names::fallback_of(
+        provider.file_name().unwrap_or_default(),
+    ))
 }
 
 /// `declared` is the path in the provider's source. The file may be missing.

@@ -60,7 +60,7 @@ struct Built<T> {
 }
 
 impl<T: Definition> Lazy<T> {
-    pub(super) fn new(build: Box<dyn Fn() -> T + Send + Sync>) -> Self {
+    pub(crate) fn new(build: Box<dyn Fn() -> T + Send + Sync>) -> Self {
         Self {
             build,
             built: OnceLock::new(),
@@ -149,7 +149,7 @@ impl<T: Definition + 'static> Catalog<T> {
             .filter_map(|(name, entry)| Some((&**name, entry.get().ok()?)))
     }
 
-    pub(super) fn flaws(&self, provider: &str) -> Vec<String> {
+    pub(crate) fn flaws(&self, provider: &str) -> Vec<String> {
         let role = self.role;
         let mut flaws: Vec<_> = self
             .repeated
@@ -165,7 +165,7 @@ impl<T: Definition + 'static> Catalog<T> {
                 flaws.push(format!(
                     "the name of the {role} `{name}` must start with `{provider}_`"
                 ));
-            } else if !check::is_valid_name(&name.replace('-', "_")) {
+            } else if !tfsdk_model::names::is_valid(&name.replace('-', "_")) {
                 flaws.push(format!(
                     "the name of the {role} `{name}` may have only `a-z`, `0-9` and `_`"
                 ));

@@ -12,8 +12,6 @@ pub(crate) mod list;
 mod never_updated;
 mod old_form;
 pub(crate) mod options;
-#[cfg(feature = "cli")]
-pub(crate) mod outline;
 pub(crate) mod provider;
 pub(crate) mod resource;
 pub(crate) mod runtime;

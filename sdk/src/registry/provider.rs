@@ -10,22 +10,12 @@ use crate::api::scope::ObjectType;
 use crate::schema::{Role, Text, check};
 use crate::{
     Action, Attributes, Configure, ConfigureContext, DataSource, Ephemeral, Function, Hooks, Host,
-    Invoke, Lifecycle, Lookup, Object, Open, Result,
+    Invoke, Lifecycle, Lookup, Object, Open, Protocol, Result,
 };
 use std::any::Any;
 use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::sync::Arc;
-
-/// A version of the plugin protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Protocol {
-    /// Terraform 0.12 and later. It has no nested attributes.
-    V5 = 5,
-    /// Terraform 1.0 and later.
-    V6 = 6,
-}
 
 /// A struct that describes a provider's arguments. See [`derive@crate::Provider`] and [`Configure`].
 #[diagnostic::on_unimplemented(
@@ -89,7 +79,7 @@ pub(crate) type Define = &'static (dyn Fn() -> ProviderType + Send + Sync);
 
 impl ProviderType {
     /// With the types that `register` adds, after those that `P` names itself.
-    pub(crate) fn with<P: Provider>(register: fn(&mut Registry<P>)) -> Self {
+    pub(crate) fn with<P: Provider>(register: impl FnOnce(&mut Registry<P>)) -> Self {
         let provider = Self {
             name: P::NAME,
             config: Lazy::new(Box::new(|| ObjectType::of::<P>(Role::Provider))),
@@ -188,7 +178,7 @@ impl<P: 'static> Registry<P> {
     }
 
     /// A crate of types tests them with no `main_with` to add them.
-    #[cfg(feature = "test")]
+    #[cfg(feature = "cli")]
     pub(crate) fn resource_unless_listed<R>(&mut self)
     where
         R: Resource + Lifecycle<Provider: SameProvider<P>>,

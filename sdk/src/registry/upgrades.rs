@@ -54,7 +54,7 @@ impl<T: DeserializeOwned + 'static> Upgrades<T> {
 /// What each `renamed_from` adds to a version. The host drops the attributes that a schema lacks
 /// unless the version has changed, and a step this large leaves the author's own number readable,
 /// whichever of renames and upgrades came first.
-pub(crate) const RENAME_STEP: i64 = 1000;
+const RENAME_STEP: i64 = tfsdk_model::RENAME_STEP as i64;
 
 /// A version number, and the way to it from each of the versions just before.
 #[derive(Default)]

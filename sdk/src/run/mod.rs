@@ -10,7 +10,7 @@ mod workers;
 
 pub(crate) use runner::{Runner, Task};
 pub(crate) use runtime::HANDLER_STACK_BYTES;
-#[cfg(feature = "test")]
+#[cfg(feature = "cli")]
 pub(crate) use runtime::{Executor, handler_runtime};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use supervisor::{Supervisor, Work};

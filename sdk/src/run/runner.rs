@@ -50,7 +50,7 @@ impl Runner {
         }
     }
 
-    #[cfg(feature = "test")]
+    #[cfg(feature = "cli")]
     pub(crate) fn on(mut self, executor: Executor) -> Self {
         self.executor = executor;
         self

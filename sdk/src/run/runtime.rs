@@ -6,7 +6,7 @@ use tokio::runtime::{Builder, Runtime};
 pub(crate) const HANDLER_STACK_BYTES: usize = 8 << 20;
 
 /// Runs a future to its end, on the calling thread.
-#[cfg(feature = "test")]
+#[cfg(feature = "cli")]
 type BlockOn = dyn Fn(std::pin::Pin<&mut dyn Future<Output = ()>>) + Send + Sync;
 
 /// What polls a handler.
@@ -14,7 +14,7 @@ type BlockOn = dyn Fn(std::pin::Pin<&mut dyn Future<Output = ()>>) + Send + Sync
 pub(crate) enum Executor {
     /// The [`handler_runtime`].
     Shared,
-    #[cfg(feature = "test")]
+    #[cfg(feature = "cli")]
     Other(std::sync::Arc<BlockOn>),
 }
 
@@ -22,7 +22,7 @@ impl Executor {
     pub(super) fn block_on(&self, handler: impl Future<Output = Result<()>>) -> Result<()> {
         match self {
             Self::Shared => handler_runtime()?.block_on(handler),
-            #[cfg(feature = "test")]
+            #[cfg(feature = "cli")]
             Self::Other(block_on) => {
                 let mut result = Err(Error::bug("The handler was not run to its end."));
                 block_on(std::pin::pin!(async { result = handler.await }));

@@ -38,15 +38,17 @@ pub use attribute::Attribute;
 pub use inspect::{Contents, Counterpart};
 pub use object::{Flattened, ObjectSchema};
 pub use shape::Shape;
+pub use tfsdk_model::Protocol;
 
 pub(crate) use attribute::Nesting;
 pub(crate) use compare::Likeness;
 pub(crate) use declaration::Flags;
 pub(crate) use pairing::{Pair, Pairing};
 pub(crate) use root::{Role, Schema};
-pub(crate) use rule::{Quantity, Rule, list_names};
 pub(crate) use shape::Kind;
 pub(crate) use sites::Site;
+pub(crate) use tfsdk_model::names::list as list_names;
+pub(crate) use tfsdk_model::{Quantity, Rule};
 pub(crate) use untyped::is_json_form_of;
 pub(crate) use validator::Validator;
 pub(crate) use walk::{Child, Place};

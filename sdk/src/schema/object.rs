@@ -24,7 +24,7 @@ pub struct ObjectSchema {
     /// What the last level of a recursive type lacks.
     pub(crate) omitted: Vec<Omitted>,
     /// The attributes that each flattened field brought.
-    groups: Vec<(&'static str, Vec<Text>)>,
+    groups: Vec<(&'static str, Vec<String>)>,
 }
 
 impl ObjectSchema {
@@ -82,7 +82,7 @@ impl ObjectSchema {
             inner
                 .attributes
                 .iter()
-                .map(|attribute| attribute.name.clone())
+                .map(|attribute| attribute.name.to_string())
                 .collect(),
         ));
         self.attributes.extend(inner.attributes);
@@ -108,7 +108,7 @@ impl ObjectSchema {
         let names = self
             .attributes
             .iter()
-            .map(|attribute| attribute.name.clone())
+            .map(|attribute| attribute.name.to_string())
             .collect();
         self.rules.insert(0, Rule::OneOf(Quantity::Exactly, names));
         self.is_choice = true;
@@ -150,10 +150,10 @@ impl ObjectSchema {
         self
     }
 
-    fn expand(&self, names: &[&str]) -> Vec<Text> {
+    fn expand(&self, names: &[&str]) -> Vec<String> {
         let members = |name: &&str| match self.groups.iter().find(|(group, _)| group == name) {
             Some((_, members)) => members.clone(),
-            None => vec![name.to_string().into()],
+            None => vec![name.to_string()],
         };
         names.iter().flat_map(members).collect()
     }

@@ -189,7 +189,7 @@ impl Validation {
         for error in object
             .rules
             .iter()
-            .filter_map(|rule| rule.judge(object, value))
+            .filter_map(|rule| object.judge(rule, value))
         {
             self.report(Severity::Error, error);
         }

@@ -1,8 +1,15 @@
-//! What the commands, the docs and the test harness share.
+//! The provider's side of the commands and of the test harness, which know it only by its model.
+//!
+//! What is public here is for tfsdk's own crates, and may change in any release.
 
-pub(crate) mod breaking;
-pub(crate) mod host;
+mod binary;
+mod describe;
+mod in_process;
 pub(crate) mod questions;
-#[cfg(feature = "cli")]
-pub(crate) mod text_file;
-pub(crate) mod written;
+mod replacement;
+mod terraform_schema;
+mod written;
+
+pub(crate) use binary::run_command;
+pub use describe::Unbuilt;
+pub use in_process::*;

@@ -1,20 +1,9 @@
-//! Configurations and states as plain JSON, in which the harness and the provider exchange them. What
-//! only Terraform can work out is an [`expression`].
+//! Values, to and from [the plain JSON](tfsdk_model::written) in which the harness has them.
 
 use crate::schema::{Kind, Shape};
 use crate::value::{Dynamic, Value};
-use serde_json::{Value as Json, json};
-
-/// No HCL literal has this key, since it would be a template.
-const EXPRESSION: &str = "${}";
-
-pub(crate) fn expression(source: &str) -> Json {
-    json!({EXPRESSION: source})
-}
-
-pub(crate) fn as_expression(written: &Json) -> Option<&str> {
-    written.get(EXPRESSION)?.as_str()
-}
+use serde_json::Value as Json;
+use tfsdk_model::written::as_expression;
 
 /// What to make of an expression.
 #[derive(Clone, Copy)]
@@ -105,29 +94,4 @@ fn dynamic(written: &Json) -> Value {
 pub(crate) fn from_value(value: &Value) -> Json {
     let text = crate::value::json::plain(value).unwrap_or_default();
     serde_json::from_str(&text).unwrap_or_default()
-}
-
-/// The elements of an array, or the values of an object.
-pub(crate) fn children(written: &Json) -> Vec<&Json> {
-    match written {
-        _ if as_expression(written).is_some() => Vec::new(),
-        Json::Array(items) => items.iter().collect(),
-        Json::Object(entries) => entries.values().collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// The name of an argument at any depth, such as `rule.port`. It has no indices or keys.
-pub(crate) fn nested_name(outer: &str, name: &str) -> String {
-    if outer.is_empty() {
-        name.to_owned()
-    } else {
-        format!("{outer}.{name}")
-    }
-}
-
-/// Whether `name` is the argument `outer`, or one inside it.
-pub(crate) fn is_within(name: &str, outer: &str) -> bool {
-    name.strip_prefix(outer)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }

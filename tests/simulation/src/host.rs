@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 use std::time::Duration;
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 
 /// The whole configuration.
 #[derive(Clone, Debug, Default)]

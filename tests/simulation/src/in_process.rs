@@ -9,7 +9,7 @@ use crate::turns::side_by_side;
 use serde_json::Value as Json;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use tfsdk::test::{Answered, Caller, Change, InProcess, PlannedChange, Stored};
+use tfsdk::tooling::{Answered, Caller, Change, InProcess, PlannedChange, Stored};
 use tfsdk_rest::{NoReply, Sending, Transport};
 use tokio::runtime::{Builder, Runtime};
 

@@ -8,7 +8,7 @@ use crate::kinds::{Key, Kind, Trait};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 use serde_json::{Value as Json, json};
 use std::fmt;
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 
 pub(crate) const MAY_EXIST: &str = "may exist";
 pub(crate) const SECRETS: [&str; 3] = ["/password", "/key", "/settings/pin"];

@@ -136,7 +136,7 @@ impl<'a> World<'a> {
         let state = self.host.state(slot);
         let is_new = matches!(
             report.change,
-            tfsdk::test::Change::Create | tfsdk::test::Change::Replace
+            tfsdk_test::Change::Create | tfsdk_test::Change::Replace
         );
         if is_new && !report.was_held_up {
             self.tainted[slot] = !report.errors.is_empty();

@@ -3,10 +3,10 @@
 use serde_json::{Value as Json, json};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use tfsdk::test::{Change, Outcome, Workspace};
 use tfsdk_simulation::api::{Api, Delivery};
 use tfsdk_simulation::host::{Configuration, Host, Report};
 use tfsdk_simulation::{Case, in_process, shrink};
+use tfsdk_test::{Change, Outcome, Workspace};
 use tfsdk_tests::host::Host as Cli;
 use tfsdk_tests::mock::{Answer, Asked, Mock};
 use tfsdk_tests::run_under;

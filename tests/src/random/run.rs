@@ -9,7 +9,7 @@ use crate::host::{Host, state};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use tfsdk::test::{Change, Outcome, Workspace};
+use tfsdk_test::{Change, Outcome, Workspace};
 
 /// What the fixture's planted failures say.
 const PLANTED: &str = "the API failed";

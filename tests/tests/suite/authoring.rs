@@ -2,7 +2,7 @@
 
 use crate::{FIXTURE, finish, fixture, late, resource, take_calls};
 use std::process::Command;
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::Host;
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 
@@ -130,10 +130,10 @@ mod notes {
             path: folder.path().join("note"),
             text: "text".into(),
         };
-        let cx = tfsdk::test::TestContext::<Notes>::new(());
+        let cx = tfsdk_test::TestContext::<Notes>::new(());
         fs::write(&note.path, &note.text).unwrap();
         for _ in 0..2 {
-            tfsdk::test::block_on(note.delete(&cx)).unwrap();
+            tfsdk_test::block_on(note.delete(&cx)).unwrap();
             assert!(!note.path.exists());
         }
     }

@@ -3,7 +3,7 @@
 use crate::{by_hand, finish, fixture, succeed};
 use std::net::{SocketAddr, TcpListener};
 use std::process::Command;
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::Host;
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 

@@ -2,7 +2,7 @@
 
 use crate::{FIXTURE, by_hand, finish, fixture, resource, succeed};
 use std::process::Command;
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::debugging::Debugging;
 use tfsdk_tests::host::{Host, read, tool};
 use tfsdk_tests::{assert_contains, assert_lacks, checkout, run_under};

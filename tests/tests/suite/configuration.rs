@@ -2,8 +2,8 @@
 
 use crate::{FIXTURE, fixture, late, resource, take_calls};
 use serde_json::json;
-use tfsdk::test::Change;
 use tfsdk::value::{Type, Value, msgpack};
+use tfsdk_test::Change;
 use tfsdk_tests::host::Host;
 use tfsdk_tests::process::{Process, command};
 use tfsdk_tests::values::{Resource, packed};

@@ -3,7 +3,7 @@
 use crate::{fixture, resource, take_calls};
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::{Host, read, state};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under, signal, wait_until};
 

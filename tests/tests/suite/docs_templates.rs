@@ -1,7 +1,7 @@
 //! What an author adds to the pages: subcategories, headings and templates.
 
 use crate::{by_hand, finish, fixture};
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, assert_lacks};
 

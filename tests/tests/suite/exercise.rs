@@ -2,7 +2,7 @@
 
 use crate::fixture;
 use std::fs;
-use tfsdk::test::{Report, Workspace};
+use tfsdk_test::{Report, Workspace};
 use tfsdk_tests::host::Host;
 use tfsdk_tests::{assert_contains, run_under};
 

@@ -3,7 +3,7 @@
 use crate::renames::schema_of;
 use crate::{by_hand, fixture, late, resource, succeed, take_calls};
 use serde_json::json;
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 

@@ -1,9 +1,9 @@
-//! `tfsdk::test` itself: that it fails when it should, and says why.
+//! `tfsdk_test` itself: that it fails when it should, and says why.
 
 use crate::{FIXTURE, fixture, resource};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use tfsdk::prelude::*;
-use tfsdk::test::{Change, TestContext, Workspace, block_on};
+use tfsdk_test::{Change, TestContext, Workspace, block_on};
 use tfsdk_tests::assert_contains;
 use tfsdk_tests::host::Host;
 

@@ -2,7 +2,7 @@
 
 use crate::harness::failure;
 use crate::{fixture, resource};
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::Host;
 use tfsdk_tests::{assert_contains, run_under};
 

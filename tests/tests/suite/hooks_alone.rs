@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tfsdk::prelude::*;
-use tfsdk::test::{Change, plan, unknown, validate};
+use tfsdk_test::{Change, plan, unknown, validate};
 
 #[provider("acme", source = "acme/acme", resources(Disk))]
 struct Acme;

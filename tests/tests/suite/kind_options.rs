@@ -2,9 +2,9 @@
 
 use crate::{by_hand, finish, fixture, resource, take_calls};
 use serde_json::{Value, json};
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::Host;
-use tfsdk_tests::{assert_contains, assert_lacks, run_under};
+use tfsdk_tests::{assert_contains, run_under};
 
 fn workspace(host: Host) -> Workspace {
     let mut tf = fixture(host);

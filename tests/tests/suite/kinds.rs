@@ -4,7 +4,7 @@ use crate::{FIXTURE, fixture, late, resource, take_calls};
 use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::process::{Process, command};
 use tfsdk_tests::{assert_contains, assert_lacks, call, run_under};

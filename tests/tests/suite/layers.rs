@@ -24,10 +24,10 @@ const ORDER: [&str; 14] = [
 ];
 
 /// These may use any layer and each other. No layer on the path uses them.
-const BESIDE: [&str; 6] = ["entry", "cli", "docs", "test", "debug", "macros"];
+const BESIDE: [&str; 3] = ["entry", "debug", "macros"];
 
 const PROTOCOL_CRATES: [&str; 3] = ["tfsdk_proto", "prost", "tonic"];
-const PROTOCOL_LAYERS: [&str; 3] = ["rpc", "fallback", "cli"];
+const PROTOCOL_LAYERS: [&str; 3] = ["rpc", "fallback", "tooling"];
 
 /// The text of each file, by its path under `src`.
 type Sources = BTreeMap<String, String>;

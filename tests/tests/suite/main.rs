@@ -47,7 +47,7 @@ mod validation;
 mod values;
 mod wide;
 
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::Host;
 
 const FIXTURE: &str = env!("CARGO_BIN_EXE_terraform-provider-fx");

@@ -2,7 +2,7 @@
 
 use crate::{fixture, resource, take_calls};
 use tfsdk::prelude::*;
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::Host;
 use tfsdk_tests::{assert_contains, run_under};
 

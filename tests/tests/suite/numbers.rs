@@ -1,7 +1,7 @@
 //! Numbers and spellings, as the CLIs judge them.
 
 use crate::{fixture, resource};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, checkout, run_under};
 

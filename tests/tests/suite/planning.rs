@@ -2,7 +2,7 @@
 
 use crate::{fixture, late, resource, take_calls};
 use serde_json::{Value, json};
-use tfsdk::test::{Change, Outcome};
+use tfsdk_test::{Change, Outcome};
 use tfsdk_tests::host::{Host, state};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 

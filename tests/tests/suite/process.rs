@@ -4,7 +4,7 @@ use crate::{FIXTURE, fixture, resource};
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::{Host, read, state};
 use tfsdk_tests::{assert_contains, assert_lacks, is_running, run_under, signal, wait_until};
 

@@ -2,7 +2,7 @@
 
 use crate::{by_hand, finish, fixture, late, resource, take_calls};
 use serde_json::{Value, json};
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::{Host, read, state};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 

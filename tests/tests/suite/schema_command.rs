@@ -2,7 +2,7 @@
 
 use crate::{by_hand, finish, fixture, succeed};
 use serde_json::{Value, json};
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::assert_contains;
 use tfsdk_tests::host::Host;
 

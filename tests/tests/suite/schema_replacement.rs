@@ -2,7 +2,7 @@
 
 use crate::{by_hand, finish, fixture, succeed};
 use serde_json::Value;
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::Host;
 use tfsdk_tests::{assert_contains, assert_lacks};
 
@@ -37,12 +37,12 @@ fn new_reasons_for_replacement_are_listed() {
         [
             "class: no longer has a default or computed value".to_owned(),
             "name: a change now replaces the object".to_owned(),
+            "mount.path: a change now replaces the object".to_owned(),
             format!("size: {default}"),
             format!("zone: {default}"),
             format!("class: {default}"),
             format!("key: {default}"),
             format!("boot.order: {default}"),
-            "mount.path: a change now replaces the object".to_owned(),
         ]
     );
 }

@@ -3,7 +3,7 @@
 use crate::{fixture, late, resource, take_calls};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value, json};
-use tfsdk::test::{Change, Workspace};
+use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::host::{Host, state};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 

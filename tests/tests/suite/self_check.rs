@@ -156,7 +156,7 @@ fn debug_output_holds_no_secret() {
     assert!(!format!("{schema:?}").contains("hunter2"));
 
     let binary = std::env::current_exe().unwrap();
-    let mut workspace = tfsdk::test::Workspace::new(binary, "example/login");
+    let mut workspace = tfsdk_test::Workspace::new(binary, "example/login");
     workspace.env("PASSWORD", "hunter2");
     assert_eq!(format!("{workspace:?}"), "Workspace { .. }");
 }

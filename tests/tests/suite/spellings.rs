@@ -2,7 +2,7 @@
 
 use crate::{fixture, late, resource};
 use serde_json::{Value, json};
-use tfsdk::test::{Change, Outcome, Workspace};
+use tfsdk_test::{Change, Outcome, Workspace};
 use tfsdk_tests::host::Host;
 use tfsdk_tests::run_under;
 

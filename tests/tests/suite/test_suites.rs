@@ -5,7 +5,7 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 use std::time::Duration;
-use tfsdk::test::{Workspace, opted_in, unique_name};
+use tfsdk_test::{Workspace, opted_in, unique_name};
 use tfsdk_tests::host::{Host, tool};
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 

@@ -2,7 +2,7 @@
 
 use crate::{fixture, late, resource};
 use serde_json::json;
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::Host;
 use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 

@@ -59,38 +59,38 @@ fn what_would_break_users_is_said() {
         (
             "[clay, sand, no]",
             "[clay, sand]",
-            "garden_bed.soil allows fewer choices",
+            "garden_bed.soil: allows fewer choices",
         ),
         (
             "default: 3",
             "default: 4",
-            "garden_bed.row_count has another default",
+            "garden_bed.row_count: has another default",
         ),
         (
             "maxLength: 60",
             "maxLength: 50",
-            "garden_bed.name allows fewer values",
+            "garden_bed.name: allows fewer values",
         ),
         (
             "sunHours: { type: number }",
             "sunHours: { type: string }",
-            "garden_bed.sun_hours was number, and is now string",
+            "garden_bed.sun_hours: retyped from number to string",
         ),
-        ("labels: {", "marks: {", "garden_bed.labels is gone"),
+        ("labels: {", "marks: {", "garden_bed.labels: removed"),
         (
             "required: [soil]",
             "required: [soil, note, marks]",
-            "garden_bed.note is now required",
+            "garden_bed.note: now required",
         ),
         (
             "        name: { type: string }\n",
             "",
-            "garden_bed.name now replaces the object",
+            "garden_bed.name: a change now replaces the object",
         ),
         (
             "{id}/plants:",
             "{id}/weeds:",
-            "garden_bed.marks is new, and required",
+            "garden_bed.marks: new, and required",
         ),
     ];
     let said = project.garden(

@@ -163,10 +163,13 @@ fn an_odd_description_stays_text_and_builds() {
         "/../escapes: it is not a plain path",
         "JSON, for want of a type: grid, knot, loop, remote",
         "nothing is fetched",
-        "`a.b/c` is left out",
     ] {
         assert_contains(&said, expected);
     }
+    assert_contains(
+        project.code("src/types/resources/main.rs"),
+        r#"name = "/a.b~1c""#,
+    );
     let settings = project.code("src/types/resources/settings.rs");
     assert_contains(
         settings,

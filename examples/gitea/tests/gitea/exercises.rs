@@ -1,8 +1,8 @@
 //! Each resource, exercised from one example.
 
 use crate::workspace;
-use tfsdk::test::{Exercise, unique_name};
 use tfsdk_rest::json;
+use tfsdk_test::{Exercise, unique_name};
 use tfsdk_tests::host::Host;
 
 /// Made of nothing secret: each is one byte, repeated.

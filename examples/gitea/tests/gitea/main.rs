@@ -1,11 +1,12 @@
 //! The provider, against a real Gitea.
 
 mod exercises;
+mod model;
 mod scenario;
 
 use std::path::Path;
 use std::process::Command;
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::gitea::Gitea;
 use tfsdk_tests::host::Host;
 use tfsdk_tests::validate_examples;

@@ -1,7 +1,7 @@
 //! What an administrator would do, from start to end.
 
 use crate::workspace;
-use tfsdk::test::{Change, unique_name};
+use tfsdk_test::{Change, unique_name};
 use tfsdk_tests::gitea::Gitea;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::run_under;

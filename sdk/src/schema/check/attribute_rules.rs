@@ -1,8 +1,9 @@
 //! The rules for one attribute: which options go together, and where each may stand.
 
-use super::{META_ARGUMENTS, PROVIDER_META_ARGUMENTS, Surroundings, is_valid_name};
+use super::Surroundings;
 use crate::schema::dynamic_blocks::is_dynamic_block;
 use crate::schema::{Attribute, Kind, Role, Shape};
+use tfsdk_model::names;
 
 /// An attribute where it stands.
 pub(super) struct Site<'a> {
@@ -27,8 +28,8 @@ impl Site<'_> {
     fn reserved_names(&self) -> &'static [&'static str] {
         match self.role {
             _ if self.around.nested => &[],
-            Role::Provider => &PROVIDER_META_ARGUMENTS,
-            role if role.has_result() => &META_ARGUMENTS,
+            Role::Provider => &names::RESERVED_IN_PROVIDERS,
+            role if role.has_result() => &names::RESERVED_IN_RESOURCES,
             _ => &[],
         }
     }
@@ -88,7 +89,7 @@ const RULES: &[Rule] = &[
 ];
 
 const NAME_IS_VALID: Rule = Rule {
-    is_broken: |it| !is_valid_name(&it.attribute.name),
+    is_broken: |it| !names::is_valid(&it.attribute.name),
     flaw: "a name has only `a-z`, `0-9` and `_`, and starts with no digit; use `rename`",
 };
 

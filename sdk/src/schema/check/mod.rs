@@ -15,33 +15,6 @@ use attribute_rules::Site;
 use std::collections::HashSet;
 use std::fmt::Display;
 
-pub(crate) const META_ARGUMENTS: [&str; 7] = [
-    "connection",
-    "count",
-    "depends_on",
-    "for_each",
-    "lifecycle",
-    "provider",
-    "provisioner",
-];
-const PROVIDER_META_ARGUMENTS: [&str; 6] = [
-    "alias",
-    "version",
-    "count",
-    "depends_on",
-    "for_each",
-    "source",
-];
-
-pub(crate) fn is_valid_name(name: &str) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_';
-    name.bytes().all(is_allowed)
-        && name
-            .bytes()
-            .next()
-            .is_some_and(|first| !first.is_ascii_digit())
-}
-
 /// What surrounds an attribute.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Surroundings {
@@ -163,7 +136,7 @@ impl Checker {
                     .attributes
                     .iter()
                     .filter(|it| it.all_names().any(|it| it == name));
-                let flaw = if !is_valid_name(name) {
+                let flaw = if !tfsdk_model::names::is_valid(name) {
                     "is no valid name; write it as the earlier release's schema did"
                 } else if name == attribute.name {
                     "is its present name; give the one that it had before"

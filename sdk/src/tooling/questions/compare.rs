@@ -1,21 +1,22 @@
 //! Whether two states mean the same, and where they do not.
 
-use super::{text_of, texts_of};
 use crate::Result;
 use crate::registry::resource::ResourceType;
 use crate::schema::{Attribute, Kind, Likeness, Pairing, Shape};
-use crate::tooling::written::{Expressions, from_value, is_within, nested_name};
+use crate::tooling::written::{Expressions, from_value};
 use crate::value::{Path, Value};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
+use tfsdk_model::names::{self, is_within};
+use tfsdk_model::questions::{Alike, Compare, Difference};
 
-/// The top-level attributes in which `imported` is as good as `stored`. Both are from state files.
-pub(super) fn alike(resource: &ResourceType, asked: &Json) -> Result<Json> {
+pub(super) fn alike(resource: &ResourceType, asked: &Alike) -> Result<Vec<String>> {
     let schema = resource.schema();
-    let decode = |key: &str| -> Result<Value> {
-        let state = schema.decode_json(asked[key].to_string().as_bytes())?;
-        Ok(schema.shape.without_unreadable(state))
+    let decode = |state: &Json| -> Result<Value> {
+        Ok(schema
+            .shape
+            .without_unreadable(schema.decode_json(state.to_string().as_bytes())?))
     };
-    let (stored, imported) = (decode("stored")?, decode("imported")?);
+    let (stored, imported) = (decode(&asked.stored)?, decode(&asked.imported)?);
     let mut alike = Vec::new();
     for attribute in &schema.object().attributes {
         let name = &attribute.name;
@@ -23,19 +24,15 @@ pub(super) fn alike(resource: &ResourceType, asked: &Json) -> Result<Json> {
             Likeness::Lenient.holds(&attribute.shape, stored.get(name), imported.get(name));
         // No API knows the timeouts.
         if is_equal || resource.is_timeouts(attribute) {
-            alike.extend(attribute.written_names());
+            alike.extend(attribute.written_names().map(ToString::to_string));
         }
     }
-    Ok(json!(alike))
+    Ok(alike)
 }
 
-/// Each place where `found` is not as `expected`, outside the `ignored` arguments.
-///
-/// With `from: "import"`, what an import may lack does not count. With `against: "plan"`, nor does a
-/// computed value that `expected` lacks, since a plan leaves out its unknowns.
-pub(super) fn differences(resource: &ResourceType, asked: &Json) -> Json {
+pub(super) fn differences(resource: &ResourceType, asked: &Compare) -> Vec<Difference> {
     let schema = resource.schema();
-    let mut ignored = texts_of(&asked["ignored"]);
+    let mut ignored = Vec::from_iter(asked.ignored.iter().map(|it| &**it));
     let timeouts = schema
         .object()
         .attributes
@@ -44,23 +41,23 @@ pub(super) fn differences(resource: &ResourceType, asked: &Json) -> Json {
     ignored.extend(timeouts.map(|it| &*it.name));
     let mut comparison = Comparison {
         ignored,
-        is_import: text_of(&asked["from"]) == "import",
-        is_plan: text_of(&asked["against"]) == "plan",
+        is_import: asked.comparison.is_of_import(),
+        is_plan: asked.comparison.is_to_plan(),
         found: Vec::new(),
     };
     let [mut expected, mut found] =
-        ["expected", "found"].map(|key| Expressions::AsText.to_value(&schema.shape, &asked[key]));
+        [&asked.expected, &asked.found].map(|it| Expressions::AsText.to_value(&schema.shape, it));
     comparison.blank_ignored(&schema.shape, "", &mut expected);
     comparison.blank_ignored(&schema.shape, "", &mut found);
     comparison.values(&schema.shape, &Site::default(), &expected, &found);
-    comparison.found.into()
+    comparison.found
 }
 
 struct Comparison<'a> {
     ignored: Vec<&'a str>,
     is_import: bool,
     is_plan: bool,
-    found: Vec<Json>,
+    found: Vec<Difference>,
 }
 
 #[derive(Clone, Default)]
@@ -79,7 +76,7 @@ impl Comparison<'_> {
             let Some(attribute) = child.place.attribute() else {
                 return self.blank_ignored(child.shape, outer, child.value);
             };
-            let name = nested_name(outer, &attribute.name);
+            let name = names::nested(outer, &attribute.name);
             let is_ignored = self.ignored.iter().any(|it| is_within(&name, it));
             if is_ignored || (self.is_import && attribute.unreadable) {
                 *child.value = Value::Null;
@@ -113,7 +110,7 @@ impl Comparison<'_> {
                 if self.excuses(attribute, pair.value, other) {
                     continue;
                 }
-                inner.argument = nested_name(&site.argument, &attribute.name);
+                inner.argument = names::nested(&site.argument, &attribute.name);
                 inner.is_read_only |= attribute.is_read_only();
                 inner.is_replace |= attribute.replace;
             }
@@ -138,16 +135,21 @@ impl Comparison<'_> {
                 from_value(value).to_string()
             }
         };
-        self.found.push(json!({
-            "argument": site.argument,
-            "text": format!("`{}` is {}, not {}", site.path, shown(found), shown(expected)),
-            "is_read_only": site.is_read_only,
-            "is_missing": found.is_null() || shape.is_empty(found),
-            "has_other_size": expected.child_count() != found.child_count(),
-            "should_be_unset": expected.is_null() || shape.is_empty(expected),
-            "is_replace": site.is_replace && !site.is_read_only,
-            "is_reordered": is_reordered(shape, expected, found),
-        }));
+        self.found.push(Difference {
+            argument: site.argument.clone(),
+            text: format!(
+                "`{}` is {}, not {}",
+                site.path,
+                shown(found),
+                shown(expected)
+            ),
+            is_read_only: site.is_read_only,
+            is_missing: found.is_null() || shape.is_empty(found),
+            has_other_size: expected.child_count() != found.child_count(),
+            should_be_unset: expected.is_null() || shape.is_empty(expected),
+            is_replace: site.is_replace && !site.is_read_only,
+            is_reordered: is_reordered(shape, expected, found),
+        });
     }
 }
 

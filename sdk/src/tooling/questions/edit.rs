@@ -1,47 +1,32 @@
 //! One step of an exercise: a valid configuration in which one argument is set, changed or removed.
 
 use super::samples::{Hints, is_alike};
-use super::{hcl, text_of};
-use crate::Protocol;
 use crate::engine::forces_replacement;
 use crate::registry::resource::ResourceType;
 use crate::schema::validate::Validation;
 use crate::schema::{Attribute, ObjectSchema, Schema, Shape};
-use crate::tooling::written::{Expressions, as_expression, from_value, nested_name};
-use serde_json::{Map, Value as Json, json};
+use crate::tooling::written::{Expressions, from_value};
+use serde_json::Value as Json;
+use tfsdk_model::names;
+use tfsdk_model::questions::{Edit, Proposal, Propose, Refusal};
+use tfsdk_model::written::as_expression;
 
-/// Answers null if the `edit` does not apply to the `argument` as `config` has it, or else a reason
-/// to `skip` it, or the new `config`.
-pub(super) fn propose(resource: &ResourceType, asked: &Json, protocol: Protocol) -> Json {
+pub(super) fn propose(resource: &ResourceType, asked: &Propose) -> Result<Proposal, Refusal> {
     let editor = Editor {
         schema: resource.schema(),
-        name: text_of(&asked["argument"]),
-        config: &asked["config"],
-        example: &asked["example"],
-        state: &asked["state"],
+        name: &asked.argument,
+        config: &asked.config,
+        example: &asked.example,
+        state: &asked.state,
         hints: Hints::of(resource.schema().object(), asked),
-        protocol,
     };
-    let proposed = editor
-        .locate()
-        .and_then(|site| match text_of(&asked["edit"]) {
-            "set" => editor.set(&site),
-            "change" => editor.change(&site),
-            _ => editor.remove(&site),
-        });
-    match proposed {
-        Ok(edit) => edit,
-        Err(Refusal::DoesNotApply) => Json::Null,
-        Err(Refusal::Skip(reason)) => json!({"skip": reason}),
+    let site = editor.locate()?;
+    match asked.edit {
+        Edit::Set => editor.set(&site),
+        Edit::Change => editor.change(&site),
+        Edit::Remove => editor.remove(&site),
     }
 }
-
-enum Refusal {
-    DoesNotApply,
-    Skip(String),
-}
-
-type Proposal = Result<Json, Refusal>;
 
 struct Editor<'a> {
     schema: &'a Schema,
@@ -50,7 +35,6 @@ struct Editor<'a> {
     example: &'a Json,
     state: &'a Json,
     hints: Hints<'a>,
-    protocol: Protocol,
 }
 
 /// The object that holds the argument. In a collection it is the first element.
@@ -101,7 +85,7 @@ impl<'a> Editor<'a> {
         )
     }
 
-    fn set(&self, site: &Site<'_>) -> Proposal {
+    fn set(&self, site: &Site<'_>) -> Result<Proposal, Refusal> {
         if self.is_set(site) {
             return Err(Refusal::DoesNotApply);
         }
@@ -114,7 +98,7 @@ impl<'a> Editor<'a> {
         self.first_valid(site, filled_in)
     }
 
-    fn change(&self, site: &Site<'_>) -> Proposal {
+    fn change(&self, site: &Site<'_>) -> Result<Proposal, Refusal> {
         let written = site.value_in(self.config);
         let shape = &site.attribute.shape;
         let is_given = self.hints.is_given(self.name);
@@ -134,7 +118,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn remove(&self, site: &Site<'_>) -> Proposal {
+    fn remove(&self, site: &Site<'_>) -> Result<Proposal, Refusal> {
         if !self.is_set(site) || site.attribute.is_required() {
             return Err(Refusal::DoesNotApply);
         }
@@ -145,7 +129,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn first_valid(&self, site: &Site<'_>, present: &Json) -> Proposal {
+    fn first_valid(&self, site: &Site<'_>, present: &Json) -> Result<Proposal, Refusal> {
         if self.hints.names_another(site.attribute, self.name) {
             return Err(Refusal::Skip(
                 "a made-up value may name somebody's object; give it `values`".into(),
@@ -168,7 +152,7 @@ impl<'a> Editor<'a> {
         Err(Refusal::Skip(format!("{reason}; give it `values`")))
     }
 
-    fn with(&self, site: &Site<'_>, value: Json) -> Proposal {
+    fn with(&self, site: &Site<'_>, value: Json) -> Result<Json, Refusal> {
         let mut config = self.config.clone();
         let name = &*site.attribute.name;
         let holder = config
@@ -204,17 +188,7 @@ impl<'a> Editor<'a> {
             .map(|it| it.to_string())
     }
 
-    fn describe(&self, site: &Site<'_>, config: Json) -> Json {
-        let top_level = self.schema.object().attributes.iter();
-        let members: Map<_, _> = top_level
-            .filter(|it| config[&*it.name] != self.config[&*it.name])
-            .map(|it| {
-                (
-                    it.name.to_string(),
-                    hcl::member(it, &config[&*it.name], self.protocol).into(),
-                )
-            })
-            .collect();
+    fn describe(&self, site: &Site<'_>, config: Json) -> Proposal {
         let is_in = |root: &Json, it: &Attribute| !site.object_in(root)[&*it.name].is_null();
         let others = |test: &dyn Fn(&Attribute) -> bool| -> Vec<String> {
             let others = site
@@ -224,34 +198,27 @@ impl<'a> Editor<'a> {
                 .filter(|it| it.name != site.attribute.name);
             others
                 .filter(|it| test(it))
-                .map(|it| nested_name(site.outer, &it.name))
+                .map(|it| names::nested(site.outer, &it.name))
                 .collect()
         };
-        json!({
-            "members": members,
-            "added": others(&|it| is_in(&config, it) && !is_in(self.config, it)),
-            "removed": others(&|it| !is_in(&config, it) && is_in(self.config, it)),
-            "expected": self.expected_change(site, &config),
-            "is_blank": is_blank(site.attribute, site.value_in(&config)),
-            "config": config,
-        })
+        let [before, after] =
+            [self.config, &config].map(|it| Expressions::AsText.to_value(&self.schema.shape, it));
+        Proposal {
+            added: others(&|it| is_in(&config, it) && !is_in(self.config, it)),
+            removed: others(&|it| !is_in(&config, it) && is_in(self.config, it)),
+            replaces: forces_replacement(self.schema, after, before),
+            may_stay: self.may_stay(site, &config),
+            is_blank: is_blank(site.attribute, site.value_in(&config)),
+            config,
+        }
     }
 
-    fn expected_change(&self, site: &Site<'_>, config: &Json) -> &'static str {
-        let shape = &self.schema.shape;
-        let [before, after] =
-            [self.config, config].map(|it| Expressions::AsText.to_value(shape, it));
+    fn may_stay(&self, site: &Site<'_>, config: &Json) -> bool {
         let [old, new] = [self.config, config].map(|it| site.value_in(it));
         // Left to the provider, it keeps the value that it has. A first value, or an expression, may be that value.
-        let may_stay = ((old.is_null() || new.is_null()) && site.attribute.shape.computed)
+        ((old.is_null() || new.is_null()) && site.attribute.shape.computed)
             || [old, new].iter().any(|it| as_expression(it).is_some())
-            || is_alike(shape, self.config, config);
-        match (forces_replacement(self.schema, after, before), may_stay) {
-            (true, false) => "replace",
-            (true, true) => "replace_or_none",
-            (false, false) => "update",
-            (false, true) => "update_or_none",
-        }
+            || is_alike(&self.schema.shape, self.config, config)
     }
 }
 

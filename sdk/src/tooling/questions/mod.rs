@@ -1,27 +1,19 @@
-//! What the test harness asks a provider's binary. Only that has the types' validators and equality,
-//! and no call of a host's reveals them.
-//!
-//! A question is a JSON object in a file, with its `question` and the `type` that it is about. The
-//! provider adds its `answer` there: the standard output is no place for it, since a provider may print.
+//! Answers [the test harness's questions](tfsdk_model::questions).
 
 mod compare;
-mod describe;
 mod edit;
-mod hcl;
+mod example;
 mod naming;
 mod samples;
 
-#[cfg(feature = "test")]
-pub(crate) use naming::unused_names;
-
+use super::describe;
 use crate::plugin::Plugin;
+use crate::registry::resource::ResourceType;
 use crate::{Protocol, Result, ResultExt};
-use serde_json::Value as Json;
+use serde_json::to_string;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-/// Is followed by the file. Not for users.
-pub(crate) const FLAG: &str = "--tfsdk-question";
+use tfsdk_model::questions::{Asked, Description, FLAG, Question};
 
 /// The file, if the harness started this process.
 pub(crate) fn file() -> Option<PathBuf> {
@@ -34,36 +26,40 @@ pub(crate) fn file() -> Option<PathBuf> {
 
 pub(crate) fn answer(plugin: Plugin, file: &Path) -> Result<()> {
     let text = fs::read(file).summary(format!("cannot read {}", file.display()))?;
-    let asked = Json::Object(serde_json::from_slice(&text)?);
+    let Asked {
+        type_name,
+        question,
+    } = serde_json::from_slice(&text)?;
     let provider = (plugin.define)();
-    let resource = provider.resources.get(text_of(&asked["type"]))?;
-    let answer = match text_of(&asked["question"]) {
-        "alike" => compare::alike(resource, &asked)?,
-        "differences" => compare::differences(resource, &asked),
-        "describe" => describe::resource(resource),
-        "read_example" => describe::example(resource, &asked),
-        "edit" => edit::propose(resource, &asked, protocol(plugin)),
-        other => return Err(format!("there is no question `{other}`").into()),
+    let resource = provider.resources.get(&type_name)?;
+    let answer = match &question {
+        Question::Describe(_) => to_string(&description(&type_name, resource, plugin)),
+        Question::ReadExample(asked) => to_string(&example::read(resource, asked)),
+        Question::Alike(asked) => to_string(&compare::alike(resource, asked)?),
+        Question::Compare(asked) => to_string(&compare::differences(resource, asked)),
+        Question::Propose(asked) => to_string(&edit::propose(resource, asked)),
     };
-    Ok(fs::write(
-        file,
-        serde_json::json!({"answer": answer}).to_string(),
-    )?)
+    Ok(fs::write(file, answer?)?)
 }
 
-fn protocol(plugin: Plugin) -> Protocol {
+fn description(name: &str, resource: &ResourceType, plugin: Plugin) -> Description {
+    let mut described = describe::resource(name, resource);
+    let is_timeouts = |name: &str| {
+        resource
+            .schema()
+            .object()
+            .get(name)
+            .is_some_and(|it| resource.is_timeouts(it))
+    };
+    described.object.fields.retain(|it| !is_timeouts(&it.name));
     let asks_for_5 = std::env::var("TFSDK_PROTOCOL").is_ok_and(|version| version == "5");
-    plugin.protocol.unwrap_or(if asks_for_5 {
-        Protocol::V5
-    } else {
-        Protocol::V6
-    })
-}
-
-fn text_of(value: &Json) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn texts_of(list: &Json) -> Vec<&str> {
-    list.as_array().into_iter().flatten().map(text_of).collect()
+    Description {
+        resource: described,
+        protocol: plugin.protocol.unwrap_or(if asks_for_5 {
+            Protocol::V5
+        } else {
+            Protocol::V6
+        }),
+        imports_by_id: resource.options.import.is_some(),
+    }
 }

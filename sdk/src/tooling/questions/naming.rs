@@ -2,6 +2,7 @@
 
 use crate::schema::{Attribute, Kind, ObjectSchema, Validator};
 use serde_json::Value as Json;
+use tfsdk_model::names::last_word;
 
 /// The last word of an argument that names its own object.
 const OWN_NAMES: [&str; 8] = [
@@ -94,40 +95,6 @@ impl Address<'_> {
     }
 }
 
-fn last_word(name: &str) -> &str {
-    name.rsplit(['.', '_']).next().unwrap_or_default()
-}
-
 fn is_numeric(value: &Json) -> bool {
     value.as_str().is_some_and(|it| it.parse::<u64>().is_ok())
-}
-
-/// Names that nothing has, in the format of `present` as far as that can be told. `unique` has only
-/// small letters and digits. A name keeps its start, by which a sweep knows it.
-pub(crate) fn unused_names(present: &str, unique: &str) -> Vec<String> {
-    let forms = |number: u32| {
-        let part = format!("{}{number}", &unique[unique.len().saturating_sub(6)..]);
-        let extended = match present.split_once('@') {
-            Some((user, domain)) => format!("{user}{part}@{domain}"),
-            None if present.is_empty() => format!("{unique}-{number}"),
-            None if !present.contains(char::is_lowercase) => {
-                format!("{present}{}", part.to_uppercase())
-            }
-            None => format!("{present}{part}"),
-        };
-        let in_letters = part.chars().map(|it| {
-            it.to_digit(10)
-                .map_or(it, |digit| char::from(b'a' + digit as u8))
-        });
-        [
-            extended,
-            format!("x{part}.{present}"),
-            format!("x{part}"),
-            in_letters.collect(),
-        ]
-    };
-    let all = [1, 2, 3].map(forms);
-    (0..4)
-        .flat_map(|form| all.clone().map(|it| it[form].clone()))
-        .collect()
 }

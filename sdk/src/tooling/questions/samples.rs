@@ -1,90 +1,35 @@
-//! Values to try for an argument. A validator cannot be asked for one, so likely values are tried on it
-//! in turn.
+//! Values to try for an argument: those of the model's samples that its real validators let pass.
 
-use super::describe::refers_to;
-use super::naming::{Address, Names, unused_names};
-use super::{text_of, texts_of};
+use super::naming::{Address, Names};
 use crate::schema::validate::Validation;
 use crate::schema::{Attribute, Kind, Likeness, ObjectSchema, Rule, Shape, Validator};
-use crate::tooling::written::{
-    Expressions, as_expression, children, from_value, is_within, nested_name,
-};
+use crate::tooling::written::{Expressions, from_value};
 use serde_json::{Map, Value as Json, json};
-
-/// Enough to find two that differ from a default and from the present value.
-const VARIANTS: usize = 4;
-
-/// For types that parse, three of each.
-const FORMATS: [[&str; 3]; 11] = [
-    ["2m", "3m", "4m"],
-    [
-        "2031-01-01T12:00:00Z",
-        "2032-01-01T12:00:00Z",
-        "2033-01-01T12:00:00Z",
-    ],
-    ["2031-01-01", "2032-01-01", "2033-01-01"],
-    [
-        r#"{"exercise":1}"#,
-        r#"{"exercise":2}"#,
-        r#"{"exercise":3}"#,
-    ],
-    ["192.0.2.1", "192.0.2.2", "192.0.2.3"],
-    ["192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24"],
-    ["2001:db8::1", "2001:db8::2", "2001:db8::3"],
-    ["0750", "0700", "0755"],
-    ["b25l", "dHdv", "c2l4"],
-    ["1.0.1", "1.0.2", "1.0.3"],
-    [
-        "00000000-0000-4000-8000-000000000001",
-        "00000000-0000-4000-8000-000000000002",
-        "00000000-0000-4000-8000-000000000003",
-    ],
-];
-
-/// For formats that an API may demand though the schema does not, by the last word of the name.
-const NAMED_FORMATS: [(&[&str], &str); 5] = [
-    (&["base64"], "ZXhlMDA{}"),
-    (&["email", "emails", "mail"], "exercise{}@example.com"),
-    (
-        &["url", "urls", "uri", "website", "homepage", "endpoint"],
-        "https://example.com/{}",
-    ),
-    (&["color", "colour"], "00aab{}"),
-    (&["host", "hostname", "domain"], "exercise{}.example.com"),
-];
+use tfsdk_model::names::{self, is_within};
+use tfsdk_model::questions::Propose;
+use tfsdk_model::samples::{self, VARIANTS, unused_names};
+use tfsdk_model::written::{as_expression, children, refers_to};
 
 /// What the author has said of the arguments, and what the harness has worked out.
 pub(super) struct Hints<'a> {
-    /// The values to use, by argument.
-    given: &'a Json,
-    /// Strings that match, by pattern.
-    matches: &'a Json,
-    skipped: Vec<&'a str>,
-    /// The addresses of the example's other objects.
-    references: Vec<&'a str>,
+    asked: &'a Propose,
     address: Address<'a>,
-    /// A name that nothing has.
-    unique: &'a str,
 }
 
 impl<'a> Hints<'a> {
-    pub(super) fn of(resource: &'a ObjectSchema, asked: &'a Json) -> Self {
+    pub(super) fn of(resource: &'a ObjectSchema, asked: &'a Propose) -> Self {
         Self {
+            asked,
             address: Address {
                 resource,
-                import_id: text_of(&asked["import_id"]),
-                state: &asked["state"],
+                import_id: &asked.import_id,
+                state: &asked.state,
             },
-            unique: text_of(&asked["unique"]),
-            given: &asked["given"],
-            matches: &asked["matches"],
-            skipped: texts_of(&asked["skipped"]),
-            references: texts_of(&asked["references"]),
         }
     }
 
     pub(super) fn is_given(&self, name: &str) -> bool {
-        self.given.get(name).is_some()
+        self.asked.given.contains_key(name)
     }
 
     pub(super) fn names_another(&self, attribute: &Attribute, name: &str) -> bool {
@@ -92,11 +37,14 @@ impl<'a> Hints<'a> {
     }
 
     pub(super) fn is_skipped(&self, name: &str) -> bool {
-        self.skipped.iter().any(|skipped| is_within(name, skipped))
+        self.asked
+            .skipped
+            .iter()
+            .any(|skipped| is_within(name, skipped))
     }
 
     pub(super) fn refers_to_others(&self, written: &Json) -> bool {
-        refers_to(&self.references, written)
+        refers_to(&self.asked.references, written)
     }
 
     /// Values for the argument `name`, best first, none of which means what `present` does.
@@ -108,12 +56,14 @@ impl<'a> Hints<'a> {
             .map(from_value)
             .unwrap_or_default();
         let present = if present.is_null() { &default } else { present };
-        let mut values = match self.given.get(name) {
-            Some(given) => children(given).into_iter().cloned().collect(),
+        let mut values = match self.asked.given.get(name) {
+            Some(given) => given.clone(),
             None => match self.address.what_is_named_by(attribute, name) {
                 Names::Another => Vec::new(),
                 Names::Itself if shape.is_primitive() => {
-                    let names = unused_names(text_of(present), self.unique).into_iter();
+                    let names =
+                        unused_names(present.as_str().unwrap_or_default(), &self.asked.unique)
+                            .into_iter();
                     names
                         .map(Json::from)
                         .filter(|it| is_valid(shape, it))
@@ -143,9 +93,7 @@ impl<'a> Hints<'a> {
         match &shape.kind {
             Kind::Bool => vec![true.into(), false.into()],
             Kind::Number => [choices(shape), numbers(shape, present)].concat(),
-            Kind::String | Kind::Dynamic => {
-                [choices(shape), self.texts(shape, name, present)].concat()
-            }
+            Kind::String | Kind::Dynamic => [choices(shape), texts(shape, name, present)].concat(),
             Kind::List(element) | Kind::Set(element) => self
                 .sequences(shape, element, name, present)
                 .into_iter()
@@ -178,37 +126,6 @@ impl<'a> Hints<'a> {
                 .filter_map(|variant| self.object(object, name, present, variant))
                 .collect(),
         }
-    }
-
-    fn texts(&self, shape: &Shape, name: &str, present: &Json) -> Vec<Json> {
-        let word = name.rsplit(['.', '_']).next().unwrap_or_default();
-        let numbered =
-            |form: &str| Vec::from_iter((1..=VARIANTS).map(|n| form.replace("{}", &n.to_string())));
-        let (named, others): (Vec<_>, Vec<_>) = NAMED_FORMATS
-            .into_iter()
-            .partition(|(words, _)| words.contains(&word));
-        let mut texts: Vec<_> = named.iter().flat_map(|(_, form)| numbered(form)).collect();
-        // A secret of the author's stays out of reports.
-        if let Some(present) = present.as_str().filter(|_| !shape.is_secret()) {
-            texts.extend(variations(present));
-        }
-        if shape.is_secret() {
-            texts.extend(numbered("Exercise-secret-{}"));
-        }
-        texts.extend(numbered(&format!("{word}{{}}")));
-        texts.extend(FORMATS.concat().into_iter().map(str::to_owned));
-        texts.extend(others.iter().flat_map(|(_, form)| numbered(form)));
-        for validator in &shape.validators {
-            if let Validator::Pattern(pattern, _) = validator {
-                texts.extend(
-                    texts_of(&self.matches[&**pattern])
-                        .into_iter()
-                        .map(str::to_owned),
-                );
-            }
-        }
-        texts.extend(["a", "b", "c"].map(|letter| letter.repeat(fewest(shape))));
-        texts.into_iter().map(Json::from).collect()
     }
 
     /// A first value has two elements, and not in order, so that an API which sorts them shows. A
@@ -264,7 +181,7 @@ impl<'a> Hints<'a> {
             .iter()
             .filter(|it| it.is_required() || tells_apart(it))
         {
-            let name = nested_name(outer, &attribute.name);
+            let name = names::nested(outer, &attribute.name);
             let known = &sibling[&*attribute.name];
             let is_fixed =
                 self.is_skipped(&name) || (self.refers_to_others(known) && !self.is_given(&name));
@@ -325,7 +242,7 @@ impl<'a> Hints<'a> {
     }
 
     fn companion(&self, attribute: &Attribute, outer: &str, in_example: &Json) -> Option<Json> {
-        let name = nested_name(outer, &attribute.name);
+        let name = names::nested(outer, &attribute.name);
         if !in_example.is_null() {
             return Some(in_example.clone());
         }
@@ -380,7 +297,17 @@ fn choices(shape: &Shape) -> Vec<Json> {
     lists.flatten().map(from_value).collect()
 }
 
-/// Never zero first, which many APIs take for "unset".
+fn texts(shape: &Shape, name: &str, present: &Json) -> Vec<Json> {
+    let mut texts = samples::texts(name, present.as_str(), shape.is_secret());
+    for validator in &shape.validators {
+        if let Validator::Pattern(pattern, _) = validator {
+            texts.extend(samples::matches(pattern));
+        }
+    }
+    texts.extend(["a", "b", "c"].map(|letter| letter.repeat(fewest(shape))));
+    texts.into_iter().map(Json::from).collect()
+}
+
 fn numbers(shape: &Shape, present: &Json) -> Vec<Json> {
     let bounds = shape
         .validators
@@ -389,26 +316,7 @@ fn numbers(shape: &Shape, present: &Json) -> Vec<Json> {
             Validator::Min(bound) | Validator::Max(bound) => Some(bound.to_f64()),
             _ => None,
         });
-    let starts = present.as_f64().into_iter().chain([1.0]).chain(bounds);
-    let near = starts
-        .flat_map(|start| [1.0, 2.0, 3.0, 0.0, -1.0, -2.0, 0.5, -0.5].map(|step| start + step));
-    let mut numbers: Vec<f64> = near.chain([10.0, 100.0, 1000.0, 1024.0]).collect();
-    numbers.sort_by_key(|number| *number == 0.0);
-    let exact = |number: f64| serde_json::from_str(&number.to_string()).ok();
-    numbers.into_iter().filter_map(exact).collect()
-}
-
-/// Texts in the same format, as far as that can be told. A name keeps its start, by which a sweeper
-/// knows it.
-fn variations(present: &str) -> Vec<String> {
-    let is_numeric = !present.contains(char::is_alphabetic);
-    let last_digit = present.chars().last().and_then(|it| it.to_digit(10));
-    let vary = |step: u32| match last_digit.filter(|_| is_numeric) {
-        Some(digit) => format!("{}{}", &present[..present.len() - 1], (digit + step) % 8),
-        None if present.contains('@') => format!("x{step}{present}"),
-        None => format!("{present}{}", step + 1),
-    };
-    (1..=3).map(vary).collect()
+    samples::numbers(present.as_f64(), bounds)
 }
 
 /// The values of a map. Its first key stays, and its last gives way to a new one.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::debugging::Debugging;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, assert_lacks};

@@ -4,7 +4,7 @@ use super::go;
 use crate::{FIXTURE, resource};
 use serde_json::{Value, json};
 use std::path::PathBuf;
-use tfsdk::test::{Change, Outcome, Workspace};
+use tfsdk_test::{Change, Outcome, Workspace};
 use tfsdk_tests::host::{Host, read, state};
 use tfsdk_tests::{assert_contains, run_under};
 

@@ -5,7 +5,7 @@ use crate::{resource, take_calls};
 use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, state};
 use tfsdk_tests::{assert_contains, run_under};
 

@@ -12,7 +12,7 @@ use crate::{FIXTURE, fixture};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::{Host, tool};
 
 fn go(name: &str) -> PathBuf {

@@ -5,7 +5,7 @@ use crate::{finish, fixture, succeed};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::{assert_contains, signal};
 

@@ -3,8 +3,8 @@
 use super::{TOKEN, builder, client, context, failure, fine, notes, send, workspace};
 use crate::resource;
 use serde_json::json;
-use tfsdk::test::block_on;
 use tfsdk_rest::{Client, Method};
+use tfsdk_test::block_on;
 use tfsdk_tests::host::{Host, read};
 use tfsdk_tests::mock::{Answer, Mock};
 use tfsdk_tests::{assert_contains, assert_lacks};

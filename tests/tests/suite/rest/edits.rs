@@ -3,7 +3,7 @@
 use super::store::{Store, import, stored};
 use crate::resource;
 use serde_json::{Value as Json, json};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::mock::Answer;
 use tfsdk_tests::{assert_contains, assert_lacks};
 

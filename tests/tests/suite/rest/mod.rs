@@ -14,8 +14,8 @@ mod store;
 use crate::fixture;
 use serde_json::json;
 use tfsdk::prelude::*;
-use tfsdk::test::{TestContext, Workspace, block_on};
 use tfsdk_rest::{Client, ClientBuilder, Method, Reply};
+use tfsdk_test::{TestContext, Workspace, block_on};
 use tfsdk_tests::host::Host;
 use tfsdk_tests::mock::{Answer, Asked, Mock};
 

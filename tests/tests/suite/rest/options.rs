@@ -3,7 +3,7 @@
 use super::{not_found, notes, workspace};
 use crate::resource;
 use serde_json::{Value as Json, json};
-use tfsdk::test::Change;
+use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, state};
 use tfsdk_tests::mock::{Answer, Mock};
 use tfsdk_tests::run_under;

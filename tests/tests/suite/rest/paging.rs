@@ -1,7 +1,7 @@
 use super::{client, context};
 use serde_json::{Value as Json, json};
-use tfsdk::test::block_on;
 use tfsdk_rest::{Method, Paging};
+use tfsdk_test::block_on;
 use tfsdk_tests::assert_contains;
 use tfsdk_tests::mock::{Answer, Mock};
 

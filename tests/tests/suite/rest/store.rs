@@ -4,7 +4,7 @@ use super::not_found;
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
-use tfsdk::test::Workspace;
+use tfsdk_test::Workspace;
 use tfsdk_tests::host::{Host, state};
 use tfsdk_tests::mock::{Answer, Asked, Mock};
 
