@@ -1,6 +1,5 @@
 //! Users, and the organizations and teams that they are in.
 
-use crate::Gitea;
 use std::collections::BTreeMap;
 use tfsdk::prelude::*;
 

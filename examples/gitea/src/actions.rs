@@ -1,6 +1,5 @@
 //! What a repository's workflows are given.
 
-use crate::Gitea;
 use tfsdk::prelude::*;
 
 /// Gitea would store any other name in capitals.

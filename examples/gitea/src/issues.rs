@@ -1,6 +1,5 @@
 //! What a repository's issues are sorted by.
 
-use crate::Gitea;
 use tfsdk::prelude::*;
 use tfsdk_rest::Json;
 

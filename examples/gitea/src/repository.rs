@@ -1,4 +1,3 @@
-use crate::Gitea;
 use tfsdk::prelude::*;
 
 /// A Git repository. **Destroying it deletes its history, issues and pull requests.**

@@ -1,4 +1,3 @@
-use crate::Gitea;
 use tfsdk::prelude::*;
 use tfsdk_rest::Json;
 
