@@ -177,11 +177,7 @@ fn correct_presence(field: &mut Field, entry: &Entry) -> Result<()> {
             .filter(|_| field.presence == Presence::Required);
     }
     match entry.get("default") {
-        Some(given) if given.is_off() && field.ty != Type::Bool => {
-            if field.tf.default.is_some() {
-                field.set_presence(Presence::OptionalComputed);
-            }
-        }
+        Some(given) if given.is_off() && field.ty != Type::Bool => drop_default(field),
         Some(given) if entry.get("presence").is_some() => {
             return Err(given
                 .mistake("a `default` makes the argument optional by itself; remove `presence`"));
@@ -274,5 +270,12 @@ fn as_configured(ty: &Type, value: &Json) -> Json {
         value.to_string().into()
     } else {
         value.clone()
+    }
+}
+
+/// The server then fills the argument in.
+fn drop_default(field: &mut Field) {
+    if field.tf.default.is_some() {
+        field.set_presence(Presence::OptionalComputed);
     }
 }

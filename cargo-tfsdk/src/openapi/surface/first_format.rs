@@ -1,7 +1,7 @@
 //! Reads format 1 of the record into the model.
 
 use serde::Deserialize;
-use serde_json::{Number, Value as Json};
+use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use tfsdk_model::{Bounds, Field, Identity, Kind, Object, Presence, Provider, Resource, Type};
 
@@ -110,12 +110,7 @@ fn type_of(name: &str, object: &dyn Fn() -> Type) -> Type {
 
 impl Part {
     fn field(&self, name: &str, ty: Type) -> Field {
-        let limit = |name: String| {
-            self.limits
-                .get(&name)
-                .and_then(Json::as_number)
-                .map(Number::clone)
-        };
+        let limit = |name: String| self.limits.get(&name).and_then(Json::as_number).cloned();
         let bounds = |of: &str| Bounds {
             min: limit(format!("{of}.min")),
             max: limit(format!("{of}.max")),
