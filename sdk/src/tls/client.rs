@@ -3,7 +3,6 @@
 use super::pinned::Pinned;
 use super::{HTTP_2, SUBJECT, cryptography, self_signed};
 use crate::Result;
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use std::sync::Arc;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsConnector;
@@ -15,11 +14,8 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName,
 use tokio_rustls::rustls::server::danger::ClientCertVerifier;
 use tokio_rustls::rustls::{ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
 
-/// What fills the 64 columns of a line of PEM.
-const PEM_LINE_BYTES: usize = 48;
-
 pub(crate) struct ClientIdentity {
-    certificate: CertificateDer<'static>,
+    certificate: rcgen::Certificate,
     key: PrivateKeyDer<'static>,
 }
 
@@ -31,12 +27,7 @@ impl ClientIdentity {
 
     /// For `PLUGIN_CLIENT_CERT`.
     pub(crate) fn pem(&self) -> String {
-        let mut pem = "-----BEGIN CERTIFICATE-----\n".to_owned();
-        for line in self.certificate.chunks(PEM_LINE_BYTES) {
-            BASE64_STANDARD.encode_string(line, &mut pem);
-            pem.push('\n');
-        }
-        pem + "-----END CERTIFICATE-----\n"
+        self.certificate.pem()
     }
 
     /// Fails unless the other end holds the key of `server_certificate`.
@@ -51,7 +42,7 @@ impl ClientIdentity {
             .with_safe_default_protocol_versions()?
             .dangerous()
             .with_custom_certificate_verifier(Arc::new(server))
-            .with_client_auth_cert(vec![self.certificate], self.key)?;
+            .with_client_auth_cert(vec![self.certificate.into()], self.key)?;
         config.alpn_protocols = vec![HTTP_2.to_vec()];
         let connector = TlsConnector::from(Arc::new(config));
         Ok(connector.connect(SUBJECT.try_into()?, socket).await?)

@@ -21,6 +21,7 @@ impl Identity {
         let pinned = CertificateDer::from_pem_slice(host_pem.as_bytes())
             .map_err(|error| format!("PLUGIN_CLIENT_CERT is not a PEM certificate: {error}"))?;
         let (certificate, key) = self_signed()?;
+        let certificate = CertificateDer::from(certificate);
         let provider = cryptography();
         let host = Pinned::new(pinned, &provider);
         let mut config = ServerConfig::builder_with_provider(Arc::new(provider))
