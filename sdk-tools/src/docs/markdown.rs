@@ -1,12 +1,7 @@
 //! Puts authors' text into a page without letting it break the page.
 
-use regex_lite::Regex;
-use std::iter;
-use std::sync::LazyLock;
-
-fn ticks_at(text: &str) -> usize {
-    text.len() - text.trim_start_matches('`').len()
-}
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
+use std::ops::Range;
 
 fn longest_ticks(text: &str) -> usize {
     text.split(|letter| letter != '`')
@@ -39,218 +34,209 @@ pub(super) fn yaml_string(text: &str) -> String {
 /// The deepest heading that Markdown has.
 const MAX_LEVEL: usize = 6;
 
-enum Block<'a> {
-    Heading(Heading<'a>),
-    Paragraph(Vec<&'a str>),
-    /// Code, or a blank line.
-    Verbatim(String),
-}
-
-struct Heading<'a> {
-    level: usize,
-    text: &'a str,
-}
+/// A part of the text, and what takes its place.
+type Edit = (Range<usize>, String);
 
 /// Keeps Markdown's emphasis, links, lists and code. HTML and rules become plain text, and an open
 /// code block is closed. Headings move together, until the highest is just below `parent_level`.
 pub(super) fn prose(text: &str, parent_level: usize) -> String {
-    let blocks = blocks(text);
-    let levels = blocks.iter().filter_map(|block| match block {
-        Block::Heading(heading) => Some(heading.level),
-        _ => None,
-    });
-    let highest = levels.min().unwrap_or_default();
-    let write = |block: Block<'_>| match block {
-        Block::Heading(Heading { level, text }) => {
-            let level = (parent_level + 1 + level - highest).min(MAX_LEVEL);
-            format!("{} {}", "#".repeat(level), without_html(text))
-        }
-        Block::Paragraph(lines) => {
-            let lines: Vec<_> = lines.into_iter().map(without_structure).collect();
-            without_scripts(&without_html(&lines.join("\n")))
-        }
-        Block::Verbatim(text) => text,
-    };
-    blocks.into_iter().map(write).collect::<Vec<_>>().join("\n")
+    let text = without_html(text.trim_end());
+    let text = edited(&text, nested_headings(&text, parent_level));
+    match open_fence(&text) {
+        Some(fence) => format!("{text}\n{fence}"),
+        None => text,
+    }
 }
 
-/// The first paragraph.
+/// The first paragraph, or list.
 pub(super) fn summary(text: &str) -> String {
-    let first = blocks(text).into_iter().find_map(|block| match block {
-        Block::Paragraph(lines) => Some(lines.join("\n")),
-        _ => None,
-    });
-    first.unwrap_or_default()
+    let is_text = |event: &Event<'_>| {
+        matches!(
+            event,
+            Event::Start(Tag::Paragraph | Tag::List(_) | Tag::HtmlBlock)
+        )
+    };
+    let first = events(text).find(|(event, _)| is_text(event));
+    first
+        .map_or("", |(_, range)| text[range].trim_end())
+        .to_owned()
 }
 
 /// Without the marks of headings, links, code and emphasis.
 pub(super) fn plain(text: &str) -> String {
-    static LINK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\[([^\]]*)\]\([^)]*\)").expect("the pattern is valid"));
-    static MARKED: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?m)^#+ |^```.*\n?|`([^`]+)`|\*\*?(\w[^*\n]*)\*\*?|\\([[:punct:]])";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
-    let unlinked = LINK.replace_all(text, "$1");
-    MARKED.replace_all(&unlinked, "$1$2$3").replace("&lt;", "<")
-}
-
-fn blocks(text: &str) -> Vec<Block<'_>> {
-    let mut blocks = Vec::new();
-    let mut lines = text.lines().peekable();
-    while let Some(line) = lines.next() {
-        blocks.push(if let Some(opening) = fence(line) {
-            Block::Verbatim(format!(
-                "{line}\n{}",
-                rest_of_code_block(opening, &mut lines)
-            ))
-        } else if let Some(heading) = heading(line) {
-            Block::Heading(heading)
-        } else if !is_paragraph_line(line) {
-            Block::Verbatim(line.to_owned())
-        } else if let Some(heading) = lines.peek().and_then(|next| underlined(line, next)) {
-            lines.next();
-            Block::Heading(heading)
-        } else {
-            let mut paragraph = vec![line];
-            paragraph.extend(iter::from_fn(|| lines.next_if(|it| is_paragraph_line(it))));
-            Block::Paragraph(paragraph)
-        });
-    }
-    blocks
-}
-
-/// `## Text`
-fn heading(line: &str) -> Option<Heading<'_>> {
-    let marked = line.trim_start();
-    let text = marked.trim_start_matches('#');
-    let level = marked.len() - text.len();
-    let is_heading = line.len() - marked.len() < 4
-        && (1..=MAX_LEVEL).contains(&level)
-        && text.starts_with([' ', '\t']);
-    is_heading.then(|| Heading {
-        level,
-        text: text.trim(),
-    })
-}
-
-/// Text with `===` or `---` below it.
-fn underlined<'a>(line: &'a str, next: &str) -> Option<Heading<'a>> {
-    let is_all = |mark| next.trim().len() > 1 && next.trim().chars().all(|it| it == mark);
-    let level = ['=', '-'].into_iter().position(is_all)? + 1;
-    let is_text = !line.starts_with([' ', '-', '*', '>', '|', '=']);
-    is_text.then(|| Heading {
-        level,
-        text: line.trim(),
-    })
-}
-
-/// The backticks or tildes with which this line opens or closes a code block.
-fn fence(line: &str) -> Option<&str> {
-    let indent = line.len() - line.trim_start().len();
-    let text = line.trim();
-    let mark = text.chars().next().filter(|mark| "`~".contains(*mark))?;
-    let info = text.trim_start_matches(mark);
-    let fence = &text[..text.len() - info.len()];
-    (indent < 4 && fence.len() >= 3 && !info.contains('`')).then_some(fence)
-}
-
-/// Up to the closing fence, which is added if it is missing.
-fn rest_of_code_block<'a>(opening: &'a str, lines: impl Iterator<Item = &'a str>) -> String {
-    let mut code = String::new();
-    for line in lines {
-        code += line;
-        if fence(line).is_some_and(|fence| fence == line.trim() && fence.starts_with(opening)) {
-            return code;
+    let mut plain = String::new();
+    for (event, _) in events(text) {
+        match event {
+            Event::Text(it) | Event::Code(it) | Event::Html(it) | Event::InlineHtml(it) => {
+                plain += &it
+            }
+            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Item) => plain += "\n",
+            Event::End(TagEnd::Paragraph | TagEnd::Heading(_)) => plain += "\n\n",
+            _ => {}
         }
-        code.push('\n');
     }
-    code + opening
+    plain.trim_end().to_owned()
 }
 
-fn is_paragraph_line(line: &str) -> bool {
-    !line.trim().is_empty() && fence(line).is_none() && heading(line).is_none()
-}
-
-/// Escapes a rule, or what a lenient renderer would take for a heading.
-fn without_structure(line: &str) -> String {
-    let text = line.trim();
-    let is_rule = text.chars().all(|mark| "-=*_ ".contains(mark));
-    if is_rule || text.starts_with('#') {
-        format!("\\{text}")
-    } else {
-        line.to_owned()
-    }
-}
-
-pub(super) fn without_html(paragraph: &str) -> String {
-    let mut safe = String::new();
-    let mut rest = paragraph;
-    while let Some(start) = rest.find(['<', '`', '\\']) {
-        safe += &rest[..start];
-        rest = &rest[start..];
-        let taken = match rest.as_bytes()[0] {
-            b'<' => copy_angle_bracket(rest, &mut safe),
-            b'`' => copy_code_span(rest, &mut safe),
-            _ => copy_escape(rest, &mut safe),
-        };
-        rest = &rest[taken..];
-    }
-    safe + rest
-}
-
-/// A link that would run code becomes text.
-fn without_scripts(paragraph: &str) -> String {
-    static LINK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\]([(:]\s*(?:javascript|vbscript|data):)").expect("the pattern is valid")
-    });
-    LINK.replace_all(paragraph, r"]\$1").into_owned()
-}
-
-/// Like the two below, this returns how many bytes of `text` it has dealt with.
-fn copy_angle_bracket(text: &str, safe: &mut String) -> usize {
-    let Some(link) = autolink(text) else {
-        safe.push_str("&lt;");
-        return 1;
-    };
-    safe.push_str(link);
-    link.len()
-}
-
-fn copy_code_span(text: &str, safe: &mut String) -> usize {
-    let ticks = ticks_at(text);
-    let Some(length) = span_length(text, ticks) else {
-        safe.push_str(&r"\`".repeat(ticks));
-        return ticks;
-    };
-    // On one line, so that nothing inside can start a block and end the span early.
-    safe.push_str(&text[..length].replace('\n', " "));
-    length
-}
-
-fn copy_escape(text: &str, safe: &mut String) -> usize {
-    let escapes_next = text.as_bytes().get(1).is_some_and(u8::is_ascii_punctuation);
-    let length = if escapes_next { 2 } else { 1 };
-    safe.push_str(&text[..length]);
-    length
-}
-
-fn autolink(text: &str) -> Option<&str> {
-    let link = &text[..=text.find('>')?];
-    let is_web = link.starts_with("<https://") || link.starts_with("<http://");
-    (is_web && !link[1..].contains(|letter: char| letter.is_whitespace() || letter == '<'))
-        .then_some(link)
-}
-
-/// The length of the code span that starts `text` with this many backticks, if it is closed.
-fn span_length(text: &str, ticks: usize) -> Option<usize> {
-    let mut end = ticks;
+/// Also without rules, and without links that would run code.
+pub(super) fn without_html(text: &str) -> String {
+    let mut text = text.to_owned();
+    // An escape changes how the rest is read, which can bring more to light.
     loop {
-        end += text[end..].find('`')?;
-        let run = ticks_at(&text[end..]);
-        end += run;
-        if run == ticks {
-            return Some(end);
+        let escapes = escapes(&text);
+        if escapes.is_empty() {
+            return text;
+        }
+        text = edited(&text, escapes);
+    }
+}
+
+fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    Parser::new(text).into_offset_iter()
+}
+
+fn edited(text: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|(range, _)| range.start);
+    edits.dedup();
+    let mut text = text.to_owned();
+    for (range, replacement) in edits.into_iter().rev() {
+        text.replace_range(range, &replacement);
+    }
+    text
+}
+
+fn escapes(text: &str) -> Vec<Edit> {
+    let mut escapes = script_definitions(text);
+    let mut is_in_code = false;
+    for (event, range) in events(text) {
+        let source = &text[range.clone()];
+        let offset = match event {
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                is_in_code = !is_in_code;
+                None
+            }
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => source.find('<'),
+            Event::Start(Tag::Link {
+                link_type: LinkType::Autolink,
+                dest_url,
+                ..
+            }) => (!dest_url.starts_with("http")).then_some(0),
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. })
+                if is_script(&dest_url) =>
+            {
+                source.rfind("](").map(|it| it + 1)
+            }
+            Event::Rule => source.find(['-', '*', '_']),
+            Event::Text(_) if !is_in_code => range.clone().position(|at| is_stray_mark(text, at)),
+            _ => None,
+        };
+        escapes.extend(offset.map(|it| escape(text, range.start + it)));
+    }
+    escapes
+}
+
+fn escape(text: &str, at: usize) -> Edit {
+    match text.as_bytes()[at] {
+        b'<' => (at..at + 1, "&lt;".to_owned()),
+        _ => (at..at, "\\".to_owned()),
+    }
+}
+
+/// What is text here, but not to a lenient renderer, or once more text follows it.
+fn is_stray_mark(text: &str, at: usize) -> bool {
+    let (before, after) = text.as_bytes().split_at(at);
+    match after[0] {
+        b'<' | b'`' => before.last() != Some(&b'\\'),
+        b'#' => matches!(before.last(), None | Some(b'\n')),
+        _ => false,
+    }
+}
+
+fn is_script(address: &str) -> bool {
+    let address = address
+        .replace(char::is_whitespace, "")
+        .to_ascii_lowercase();
+    ["javascript:", "vbscript:", "data:"]
+        .iter()
+        .any(|it| address.starts_with(it))
+}
+
+/// Of links that are written as `[name]: address`.
+fn script_definitions(text: &str) -> Vec<Edit> {
+    let parser = Parser::new(text);
+    let scripts = parser
+        .reference_definitions()
+        .iter()
+        .filter(|(_, it)| is_script(&it.dest));
+    scripts.map(|(_, it)| escape(text, it.span.start)).collect()
+}
+
+fn nested_headings(text: &str, parent_level: usize) -> Vec<Edit> {
+    let headings = Vec::from_iter(events(text).filter_map(|(event, range)| match event {
+        Event::Start(Tag::Heading { level, .. }) => Some((level as usize, range)),
+        _ => None,
+    }));
+    let highest = headings
+        .iter()
+        .map(|(level, _)| *level)
+        .min()
+        .unwrap_or_default();
+    let nested = |(level, range): (usize, Range<usize>)| {
+        let source = text[range.clone()].trim_end();
+        let level = (parent_level + 1 + level - highest).min(MAX_LEVEL);
+        let heading = format!("{} {}", "#".repeat(level), title(source));
+        (range.start..range.start + source.len(), heading)
+    };
+    headings.into_iter().map(nested).collect()
+}
+
+/// Of a heading that has marks before it, or a line below it.
+fn title(heading: &str) -> String {
+    match heading.rsplit_once('\n') {
+        Some((title, _underline)) => title.replace('\n', " "),
+        None => heading.trim_start_matches(['#', ' ', '\t']).to_owned(),
+    }
+}
+
+/// The marks that opened a code block, if it would take in whatever follows the text.
+fn open_fence(text: &str) -> Option<String> {
+    let continued = format!("{text}\n\nmore");
+    let (_, block) = events(&continued).find(|(event, range)| {
+        matches!(
+            event,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
+        ) && range.end == continued.len()
+    })?;
+    let opening = continued[block].trim_start();
+    let marks = opening.chars().take_while(|it| opening.starts_with(*it));
+    Some(marks.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_cannot_break_its_page() {
+        for (text, expected) in [
+            (
+                "<div>\n<b>x</b> `<i>`\n</div>",
+                "&lt;div>\n&lt;b>x&lt;/b> `<i>`\n&lt;/div>",
+            ),
+            (
+                "a < b, \\< c, <https://a.test>",
+                "a &lt; b, \\< c, <https://a.test>",
+            ),
+            (
+                "[a](java&#115;cript:x) <javascript:x>",
+                "[a]\\(java&#115;cript:x) &lt;javascript:x>",
+            ),
+            ("[a]\n\n[a]: data:x", "[a]\n\n\\[a]: data:x"),
+            ("a ``b\n\n***", "a \\`\\`b\n\n\\***"),
+            ("~~~~sh\n<a>", "~~~~sh\n<a>\n~~~~"),
+            ("Title\n---\n\n### Part", "## Title\n\n### Part"),
+        ] {
+            assert_eq!(prose(text, 1), expected);
         }
     }
 }
