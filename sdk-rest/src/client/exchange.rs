@@ -249,18 +249,20 @@ impl Request {
     ) -> Result<Result<Reply, NoReply>> {
         let shared = &self.client.0;
         let request = self.to_http(credentials)?;
-        #[cfg(feature = "record")]
-        let request = match self.purpose {
-            Purpose::Api => crate::record::divert(request, &shared.auth.secrets, cx.secrets())?,
-            Purpose::Login => request,
-        };
         cx.interruptible(self.client.wait_for_turn()).await?;
         let started = Instant::now();
-        let sent = shared.transport.send(request);
+        let sent = async {
+            #[cfg(feature = "record")]
+            if matches!(self.purpose, Purpose::Api) {
+                let (transport, credentials) = (&*shared.transport, &shared.auth.secrets);
+                return crate::record::tapped(transport, request, credentials, cx.secrets()).await;
+            }
+            Result::<_>::Ok(shared.transport.send(request).await)
+        };
         let outcome = if self.method.is_safe() {
-            cx.interruptible(sent).await?
+            cx.interruptible(sent).await??
         } else {
-            sent.await
+            sent.await?
         };
         tracing::debug!(
             method = self.method.as_str(),

@@ -62,3 +62,26 @@ fn a_recording_lacks_the_secrets_that_the_api_issued() {
         assert_lacks(std::fs::read_to_string(&file).unwrap(), "issu");
     }
 }
+
+fn of_format_1(name: &str) -> Recorder {
+    let release = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("release");
+    Recorder::replay(release.join(format!("recording-1-{name}.yaml")))
+}
+
+#[test]
+fn recordings_of_format_1_replay() {
+    let api = notes();
+    edit_a_note(of_format_1("note"), &api.url, TOKEN);
+
+    let recorder = of_format_1("wikis");
+    let (name, value) = recorder.variable();
+    let mut tf = workspace(Host::TERRAFORM, &api.url);
+    tf.env(name, value).env("FX_TOKEN", TOKEN);
+    for text in ["first", "second"] {
+        let wikis = format!("count = 2\nname = \"w${{count.index}}\"\ntext = \"{text}\"");
+        tf.apply(&resource("fx_wiki", &wikis))
+            .assert_value("fx_wiki.it[1]", "text", text);
+    }
+    tf.destroy();
+    assert_eq!(api.asked().len(), 0);
+}

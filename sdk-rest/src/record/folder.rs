@@ -1,0 +1,106 @@
+//! The files through which a recorder and its providers talk.
+
+use super::recording::{Exchange, Recording};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use tfsdk::{Result, Secrets};
+
+/// Names the folder.
+pub(super) const VARIABLE: &str = "TFSDK_REST_RECORDER";
+const ORIGIN: &str = "origin";
+const SECRETS: &str = "secrets";
+const RECORDING: &str = "recording";
+const EXCHANGES: &str = "exchanges";
+
+/// Who has had a secret first. One that the test has made up must be in the replies that repeat it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Source {
+    Api,
+    Test,
+}
+
+#[derive(Clone)]
+pub(super) struct Folder(pub(super) PathBuf);
+
+impl Folder {
+    pub(super) fn of_this_process() -> Option<Self> {
+        std::env::var_os(VARIABLE).map(|it| Self(it.into()))
+    }
+
+    pub(super) fn forward_to(&self, origin: &str) -> Result<()> {
+        Ok(fs::write(self.0.join(ORIGIN), origin)?)
+    }
+
+    pub(super) fn origin(&self) -> Result<String> {
+        Ok(fs::read_to_string(self.0.join(ORIGIN))?)
+    }
+
+    pub(super) fn replay(&self, recording: &Recording) -> Result<()> {
+        self.append(RECORDING, recording)
+    }
+
+    pub(super) fn is_replaying(&self) -> bool {
+        self.0.join(RECORDING).exists()
+    }
+
+    pub(super) fn recording(&self) -> Result<Option<Recording>> {
+        Ok(self.lines(RECORDING)?.pop())
+    }
+
+    pub(super) fn note_exchange(&self, exchange: &Exchange) -> Result<()> {
+        self.append(EXCHANGES, exchange)
+    }
+
+    /// Those that have been recorded, or replayed, so far.
+    pub(super) fn exchanges(&self) -> Result<Vec<Exchange>> {
+        self.lines(EXCHANGES)
+    }
+
+    pub(super) fn note_secret(&self, secret: &str, source: Source) -> Result<()> {
+        self.append(SECRETS, &(secret, source))
+    }
+
+    pub(super) fn hidden_secrets(&self) -> Result<Secrets> {
+        let noted = self.lines::<(String, Source)>(SECRETS)?;
+        let mut first_sources = BTreeMap::from_iter(noted.into_iter().rev());
+        first_sources.retain(|_, source| *source == Source::Api);
+        let secrets = Secrets::default();
+        secrets.learn(first_sources.keys());
+        Ok(secrets)
+    }
+
+    /// How often this has been called for the key, from 1.
+    pub(super) fn count(&self, key: &str) -> Result<u64> {
+        let mut tally = self.open(key)?;
+        tally.write_all(b".")?;
+        Ok(tally.stream_position()?)
+    }
+
+    fn append(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let line = serde_json::to_string(value)? + "\n";
+        Ok(self.open(name)?.write_all(line.as_bytes())?)
+    }
+
+    fn lines<T: DeserializeOwned>(&self, name: &str) -> Result<Vec<T>> {
+        let text = std::io::read_to_string(self.open(name)?)?;
+        Ok(text
+            .lines()
+            .map(serde_json::from_str)
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// Locked, since calls run side by side.
+    fn open(&self, name: &str) -> std::io::Result<File> {
+        let file = File::options()
+            .create(true)
+            .read(true)
+            .append(true)
+            .open(self.0.join(name))?;
+        file.lock()?;
+        Ok(file)
+    }
+}

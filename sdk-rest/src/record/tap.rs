@@ -1,0 +1,88 @@
+//! The provider's side: each request is noted with its reply, or answered from the recording.
+
+use super::folder::{Folder, Source};
+use super::recording::{Asked, Exchange, MASK, Reply};
+use crate::{NoReply, Transport};
+use sha2::{Digest, Sha256};
+use tfsdk::{Result, Secrets};
+
+type Request = http::Request<Vec<u8>>;
+type Outcome = Result<http::Response<Vec<u8>>, NoReply>;
+
+pub(crate) fn is_replaying() -> bool {
+    Folder::of_this_process().is_some_and(|it| it.is_replaying())
+}
+
+/// Sends the request by way of the recorder, if there is one.
+pub(crate) async fn tapped(
+    transport: &dyn Transport,
+    mut request: Request,
+    credentials: &Secrets,
+    of_call: &Secrets,
+) -> Result<Outcome> {
+    let Some(folder) = Folder::of_this_process() else {
+        return Ok(transport.send(request).await);
+    };
+    note_secrets(&folder, credentials, of_call)?;
+    let asked = identify(&folder, &request)?;
+    if folder.is_replaying() {
+        return Ok(Ok(replayed(&folder, &asked)?.into_http()?));
+    }
+    let target = request.uri().path_and_query().map_or("/", |it| it.as_str());
+    *request.uri_mut() = (folder.origin()? + target).parse()?;
+    let outcome = transport.send(request).await;
+    if let Ok(response) = &outcome {
+        let reply = Reply::of(response);
+        folder.note_exchange(&Exchange {
+            request: asked,
+            reply,
+        })?;
+    }
+    Ok(outcome)
+}
+
+fn replayed(folder: &Folder, asked: &Asked) -> Result<Reply> {
+    let replayed = folder.exchanges()?;
+    let found = folder
+        .recording()?
+        .and_then(|it| it.answer(asked, &replayed));
+    let Asked { method, path, .. } = asked;
+    let exchange = found.ok_or_else(|| {
+        format!("the recording lacks this {method} {path}; if it is meant, record again with TFSDK_RECORD=1")
+    })?;
+    folder.note_exchange(&exchange)?;
+    Ok(exchange.reply)
+}
+
+fn note_secrets(folder: &Folder, credentials: &Secrets, of_call: &Secrets) -> Result<()> {
+    for secret in credentials.known() {
+        folder.note_secret(&secret, Source::Api)?;
+    }
+    for secret in of_call.known() {
+        folder.note_secret(&secret, Source::Test)?;
+    }
+    // What the call learns after a request, the API has told it.
+    let folder = folder.clone();
+    of_call.watch(move |secret| {
+        folder
+            .note_secret(secret, Source::Api)
+            .expect(super::UNWRITABLE)
+    });
+    Ok(())
+}
+
+/// In a replay a request has masks for the API's secrets, so it has them here too.
+fn identify(folder: &Folder, request: &Request) -> Result<Asked> {
+    let (method, path) = (request.method(), request.uri().path());
+    let query = request.uri().query().unwrap_or_default();
+    let body = String::from_utf8_lossy(request.body());
+    let text = format!("{method} {path}?{query}\n{body}");
+    let digest = Sha256::digest(folder.hidden_secrets()?.replace_in(&text, MASK));
+    let digest = hex::encode(&digest[..8]);
+    Ok(Asked {
+        method: method.to_string(),
+        path: path.to_owned(),
+        count: folder.count(&digest)?,
+        digest,
+    })
+}
