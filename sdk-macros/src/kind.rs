@@ -1,6 +1,7 @@
 //! The derives on structs: an `Object` impl, and the impl that names the kind.
 
 use crate::errors::Errors;
+use crate::extension::Extension;
 use crate::names::{self, Separators};
 use crate::object::Object;
 use crate::options::Options;
@@ -60,14 +61,6 @@ impl Kind {
             _ => r#""acme_thing""#,
         }
     }
-}
-
-/// What another attribute, such as `#[rest(…)]`, adds to a derive.
-#[derive(Default)]
-pub(crate) struct Extension {
-    /// In the impl of the kind's trait.
-    pub(crate) items: TokenStream,
-    pub(crate) impls: TokenStream,
 }
 
 /// `#[resource(…)]`, or its like.

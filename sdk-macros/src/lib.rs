@@ -7,6 +7,7 @@
 mod builder;
 mod docs;
 mod errors;
+mod extension;
 mod field;
 mod field_type;
 mod function;
@@ -19,6 +20,8 @@ mod provider;
 mod resource;
 #[cfg(feature = "rest")]
 mod rest;
+#[cfg(feature = "rest")]
+mod rest_options;
 mod timeouts;
 mod validators;
 

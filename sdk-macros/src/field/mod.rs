@@ -27,7 +27,7 @@ pub(crate) struct Field<'a> {
     pub(crate) doc: Option<Doc>,
     pub(crate) options: FieldOptions,
     #[cfg(feature = "rest")]
-    pub(crate) rest: crate::rest::RestField,
+    pub(crate) rest: crate::rest_options::RestField,
 }
 
 /// The kind of item that a field is declared in.
@@ -99,7 +99,7 @@ impl<'a> Field<'a> {
             doc: Doc::parse(declared.attributes),
             options,
             #[cfg(feature = "rest")]
-            rest: crate::rest::RestField::parse(declared.attributes, errors),
+            rest: crate::rest_options::RestField::parse(declared.attributes, errors),
         }
     }
 

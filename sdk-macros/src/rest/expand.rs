@@ -1,9 +1,8 @@
 //! The impls of a resource of a JSON API.
 
-use super::written::Written;
-use super::{optional, support};
-use crate::kind::Extension;
+use crate::extension::Extension;
 use crate::resource::ResourceOptions;
+use crate::rest_options::{Written, optional, support};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Expr;

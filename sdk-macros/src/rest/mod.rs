@@ -2,23 +2,19 @@
 //! `tfsdk-rest` has all the logic.
 
 mod expand;
-mod field;
-mod written;
-
-pub(crate) use field::RestField;
 
 use crate::errors::Errors;
+use crate::extension::Extension;
 use crate::field::Field;
-use crate::kind::Extension;
 use crate::names;
 use crate::object::Object;
 use crate::options::Options;
 use crate::resource::ResourceOptions;
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use crate::rest_options::{Written, support};
+use proc_macro2::Ident;
+use quote::quote;
 use syn::{Attribute, Path};
 use tfsdk_model::rest::{Rest, Use};
-use written::Written;
 
 fn find(attributes: &[Attribute], errors: &Errors) -> Option<(Path, Written)> {
     let attribute = attributes.iter().find(|it| it.path().is_ident("rest"))?;
@@ -141,16 +137,5 @@ fn mark(field: &mut Field<'_>, rest: &Rest) {
     ];
     for (_, name, flag) in flags.into_iter().filter(|(applies, ..)| *applies) {
         flag.get_or_insert(Ident::new(name, field.ident.span()));
-    }
-}
-
-fn support() -> TokenStream {
-    quote!(::tfsdk_rest::__private)
-}
-
-fn optional(value: Option<impl ToTokens>) -> TokenStream {
-    match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
-        None => quote!(::core::option::Option::None),
     }
 }

@@ -14,8 +14,8 @@ use tfsdk_model::options::{self, Mistake, Options};
 /// Their values are the author's code, which the model cannot hold.
 const EXPRESSIONS: [&str; 2] = ["provider", "paging"];
 
-pub(super) struct Written {
-    pub(super) options: Json,
+pub(crate) struct Written {
+    pub(crate) options: Json,
     /// By a name such as `create.path`.
     given: BTreeMap<String, Given>,
 }
@@ -26,7 +26,7 @@ struct Given {
 }
 
 impl Written {
-    pub(super) fn of(entries: Vec<Entry>, errors: &Errors) -> Self {
+    pub(crate) fn of(entries: Vec<Entry>, errors: &Errors) -> Self {
         let mut written = Self {
             options: Json::Null,
             given: BTreeMap::new(),
@@ -36,13 +36,13 @@ impl Written {
     }
 
     /// The options, with each mistake reported.
-    pub(super) fn read<T: Options>(&self, errors: &Errors) -> T {
+    pub(crate) fn read<T: Options>(&self, errors: &Errors) -> T {
         let (options, mistakes) = options::patched(&T::default(), &self.options);
         self.report(mistakes, errors);
         options
     }
 
-    pub(super) fn report(&self, mistakes: Vec<Mistake>, errors: &Errors) {
+    pub(crate) fn report(&self, mistakes: Vec<Mistake>, errors: &Errors) {
         for Mistake { at, message } in mistakes {
             errors.at(
                 self.token(&Vec::from_iter(at.iter().map(|it| &**it))),
@@ -52,7 +52,7 @@ impl Written {
     }
 
     /// The option's value if it is a string, else its name, or else what is around it.
-    pub(super) fn token(&self, at: &[&str]) -> TokenStream {
+    pub(crate) fn token(&self, at: &[&str]) -> TokenStream {
         match (self.given.get(&at.join(".")), at.split_last()) {
             (
                 Some(Given {
@@ -67,11 +67,11 @@ impl Written {
     }
 
     /// The function or expression that an option names.
-    pub(super) fn code(&self, name: &str) -> Option<&Expr> {
+    pub(crate) fn code(&self, name: &str) -> Option<&Expr> {
         self.given.get(name)?.value.as_ref()
     }
 
-    pub(super) fn first_key(&self) -> Option<&TokenStream> {
+    pub(crate) fn first_key(&self) -> Option<&TokenStream> {
         self.given.values().next().map(|it| &it.key)
     }
 

@@ -10,7 +10,7 @@ use syn::Attribute;
 use tfsdk_model::rest::FieldOptions;
 
 pub(crate) struct RestField {
-    pub(super) written: Written,
+    pub(crate) written: Written,
     options: FieldOptions,
 }
 
