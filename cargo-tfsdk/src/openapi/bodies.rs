@@ -24,7 +24,7 @@ pub(super) struct Bodies<'a> {
     pub(super) request_envelope: String,
     pub(super) is_form: bool,
     /// The properties that only the reply to a create has, such as a new token.
-    pub(super) told_once: Vec<&'a str>,
+    pub(super) only_in_create_reply: Vec<&'a str>,
     /// The properties by which the object can be told from its envelope.
     expected: BTreeSet<&'a str>,
 }
@@ -72,10 +72,10 @@ impl<'a> Bodies<'a> {
             envelope,
             request_envelope,
             is_form,
-            told_once: Vec::new(),
+            only_in_create_reply: Vec::new(),
             expected,
         };
-        bodies.add_told_once(routes);
+        bodies.add_answers_of_create(routes);
         Ok(bodies)
     }
 
@@ -90,7 +90,7 @@ impl<'a> Bodies<'a> {
         })
     }
 
-    fn add_told_once(&mut self, routes: &Routes<'a>) -> Option<()> {
+    fn add_answers_of_create(&mut self, routes: &Routes<'a>) -> Option<()> {
         let create = routes.create?;
         let created = create.reply_shape()?.at(&self.envelope_of(create)?)?;
         let known = self.views.names();
@@ -106,7 +106,7 @@ impl<'a> Bodies<'a> {
         for (name, schema) in created.properties {
             if is_the_object && !known.contains(name) && schema.shape().kind.is_scalar() {
                 read.properties.insert(name, schema);
-                self.told_once.push(name);
+                self.only_in_create_reply.push(name);
             }
         }
         Some(())

@@ -225,7 +225,7 @@ impl<'a> Inference<'a> {
                 .unwrap_or_default();
             super::secrets::hide_content(&mut field, subject);
             field.tf.unreadable |= views.read.is_none();
-            if self.bodies.told_once.contains(&wire_name) {
+            if self.bodies.only_in_create_reply.contains(&wire_name) {
                 (field.presence, field.nullable, field.tf.stable) =
                     (Presence::Computed, false, Some(true));
                 field.sensitive |= field.ty == Type::String;

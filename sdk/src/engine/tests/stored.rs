@@ -301,11 +301,14 @@ fn a_value_of_millions_of_elements_opens() {
 #[test]
 fn whatever_depth_is_sent_opens_again() {
     let (mut ty, mut full) = (Type::List(Box::new(Type::Bool)), Value::List(Vec::new()));
+    let mut was_sent = Vec::new();
     for _ in 0..135 {
         for value in [full.clone(), Value::List(Vec::new())] {
             let ty = ty.clone();
             let value = Value::from(Dynamic { ty, value });
-            if let Ok(packed) = msgpack::encode(&value, &Type::Dynamic) {
+            let packed = msgpack::encode(&value, &Type::Dynamic);
+            was_sent.push(packed.is_ok());
+            if let Ok(packed) = packed {
                 msgpack::decode(&packed, &Type::Dynamic).unwrap();
                 json::decode(json::encode(&value).unwrap().as_bytes(), &Type::Dynamic).unwrap();
             }
@@ -313,6 +316,9 @@ fn whatever_depth_is_sent_opens_again() {
         ty = Type::List(Box::new(ty));
         full = Value::List(vec![full]);
     }
+    // The depths that are tried lie on both sides of the limit.
+    assert!(was_sent[..100].iter().all(|it| *it));
+    assert_eq!(was_sent.last(), Some(&false));
 }
 
 #[test]

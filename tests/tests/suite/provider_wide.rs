@@ -18,7 +18,7 @@ const VOLUME: &str = "fx_volume.it";
 
 fn workspace(host: Host) -> Workspace {
     let mut tf = fixture(host);
-    tf.env("FX_RELEASE", "wide");
+    tf.env("FX_RELEASE", "provider_wide");
     tf
 }
 
@@ -275,7 +275,7 @@ fn what_cannot_be_deferred_is_an_error(host: Host) {
 /// No stable CLI allows deferral while planning.
 #[tokio::test]
 async fn a_handler_defers_where_the_host_allows_it() {
-    let process = Process::start(command(FIXTURE).env("FX_RELEASE", "wide"));
+    let process = Process::start(command(FIXTURE).env("FX_RELEASE", "provider_wide"));
     let client = process.connect().await;
     let client_capabilities = Some(ClientCapabilities {
         deferral_allowed: true,

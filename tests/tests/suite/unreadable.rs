@@ -11,9 +11,9 @@ const DATABASE: &str = "fx_database.it";
 const LOGIN: &str = "fx_login.it";
 const FIREWALL: &str = "fx_firewall.it";
 
-fn forgetful(host: Host) -> Workspace {
+fn masking_api(host: Host) -> Workspace {
     let mut tf = fixture(host);
-    tf.env("FX_RELEASE", "forgetful");
+    tf.env("FX_RELEASE", "unreadable");
     tf
 }
 
@@ -26,7 +26,7 @@ fn database(arguments: &str) -> String {
 }
 
 fn unreadable_values_stay_as_stored(host: Host) {
-    let mut tf = forgetful(host);
+    let mut tf = masking_api(host);
     tf.apply(&database("initial_password = \"p\""))
         .assert_value(DATABASE, "initial_password", "p");
     assert_lacks(read(&tf, "terraform.tfstate"), "***");
@@ -37,7 +37,7 @@ fn unreadable_values_stay_as_stored(host: Host) {
 }
 
 fn unreadable_values_are_adopted_once_after_an_import(host: Host) {
-    let mut tf = forgetful(host);
+    let mut tf = masking_api(host);
     let import = "import {\nto = fx_database.it\nid = \"db\"\n}\n";
     let unknown = database("initial_password = terraform_data.late.output") + &late("\"p\"");
     tf.apply(&(unknown + import))
@@ -60,7 +60,7 @@ fn unreadable_values_are_adopted_once_after_an_import(host: Host) {
 }
 
 fn an_import_that_is_not_adopted_yet_can_be_planned_and_destroyed(host: Host) {
-    let mut tf = forgetful(host);
+    let mut tf = masking_api(host);
     tf.configure(&database(
         "initial_password = \"p\"\nsource = \"192.0.2.2\"",
     ));
@@ -71,7 +71,7 @@ fn an_import_that_is_not_adopted_yet_can_be_planned_and_destroyed(host: Host) {
 }
 
 fn an_ignored_value_stays_null_after_an_import(host: Host) {
-    let mut tf = forgetful(host);
+    let mut tf = masking_api(host);
     let login = |role: &str, ignored: &str| {
         let lifecycle = format!("lifecycle {{\nignore_changes = [{ignored}]\n}}");
         resource(
@@ -97,7 +97,7 @@ fn an_ignored_value_stays_null_after_an_import(host: Host) {
 }
 
 fn a_move_keeps_what_is_yet_to_be_adopted(host: Host) {
-    let mut tf = forgetful(host);
+    let mut tf = masking_api(host);
     let import = "import {\nto = fx_database.it\nid = \"db\"\n}\n";
     tf.try_apply(&(database("initial_password = \"p\"") + import))
         .assert_success();
@@ -121,7 +121,7 @@ fn firewall(zones: &str, sources: &str, rules: [&str; 2]) -> String {
 }
 
 fn another_order_is_no_change(host: Host) {
-    let mut tf = forgetful(host);
+    let mut tf = masking_api(host);
     let (ab, ba) = (r#"["a", "b"]"#, r#"["b", "a"]"#);
     let rules = ["port = 1", "port = 2"];
     let created = tf.apply(&firewall(ab, r#"["x", "x", "y"]"#, rules));
@@ -151,7 +151,7 @@ fn another_order_is_no_change(host: Host) {
 
 /// The host lets no prior value stand where the block at that index leaves the argument out.
 fn blocks_that_the_host_wants_moved_call_no_handler(host: Host) {
-    let mut tf = forgetful(host);
+    let mut tf = masking_api(host);
     let (plain, noted) = ("port = 1", "port = 2\nnote = \"n\"");
     let created = tf.try_apply(&firewall("[]", "[]", [plain, noted]));
     tf.apply(&firewall("[]", "[]", [noted, plain]))
@@ -164,7 +164,7 @@ fn blocks_that_the_host_wants_moved_call_no_handler(host: Host) {
 #[test]
 fn the_schema_and_the_pages_tell_of_the_options() {
     let tf = fixture(Host::TERRAFORM);
-    let schema = schema_of(&tf, "forgetful");
+    let schema = schema_of(&tf, "unreadable");
     let arguments = &schema["tfsdk"]["arguments"];
     assert_eq!(
         arguments["fx_database.seed"],
@@ -173,9 +173,9 @@ fn the_schema_and_the_pages_tell_of_the_options() {
     assert_eq!(arguments["fx_firewall.rule"], json!({"unordered": true}));
 
     for (release, page, fact) in [
-        ("forgetful", "resources/database", "It cannot be read back"),
+        ("unreadable", "resources/database", "It cannot be read back"),
         (
-            "forgetful",
+            "unreadable",
             "resources/firewall",
             "The order of its elements does not matter.",
         ),
