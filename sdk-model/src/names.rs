@@ -23,6 +23,32 @@ pub const RESERVED_IN_RESOURCES: [&str; 7] = [
     "provisioner",
 ];
 
+/// What APIs call a secret, with no case or punctuation.
+pub const SECRETS: [&str; 22] = [
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "pwd",
+    "secret",
+    "token",
+    "credential",
+    "privatekey",
+    "privkey",
+    "apikey",
+    "secretkey",
+    "accesskey",
+    "signingkey",
+    "encryptionkey",
+    "licensekey",
+    "sharedkey",
+    "masterkey",
+    "authorizationheader",
+    "connectionstring",
+    "kubeconfig",
+    "psk",
+];
+
 /// The Jaro-Winkler similarity above which a name is taken for a misspelling.
 const LOOKS_ALIKE: f64 = 0.8;
 const MOST_LISTED: usize = 40;

@@ -4,32 +4,9 @@ use super::contents::has_part;
 use super::shape::{Kind, Shape};
 use super::views::Views;
 use crate::names;
+use tfsdk_model::names::SECRETS;
 use tfsdk_model::{Field, Type};
 
-const SECRETS: [&str; 22] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "pwd",
-    "secret",
-    "token",
-    "credential",
-    "privatekey",
-    "privkey",
-    "apikey",
-    "secretkey",
-    "accesskey",
-    "signingkey",
-    "encryptionkey",
-    "licensekey",
-    "sharedkey",
-    "masterkey",
-    "authorizationheader",
-    "connectionstring",
-    "kubeconfig",
-    "psk",
-];
 /// As the last word, these say something about a secret, and are not it.
 const ABOUT: [&str; 24] = [
     "id",

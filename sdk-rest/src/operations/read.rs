@@ -14,20 +14,12 @@ use std::time::Duration;
 use tfsdk::schema::{Attribute, Contents, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
+use tfsdk_model::names::SECRETS;
 
 /// How long an API may take to show what it has made.
 pub(super) const UNTIL_VISIBLE: Duration = Duration::from_secs(30);
 /// For a reply that is garbled to be followed by one that is not.
 const UNTIL_SENSIBLE: Duration = Duration::from_millis(300);
-
-const SECRET_NAMES: [&str; 6] = [
-    "token",
-    "secret",
-    "password",
-    "passwd",
-    "apikey",
-    "privatekey",
-];
 
 /// The note that no read has shown the object yet, so that it is waited for before it counts as gone.
 pub(super) const UNSEEN: &str = "rest.unseen";
@@ -294,7 +286,7 @@ impl<P> Call<'_, P> {
     /// The struct lacks the field, so only its name can tell.
     fn learn_secrets_by_name(&self, name: &str, document: &Document) {
         let is_secret =
-            |text: &&str| !is_mask(text) && SECRET_NAMES.iter().any(|it| plain(name).ends_with(it));
+            |text: &&str| !is_mask(text) && SECRETS.iter().any(|it| plain(name).ends_with(it));
         self.cx.secrets().learn(document.as_str().filter(is_secret));
         document
             .entries()
