@@ -29,6 +29,8 @@ mod secrets;
 mod selection;
 mod shape;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod views;
 mod wire;
 mod yaml;

@@ -17,6 +17,8 @@ mod ownership;
 mod read;
 mod rename;
 mod repair;
+#[cfg(test)]
+mod tests;
 mod update;
 mod verify;
 mod wait;

@@ -1,0 +1,90 @@
+//! What the operations send, without an API.
+
+use super::edit::{Edit, Occasion};
+use crate::convert::Sides;
+use crate::declared::resource_schema;
+use crate::definition::Definition;
+use crate::document::Document;
+use serde_json::{Value as Json, json};
+use tfsdk::value::{Value, json::decode};
+use tfsdk_model::options::patched;
+use tfsdk_model::rest::Rest;
+use tfsdk_model::{Field, Object, Presence, Resource, Type};
+
+fn note(options: Json) -> Definition {
+    let field = |name, presence| Field::new(name, Type::String, presence);
+    let object = Object::of([
+        field("id", Presence::Computed),
+        field("title", Presence::Required),
+        field("text", Presence::Optional),
+    ]);
+    let base = Rest {
+        path: "/notes/{id}".into(),
+        ..Rest::default()
+    };
+    let (rest, mistakes) = patched(&base, &options);
+    assert_eq!(mistakes, []);
+    let resource = Resource {
+        object,
+        ..Resource::default()
+    };
+    Definition::new("x_note", resource_schema(&resource, &rest), rest)
+}
+
+fn value(definition: &Definition, json: &Json) -> Value {
+    decode(json.to_string().as_bytes(), &definition.shape.ty()).unwrap()
+}
+
+/// For a plan that removes the text.
+fn update(options: Json) -> Json {
+    let definition = note(options);
+    let prior = value(&definition, &json!({"id": "1", "title": "a", "text": "b"}));
+    let planned = value(&definition, &json!({"id": "1", "title": "a", "text": null}));
+    let shown =
+        Document::from(json!({"id": "1", "title": "a", "text": "b", "other": 2, "created_at": 3}));
+    let edit = Edit {
+        definition: &definition,
+        route: &definition.update_route(),
+        occasion: Occasion::Update,
+        sides: Sides {
+            planned: &planned,
+            prior: &prior,
+            current: &prior,
+            shown: &shown,
+        },
+    };
+    edit.body(definition.omission(), definition.carry())
+        .unwrap()
+        .to_json()
+}
+
+#[test]
+fn each_style_of_update_sends_its_own_fields() {
+    assert_eq!(update(json!({})), json!({"title": "a", "text": null}));
+    assert_eq!(
+        update(json!({"update": "merge", "clear": "zero"})),
+        json!({"text": ""})
+    );
+    assert_eq!(
+        update(json!({"update": "replace", "clear": "omit"})),
+        json!({"title": "a", "other": 2})
+    );
+    assert_eq!(
+        update(json!({"update": "overlay"})),
+        json!({"id": "1", "title": "a", "text": null, "other": 2, "created_at": 3})
+    );
+}
+
+#[test]
+fn a_create_sends_the_arguments_that_are_set_in_their_envelope() {
+    let definition =
+        note(json!({"request_envelope": "note", "case": "pascal", "create": {"body": {"v": 1}}}));
+    let planned = value(
+        &definition,
+        &json!({"id": null, "title": "a", "text": null}),
+    );
+    let body = definition
+        .creation(&definition.create_route(), &planned)
+        .unwrap();
+    assert_eq!(body.to_json(), json!({"note": {"Title": "a", "v": 1}}));
+}
