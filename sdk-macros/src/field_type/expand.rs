@@ -106,6 +106,12 @@ impl FieldType<'_> {
                 .compared_by(|a, b| #private::equal_as::<Self>(a, b, #equal))
             });
         }
+        if let Some(warn) = &self.warn {
+            let private = PRIVATE.at(warn.span());
+            calls.push(quote_spanned! {warn.span()=>
+                .warned_by(|value, path| #private::warn_as::<Self>(value, path, #warn))
+            });
+        }
         calls.value("described_as", self.format.as_ref());
         calls
     }

@@ -24,6 +24,7 @@ struct FieldType<'a> {
     sdk: Path,
     representation: Representation<'a>,
     equal: Option<Path>,
+    warn: Option<Path>,
     format: Option<Expr>,
 }
 
@@ -55,6 +56,7 @@ impl<'a> FieldType<'a> {
             return None;
         };
         let equal = options.value("equal");
+        let warn = options.value("warn");
         let format = options.value("format");
         options.finish();
         Some(Self {
@@ -62,6 +64,7 @@ impl<'a> FieldType<'a> {
             sdk,
             representation,
             equal,
+            warn,
             format,
         })
     }

@@ -149,6 +149,7 @@ pub use tfsdk_macros::Object;
 /// |---|---|---|
 /// | `parsed` | any type | A string, through `FromStr` and `Display`, like [`Parsed`](crate::Parsed) |
 /// | `equal = path` | any type | Says when two values mean the same, with a `fn(&Self, &Self) -> bool`. Going from one to the other then plans no change, whether the user or the API did it |
+/// | `warn = path` | any type | Warns of a valid value wherever it is configured, with a `fn(&Self, &value::Path) -> Option<Error>` that also gets the argument's path |
 /// | `format = "text"` | any type | Says in the docs what a value looks like |
 /// | `range`, `length`, `pattern`, `one_of`, `validate`, `sensitive` | a newtype | As on a field, wherever the type is used |
 /// | `rename_all = "style"` | an enum | `snake_case` (default), `kebab-case`, `lowercase`, `UPPERCASE`, `SCREAMING_SNAKE_CASE` or `PascalCase` |

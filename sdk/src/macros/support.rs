@@ -1,10 +1,10 @@
 //! What the macros expand to. Not for use by hand: it may change in any release.
 
 use crate::schema::{Flattened, ObjectSchema, Shape, list_names};
-use crate::value::{Value, ValueError};
+use crate::value::{Path, Value, ValueError};
 use crate::{
-    Attributes, Field, FieldType, Hooks, Import, ImportByIdentity, Registry, ResourceOptions,
-    Validate,
+    Attributes, Error, Field, FieldType, Hooks, Import, ImportByIdentity, Registry,
+    ResourceOptions, Validate,
 };
 use std::fmt::Display;
 use std::marker::PhantomData;
@@ -88,6 +88,14 @@ pub fn parse<T: FromStr<Err: Display>>(value: Value) -> Result<T, ValueError> {
 
 pub fn equal_as<T: FieldType>(a: &Value, b: &Value, equal: fn(&T, &T) -> bool) -> bool {
     crate::field::equal_as(a, b, equal)
+}
+
+pub fn warn_as<T: FieldType>(
+    value: &Value,
+    path: &Path,
+    warning: fn(&T, &Path) -> Option<Error>,
+) -> Option<Error> {
+    warning(&T::from_value(value.clone()).ok()?, path)
 }
 
 pub fn choice_shape(names: &[&str]) -> Shape {

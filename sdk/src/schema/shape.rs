@@ -1,8 +1,10 @@
 use super::{Attribute, ObjectSchema, Text, Validator};
-use crate::value::{Type, Value, ValueError};
+use crate::Error;
+use crate::value::{Path, Type, Value, ValueError};
 use std::sync::Arc;
 
 pub(crate) type Check = fn(&Value) -> Result<(), ValueError>;
+pub(crate) type Warning = fn(&Value, &Path) -> Option<Error>;
 pub(crate) type Merging = fn(&Value) -> Result<Value, ValueError>;
 pub(crate) type CanonicalForm = fn(&Value) -> Option<Value>;
 pub(crate) type Equality = fn(&Value, &Value) -> bool;
@@ -29,6 +31,7 @@ pub struct Shape {
     /// Whether it is a string that holds a JSON document.
     pub(crate) holds_json: bool,
     pub(crate) validators: Vec<Validator>,
+    pub(crate) warnings: Vec<Warning>,
     /// What a valid value looks like, for the docs.
     pub(crate) format: Option<Text>,
     /// Why this cannot be served, for the self-check to report with the field's name.
@@ -65,6 +68,7 @@ impl Shape {
             canonical_form: None,
             holds_json: false,
             validators: Vec::new(),
+            warnings: Vec::new(),
             format: None,
             flaw: None,
         }
@@ -155,6 +159,13 @@ impl Shape {
     #[must_use]
     pub fn checked_by(mut self, check: fn(&Value) -> Result<(), ValueError>) -> Self {
         self.check = Some(check);
+        self
+    }
+
+    /// Shows, at validate, what `warning` returns for a known and valid value at a path.
+    #[must_use]
+    pub fn warned_by(mut self, warning: fn(&Value, &Path) -> Option<Error>) -> Self {
+        self.warnings.push(warning);
         self
     }
 

@@ -93,6 +93,7 @@ impl Validation {
             Some(Err(error)) => self.undecodable(&error, value),
             _ => self.validators(shape, value, start),
         }
+        self.warnings(shape, value, start);
         self.secret = was_secret;
     }
 
@@ -116,6 +117,16 @@ impl Validation {
             } else if !validator.allows(value) {
                 let demand = validator.demand(shape).unwrap_or_default();
                 self.fail("Invalid value", format!("must {demand}"));
+            }
+        }
+    }
+
+    fn warnings(&mut self, shape: &Shape, value: &Value, start: usize) {
+        for warning in &shape.warnings {
+            if self.may_decode(value, start)
+                && let Some(found) = warning(&shape.as_handlers_see(value), &self.path)
+            {
+                self.report(Severity::Warning, found);
             }
         }
     }

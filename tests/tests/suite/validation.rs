@@ -97,6 +97,26 @@ fn a_check_on_an_unknown_waits_and_is_not_forgotten(host: Host) {
         .assert_value("fx_rules.it", "host", "h");
 }
 
+fn a_type_warns_of_each_known_and_valid_value(host: Host) {
+    let body = r#"
+        host = "h"
+        low = 1
+        mirror = "http://a"
+        mirrors = ["https://b", terraform_data.late.output, "http://c"]
+    "#;
+    let validated = fixture(host).try_validate(&(late("\"http://d\"") + &rules(body)));
+    validated
+        .assert_success()
+        .assert_warning_at("`mirror` is not encrypted", "mirror")
+        .assert_warning_at("`mirrors[2]` is not encrypted", "mirrors");
+    assert_eq!(validated.to_string().matches("not encrypted").count(), 2);
+
+    let too_long = "host = \"h\"\nlow = 1\nmirror = \"http://far-too-long.example\"";
+    let refused = fixture(host).try_validate(&rules(too_long));
+    refused.assert_error("`mirror` must have at most 20 characters");
+    assert!(!refused.to_string().contains("not encrypted"), "{refused}");
+}
+
 fn set_elements_that_defaults_would_merge_are_refused(host: Host) {
     let hcl = resource(
         "fx_in_blocks",
@@ -111,5 +131,6 @@ run_under!(both_clis_and_protocols: all_errors_come_in_one_pass_each_on_its_line
 run_under!(both_clis:
     what_is_missing_is_named,
     a_check_on_an_unknown_waits_and_is_not_forgotten,
+    a_type_warns_of_each_known_and_valid_value,
     set_elements_that_defaults_would_merge_are_refused,
 );
