@@ -115,6 +115,7 @@ struct Identity {
     history: History,
     mutable: Option<Ident>,
     from: Option<Path>,
+    as_id: Option<Ident>,
 }
 
 impl Identity {
@@ -126,6 +127,7 @@ impl Identity {
             history: History::parse(&mut group.options),
             mutable: group.options.flag("mutable"),
             from: group.options.value("from"),
+            as_id: group.options.flag("as_id"),
         };
         group.options.finish();
         identity
@@ -142,6 +144,9 @@ impl Identity {
         );
         if self.mutable.is_some() {
             calls.push(quote!(mutable_identity()));
+        }
+        if let Some(option) = &self.as_id {
+            calls.push(quote_spanned!(option.span()=> identity_as_id()));
         }
         calls
     }

@@ -17,6 +17,8 @@ pub trait Import: Lifecycle {
 
 /// Lets users import by the fields marked `#[tf(identity)]`, with no ID string. There is nothing to
 /// register. Needs Terraform 1.12.
+///
+/// If the identity is one field that holds the ID, write `#[resource(…, identity(as_id))]` instead.
 pub trait ImportByIdentity: Lifecycle {
     /// A struct with the identity's fields. Those that are an `Option` may be left out of an import.
     type Identity: Object;

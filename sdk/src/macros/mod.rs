@@ -226,6 +226,7 @@ pub use tfsdk_macros::Provider;
 /// | `version = 3` | The schema version; by default the number of `upgrades` |
 /// | `identity(upgrades(…), version = …)` | The same for the identity, ending in `ImportByIdentity::Identity` |
 /// | `identity(from = path)` | For an identity with fields that are no attributes, such as an account: a `fn(&Self) -> Option<I>` returns it as a struct |
+/// | `identity(as_id)` | Users can import by an identity of one string, which `Import::import` gets as the ID |
 /// | `identity(mutable)` | An update may change the identity. Its fields then replace the resource only if marked `replace`; computed ones stay stable |
 /// | `moved_from(Other)` | Allows `moved` from another resource of this provider, by `From` or `TryFrom` |
 /// | `moved_from("type", state = Old, provider = "namespace/name", version = 0)` | Allows `moved` from any type, whose state reads as the serde struct `Old`. The default is this provider, version 0 |

@@ -7,6 +7,7 @@ pub(crate) mod data_source;
 mod function;
 pub(crate) mod handler;
 pub(crate) mod hooks;
+mod identity_import;
 pub(crate) mod kinds;
 pub(crate) mod list;
 mod never_updated;

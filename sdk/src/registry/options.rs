@@ -1,4 +1,5 @@
 use super::handler::{Handler, found};
+use super::identity_import::{IdentityForm, IdentityImporter, id_in};
 use super::sdkv2::StoredZeros;
 use super::timeouts::Timeouts;
 use super::upgrades::{History, Upgrade, deserialize};
@@ -12,11 +13,6 @@ use serde_core::de::DeserializeOwned;
 use std::marker::PhantomData;
 
 type Conversion = fn(Attributes) -> Result<Attributes>;
-
-pub(crate) struct IdentityImporter {
-    pub(crate) schema: ObjectSchema,
-    pub(crate) import: Handler<Attributes, Option<Attributes>>,
-}
 
 /// An identity that has fields which the resource lacks.
 pub(crate) struct ComputedIdentity {
@@ -69,19 +65,8 @@ impl Options {
         if self.has_mutable_identity && self.is_never_updated {
             flaws.push("only an update can change an identity; remove `mutable_identity` or `never_updated`".into());
         }
-        let types = |object: &ObjectSchema| crate::schema::Shape::object(object.clone()).ty();
-        match (&self.import_by_identity, identity) {
-            (Some(_), None) => {
-                flaws.push("`ImportByIdentity` needs fields marked `#[tf(identity)]`".into())
-            }
-            (Some(importer), Some(identity)) if types(&importer.schema) != identity.shape.ty() => {
-                flaws.push(format!(
-                    "`{}` must have the same fields as are marked `#[tf(identity)]`: {}",
-                    importer.schema.rust_name,
-                    identity.shape.ty()
-                ))
-            }
-            _ => {}
+        if let Some(importer) = &self.import_by_identity {
+            flaws.extend(importer.takes.flaw(identity));
         }
         flaws
     }
@@ -210,7 +195,23 @@ impl<R: Object> ResourceOptions<R> {
             ))))
         });
         self.0.import_by_identity = Some(IdentityImporter {
-            schema: R::Identity::object_schema(),
+            takes: IdentityForm::Struct(Box::new(R::Identity::object_schema())),
+            import,
+        });
+        self
+    }
+
+    /// Allows import by an identity of one string, which [`Import::import`] gets as the ID.
+    pub fn identity_as_id(&mut self) -> &mut Self
+    where
+        R: Import,
+    {
+        let import = Handler::new(Operation::Import, |identity: &mut Attributes, handler| {
+            let id = id_in(identity)?;
+            handler.run(Box::pin(found(R::import(&id, &handler.context()))))
+        });
+        self.0.import_by_identity = Some(IdentityImporter {
+            takes: IdentityForm::Id,
             import,
         });
         self

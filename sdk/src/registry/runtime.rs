@@ -2,9 +2,10 @@
 
 use super::catalog::Registered;
 use super::handler::Handler;
+use super::identity_import::{IdentityForm, IdentityImporter};
 use super::kinds::{DataSourceType, data_source_type};
 use super::list::{ListHandlers, ListType, Query};
-use super::options::{IdentityImporter, ResourceOptions};
+use super::options::ResourceOptions;
 use super::resource::{LifecycleHandlers, ResourceType, Update, plan_with};
 use crate::api::import::no_import;
 use crate::api::resource::NoUpdate;
@@ -197,7 +198,7 @@ pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
     ));
     options.example_id = resource.example_id();
     options.import_by_identity = resource.identity().map(|schema| IdentityImporter {
-        schema,
+        takes: IdentityForm::Struct(Box::new(schema)),
         import: Handler::of(
             resource,
             Operation::Import,

@@ -1,6 +1,6 @@
 //! A provider that keeps nothing. A server's name chooses how its handlers misbehave.
 
-use crate::{Computed, Configure, Context, Error, Lifecycle, Provider, Resource, Result};
+use crate::{Computed, Configure, Context, Error, Import, Lifecycle, Provider, Resource, Result};
 use serde_json::{Value as Json, json};
 
 #[derive(Provider)]
@@ -19,7 +19,7 @@ impl Configure for Lab {
 }
 
 #[derive(Resource)]
-#[resource("lab_server", upgrades(ServerV0))]
+#[resource("lab_server", upgrades(ServerV0), identity(as_id))]
 #[tf(crate = crate)]
 pub(super) struct Server {
     #[tf(replace)]
@@ -87,6 +87,17 @@ impl Lifecycle for Server {
 
     async fn delete(&self, cx: &Context<Lab>) -> Result<()> {
         self.misbehave(cx)
+    }
+}
+
+impl Import for Server {
+    async fn import(id: &str, _: &Context<Lab>) -> Result<Option<Self>> {
+        Ok(id.split_once('/').map(|(_, name)| Self {
+            name: name.into(),
+            size: 1,
+            id: Computed::new(Some(id.into())),
+            revision: Computed::new(1),
+        }))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::fixture::{Lab, Server};
 use crate::engine::apply::ApplyResourceChange;
 use crate::engine::configure::ConfigureProvider;
+use crate::engine::import::ImportResourceState;
 use crate::engine::plan::PlanResourceChange;
 use crate::engine::read::ReadResource;
 use crate::engine::{Answer, Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance};
@@ -73,6 +74,15 @@ impl Host {
             type_name: self.type_name.into(),
             current: self.stored(state),
             provider_meta: Encoded::Absent,
+            host: self.capabilities,
+        }
+    }
+
+    pub(super) fn import_request(&self, identity: Json) -> ImportResourceState {
+        ImportResourceState {
+            type_name: self.type_name.into(),
+            id: String::new(),
+            identity: encode(self.resource().identity.as_ref().unwrap(), identity),
             host: self.capabilities,
         }
     }

@@ -3,6 +3,7 @@
 mod apply;
 mod fixture;
 mod host;
+mod import;
 mod plan;
 mod read;
 mod stored;
