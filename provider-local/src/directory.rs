@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tfsdk::prelude::*;
 
 /// A directory. One that exists already is taken over. Destroying it fails unless it is empty.
-#[resource("local_directory")]
+#[resource("local_directory", identity(as_id))]
 pub(crate) struct Directory {
     /// Where to make it. Missing parents are made too, and are never removed.
     #[tf(identity, length(min = 1))]
@@ -86,19 +86,6 @@ impl Import for Directory {
 
     async fn import(path: &str, _: &Context<Local>) -> Result<Option<Self>> {
         Self::find(path.into(), Mode::of(0o755))
-    }
-}
-
-#[derive(Object)]
-pub(crate) struct Location {
-    path: String,
-}
-
-impl ImportByIdentity for Directory {
-    type Identity = Location;
-
-    async fn import_by_identity(location: Location, cx: &Context<Local>) -> Result<Option<Self>> {
-        Self::import(&location.path, cx).await
     }
 }
 

@@ -9,7 +9,7 @@ use tfsdk::prelude::*;
 /// A symbolic link. It never replaces or deletes a file or a directory.
 ///
 /// A link that is there already is taken over if it has this target; otherwise import it.
-#[resource("local_symlink")]
+#[resource("local_symlink", identity(as_id))]
 pub(crate) struct Symlink {
     /// Where to make the link. Missing parents are made too, and are never removed.
     #[tf(identity, length(min = 1))]
@@ -103,18 +103,5 @@ impl Import for Symlink {
 
     async fn import(path: &str, _: &Context<Local>) -> Result<Option<Self>> {
         Self::find(path.into())
-    }
-}
-
-#[derive(Object)]
-pub(crate) struct Location {
-    path: PathBuf,
-}
-
-impl ImportByIdentity for Symlink {
-    type Identity = Location;
-
-    async fn import_by_identity(location: Location, _: &Context<Local>) -> Result<Option<Self>> {
-        Self::find(location.path)
     }
 }
