@@ -1,8 +1,9 @@
 //! The `local_directory` resource, its listing, and the `direxists` function.
 
+use crate::local_path::LocalPath;
 use crate::mode::{self, Mode};
 use crate::paths::{self, during, is_absent};
-use crate::{Local, platform, tilde};
+use crate::{Local, platform};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -13,17 +14,10 @@ use tfsdk::prelude::*;
 pub(crate) struct Directory {
     /// Where to make it. Missing parents are made too, and are never removed.
     #[tf(identity, length(min = 1))]
-    path: PathBuf,
+    path: LocalPath,
     /// Its exact mode: the umask does not apply.
     #[tf(default = "0755")]
     permission: Mode,
-}
-
-impl Validate for Directory {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().path);
-        Ok(())
-    }
 }
 
 impl Lifecycle for Directory {
@@ -50,7 +44,7 @@ impl Lifecycle for Directory {
 
     async fn delete(&self, cx: &Context<Local>) -> Result<()> {
         let ledger = &cx.client().ledger;
-        let removal = ledger.remove(&self.path, || fs::remove_dir(&self.path));
+        let removal = ledger.remove(&self.path, || fs::remove_dir(&*self.path));
         removal.map_err(during("remove", &self.path))?;
         Ok(())
     }
@@ -65,7 +59,7 @@ impl Directory {
     }
 
     /// Keeps the spelling of `expected` if the directory has that mode.
-    fn find(path: PathBuf, expected: Mode) -> Result<Option<Self>> {
+    fn find(path: LocalPath, expected: Mode) -> Result<Option<Self>> {
         let metadata = match path.metadata() {
             Err(error) if is_absent(&error) => return Ok(None),
             other => other.map_err(during("stat", &path))?,
@@ -94,14 +88,7 @@ impl Import for Directory {
 pub(crate) struct Subdirectories {
     /// The directory to look in.
     #[tf(default = ".")]
-    path: PathBuf,
-}
-
-impl Validate for Subdirectories {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().path);
-        Ok(())
-    }
+    path: LocalPath,
 }
 
 impl List for Subdirectories {

@@ -1,7 +1,8 @@
 //! Finding a program and running it, for every form of `local_command`.
 
+use crate::local_path::LocalPath;
 use crate::paths::{self, during};
-use crate::{Local, platform, tilde};
+use crate::{Local, platform};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -21,21 +22,13 @@ pub(crate) type Environment = BTreeMap<String, Option<String>>;
 #[derive(Object)]
 pub(crate) struct Invocation {
     /// The program: a path, or a name to look for in `PATH`. No shell is involved.
-    pub(crate) command: PathBuf,
+    pub(crate) command: LocalPath,
     /// Its arguments. Null elements are skipped.
     arguments: Option<Vec<Option<ByteString>>>,
     /// Its standard input.
     stdin: Option<ByteString>,
     /// Where to run it; by default, where Terraform runs.
-    working_directory: Option<PathBuf>,
-}
-
-impl Validate for Invocation {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().command);
-        tilde::warn(config, Self::fields().working_directory);
-        Ok(())
-    }
+    working_directory: Option<LocalPath>,
 }
 
 /// How the error of a failed program shows its standard error.

@@ -7,12 +7,12 @@ mod file;
 mod hashing;
 mod invocation;
 mod ledger;
+mod local_path;
 mod mode;
 mod paths;
 mod platform;
 mod snapshot;
 mod symlink;
-mod tilde;
 
 use ledger::Ledger;
 use tfsdk::prelude::*;

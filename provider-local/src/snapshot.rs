@@ -1,10 +1,11 @@
 //! Reading a file: two data sources and an ephemeral resource.
 
+use crate::Local;
 use crate::digests::Digests;
+use crate::local_path::LocalPath;
 use crate::paths::during;
-use crate::{Local, tilde};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use tfsdk::prelude::*;
 
 #[derive(Object)]
@@ -41,18 +42,11 @@ fn read(path: &Path, cx: &Context<Local>) -> Result<Snapshot> {
 #[data_source("local_file")]
 pub(crate) struct FileData {
     /// The file to read, which must exist.
-    filename: PathBuf,
+    filename: LocalPath,
     #[tf(flatten)]
     contents: Contents,
     #[tf(flatten)]
     digests: Digests,
-}
-
-impl Validate for FileData {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().filename);
-        Ok(())
-    }
 }
 
 impl Lookup for FileData {
@@ -70,18 +64,11 @@ impl Lookup for FileData {
 #[data_source("local_sensitive_file")]
 pub(crate) struct SensitiveFileData {
     /// The file to read, which must exist.
-    filename: PathBuf,
+    filename: LocalPath,
     #[tf(flatten, sensitive)]
     contents: Contents,
     #[tf(flatten)]
     digests: Digests,
-}
-
-impl Validate for SensitiveFileData {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().filename);
-        Ok(())
-    }
 }
 
 impl Lookup for SensitiveFileData {
@@ -99,18 +86,11 @@ impl Lookup for SensitiveFileData {
 #[ephemeral("local_file")]
 pub(crate) struct EphemeralFile {
     /// The file to read, which must exist.
-    filename: PathBuf,
+    filename: LocalPath,
     #[tf(flatten, sensitive)]
     contents: Contents,
     #[tf(flatten)]
     digests: Digests,
-}
-
-impl Validate for EphemeralFile {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().filename);
-        Ok(())
-    }
 }
 
 impl Open for EphemeralFile {

@@ -1,9 +1,10 @@
 //! The `local_symlink` resource.
 
+use crate::local_path::LocalPath;
 use crate::paths::{during, is_absent};
-use crate::{Local, mode, platform, tilde};
+use crate::{Local, mode, platform};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use tfsdk::prelude::*;
 
 /// A symbolic link. It never replaces or deletes a file or a directory.
@@ -13,18 +14,10 @@ use tfsdk::prelude::*;
 pub(crate) struct Symlink {
     /// Where to make the link. Missing parents are made too, and are never removed.
     #[tf(identity, length(min = 1))]
-    path: PathBuf,
+    path: LocalPath,
     /// What it points to, which need not exist. A relative path starts from the link's directory.
     #[tf(length(min = 1))]
-    target: PathBuf,
-}
-
-impl Validate for Symlink {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().path);
-        tilde::warn(config, Self::fields().target);
-        Ok(())
-    }
+    target: LocalPath,
 }
 
 impl Lifecycle for Symlink {
@@ -51,7 +44,7 @@ impl Lifecycle for Symlink {
             return Ok(());
         }
         let ledger = &cx.client().ledger;
-        let removal = ledger.remove(&self.path, || platform::remove_symlink(&self.path));
+        let removal = ledger.remove(&self.path, || platform::remove_symlink(&*self.path));
         Ok(removal.map_err(during("remove", &self.path))?)
     }
 }
@@ -59,7 +52,7 @@ impl Lifecycle for Symlink {
 impl Symlink {
     fn make(&self) -> io::Result<()> {
         mode::make_directories(self.directory(), 0o777)?;
-        match platform::symlink(&self.target, &self.path) {
+        match platform::symlink(&*self.target, &*self.path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => self.take_over(),
             made => made.map_err(during("symlink", &self.path)),
         }
@@ -76,16 +69,16 @@ impl Symlink {
 
     /// In one step, so that whoever follows the link never finds it missing.
     fn repoint(&self) -> io::Result<()> {
-        let link = |path: &Path| platform::symlink(&self.target, path);
+        let link = |path: &Path| platform::symlink(&*self.target, path);
         let staged = tempfile::Builder::new().make_in(self.directory(), link)?;
-        Ok(staged.persist(&self.path)?)
+        Ok(staged.persist(&*self.path)?)
     }
 
     fn directory(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
 
-    fn find(path: PathBuf) -> Result<Option<Self>> {
+    fn find(path: LocalPath) -> Result<Option<Self>> {
         let metadata = match path.symlink_metadata() {
             Err(error) if is_absent(&error) => return Ok(None),
             other => other.map_err(during("stat", &path))?,
@@ -94,7 +87,10 @@ impl Symlink {
             return Ok(None);
         }
         let target = path.read_link().map_err(during("readlink", &path))?;
-        Ok(Some(Self { path, target }))
+        Ok(Some(Self {
+            path,
+            target: target.into(),
+        }))
     }
 }
 

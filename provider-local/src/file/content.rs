@@ -1,12 +1,12 @@
 //! Where a file's bytes come from.
 
+use crate::local_path::LocalPath;
 use crate::paths::during;
-use crate::tilde;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{DecodeError, Engine, alphabet};
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use tfsdk::prelude::*;
 
 #[derive(Clone, Object)]
@@ -18,7 +18,7 @@ pub(crate) enum Content {
     #[tf(rename = "content_base64")]
     Base64(String),
     /// A file whose bytes are copied. Its mode is not.
-    Source(PathBuf),
+    Source(LocalPath),
     /// The text to write, hidden in plans.
     #[tf(
         rename = "sensitive_content",
@@ -37,21 +37,7 @@ pub(crate) enum SensitiveContent {
     #[tf(rename = "content_base64", sensitive)]
     Base64(String),
     /// A file whose bytes are copied. Its mode is not.
-    Source(PathBuf),
-}
-
-impl Validate for Content {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().source);
-        Ok(())
-    }
-}
-
-impl Validate for SensitiveContent {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().source);
-        Ok(())
-    }
+    Source(LocalPath),
 }
 
 impl From<SensitiveContent> for Content {
@@ -86,7 +72,7 @@ impl Content {
         Ok(match self {
             Self::Text(text) | Self::SensitiveText(text) => Box::new(&text[..]),
             Self::Base64(encoded) => Box::new(io::Cursor::new(decode_base64(encoded)?)),
-            Self::Source(path) => Box::new(fs::File::open(path).map_err(during("open", path))?),
+            Self::Source(path) => Box::new(fs::File::open(&**path).map_err(during("open", path))?),
         })
     }
 }

@@ -1,11 +1,12 @@
 //! The `local_initial_file` resource.
 
 use super::content::Content;
+use crate::local_path::LocalPath;
 use crate::mode::{self, Mode, SPECIAL};
 use crate::paths::{self, during, is_absent};
-use crate::{Local, platform, tilde};
+use crate::{Local, platform};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use tfsdk::prelude::*;
 
 /// A file that is written once, and is then yours to edit.
@@ -17,7 +18,7 @@ use tfsdk::prelude::*;
 pub(crate) struct InitialFile {
     /// Where to write. Missing parents are made.
     #[tf(replace, length(min = 1))]
-    filename: PathBuf,
+    filename: LocalPath,
     #[tf(flatten)]
     content: InitialContent,
     /// The mode of a new file, less the umask.
@@ -37,7 +38,7 @@ enum InitialContent {
     #[tf(rename = "content_base64")]
     Base64(String),
     /// A file whose bytes are copied. Its mode is not.
-    Source(PathBuf),
+    Source(LocalPath),
 }
 
 impl From<InitialContent> for Content {
@@ -47,20 +48,6 @@ impl From<InitialContent> for Content {
             InitialContent::Base64(encoded) => Self::Base64(encoded),
             InitialContent::Source(path) => Self::Source(path),
         }
-    }
-}
-
-impl Validate for InitialFile {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().filename);
-        Ok(())
-    }
-}
-
-impl Validate for InitialContent {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().source);
-        Ok(())
     }
 }
 
@@ -123,7 +110,7 @@ impl InitialFile {
         let mut staged = tempfile::Builder::new().make_in(parent, |path| options.open(path))?;
         io::copy(bytes, staged.as_file_mut())?;
         mode::tighten(staged.path(), bits)?;
-        staged.persist_noclobber(&self.filename)?;
+        staged.persist_noclobber(&*self.filename)?;
         Ok(())
     }
 }

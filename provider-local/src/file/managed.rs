@@ -6,8 +6,9 @@ use super::seal::{self, Seal};
 use super::write::{Modes, write};
 use super::{adoption, drift, sparing};
 use crate::digests::Digests;
+use crate::local_path::LocalPath;
 use crate::paths::during;
-use crate::{Local, hashing, tilde};
+use crate::{Local, hashing};
 use sha1::Sha1;
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -18,7 +19,7 @@ use tfsdk::prelude::*;
 pub(crate) struct Managed {
     /// Where to write. Missing parents are made, and an existing file is overwritten.
     #[tf(replace)]
-    pub(super) filename: PathBuf,
+    pub(super) filename: LocalPath,
     /// Leaves the file on disk when the resource is destroyed or replaced.
     #[tf(unreadable)]
     pub(super) keep_on_destroy: Option<bool>,
@@ -41,13 +42,6 @@ pub(crate) struct Managed {
     pub(super) needed_paths: Option<Vec<PathBuf>>,
 }
 
-impl Validate for Managed {
-    fn validate(config: &mut Config<Self>) -> Result<()> {
-        tilde::warn(config, Self::fields().filename);
-        Ok(())
-    }
-}
-
 /// The arguments whose schema differs between the two types.
 pub(super) struct Wanted {
     /// `None` if `ignore_changes` hides it after an import, and in a delete if it was write-only.
@@ -67,7 +61,7 @@ pub(super) enum Record {
 impl Managed {
     pub(super) fn create(&mut self, wanted: &Wanted, cx: &Context<Local>) -> Result<()> {
         let machine = cx.client();
-        let path = &self.filename;
+        let path = &*self.filename;
         let content = wanted.content.as_ref().ok_or("no content was given")?;
         let mode_if_new = machine.less_umask(wanted.modes.file);
 
@@ -107,7 +101,7 @@ impl Managed {
 
     /// A failure is only a warning, since `hashicorp/local` lets such a destroy succeed.
     pub(super) fn delete(&self, wanted: &Wanted, cx: &Context<Local>) {
-        let path = &self.filename;
+        let path = &*self.filename;
         let stays = sparing::file_stays(self, wanted);
         let removal = cx.client().ledger.remove(path, || {
             let found = path.symlink_metadata()?;
@@ -128,7 +122,7 @@ impl Managed {
     }
 
     fn has_recorded_bytes(&self, id: &str) -> io::Result<bool> {
-        let file = fs::File::open(&self.filename)?;
+        let file = fs::File::open(&*self.filename)?;
         match &self.seal {
             Some(seal) => Ok(Seal::of(id, file)? == *seal),
             None => Ok(hashing::single::<Sha1>(file)? == id),

@@ -4,9 +4,9 @@ use super::content::Content;
 use super::managed::{Managed, Record};
 use super::{adoption, drift, early_checksums, sparing};
 use crate::digests::Digests;
+use crate::local_path::LocalPath;
 use crate::{Local, hashing, paths};
 use sha1::Sha1;
-use std::path::PathBuf;
 use tfsdk::prelude::*;
 use tfsdk::{Field, FieldPath};
 
@@ -105,7 +105,7 @@ impl Origin {
 /// A file in state, beside what is planned for it.
 pub(super) struct Change {
     pub(super) prior: Managed,
-    filename: Known<PathBuf>,
+    filename: Known<LocalPath>,
     pub(super) content: PlannedContent,
 }
 

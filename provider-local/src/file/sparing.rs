@@ -34,7 +34,7 @@ pub(super) fn plan_create<R: FileResource>(plan: &mut Plan<R>, content: &Planned
     let mut needed = Vec::from_iter(source.map(Path::to_owned));
     if !source.is_some_and(is_readable_file) {
         let filename = plan.get(R::managed_field().then(field.filename));
-        needed.extend(filename.known());
+        needed.extend(filename.known().as_deref().map(Path::to_owned));
     }
     plan.set_private(field.needed_paths, Some(needed));
 }
