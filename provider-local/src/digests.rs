@@ -1,6 +1,6 @@
 //! The digests that a file exports, as attributes.
 
-use crate::hashing::Hashes;
+use crate::disk::hashing::Hashes;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::io::{self, Read, Write};
 use tfsdk::prelude::*;

@@ -1,8 +1,9 @@
 //! The `local_directory` resource, its listing, and the `direxists` function.
 
+use crate::disk::paths::{self, during, is_absent};
+use crate::disk::permissions;
 use crate::local_path::LocalPath;
-use crate::mode::{self, Mode};
-use crate::paths::{self, during, is_absent};
+use crate::mode::Mode;
 use crate::{Local, platform};
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -38,7 +39,7 @@ impl Lifecycle for Directory {
     }
 
     async fn update(&mut self, _prior: &Self, _: &Context<Local>) -> Result<()> {
-        mode::set(&self.path, self.permission.bits)?;
+        permissions::set(&self.path, self.permission.bits)?;
         Ok(())
     }
 
@@ -53,9 +54,9 @@ impl Lifecycle for Directory {
 impl Directory {
     fn make(&self) -> io::Result<()> {
         let parent = self.path.parent().unwrap_or(&self.path);
-        mode::make_directories(parent, 0o777)?;
-        mode::make_directories(&self.path, self.permission.bits)?;
-        mode::set(&self.path, self.permission.bits)
+        permissions::make_directories(parent, 0o777)?;
+        permissions::make_directories(&self.path, self.permission.bits)?;
+        permissions::set(&self.path, self.permission.bits)
     }
 
     /// Keeps the spelling of `expected` if the directory has that mode.

@@ -1,7 +1,7 @@
 //! Finding a program and running it, for every form of `local_command`.
 
+use crate::disk::paths::{self, during};
 use crate::local_path::LocalPath;
-use crate::paths::{self, during};
 use crate::{Local, platform};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

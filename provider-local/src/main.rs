@@ -3,18 +3,17 @@
 mod command;
 mod digests;
 mod directory;
+mod disk;
 mod file;
-mod hashing;
+mod initial_file;
 mod invocation;
-mod ledger;
 mod local_path;
 mod mode;
-mod paths;
 mod platform;
 mod snapshot;
 mod symlink;
 
-use ledger::Ledger;
+use disk::ledger::Ledger;
 use tfsdk::prelude::*;
 
 /// Manages files and directories, and runs commands, on the machine that runs Terraform.
@@ -27,7 +26,7 @@ use tfsdk::prelude::*;
     resources(
         file::File,
         file::SensitiveFile,
-        file::InitialFile,
+        initial_file::InitialFile,
         directory::Directory,
         symlink::Symlink
     ),

@@ -2,8 +2,8 @@
 
 use crate::Local;
 use crate::digests::Digests;
+use crate::disk::paths::during;
 use crate::local_path::LocalPath;
-use crate::paths::during;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::path::Path;
 use tfsdk::prelude::*;

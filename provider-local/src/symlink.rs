@@ -1,8 +1,9 @@
 //! The `local_symlink` resource.
 
+use crate::disk::paths::{during, is_absent};
+use crate::disk::permissions;
 use crate::local_path::LocalPath;
-use crate::paths::{during, is_absent};
-use crate::{Local, mode, platform};
+use crate::{Local, platform};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use tfsdk::prelude::*;
@@ -51,7 +52,7 @@ impl Lifecycle for Symlink {
 
 impl Symlink {
     fn make(&self) -> io::Result<()> {
-        mode::make_directories(self.directory(), 0o777)?;
+        permissions::make_directories(self.directory(), 0o777)?;
         match platform::symlink(&*self.target, &*self.path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => self.take_over(),
             made => made.map_err(during("symlink", &self.path)),

@@ -7,8 +7,9 @@ use super::managed::{Managed, Record, Wanted};
 use super::mark::Mark;
 use super::plan::{Bytes, Change, FileResource, digests_field};
 use crate::digests::Digests;
-use crate::mode::{self, Mode};
-use crate::paths::during;
+use crate::disk::paths::during;
+use crate::disk::permissions;
+use crate::mode::Mode;
 use crate::{Local, platform};
 use std::fs;
 use std::path::Path;
@@ -67,7 +68,7 @@ pub(super) fn apply(file: &mut Managed, wanted: &Wanted, cx: &Context<Local>) ->
 fn adopt_mode(path: &Path, bits: u32, cx: &Context<Local>) -> Result<()> {
     let machine = cx.client();
     let mode_if_new = machine.less_umask(bits);
-    let tighten = || mode::tighten(path, bits);
+    let tighten = || permissions::tighten(path, bits);
     machine.ledger.write(path, mode_if_new, tighten)?;
     drift::settle_mode(path, mode_if_new, machine)
 }

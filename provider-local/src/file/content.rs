@@ -1,7 +1,7 @@
 //! Where a file's bytes come from.
 
+use crate::disk::paths::during;
 use crate::local_path::LocalPath;
-use crate::paths::during;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{DecodeError, Engine, alphabet};
 use std::fs;
@@ -61,14 +61,14 @@ impl From<Content> for SensitiveContent {
 }
 
 impl Content {
-    pub(super) fn source(&self) -> Option<&Path> {
+    pub(crate) fn source(&self) -> Option<&Path> {
         match self {
             Self::Source(path) => Some(path),
             _ => None,
         }
     }
 
-    pub(super) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+    pub(crate) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(match self {
             Self::Text(text) | Self::SensitiveText(text) => Box::new(&text[..]),
             Self::Base64(encoded) => Box::new(io::Cursor::new(decode_base64(encoded)?)),

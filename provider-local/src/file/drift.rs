@@ -3,7 +3,8 @@
 use super::managed::Managed;
 use super::mark::Mark;
 use super::plan::{Bytes, Change, Origin};
-use crate::mode::{self, Mode};
+use crate::disk::permissions;
+use crate::mode::Mode;
 use crate::{Local, Machine, platform};
 use std::path::Path;
 use tfsdk::prelude::*;
@@ -17,7 +18,7 @@ pub(super) fn is_watched(cx: &PlanContext<Local>) -> bool {
 /// Gives a file exactly the mode of a new one, since any other would count as drift.
 pub(super) fn settle_mode(path: &Path, mode_if_new: u32, machine: &Machine) -> Result<()> {
     if machine.settings.detect_drift {
-        mode::set(path, mode_if_new)?;
+        permissions::set(path, mode_if_new)?;
     }
     Ok(())
 }

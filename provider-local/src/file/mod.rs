@@ -8,14 +8,11 @@
 //! - [`remains`]: a file that is its own source comes back if a rename has deleted it.
 //! - [`seal`]: an edit of write-only content is noticed without storing its digests.
 //! - [`sparing`]: a delete leaves a file that is still needed.
-//!
-//! `local_initial_file`, in [`initial`], needs none of that.
 
 mod adoption;
-mod content;
+pub(crate) mod content;
 mod drift;
 mod early_checksums;
-mod initial;
 mod managed;
 mod mark;
 mod plan;
@@ -25,7 +22,6 @@ mod sensitive;
 mod sparing;
 mod write;
 
-pub(crate) use initial::InitialFile;
 pub(crate) use remains::Remains;
 pub(crate) use sensitive::SensitiveFile;
 

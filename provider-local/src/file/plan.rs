@@ -3,9 +3,10 @@
 use super::content::Content;
 use super::managed::{Managed, Record};
 use super::{adoption, drift, early_checksums, sparing};
+use crate::Local;
 use crate::digests::Digests;
+use crate::disk::{hashing, paths};
 use crate::local_path::LocalPath;
-use crate::{Local, hashing, paths};
 use sha1::Sha1;
 use tfsdk::prelude::*;
 use tfsdk::{Field, FieldPath};

@@ -5,7 +5,7 @@
 //! comes first, only the bytes kept here can bring it back.
 
 use super::content::Content;
-use crate::paths;
+use crate::disk::paths;
 use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read};

@@ -4,7 +4,7 @@
 use super::content::Content;
 use super::managed::Managed;
 use crate::digests::Digests;
-use crate::hashing;
+use crate::disk::hashing;
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use std::io::{self, Read};

@@ -6,7 +6,7 @@ use super::content::Content;
 use super::managed::{Managed, Wanted};
 use super::mark::Mark;
 use super::plan::{Change, FileResource, Origin, PlannedContent};
-use crate::paths;
+use crate::disk::paths;
 use std::fs;
 use std::path::Path;
 use tfsdk::prelude::*;

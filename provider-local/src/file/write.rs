@@ -2,9 +2,9 @@
 
 use super::content::Content;
 use crate::digests::Digests;
-use crate::hashing::{CHUNK, next_chunk};
-use crate::mode::{self, SPECIAL};
-use crate::paths::{self, during};
+use crate::disk::hashing::{CHUNK, next_chunk};
+use crate::disk::paths::{self, during};
+use crate::disk::permissions::{self, SPECIAL};
 use crate::{Local, platform};
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Read, Seek};
@@ -38,7 +38,7 @@ pub(super) fn write(
     let may_yet_fail = source.is_some() && head.len() == CHUNK;
     let mut input = head.as_slice().chain(input);
 
-    mode::make_directories(&paths::lexical_parent(path), modes.parents)?;
+    permissions::make_directories(&paths::lexical_parent(path), modes.parents)?;
     let is_own_source = source.is_some_and(|source| platform::is_same_file(source, path));
     let digests = if is_own_source {
         Digests::of(&mut input)?
@@ -47,7 +47,7 @@ pub(super) fn write(
     } else {
         write_directly(path, modes.file, &mut input)?
     };
-    mode::tighten(path, modes.file)?;
+    permissions::tighten(path, modes.file)?;
     Ok(digests)
 }
 
@@ -109,7 +109,7 @@ fn open(path: &Path, bits: u32) -> io::Result<fs::File> {
 /// The mode is narrowed first: if that is not allowed, the old content is still there.
 fn open_emptied(path: &Path, bits: u32, existing: &Metadata) -> io::Result<fs::File> {
     let file = open_even_if_read_only(path, bits, existing).map_err(during("open", path))?;
-    mode::change(path, |mode| mode & bits)?;
+    permissions::change(path, |mode| mode & bits)?;
     file.set_len(0).map_err(during("truncate", path))?;
     Ok(file)
 }
@@ -123,10 +123,10 @@ fn open_even_if_read_only(path: &Path, bits: u32, existing: &Metadata) -> io::Re
     let Some(mode_before) = platform::mode_of(existing) else {
         return Err(denied);
     };
-    if mode::set(path, mode_before | OWNER_WRITE).is_err() {
+    if permissions::set(path, mode_before | OWNER_WRITE).is_err() {
         return Err(denied);
     }
     let opened = open(path, bits);
-    mode::set(path, mode_before)?;
+    permissions::set(path, mode_before)?;
     opened
 }

@@ -1,9 +1,10 @@
 //! The `local_initial_file` resource.
 
-use super::content::Content;
+use crate::disk::paths::{self, during, is_absent};
+use crate::disk::permissions::{self, SPECIAL};
+use crate::file::content::Content;
 use crate::local_path::LocalPath;
-use crate::mode::{self, Mode, SPECIAL};
-use crate::paths::{self, during, is_absent};
+use crate::mode::Mode;
 use crate::{Local, platform};
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -91,7 +92,7 @@ impl InitialFile {
         let content = Content::from(self.content.clone());
         let mut bytes = content.open()?;
         let parent = paths::lexical_parent(path);
-        mode::make_directories(&parent, self.directory_permission.bits)?;
+        permissions::make_directories(&parent, self.directory_permission.bits)?;
         if path.is_dir() {
             return Err(during("write", path)(ErrorKind::IsADirectory.into()));
         }
@@ -109,7 +110,7 @@ impl InitialFile {
         options.write(true).create_new(true);
         let mut staged = tempfile::Builder::new().make_in(parent, |path| options.open(path))?;
         io::copy(bytes, staged.as_file_mut())?;
-        mode::tighten(staged.path(), bits)?;
+        permissions::tighten(staged.path(), bits)?;
         staged.persist_noclobber(&*self.filename)?;
         Ok(())
     }

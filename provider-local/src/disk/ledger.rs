@@ -1,7 +1,7 @@
 //! What this apply has written, so that no delete in it undoes a create. Terraform orders the two
 //! only within one resource, and with `create_before_destroy` it puts the delete last.
 
-use crate::{mode, paths};
+use super::{paths, permissions};
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -46,7 +46,7 @@ impl Ledger {
             let mut fates = self.fates();
             let earlier = fates.insert(entry, Fate::Written { mode_if_new });
             if let Some(Fate::Kept) = earlier {
-                mode::set(path, mode_if_new)?;
+                permissions::set(path, mode_if_new)?;
             }
         }
         Ok(written)
@@ -77,7 +77,7 @@ impl Ledger {
             return unless_gone(remove());
         };
         match self.fate(&entry) {
-            Some(Fate::Written { mode_if_new }) => return mode::set(path, mode_if_new),
+            Some(Fate::Written { mode_if_new }) => return permissions::set(path, mode_if_new),
             Some(Fate::Claimed) => return Ok(()),
             Some(Fate::Kept) | None => remove()?,
         }
