@@ -2,7 +2,7 @@
 
 use crate::disk::hashing::Hashes;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use tfsdk::prelude::*;
 
 /// Null in state from before `hashicorp/local` 2.4.0, and for write-only content.
@@ -26,20 +26,7 @@ pub(crate) struct Digests {
 
 impl Digests {
     pub(crate) fn of(input: &mut dyn Read) -> io::Result<Self> {
-        Self::while_copying(input, &mut io::sink())
-    }
-
-    pub(crate) fn while_copying(input: &mut dyn Read, output: &mut dyn Write) -> io::Result<Self> {
-        let hashes = Hashes::while_copying(input, output)?;
-        Ok(Self {
-            id: hex::encode(&hashes.sha1).into(),
-            content_md5: Some(hex::encode(&hashes.md5)).into(),
-            content_sha1: Some(hex::encode(&hashes.sha1)).into(),
-            content_sha256: Some(hex::encode(&hashes.sha256)).into(),
-            content_sha512: Some(hex::encode(&hashes.sha512)).into(),
-            content_base64sha256: Some(BASE64_STANDARD.encode(&hashes.sha256)).into(),
-            content_base64sha512: Some(BASE64_STANDARD.encode(&hashes.sha512)).into(),
-        })
+        Hashes::of(input).map(Self::from)
     }
 
     /// An `id` and no digests, for content that state must not give away.
@@ -47,6 +34,20 @@ impl Digests {
         Self {
             id: id.into(),
             ..Self::default()
+        }
+    }
+}
+
+impl From<Hashes> for Digests {
+    fn from(hashes: Hashes) -> Self {
+        Self {
+            id: hex::encode(&hashes.sha1).into(),
+            content_md5: Some(hex::encode(&hashes.md5)).into(),
+            content_sha1: Some(hex::encode(&hashes.sha1)).into(),
+            content_sha256: Some(hex::encode(&hashes.sha256)).into(),
+            content_sha512: Some(hex::encode(&hashes.sha512)).into(),
+            content_base64sha256: Some(BASE64_STANDARD.encode(&hashes.sha256)).into(),
+            content_base64sha512: Some(BASE64_STANDARD.encode(&hashes.sha512)).into(),
         }
     }
 }

@@ -1,13 +1,12 @@
 //! The `local_directory` resource, its listing, and the `direxists` function.
 
-use crate::disk::paths::{self, during, is_absent};
-use crate::disk::permissions;
+use crate::Local;
+use crate::disk::inspect;
+use crate::disk::paths::{self, during};
 use crate::local_path::LocalPath;
 use crate::mode::Mode;
-use crate::{Local, platform};
-use std::fs;
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::path::Path;
 use tfsdk::prelude::*;
 
 /// A directory. One that exists already is taken over. Destroying it fails unless it is empty.
@@ -29,46 +28,31 @@ impl Lifecycle for Directory {
             let error = Error::new("The path is a symbolic link; give its target");
             return Err(error.at(Self::fields().path));
         }
-        let ledger = &cx.client().ledger;
-        ledger.write(&self.path, self.permission.bits, || self.make())?;
-        Ok(())
+        let disk = &cx.client().disk;
+        Ok(disk.make_directory(&self.path, self.permission.bits)?)
     }
 
     async fn read(self, _: &Context<Local>) -> Result<Option<Self>> {
         Self::find(self.path, self.permission)
     }
 
-    async fn update(&mut self, _prior: &Self, _: &Context<Local>) -> Result<()> {
-        permissions::set(&self.path, self.permission.bits)?;
-        Ok(())
+    async fn update(&mut self, _prior: &Self, cx: &Context<Local>) -> Result<()> {
+        let disk = &cx.client().disk;
+        Ok(disk.set_mode(&self.path, self.permission.bits)?)
     }
 
     async fn delete(&self, cx: &Context<Local>) -> Result<()> {
-        let ledger = &cx.client().ledger;
-        let removal = ledger.remove(&self.path, || fs::remove_dir(&*self.path));
-        removal.map_err(during("remove", &self.path))?;
-        Ok(())
+        Ok(cx.client().disk.remove_directory(&self.path)?)
     }
 }
 
 impl Directory {
-    fn make(&self) -> io::Result<()> {
-        let parent = self.path.parent().unwrap_or(&self.path);
-        permissions::make_directories(parent, 0o777)?;
-        permissions::make_directories(&self.path, self.permission.bits)?;
-        permissions::set(&self.path, self.permission.bits)
-    }
-
     /// Keeps the spelling of `expected` if the directory has that mode.
     fn find(path: LocalPath, expected: Mode) -> Result<Option<Self>> {
-        let metadata = match path.metadata() {
-            Err(error) if is_absent(&error) => return Ok(None),
-            other => other.map_err(during("stat", &path))?,
-        };
-        if !metadata.is_dir() {
+        let Some(found) = inspect::directory(&path)? else {
             return Ok(None);
-        }
-        let permission = match platform::mode_of(&metadata) {
+        };
+        let permission = match found.mode {
             Some(actual) if actual != expected.bits => Mode::of(actual),
             _ => expected,
         };
@@ -100,7 +84,7 @@ impl List for Subdirectories {
         results: &mut ListResults<'_, Directory>,
         cx: &Context<Local>,
     ) -> Result<()> {
-        let paths = subdirectories(&self.path)
+        let paths = inspect::subdirectories(&self.path)
             .map_err(during("list", &self.path))
             .at(Self::fields().path)?;
         for path in paths {
@@ -116,18 +100,6 @@ impl List for Subdirectories {
         }
         Ok(())
     }
-}
-
-fn subdirectories(parent: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(parent)? {
-        let entry = entry?;
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            paths.push(entry.path());
-        }
-    }
-    paths.sort();
-    Ok(paths)
 }
 
 /// Says whether there is a directory at a path.

@@ -1,6 +1,7 @@
 //! A drop-in for the `hashicorp/local` provider.
 
 mod command;
+mod content;
 mod digests;
 mod directory;
 mod disk;
@@ -13,7 +14,7 @@ mod platform;
 mod snapshot;
 mod symlink;
 
-use disk::ledger::Ledger;
+use disk::Disk;
 use tfsdk::prelude::*;
 
 /// Manages files and directories, and runs commands, on the machine that runs Terraform.
@@ -48,16 +49,7 @@ struct Local {
 
 struct Machine {
     settings: Local,
-    umask: u32,
-    ledger: Ledger,
-    remains: file::Remains,
-}
-
-impl Machine {
-    /// The mode of a file that is created with `bits`.
-    fn less_umask(&self, bits: u32) -> u32 {
-        bits & !self.umask
-    }
+    disk: Disk,
 }
 
 impl Configure for Local {
@@ -66,9 +58,7 @@ impl Configure for Local {
     async fn configure(self, _: &ConfigureContext) -> Result<Machine> {
         Ok(Machine {
             settings: self,
-            umask: platform::umask(),
-            ledger: Ledger::default(),
-            remains: file::Remains::default(),
+            disk: Disk::new(),
         })
     }
 }

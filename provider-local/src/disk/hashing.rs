@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 /// Less than this is not worth a thread.
-pub(crate) const CHUNK: usize = 256 << 10;
+pub(super) const CHUNK: usize = 256 << 10;
 
 /// How far reading may run ahead of the slowest hash.
 const CHUNKS_IN_FLIGHT: usize = 16;
@@ -27,7 +27,7 @@ pub(crate) fn single<D: Digest + sha2::digest::Update>(input: impl Read) -> io::
 }
 
 /// Shorter than [`CHUNK`] only at the end.
-pub(crate) fn next_chunk(input: &mut dyn Read) -> io::Result<Vec<u8>> {
+pub(super) fn next_chunk(input: &mut dyn Read) -> io::Result<Vec<u8>> {
     let mut chunk = Vec::with_capacity(CHUNK);
     input.take(CHUNK as u64).read_to_end(&mut chunk)?;
     Ok(chunk)
@@ -48,7 +48,11 @@ pub(crate) struct Hashes {
 }
 
 impl Hashes {
-    pub(crate) fn while_copying(input: &mut dyn Read, output: &mut dyn Write) -> io::Result<Self> {
+    pub(crate) fn of(input: &mut dyn Read) -> io::Result<Self> {
+        Self::while_copying(input, &mut io::sink())
+    }
+
+    pub(super) fn while_copying(input: &mut dyn Read, output: &mut dyn Write) -> io::Result<Self> {
         let first = copy_chunk(input, output)?;
         if first.len() < CHUNK {
             return Ok(Self::on_this_thread(&first));

@@ -1,5 +1,5 @@
-//! What this apply has written, so that no delete in it undoes a create. Terraform orders the two
-//! only within one resource, and with `create_before_destroy` it puts the delete last.
+//! What this process has written, so that no removal undoes a write. When a file changes hands, the
+//! old owner's removal may come before the new owner's write, or after it.
 
 use super::{paths, permissions};
 use std::collections::HashMap;
@@ -11,14 +11,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 enum Fate {
     /// Created or overwritten.
     Written { mode_if_new: u32 },
-    /// Made or taken over by a resource that does not set its mode.
+    /// Made or taken over with no mode to set.
     Claimed,
-    /// Destroyed as a resource, but left on disk.
+    /// Given up, but left on disk.
     Kept,
 }
 
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub(super) struct Ledger {
     /// Writes share it; a delete waits until it has it alone.
     gate: RwLock<()>,
     fates: Mutex<HashMap<PathBuf, Fate>>,
@@ -34,7 +34,7 @@ impl Ledger {
     }
 
     /// Runs `write`. A file that an earlier delete has left behind then counts as new.
-    pub(crate) fn write<T>(
+    pub(super) fn write<T>(
         &self,
         path: &Path,
         mode_if_new: u32,
@@ -53,7 +53,7 @@ impl Ledger {
     }
 
     /// Runs `make`, and shields the entry at `path` from deletes, but not what it may link to.
-    pub(crate) fn claim(
+    pub(super) fn claim(
         &self,
         path: &Path,
         make: impl FnOnce() -> io::Result<()>,
@@ -67,7 +67,7 @@ impl Ledger {
     }
 
     /// Runs `remove`, unless the path has been written since: that then counts as its new file.
-    pub(crate) fn remove(
+    pub(super) fn remove(
         &self,
         path: &Path,
         remove: impl FnOnce() -> io::Result<()>,

@@ -19,7 +19,7 @@ pub(crate) fn during<'a>(
     }
 }
 
-pub(crate) fn is_absent(error: &io::Error) -> bool {
+pub(super) fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
@@ -29,7 +29,7 @@ pub(crate) fn absolute(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Everything before the last separator, so that the parent of `d/` is `d`, and that of `f` is `.`.
-pub(crate) fn lexical_parent(path: &Path) -> PathBuf {
+pub(super) fn lexical_parent(path: &Path) -> PathBuf {
     let path = path.to_string_lossy();
     clean(path.trim_end_matches(|letter| !is_separator(letter)))
 }
@@ -43,7 +43,7 @@ pub(crate) fn entry(path: &Path) -> Option<PathBuf> {
 }
 
 /// One spelling for the file that writing to `path` would make or change.
-pub(crate) fn destination(path: &Path) -> Option<PathBuf> {
+pub(super) fn destination(path: &Path) -> Option<PathBuf> {
     let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let chain = iter::successors(Some(path.to_owned()), target);
     in_real_parent(&chain.take(MAX_LINKS).last()?)
@@ -56,7 +56,7 @@ fn in_real_parent(path: &Path) -> Option<PathBuf> {
 }
 
 /// The entry at `path`, and every entry that links lead through from there.
-pub(crate) fn entries_behind(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn entries_behind(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     iter::successors(entry(path), |link| follow(link)).take(MAX_LINKS)
 }
 

@@ -6,11 +6,22 @@ use std::path::Path;
 use std::{fs, io};
 
 /// Setuid, setgid and sticky. Creating drops them and writing clears them, so they are set last.
-pub(crate) const SPECIAL: u32 = 0o7000;
+pub(super) const SPECIAL: u32 = 0o7000;
+
+/// For the parents of a directory or link, which only the umask limits.
+pub(super) const ALL: u32 = 0o777;
+
+/// The permission bits that were asked for, before the umask.
+#[derive(Clone, Copy)]
+pub(crate) struct Modes {
+    pub(crate) file: u32,
+    /// For the directories that have to be made.
+    pub(crate) parents: u32,
+}
 
 /// Changes nothing if the mode is right already, which then needs no ownership. Leaves devices and
 /// pipes alone.
-pub(crate) fn change(path: &Path, to: impl FnOnce(u32) -> u32) -> io::Result<()> {
+pub(super) fn change(path: &Path, to: impl FnOnce(u32) -> u32) -> io::Result<()> {
     let metadata = path.metadata().map_err(during("stat", path))?;
     if !metadata.is_file() && !metadata.is_dir() {
         return Ok(());
@@ -27,17 +38,17 @@ pub(crate) fn change(path: &Path, to: impl FnOnce(u32) -> u32) -> io::Result<()>
 }
 
 /// Like [`change`], to exactly `bits`.
-pub(crate) fn set(path: &Path, bits: u32) -> io::Result<()> {
+pub(super) fn set(path: &Path, bits: u32) -> io::Result<()> {
     change(path, |_| bits)
 }
 
 /// Takes away every bit that was not asked for, and adds the special ones that were.
-pub(crate) fn tighten(path: &Path, bits: u32) -> io::Result<()> {
+pub(super) fn tighten(path: &Path, bits: u32) -> io::Result<()> {
     change(path, |mode| (mode | SPECIAL) & bits)
 }
 
 /// Makes `path` and its missing parents, each with `bits` less the umask.
-pub(crate) fn make_directories(path: &Path, bits: u32) -> io::Result<()> {
+pub(super) fn make_directories(path: &Path, bits: u32) -> io::Result<()> {
     let missing: Vec<_> = path
         .ancestors()
         .take_while(|it| !it.as_os_str().is_empty() && !it.is_dir())

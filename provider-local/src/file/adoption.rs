@@ -6,12 +6,10 @@ use super::drift;
 use super::managed::{Managed, Record, Wanted};
 use super::mark::Mark;
 use super::plan::{Bytes, Change, FileResource, digests_field};
+use crate::Local;
 use crate::digests::Digests;
-use crate::disk::paths::during;
-use crate::disk::permissions;
+use crate::disk::inspect;
 use crate::mode::Mode;
-use crate::{Local, platform};
-use std::fs;
 use std::path::Path;
 use tfsdk::prelude::*;
 
@@ -19,21 +17,18 @@ use tfsdk::prelude::*;
 const DEFAULT_MODE: u32 = 0o777;
 
 pub(super) fn import(path: &Path) -> Result<Option<File>> {
-    if !fs::exists(path).map_err(during("stat", path))? {
+    let Some(found) = inspect::file(path)? else {
         return Ok(None);
-    }
-    let mut file = fs::File::open(path).map_err(during("read", path))?;
-    let digests = Digests::of(&mut file).map_err(during("read", path))?;
-    let bits = platform::mode_of(&path.metadata()?).unwrap_or(DEFAULT_MODE);
+    };
     Ok(Some(File {
         managed: Managed {
             filename: path.into(),
-            digests,
+            digests: found.hashes.into(),
             imported: Mark::Set,
             ..Managed::default()
         },
         content: None,
-        file_permission: Mode::of(bits),
+        file_permission: Mode::of(found.mode.unwrap_or(DEFAULT_MODE)),
         directory_permission: Mode::of(DEFAULT_MODE),
     }))
 }
@@ -67,8 +62,6 @@ pub(super) fn apply(file: &mut Managed, wanted: &Wanted, cx: &Context<Local>) ->
 
 fn adopt_mode(path: &Path, bits: u32, cx: &Context<Local>) -> Result<()> {
     let machine = cx.client();
-    let mode_if_new = machine.less_umask(bits);
-    let tighten = || permissions::tighten(path, bits);
-    machine.ledger.write(path, mode_if_new, tighten)?;
-    drift::settle_mode(path, mode_if_new, machine)
+    machine.disk.adopt_file(path, bits)?;
+    drift::settle_mode(path, bits, machine)
 }

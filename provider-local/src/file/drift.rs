@@ -3,9 +3,9 @@
 use super::managed::Managed;
 use super::mark::Mark;
 use super::plan::{Bytes, Change, Origin};
-use crate::disk::permissions;
+use crate::disk::inspect;
 use crate::mode::Mode;
-use crate::{Local, Machine, platform};
+use crate::{Local, Machine};
 use std::path::Path;
 use tfsdk::prelude::*;
 
@@ -16,9 +16,10 @@ pub(super) fn is_watched(cx: &PlanContext<Local>) -> bool {
 }
 
 /// Gives a file exactly the mode of a new one, since any other would count as drift.
-pub(super) fn settle_mode(path: &Path, mode_if_new: u32, machine: &Machine) -> Result<()> {
+pub(super) fn settle_mode(path: &Path, bits: u32, machine: &Machine) -> Result<()> {
     if machine.settings.detect_drift {
-        permissions::set(path, mode_if_new)?;
+        let disk = &machine.disk;
+        disk.set_mode(path, disk.less_umask(bits))?;
     }
     Ok(())
 }
@@ -40,10 +41,8 @@ fn wrong_mode(path: &Path, permission: &Mode, machine: &Machine) -> Option<u32> 
     if !machine.settings.detect_drift {
         return None;
     }
-    let metadata = path.metadata().ok()?;
-    let actual = platform::mode_of(&metadata)?;
-    let is_wrong = metadata.is_file() && actual != machine.less_umask(permission.bits);
-    is_wrong.then_some(actual)
+    let expected = machine.disk.less_umask(permission.bits);
+    inspect::file_mode(path).filter(|actual| *actual != expected)
 }
 
 pub(super) fn needs_repair(change: &Change, cx: &PlanContext<Local>) -> bool {

@@ -3,6 +3,7 @@
 use super::plan::{FileResource, Origin, PlannedContent, digests_field};
 use crate::Local;
 use crate::digests::Digests;
+use crate::disk::Payload;
 use tfsdk::prelude::*;
 
 pub(super) fn plan<R: FileResource>(

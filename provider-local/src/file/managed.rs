@@ -1,14 +1,13 @@
 //! What the two file resources have in common, and do.
 
-use super::content::Content;
 use super::mark::Mark;
 use super::seal::{self, Seal};
-use super::write::{Modes, write};
 use super::{adoption, drift, sparing};
 use crate::Local;
+use crate::content::Content;
 use crate::digests::Digests;
-use crate::disk::hashing;
 use crate::disk::paths::during;
+use crate::disk::{Modes, hashing};
 use crate::local_path::LocalPath;
 use sha1::Sha1;
 use std::fs;
@@ -64,17 +63,18 @@ impl Managed {
         let machine = cx.client();
         let path = &*self.filename;
         let content = wanted.content.as_ref().ok_or("no content was given")?;
-        let mode_if_new = machine.less_umask(wanted.modes.file);
-
-        let write_file = || {
-            let deleted = machine.remains.of_own_source(path, content);
-            write(path, deleted.as_ref().unwrap_or(content), wanted.modes, cx)
+        let check_stop = || {
+            let checked = cx.check_interrupted();
+            checked.map_err(|interruption| io::Error::other(interruption.to_string()))
         };
-        self.digests = machine.ledger.write(path, mode_if_new, write_file)?;
+        let hashes = machine
+            .disk
+            .write_file(path, content, wanted.modes, &check_stop)?;
+        self.digests = hashes.into();
         if wanted.record == Record::Seal {
             seal::replace_digests(self, content)?;
         }
-        drift::settle_mode(&self.filename, mode_if_new, machine)
+        drift::settle_mode(&self.filename, wanted.modes.file, machine)
     }
 
     /// Whether the file is still there and unedited.
@@ -103,19 +103,14 @@ impl Managed {
     /// A failure is only a warning, since `hashicorp/local` lets such a destroy succeed.
     pub(super) fn delete(&self, wanted: &Wanted, cx: &Context<Local>) {
         let path = &*self.filename;
-        let stays = sparing::file_stays(self, wanted);
-        let removal = cx.client().ledger.remove(path, || {
-            let found = path.symlink_metadata()?;
-            if stays {
-                Ok(())
-            } else if found.is_dir() {
-                fs::remove_dir(path)
-            } else {
-                cx.client().remains.remove_file(path)
-            }
-        });
+        let disk = &cx.client().disk;
+        let removal = if sparing::file_stays(self, wanted) {
+            disk.abandon_file(path)
+        } else {
+            disk.remove_file(path)
+        };
         if let Err(error) = removal {
-            let warning = Error::from(during("remove", path)(error))
+            let warning = Error::from(error)
                 .summary("The local file was not deleted")
                 .detail("Terraform no longer manages it.");
             cx.warn(warning);

@@ -5,34 +5,29 @@
 //! - [`adoption`]: an imported file is taken over without being written again.
 //! - [`drift`]: `detect_drift` notices a changed mode or `source`.
 //! - [`early_checksums`]: `plan_checksums` makes the digests known at plan.
-//! - [`remains`]: a file that is its own source comes back if a rename has deleted it.
 //! - [`seal`]: an edit of write-only content is noticed without storing its digests.
 //! - [`sparing`]: a delete leaves a file that is still needed.
 
 mod adoption;
-pub(crate) mod content;
 mod drift;
 mod early_checksums;
 mod managed;
 mod mark;
 mod plan;
-mod remains;
 mod seal;
 mod sensitive;
 mod sparing;
-mod write;
 
-pub(crate) use remains::Remains;
 pub(crate) use sensitive::SensitiveFile;
 
 use crate::Local;
+use crate::content::Content;
+use crate::disk::Modes;
 use crate::mode::Mode;
-use content::Content;
 use managed::{Managed, Record, Wanted};
 use plan::{FileResource, Origin, PlannedContent};
 use tfsdk::Field;
 use tfsdk::prelude::*;
-use write::Modes;
 
 /// A file with the given content. If it is edited or removed, the next apply writes it again.
 ///

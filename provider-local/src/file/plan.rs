@@ -1,11 +1,11 @@
 //! What the plan of a file adds to the SDK's, and the facts that it goes by.
 
-use super::content::Content;
 use super::managed::{Managed, Record};
 use super::{adoption, drift, early_checksums, sparing};
 use crate::Local;
+use crate::content::Content;
 use crate::digests::Digests;
-use crate::disk::{hashing, paths};
+use crate::disk::{Payload, hashing, paths};
 use crate::local_path::LocalPath;
 use sha1::Sha1;
 use tfsdk::prelude::*;

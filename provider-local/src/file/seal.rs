@@ -1,10 +1,10 @@
 //! The seal of write-only content. A plain digest in state would let anyone look the secret up, so
 //! `id` becomes a random salt, and only a salted hash is kept.
 
-use super::content::Content;
 use super::managed::Managed;
+use crate::content::Content;
 use crate::digests::Digests;
-use crate::disk::hashing;
+use crate::disk::{Payload, hashing};
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use std::io::{self, Read};

@@ -1,12 +1,12 @@
 //! The `local_sensitive_file` resource, and moves between it and `local_file`.
 
-use super::content::{Content, SensitiveContent};
 use super::managed::{Managed, Record, Wanted};
 use super::mark::Mark;
 use super::plan::{self, FileResource, Origin, PlannedContent};
-use super::write::Modes;
 use super::{File, adoption, drift};
 use crate::Local;
+use crate::content::{Content, SensitiveContent};
+use crate::disk::Modes;
 use crate::mode::Mode;
 use tfsdk::Field;
 use tfsdk::prelude::*;

@@ -2,12 +2,12 @@
 //!
 //! The delete of a replacement sees only the old arguments, so the plan leaves it a note.
 
-use super::content::Content;
 use super::managed::{Managed, Wanted};
 use super::mark::Mark;
 use super::plan::{Change, FileResource, Origin, PlannedContent};
-use crate::disk::paths;
-use std::fs;
+use crate::content::Content;
+use crate::disk::inspect::is_readable_file;
+use crate::disk::{Payload, paths};
 use std::path::Path;
 use tfsdk::prelude::*;
 
@@ -63,8 +63,4 @@ fn has_doubtful_source(change: &Change) -> bool {
     change.content.origin == Origin::Source
         && change.keeps_path()
         && !source.is_some_and(is_readable_file)
-}
-
-fn is_readable_file(path: &Path) -> bool {
-    path.is_file() && fs::File::open(path).is_ok()
 }

@@ -1,23 +1,22 @@
-//! What this apply has deleted, for a create that turns out to need it.
+//! The bytes of the files that this process has deleted, for a write that turns out to need them.
 //!
-//! Renaming a resource makes a delete and a create that Terraform does not order, in the plan or in
-//! the apply, and neither is told of the other. If the new file is its own `source` and the delete
-//! comes first, only the bytes kept here can bring it back.
+//! When a file changes hands, the removal and the write come in any order, and neither is told of
+//! the other. If the new file is its own source and the removal comes first, only the bytes kept
+//! here can bring it back.
 
-use super::content::Content;
-use crate::disk::paths;
+use super::paths;
+use super::payload::Payload;
 use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use tfsdk::ByteString;
 
 /// The most that is kept of all files together. It is in memory, since they may be secret.
 const CAPACITY: u64 = 64 << 20;
 
 #[derive(Default)]
-pub(crate) struct Remains(Mutex<Kept>);
+pub(super) struct DeletedFiles(Mutex<Kept>);
 
 #[derive(Default)]
 struct Kept {
@@ -25,7 +24,7 @@ struct Kept {
     size: u64,
 }
 
-impl Remains {
+impl DeletedFiles {
     fn kept(&self) -> MutexGuard<'_, Kept> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -42,15 +41,14 @@ impl Remains {
         fs::remove_file(path)
     }
 
-    /// What to write in place of `content`, if that is the file at `path` itself, and it was deleted.
-    pub(super) fn of_own_source(&self, path: &Path, content: &Content) -> Option<Content> {
-        let source = content.source().filter(|source| !source.exists())?;
+    /// What to write in place of `payload`, if that is the file at `path` itself, and it was deleted.
+    pub(super) fn own_source(&self, path: &Path, payload: &dyn Payload) -> Option<Vec<u8>> {
+        let source = payload.source().filter(|source| !source.exists())?;
         let place = paths::destination(source)?;
         if paths::destination(path)? != place {
             return None;
         }
-        let bytes = self.kept().files.get(&place)?.clone();
-        Some(Content::Text(ByteString(bytes)))
+        self.kept().files.get(&place).cloned()
     }
 }
 

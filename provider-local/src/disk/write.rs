@@ -1,37 +1,30 @@
 //! Puts bytes into a file without damaging it on bad input, or exposing them on the way.
 
-use super::content::Content;
-use crate::digests::Digests;
-use crate::disk::hashing::{CHUNK, next_chunk};
-use crate::disk::paths::{self, during};
-use crate::disk::permissions::{self, SPECIAL};
-use crate::{Local, platform};
+use super::hashing::{CHUNK, Hashes, next_chunk};
+use super::paths::{self, during};
+use super::payload::Payload;
+use super::permissions::{self, Modes, SPECIAL};
+use crate::platform;
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
-use tfsdk::Context;
 
 const OWNER_WRITE: u32 = 0o200;
 
-/// The permission bits that were asked for, before the umask.
-#[derive(Clone, Copy)]
-pub(super) struct Modes {
-    pub(super) file: u32,
-    /// For the directories that have to be made.
-    pub(super) parents: u32,
-}
+/// Asked before each read. Its error ends the write.
+pub(super) type StopCheck<'a> = &'a dyn Fn() -> io::Result<()>;
 
 pub(super) fn write(
     path: &Path,
-    content: &Content,
+    payload: &dyn Payload,
     modes: Modes,
-    cx: &Context<Local>,
-) -> io::Result<Digests> {
-    let source = content.source();
+    check_stop: StopCheck,
+) -> io::Result<Hashes> {
+    let source = payload.source();
     let mut input = Input {
-        bytes: content.open()?,
+        bytes: payload.open()?,
         path: source.unwrap_or(path),
-        cx,
+        check_stop,
     };
     // Nothing is touched until the content has proved readable.
     let head = next_chunk(&mut input)?;
@@ -40,45 +33,43 @@ pub(super) fn write(
 
     permissions::make_directories(&paths::lexical_parent(path), modes.parents)?;
     let is_own_source = source.is_some_and(|source| platform::is_same_file(source, path));
-    let digests = if is_own_source {
-        Digests::of(&mut input)?
+    let hashes = if is_own_source {
+        Hashes::of(&mut input)?
     } else if may_yet_fail && path.is_file() {
         write_staged(path, modes.file, &mut input)?
     } else {
         write_directly(path, modes.file, &mut input)?
     };
     permissions::tighten(path, modes.file)?;
-    Ok(digests)
+    Ok(hashes)
 }
 
-/// Lets Ctrl-C end a long copy, and names the file in read errors.
+/// Lets the caller end a long copy, and names the file in read errors.
 struct Input<'a> {
     bytes: Box<dyn Read + 'a>,
     path: &'a Path,
-    cx: &'a Context<Local>,
+    check_stop: StopCheck<'a>,
 }
 
 impl Read for Input<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Err(interruption) = self.cx.check_interrupted() {
-            return Err(io::Error::other(interruption.to_string()));
-        }
+        (self.check_stop)()?;
         self.bytes.read(buffer).map_err(during("read", self.path))
     }
 }
 
-fn write_directly(path: &Path, bits: u32, input: &mut dyn Read) -> io::Result<Digests> {
-    fill(path, bits, |file| Digests::while_copying(input, file))
+fn write_directly(path: &Path, bits: u32, input: &mut dyn Read) -> io::Result<Hashes> {
+    fill(path, bits, |file| Hashes::while_copying(input, file))
 }
 
 /// Takes in the whole input first, so that a failure to read it leaves the file as it was.
-fn write_staged(path: &Path, bits: u32, input: &mut dyn Read) -> io::Result<Digests> {
+fn write_staged(path: &Path, bits: u32, input: &mut dyn Read) -> io::Result<Hashes> {
     let parent = paths::lexical_parent(path);
     let mut staged = tempfile::tempfile_in(parent).or_else(|_| tempfile::tempfile())?;
-    let digests = Digests::while_copying(input, &mut staged).map_err(during("stage", path))?;
+    let hashes = Hashes::while_copying(input, &mut staged).map_err(during("stage", path))?;
     staged.rewind()?;
     fill(path, bits, |file| io::copy(&mut staged, file))?;
-    Ok(digests)
+    Ok(hashes)
 }
 
 /// Writes in place, so that an existing file keeps its links and owner. A new one is removed again

@@ -1,5 +1,6 @@
 //! Where a file's bytes come from.
 
+use crate::disk::Payload;
 use crate::disk::paths::during;
 use crate::local_path::LocalPath;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
@@ -60,15 +61,15 @@ impl From<Content> for SensitiveContent {
     }
 }
 
-impl Content {
-    pub(crate) fn source(&self) -> Option<&Path> {
+impl Payload for Content {
+    fn source(&self) -> Option<&Path> {
         match self {
             Self::Source(path) => Some(path),
             _ => None,
         }
     }
 
-    pub(crate) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(match self {
             Self::Text(text) | Self::SensitiveText(text) => Box::new(&text[..]),
             Self::Base64(encoded) => Box::new(io::Cursor::new(decode_base64(encoded)?)),
