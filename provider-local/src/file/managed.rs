@@ -1,14 +1,14 @@
 //! What the two file resources have in common, and do.
 
 use super::mark::Mark;
-use super::seal::{self, Seal};
-use super::{adoption, drift, sparing};
-use crate::Local;
+use super::seal::{Seal, random_salt};
 use crate::content::Content;
 use crate::digests::Digests;
-use crate::disk::paths::during;
-use crate::disk::{Modes, hashing};
+use crate::disk::paths::{self, during};
+use crate::disk::{Modes, Payload, hashing, inspect};
 use crate::local_path::LocalPath;
+use crate::mode::Mode;
+use crate::{Local, Machine};
 use sha1::Sha1;
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -59,22 +59,38 @@ pub(super) enum Record {
 }
 
 impl Managed {
+    pub(super) fn imported(filename: LocalPath, digests: Digests) -> Self {
+        Self {
+            filename,
+            digests,
+            imported: Mark::Set,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn create(&mut self, wanted: &Wanted, cx: &Context<Local>) -> Result<()> {
-        let machine = cx.client();
-        let path = &*self.filename;
+        let disk = &cx.client().disk;
         let content = wanted.content.as_ref().ok_or("no content was given")?;
-        let check_stop = || {
-            let checked = cx.check_interrupted();
-            checked.map_err(|interruption| io::Error::other(interruption.to_string()))
-        };
-        let hashes = machine
-            .disk
-            .write_file(path, content, wanted.modes, &check_stop)?;
+        let check_stop = || check_interrupted(cx);
+        let hashes = disk.write_file(&self.filename, content, wanted.modes, &check_stop)?;
         self.digests = hashes.into();
         if wanted.record == Record::Seal {
-            seal::replace_digests(self, content)?;
+            self.replace_digests_with_seal(content)?;
         }
-        drift::settle_mode(&self.filename, wanted.modes.file, machine)
+        self.settle_mode(wanted.modes.file, cx.client())
+    }
+
+    /// Marks a file whose mode is wrong, and puts that mode in `permission` for the plan to show.
+    pub(super) fn note_drift(&mut self, permission: &mut Mode, machine: &Machine) {
+        let Some(actual) = self.wrong_mode(permission.bits, machine) else {
+            self.has_drifted = Mark::Clear;
+            return;
+        };
+        self.has_drifted = Mark::Set;
+        // The same bits keep their spelling.
+        if actual != permission.bits {
+            *permission = Mode::of(actual);
+        }
     }
 
     /// Whether the file is still there and unedited.
@@ -94,20 +110,27 @@ impl Managed {
 
     /// Only the first apply after an import has anything to do on disk.
     pub(super) fn update(&mut self, wanted: &Wanted, cx: &Context<Local>) -> Result<()> {
-        if self.imported.is_set() {
-            adoption::apply(self, wanted, cx)?;
+        if !self.imported.is_set() {
+            return Ok(());
         }
-        Ok(())
+        // While `ignore_changes` hides the content, it is still to be adopted.
+        if wanted.content.is_some() {
+            self.imported = Mark::Clear;
+        }
+        match wanted.record {
+            // The plan could not compare write-only content with the file.
+            Record::Seal => self.create(wanted, cx),
+            Record::Digests => self.adopt(wanted.modes.file, cx.client()),
+        }
     }
 
     /// A failure is only a warning, since `hashicorp/local` lets such a destroy succeed.
     pub(super) fn delete(&self, wanted: &Wanted, cx: &Context<Local>) {
-        let path = &*self.filename;
         let disk = &cx.client().disk;
-        let removal = if sparing::file_stays(self, wanted) {
-            disk.abandon_file(path)
+        let removal = if self.outlives_delete(wanted) {
+            disk.abandon_file(&self.filename)
         } else {
-            disk.remove_file(path)
+            disk.remove_file(&self.filename)
         };
         if let Err(error) = removal {
             let warning = Error::from(error)
@@ -117,6 +140,19 @@ impl Managed {
         }
     }
 
+    /// Whether removing this file would take away the source of `content`.
+    pub(super) fn is_source_of(&self, content: Option<&Content>) -> bool {
+        let source = content.and_then(Content::source);
+        source.is_some_and(|source| paths::holds_up(&self.filename, source))
+    }
+
+    fn replace_digests_with_seal(&mut self, content: &Content) -> Result<()> {
+        let salt = random_salt()?;
+        self.digests = Digests::withheld(salt.clone());
+        self.seal = Some(Seal::of(&salt, content.open()?)?);
+        Ok(())
+    }
+
     fn has_recorded_bytes(&self, id: &str) -> io::Result<bool> {
         let file = fs::File::open(&*self.filename)?;
         match &self.seal {
@@ -124,4 +160,44 @@ impl Managed {
             None => Ok(hashing::single::<Sha1>(file)? == id),
         }
     }
+
+    fn adopt(&self, bits: u32, machine: &Machine) -> Result<()> {
+        machine.disk.adopt_file(&self.filename, bits)?;
+        self.settle_mode(bits, machine)
+    }
+
+    /// Gives the file exactly the mode of a new one, where any other would count as drift.
+    fn settle_mode(&self, bits: u32, machine: &Machine) -> Result<()> {
+        let disk = &machine.disk;
+        if machine.settings.detect_drift {
+            disk.set_mode(&self.filename, disk.less_umask(bits))?;
+        }
+        Ok(())
+    }
+
+    fn wrong_mode(&self, bits: u32, machine: &Machine) -> Option<u32> {
+        if !machine.settings.detect_drift {
+            return None;
+        }
+        let expected = machine.disk.less_umask(bits);
+        inspect::file_mode(&self.filename).filter(|actual| *actual != expected)
+    }
+
+    fn outlives_delete(&self, wanted: &Wanted) -> bool {
+        self.keep_on_destroy == Some(true)
+            || self.is_spared.is_set()
+            || self.is_source_of(wanted.content.as_ref())
+            || self.is_needed_by_replacement()
+    }
+
+    fn is_needed_by_replacement(&self) -> bool {
+        let mut needed = self.needed_paths.iter().flatten();
+        needed.any(|path| paths::holds_up(&self.filename, path))
+    }
+}
+
+/// Lets Ctrl-C end a long copy.
+fn check_interrupted(cx: &Context<Local>) -> io::Result<()> {
+    let checked = cx.check_interrupted();
+    checked.map_err(|interruption| io::Error::other(interruption.to_string()))
 }

@@ -1,15 +1,15 @@
-//! What the plan of a file adds to the SDK's, and the facts that it goes by.
+//! What the plan of a file adds to the SDK's.
 
+use super::change::{Bytes, Change, FileResource, Origin, PlannedContent, digests_field};
 use super::managed::{Managed, Record};
-use super::{adoption, drift, early_checksums, sparing};
+use super::mark::Mark;
 use crate::Local;
 use crate::content::Content;
 use crate::digests::Digests;
-use crate::disk::{Payload, hashing, paths};
-use crate::local_path::LocalPath;
-use sha1::Sha1;
+use crate::disk::Payload;
+use crate::disk::inspect::is_readable_file;
+use std::path::Path;
 use tfsdk::prelude::*;
-use tfsdk::{Field, FieldPath};
 
 pub(super) fn adjust<R: FileResource>(plan: &mut Plan<R>, cx: &PlanContext<Local>) -> Result<()> {
     if plan.is_destroy() || is_settled(plan, cx)? {
@@ -17,8 +17,8 @@ pub(super) fn adjust<R: FileResource>(plan: &mut Plan<R>, cx: &PlanContext<Local
     }
     let content = R::planned_content(plan);
     let Some(prior) = plan.prior()? else {
-        sparing::plan_create(plan, &content);
-        return early_checksums::plan(plan, &content, cx);
+        note_needed_paths(plan, &content);
+        return plan_checksums(plan, &content, cx);
     };
     let change = Change {
         prior: prior.into_managed(),
@@ -26,21 +26,22 @@ pub(super) fn adjust<R: FileResource>(plan: &mut Plan<R>, cx: &PlanContext<Local
         content,
     };
 
-    if adoption::is_possible(&change) {
-        return adoption::plan(plan, &change);
+    if can_be_adopted(&change) {
+        return plan_adoption(plan, &change);
     }
     if !plan.is_replace() && must_be_rewritten(&change, cx) {
         plan.force_replace(digests_field().then(Digests::fields().id));
     }
-    if plan.is_replace() {
-        sparing::plan(plan, &change);
+    if plan.is_replace() && must_spare_old_file(plan, &change) {
+        // The delete of a replacement sees only the old arguments.
+        plan.set_private(Managed::fields().is_spared, Mark::Set);
     }
     Ok(())
 }
 
 /// Whether there is nothing to look into, as for most files in most plans. It decodes no object.
 fn is_settled<R: FileResource>(plan: &Plan<R>, cx: &PlanContext<Local>) -> Result<bool> {
-    if !plan.is_unchanged() || drift::is_watched(cx) {
+    if !plan.is_unchanged() || detects_drift(cx) {
         return Ok(false);
     }
     let imported = plan.private(Managed::fields().imported)?;
@@ -50,93 +51,89 @@ fn is_settled<R: FileResource>(plan: &Plan<R>, cx: &PlanContext<Local>) -> Resul
 /// The reasons that the SDK cannot see. Where state records no content, as after `content_wo` or an
 /// import that cannot be adopted, it would take new content for an update.
 fn must_be_rewritten(change: &Change, cx: &PlanContext<Local>) -> bool {
-    change.content.is_changed || change.prior.imported.is_set() || drift::needs_repair(change, cx)
+    change.content.is_changed
+        || change.prior.imported.is_set()
+        || change.prior.has_drifted.is_set()
+        || has_source_changed(change, cx)
 }
 
-/// Where a file type keeps what its plan goes by.
-pub(super) trait FileResource: Object {
-    fn managed_field() -> Field<Self, Managed>;
-    fn into_managed(self) -> Managed;
-    fn planned_content(plan: &Plan<Self>) -> PlannedContent;
+fn has_source_changed(change: &Change, cx: &PlanContext<Local>) -> bool {
+    detects_drift(cx)
+        && change.content.origin == Origin::Source
+        && change.bytes() == Bytes::Different
 }
 
-pub(super) fn digests_field<R: FileResource>() -> FieldPath<R, Digests> {
-    R::managed_field().then(Managed::fields().digests)
+/// It does not while the provider's settings are unknown.
+fn detects_drift(cx: &PlanContext<Local>) -> bool {
+    let machine = cx.client();
+    machine.is_some_and(|machine| machine.settings.detect_drift)
 }
 
-/// The planned content, whichever arguments give it.
-pub(super) struct PlannedContent {
-    pub(super) value: Known<Option<Content>>,
-    pub(super) is_changed: bool,
-    pub(super) origin: Origin,
-    pub(super) record: Record,
+/// An import stores a file's digests but not its content, which a plan would print. If the
+/// configuration describes the same bytes, the first apply takes over its arguments in place.
+fn can_be_adopted(change: &Change) -> bool {
+    change.prior.imported.is_set()
+        && change.keeps_path()
+        && (change.content.is_absent() || change.bytes() == Bytes::Same)
 }
 
-impl PlannedContent {
-    pub(super) fn known(&self) -> Option<&Content> {
-        match &self.value {
-            Known::Value(content) => content.as_ref(),
-            Known::Unknown => None,
-        }
+fn plan_adoption<R: FileResource>(plan: &mut Plan<R>, change: &Change) -> Result<()> {
+    plan.update_in_place();
+    if change.content.record == Record::Seal {
+        // The imported digests are about to be withdrawn, so they become unknown.
+        plan.set_flattened(digests_field(), &Digests::default())?;
     }
+    Ok(())
+}
 
-    /// It is when `ignore_changes` hides it, or when it is write-only.
-    pub(super) fn is_absent(&self) -> bool {
-        matches!(self.value, Known::Value(None))
+/// The old file stays if the new arguments ask for that, or still need it.
+fn must_spare_old_file<R: FileResource>(plan: &Plan<R>, change: &Change) -> bool {
+    let keep_on_destroy = R::managed_field().then(Managed::fields().keep_on_destroy);
+    plan.get(keep_on_destroy) == Known::Value(Some(true))
+        || change.prior.is_source_of(change.content.known())
+        || has_doubtful_source(change)
+}
+
+/// A source that cannot be read yet may never be, or may be this very file. So the old file is
+/// overwritten in place, and not deleted first.
+fn has_doubtful_source(change: &Change) -> bool {
+    let source = change.content.known().and_then(Content::source);
+    change.content.origin == Origin::Source
+        && change.keeps_path()
+        && !source.is_some_and(is_readable_file)
+}
+
+/// The replacement of a tainted file is planned as a create, which is not shown the old file. So
+/// its note names the paths that it needs, for the delete to compare.
+fn note_needed_paths<R: FileResource>(plan: &mut Plan<R>, content: &PlannedContent) {
+    if content.origin != Origin::Source {
+        return;
     }
-}
-
-/// Where the bytes come from, which is known even when the content is not.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
-    Inline,
-    Source,
-}
-
-impl Origin {
-    pub(super) fn of<R: Object, T>(plan: &Plan<R>, source: FieldPath<R, T>) -> Self {
-        if plan.is_configured(source) {
-            Self::Source
-        } else {
-            Self::Inline
-        }
+    let field = Managed::fields();
+    let source = content.known().and_then(Content::source);
+    let mut needed = Vec::from_iter(source.map(Path::to_owned));
+    if !source.is_some_and(is_readable_file) {
+        let filename = plan.get(R::managed_field().then(field.filename));
+        needed.extend(filename.known().as_deref().map(Path::to_owned));
     }
+    plan.set_private(field.needed_paths, Some(needed));
 }
 
-/// A file in state, beside what is planned for it.
-pub(super) struct Change {
-    pub(super) prior: Managed,
-    filename: Known<LocalPath>,
-    pub(super) content: PlannedContent,
-}
-
-/// How the planned bytes compare with those that state records.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Bytes {
-    Same,
-    Different,
-    /// The content is absent, unknown or unreadable.
-    Unknown,
-}
-
-impl Change {
-    /// Whether both filenames mean one file, however they are spelt.
-    pub(super) fn keeps_path(&self) -> bool {
-        match &self.filename {
-            Known::Value(filename) => paths::entry(filename) == paths::entry(&self.prior.filename),
-            Known::Unknown => false,
-        }
+/// The provider's `plan_checksums`: the digests of a new file are known at plan.
+fn plan_checksums<R: FileResource>(
+    plan: &mut Plan<R>,
+    content: &PlannedContent,
+    cx: &PlanContext<Local>,
+) -> Result<()> {
+    let machine = cx.client();
+    let is_enabled = machine.is_some_and(|machine| machine.settings.plan_checksums);
+    // A source may change between plan and apply.
+    if !is_enabled || content.origin == Origin::Source {
+        return Ok(());
     }
-
-    /// Reads the whole content, so ask this last.
-    pub(super) fn bytes(&self) -> Bytes {
-        let Some(content) = self.content.known() else {
-            return Bytes::Unknown;
-        };
-        match content.open().and_then(hashing::single::<Sha1>) {
-            Ok(sha1) if self.prior.digests.id.as_option() == Some(&sha1) => Bytes::Same,
-            Ok(_) => Bytes::Different,
-            Err(_) => Bytes::Unknown,
-        }
-    }
+    let Some(content) = content.known() else {
+        return Ok(());
+    };
+    let digests = Digests::of(&mut content.open()?)?;
+    plan.set_flattened(digests_field(), &digests)
 }

@@ -1,14 +1,11 @@
 //! The seal of write-only content. A plain digest in state would let anyone look the secret up, so
 //! `id` becomes a random salt, and only a salted hash is kept.
 
-use super::managed::Managed;
-use crate::content::Content;
-use crate::digests::Digests;
-use crate::disk::{Payload, hashing};
+use crate::disk::hashing;
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use std::io::{self, Read};
-use tfsdk::prelude::*;
+use tfsdk::Result;
 
 /// As long as a SHA-1, so that `id` looks like any other.
 const SALT_BYTES: usize = 20;
@@ -25,14 +22,7 @@ impl Seal {
     }
 }
 
-pub(super) fn replace_digests(file: &mut Managed, content: &Content) -> Result<()> {
-    let salt = random_salt()?;
-    file.digests = Digests::withheld(salt.clone());
-    file.seal = Some(Seal::of(&salt, content.open()?)?);
-    Ok(())
-}
-
-fn random_salt() -> Result<String> {
+pub(super) fn random_salt() -> Result<String> {
     let mut salt = [0; SALT_BYTES];
     getrandom::fill(&mut salt).map_err(|error| error.to_string())?;
     Ok(hex::encode(salt))
