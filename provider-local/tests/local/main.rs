@@ -8,6 +8,7 @@ mod exercise;
 mod files;
 mod imports;
 mod initial_files;
+mod layout;
 mod load;
 mod options;
 mod platform;
