@@ -146,10 +146,10 @@ pub use registry::options::ResourceOptions;
 pub use registry::provider::{Provider, Registry};
 pub use registry::resource::Resource;
 pub use registry::runtime::{RuntimeDataSource, RuntimeList, RuntimeResource};
-pub use registry::sdkv2::StoredZeros;
 pub use registry::timeouts::Timeouts;
 pub use registry::upgrades::Upgrades;
 pub use schema::Protocol;
+pub use schema::sdkv2::StoredZeros;
 pub use value::{Dynamic, Number};
 
 /// What most provider code needs: `use tfsdk::prelude::*;`.

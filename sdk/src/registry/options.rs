@@ -1,9 +1,9 @@
 use super::handler::{Handler, found};
 use super::identity_import::{IdentityForm, IdentityImporter, id_in};
-use super::sdkv2::StoredZeros;
 use super::timeouts::Timeouts;
 use super::upgrades::{History, Upgrade, deserialize};
 use crate::api::decode::decode;
+use crate::schema::sdkv2::StoredZeros;
 use crate::schema::{ObjectSchema, Schema, Text};
 use crate::value::Value;
 use crate::{

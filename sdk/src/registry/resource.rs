@@ -3,11 +3,12 @@
 use super::catalog::Definition;
 use super::handler::{Handler, Input, Invocation, found, in_place};
 use super::options::{Options, ResourceOptions};
-use super::{never_updated, sdkv2, timeouts};
+use super::timeouts;
 use crate::api::decode::decode;
 use crate::api::plan::Draft;
 use crate::api::scope::{ObjectType, Scope};
 use crate::schema::{Attribute, ObjectSchema, Role, Schema};
+use crate::schema::{never_updated, sdkv2};
 use crate::value::Value;
 use crate::{Attributes, Lifecycle, Object, Operation, Plan, Result};
 use std::any::{Any, TypeId};

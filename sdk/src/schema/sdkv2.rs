@@ -1,6 +1,6 @@
 //! Resources whose state Go's SDKv2 may have written.
 
-use crate::schema::{Attribute, Kind, ObjectSchema, Shape};
+use super::{Attribute, Kind, ObjectSchema, Shape};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ pub enum StoredZeros {
     Erased,
 }
 
-pub(super) fn adapt(resource: &mut ObjectSchema, zeros: StoredZeros) {
+pub(crate) fn adapt(resource: &mut ObjectSchema, zeros: StoredZeros) {
     let mut marker = Marker {
         zeros,
         copies: HashMap::new(),

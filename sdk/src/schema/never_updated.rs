@@ -1,10 +1,10 @@
 //! Resources that say that they have no `update`.
 
-use crate::schema::{Attribute, Kind, ObjectSchema};
+use super::{Attribute, Kind, ObjectSchema};
 use std::sync::Arc;
 
 /// Makes every argument `replace` and every computed value `stable`, at any depth.
-pub(super) fn freeze(object: &mut ObjectSchema) {
+pub(crate) fn freeze(object: &mut ObjectSchema) {
     for attribute in &mut object.attributes {
         if attribute.shape.computed {
             attribute.stable();
