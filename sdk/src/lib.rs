@@ -145,7 +145,9 @@ pub use registry::list::List;
 pub use registry::options::ResourceOptions;
 pub use registry::provider::{Provider, Registry};
 pub use registry::resource::Resource;
-pub use registry::runtime::{RuntimeDataSource, RuntimeList, RuntimeResource};
+pub use registry::runtime::{
+    RuntimeAction, RuntimeDataSource, RuntimeEphemeral, RuntimeList, RuntimeResource,
+};
 pub use registry::timeouts::Timeouts;
 pub use registry::upgrades::Upgrades;
 pub use schema::Protocol;

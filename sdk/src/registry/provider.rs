@@ -215,6 +215,34 @@ impl<P: 'static> Registry<P> {
         self
     }
 
+    /// Adds such an action.
+    pub fn runtime_action(
+        &mut self,
+        name: impl Into<Text>,
+        action: impl crate::RuntimeAction<Provider = P>,
+    ) -> &mut Self {
+        let action = Arc::new(action);
+        self.0.actions.add_boxed(
+            name.into(),
+            Box::new(move || runtime::erase_action(&action)),
+        );
+        self
+    }
+
+    /// Adds such an ephemeral resource.
+    pub fn runtime_ephemeral(
+        &mut self,
+        name: impl Into<Text>,
+        ephemeral: impl crate::RuntimeEphemeral<Provider = P>,
+    ) -> &mut Self {
+        let ephemeral = Arc::new(ephemeral);
+        self.0.ephemerals.add_boxed(
+            name.into(),
+            Box::new(move || runtime::erase_ephemeral(&ephemeral)),
+        );
+        self
+    }
+
     /// Adds such a list of the resource of this name.
     pub fn runtime_list(
         &mut self,

@@ -3,7 +3,9 @@
 use super::catalog::Registered;
 use super::handler::Handler;
 use super::identity_import::{IdentityForm, IdentityImporter};
-use super::kinds::{DataSourceType, data_source_type};
+use super::kinds::{
+    ActionHandlers, ActionType, DataSourceType, EphemeralHandlers, EphemeralType, data_source_type,
+};
 use super::list::{ListHandlers, ListType, Query};
 use super::options::ResourceOptions;
 use super::resource::{LifecycleHandlers, ResourceType, Update, plan_with};
@@ -131,6 +133,68 @@ pub trait RuntimeList: Send + Sync + 'static {
     ) -> Result<()>;
 }
 
+/// [`Invoke`](crate::Invoke) over [`Attributes`]. See [`RuntimeResource`].
+pub trait RuntimeAction: Send + Sync + 'static {
+    /// The provider that it belongs to.
+    type Provider: Configure;
+
+    /// The arguments.
+    fn schema(&self) -> ObjectSchema;
+
+    /// Does the work.
+    async fn invoke(&self, config: &Attributes, cx: &Context<Self::Provider>) -> Result<()>;
+}
+
+/// [`Open`](crate::Open) over [`Attributes`]. See [`RuntimeResource`].
+pub trait RuntimeEphemeral: Send + Sync + 'static {
+    /// The provider that it belongs to.
+    type Provider: Configure;
+
+    /// The attributes.
+    fn schema(&self) -> ObjectSchema;
+
+    /// Sets the computed attributes.
+    async fn open(&self, object: &mut Attributes, cx: &Context<Self::Provider>) -> Result<()>;
+
+    /// Releases whatever `open` took.
+    async fn close(&self, object: &Attributes, cx: &Context<Self::Provider>) -> Result<()>;
+}
+
+fn registered<H>(object: ObjectSchema, role: Role, handlers: H) -> Registered<H> {
+    Registered {
+        object_type: ObjectType {
+            schema: Arc::new(Schema::new(object, role)),
+            rust_type: TypeId::of::<Attributes>(),
+        },
+        subcategory: None,
+        handlers,
+    }
+}
+
+pub(super) fn erase_action<A: RuntimeAction>(action: &Arc<A>) -> ActionType {
+    let handlers = ActionHandlers {
+        plan: Handler::new(Operation::Plan, |_, _| Ok(())),
+        invoke: Handler::of(action, Operation::Invoke, |action, config, handler| {
+            handler.run(Box::pin(action.invoke(config, &handler.context())))
+        }),
+    };
+    registered(action.schema(), Role::Action, handlers)
+}
+
+pub(super) fn erase_ephemeral<E: RuntimeEphemeral>(ephemeral: &Arc<E>) -> EphemeralType {
+    let handlers = EphemeralHandlers {
+        open: Handler::of(ephemeral, Operation::Open, |ephemeral, object, handler| {
+            handler.run(Box::pin(ephemeral.open(object, &handler.context())))?;
+            Ok(None)
+        }),
+        renew: Handler::new(Operation::Renew, |_, _| Ok(None)),
+        close: Handler::of(ephemeral, Operation::Close, |ephemeral, object, handler| {
+            handler.run(Box::pin(ephemeral.close(object, &handler.context())))
+        }),
+    };
+    registered(ephemeral.schema(), Role::Ephemeral, handlers)
+}
+
 pub(super) fn erase_data_source<D: RuntimeDataSource>(source: &Arc<D>) -> DataSourceType {
     let lookup = Handler::of(source, Operation::Lookup, |source, object, handler| {
         handler.run(Box::pin(source.lookup(object, &handler.context())))
@@ -152,14 +216,7 @@ pub(super) fn erase_list<L: RuntimeList>(lister: &Arc<L>) -> ListType {
             )))
         },
     );
-    Registered {
-        object_type: ObjectType {
-            schema: Arc::new(Schema::new(lister.schema(), Role::List)),
-            rust_type: TypeId::of::<Attributes>(),
-        },
-        subcategory: None,
-        handlers: ListHandlers { list },
-    }
+    registered(lister.schema(), Role::List, ListHandlers { list })
 }
 
 pub(super) fn erase<R: RuntimeResource>(resource: &Arc<R>) -> ResourceType {
