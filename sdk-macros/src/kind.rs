@@ -1,7 +1,6 @@
 //! The derives on structs: an `Object` impl, and the impl that names the kind.
 
 use crate::errors::Errors;
-use crate::extension::Extension;
 use crate::names::{self, Separators};
 use crate::object::Object;
 use crate::options::Options;
@@ -183,12 +182,19 @@ pub(crate) fn derive(kind: Kind, input: DeriveInput, errors: &Errors) -> TokenSt
             crate::rest::extend_resource(&mut object, &input.attrs, resource, errors)
         }
         KindOptions::Provider(provider) => {
-            crate::rest::extend_provider(object.ident, &input.attrs, &provider.resources, errors)
+            crate::rest::extend_provider(object.ident, &input.attrs, provider, errors)
         }
-        _ => Extension::default(),
+        _ => {
+            let lone = match kind {
+                Kind::Action => crate::rest::Lone::Action,
+                Kind::Ephemeral => crate::rest::Lone::Ephemeral,
+                _ => crate::rest::Lone::DataSource,
+            };
+            crate::rest::extend_lone(lone, &object, &input.attrs, errors)
+        }
     };
     #[cfg(not(feature = "rest"))]
-    let extension = Extension::default();
+    let extension = crate::extension::Extension::default();
     object.check(kind.reserved_names(), errors);
     attribute.check(errors);
     let mut impls = attribute.expand(object.ident, &extension.items);

@@ -24,6 +24,7 @@ mod rest;
 mod rest_options;
 mod timeouts;
 mod validators;
+mod written;
 
 use kind::Kind;
 use proc_macro::TokenStream;
@@ -79,7 +80,14 @@ pub fn resource(arguments: TokenStream, item: TokenStream) -> TokenStream {
     add_derive(Kind::Resource, arguments, item)
 }
 
-#[proc_macro_derive(DataSource, attributes(data_source, tf))]
+#[cfg_attr(
+    feature = "rest",
+    proc_macro_derive(DataSource, attributes(data_source, tf, rest))
+)]
+#[cfg_attr(
+    not(feature = "rest"),
+    proc_macro_derive(DataSource, attributes(data_source, tf))
+)]
 pub fn derive_data_source(input: TokenStream) -> TokenStream {
     derive_kind(Kind::DataSource, input)
 }
@@ -89,7 +97,14 @@ pub fn data_source(arguments: TokenStream, item: TokenStream) -> TokenStream {
     add_derive(Kind::DataSource, arguments, item)
 }
 
-#[proc_macro_derive(Ephemeral, attributes(ephemeral, tf))]
+#[cfg_attr(
+    feature = "rest",
+    proc_macro_derive(Ephemeral, attributes(ephemeral, tf, rest))
+)]
+#[cfg_attr(
+    not(feature = "rest"),
+    proc_macro_derive(Ephemeral, attributes(ephemeral, tf))
+)]
 pub fn derive_ephemeral(input: TokenStream) -> TokenStream {
     derive_kind(Kind::Ephemeral, input)
 }
@@ -99,7 +114,14 @@ pub fn ephemeral(arguments: TokenStream, item: TokenStream) -> TokenStream {
     add_derive(Kind::Ephemeral, arguments, item)
 }
 
-#[proc_macro_derive(Action, attributes(action, tf))]
+#[cfg_attr(
+    feature = "rest",
+    proc_macro_derive(Action, attributes(action, tf, rest))
+)]
+#[cfg_attr(
+    not(feature = "rest"),
+    proc_macro_derive(Action, attributes(action, tf))
+)]
 pub fn derive_action(input: TokenStream) -> TokenStream {
     derive_kind(Kind::Action, input)
 }

@@ -15,7 +15,7 @@ pub(crate) struct ResourceOptions {
     timeouts: Option<Timeouts>,
     moved_from: Vec<MovedFrom>,
     pub(crate) never_updated: Option<Ident>,
-    subcategory: Option<Expr>,
+    pub(crate) subcategory: Option<Expr>,
     sdkv2: Option<TokenStream>,
 }
 

@@ -1,6 +1,6 @@
 //! One attribute or block.
 
-use crate::{Json, Object, RustPath, Several, Type, rest};
+use crate::{Ignored, Json, Object, RustPath, Several, Type, rest};
 use serde::{Deserialize, Serialize};
 
 /// One attribute or block.
@@ -63,6 +63,7 @@ pub struct FieldOptions {
     pub key: bool,
     pub unreadable: bool,
     pub unordered: bool,
+    pub ignore: Ignored,
     pub block: bool,
     pub plain: bool,
     pub in_list: bool,

@@ -6,6 +6,7 @@
 
 pub mod breaking;
 mod field;
+mod ignored;
 pub mod names;
 mod object;
 pub mod options;
@@ -19,6 +20,7 @@ mod ty;
 pub mod written;
 
 pub use field::{Bounds, Field, FieldOptions, Presence};
+pub use ignored::{Ignored, Precision};
 pub use object::{Object, Quantity, Rule};
 pub use options::{RustPath, Several};
 pub use provider::{

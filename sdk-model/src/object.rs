@@ -15,6 +15,8 @@ pub struct Object {
     pub fields: Vec<Field>,
     /// Beside those in its fields' options.
     pub rules: Vec<Rule>,
+    /// Whether its fields are the variants of an enum, of which exactly one is set.
+    pub is_choice: bool,
 }
 
 impl Object {
@@ -24,6 +26,15 @@ impl Object {
             fields: fields.into_iter().collect(),
             ..Self::default()
         }
+    }
+
+    /// An enum with these variants.
+    pub fn choice(variants: impl IntoIterator<Item = Field>) -> Self {
+        let mut object = Self::of(variants);
+        let names = object.fields.iter().map(|it| it.name.clone());
+        object.rules = vec![Rule::OneOf(Quantity::Exactly, names.collect())];
+        object.is_choice = true;
+        object
     }
 
     /// At any depth, by a name such as `rule.port`.

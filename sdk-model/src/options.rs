@@ -14,7 +14,10 @@ const OPERATIONS: [&str; 5] = ["create", "read", "update", "delete", "list"];
 
 /// Options whose choices are written as flags: `merge`, for `style = merge`.
 const CHOICES: [(&str, &[&str]); 2] = [
-    ("style", &["full", "merge", "replace", "overlay"]),
+    (
+        "style",
+        &["full", "merge", "replace", "overlay", "json_patch"],
+    ),
     ("sent", &["create_only", "update_only", "always", "skip"]),
 ];
 

@@ -33,6 +33,9 @@ fn schema_of(name: &str, object: &Object, use_of: &dyn Fn(&str) -> Use) -> Objec
         declare_values(attribute, field);
         annotate(attribute, field.rest.clone(), Converters::default());
     }
+    if object.is_choice {
+        schema.choice();
+    }
     for field in &object.fields {
         field
             .tf
@@ -126,6 +129,9 @@ fn declare_values(attribute: &mut Attribute, field: &Field) {
     ];
     for (values, set) in texts {
         values.into_iter().for_each(|it| _ = set(attribute, it));
+    }
+    if tf.ignore != Default::default() {
+        attribute.ignore(tf.ignore);
     }
     if let Some(default) = tf.default {
         let stored = json::decode(default.to_string().as_bytes(), &attribute.shape().ty());

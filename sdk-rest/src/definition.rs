@@ -3,9 +3,9 @@
 
 use crate::client::template;
 use crate::convert::Places;
-use crate::convert::{Encoder, Sides, Writing, field_options};
+use crate::convert::{Encoder, Sides, Writing, attribute_of, field_options, is_hidden};
 use crate::document::{Document, plain};
-use crate::{ApiError, place};
+use crate::{ApiError, parts, place};
 use std::ops::Deref;
 use tfsdk::schema::{Attribute, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
@@ -18,8 +18,14 @@ use tfsdk_model::rest::{Extra, Rest, Route, Sent, Use};
 pub struct Definition {
     pub(crate) type_name: String,
     pub(crate) options: Rest,
+    /// The fields that the requests to its own path have.
     pub(crate) schema: ObjectSchema,
     pub(crate) shape: Shape,
+    /// Those and all the others.
+    pub(crate) whole: ObjectSchema,
+    pub(crate) whole_shape: Shape,
+    pub(crate) parts: Vec<Self>,
+    pub(crate) is_part: bool,
 }
 
 /// For its routes and keys.
@@ -32,13 +38,49 @@ impl Deref for Definition {
 }
 
 impl Definition {
-    pub(crate) fn new(type_name: &str, schema: ObjectSchema, options: Rest) -> Self {
+    pub(crate) fn new(type_name: &str, whole: ObjectSchema, options: Rest) -> Self {
+        let own = whole.filtered(|it| !parts::is_apart(it));
+        Self {
+            parts: parts::of(type_name, &whole, &options),
+            whole_shape: Shape::object(whole.clone()),
+            whole,
+            ..Self::of_one_path(type_name, own, options)
+        }
+    }
+
+    pub(crate) fn of_one_path(type_name: &str, schema: ObjectSchema, options: Rest) -> Self {
+        let shape = Shape::object(schema.clone());
         Self {
             type_name: type_name.to_owned(),
             options,
-            shape: Shape::object(schema.clone()),
+            whole: schema.clone(),
+            whole_shape: shape.clone(),
             schema,
+            shape,
+            parts: Vec::new(),
+            is_part: false,
         }
+    }
+
+    /// Of a whole object, the attributes that this has.
+    pub(crate) fn share_of(&self, object: &Value) -> Value {
+        let names = self.schema.attributes().iter().map(|it| it.name());
+        Value::Map(
+            names
+                .map(|it| (it.to_owned(), attribute_of(object, it).clone()))
+                .collect(),
+        )
+    }
+
+    /// A whole object as a data source has it.
+    pub(crate) fn readable(&self, mut object: Value) -> Value {
+        crate::convert::put_where(
+            &self.whole_shape,
+            &mut object,
+            &|it, value| is_hidden(it) || value.is_unknown(),
+            &Value::Null,
+        );
+        object
     }
 
     pub(crate) fn attribute(&self, name: &str) -> Result<&Attribute> {
@@ -58,7 +100,7 @@ impl Definition {
         }
     }
 
-    fn encoded(&self, name: &str, object: &Value) -> Result<Document> {
+    pub(crate) fn encoded(&self, name: &str, object: &Value) -> Result<Document> {
         self.encoder(Writing::Creation)
             .plain(self.attribute(name)?.shape(), object.get(name))
     }
@@ -91,6 +133,7 @@ impl Definition {
         match field_options(attribute).sent {
             Sent::Always => true,
             Sent::Skip | Sent::UpdateOnly => false,
+            _ if self.create.endpoint.has_outside_body(attribute.name()) => false,
             Sent::AsUsual | Sent::CreateOnly => {
                 attribute.is_argument()
                     && !has_parameter(self.create_route().path, attribute.name())
@@ -125,14 +168,36 @@ impl Definition {
         route: &Route<'_>,
         object: &Value,
     ) -> Result<()> {
-        for (name, extra) in route.extras {
-            match extra {
-                Extra::Constant(json) => place::put(body, name, json.clone().into()),
-                Extra::Field { field } if object.get(field).is_unknown() => {}
-                Extra::Field { field } => place::put(body, name, self.encoded(field, object)?),
-            }
+        for (name, extra) in &route.endpoint.body {
+            self.extra(extra, object)?
+                .inspect(|it| place::put(body, name, it.clone()));
         }
         Ok(())
+    }
+
+    /// `None` if it is a field whose value is not known.
+    pub(crate) fn extra(&self, extra: &Extra, object: &Value) -> Result<Option<Document>> {
+        Ok(match extra {
+            Extra::Constant(json) => Some(json.clone().into()),
+            Extra::Field { field } if object.get(field).is_unknown() => None,
+            Extra::Field { field } => Some(self.encoded(field, object)?),
+        })
+    }
+
+    /// The computed fields that an update sends back, such as a version, by which the API knows a stale one.
+    pub(crate) fn versions(&self) -> Vec<&str> {
+        let endpoint = &self.update.endpoint;
+        let extras = [&endpoint.body, &endpoint.query, &endpoint.headers]
+            .into_iter()
+            .flat_map(|it| it.values());
+        let fields = extras.filter_map(|it| match it {
+            Extra::Field { field } => self.attribute(field).ok(),
+            Extra::Constant(_) => None,
+        });
+        fields
+            .filter(|it| !it.is_argument() && !self.is_parameter(it.name()))
+            .map(|it| it.name())
+            .collect()
     }
 
     /// Points the API's refusal at the argument that it names.

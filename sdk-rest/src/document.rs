@@ -84,6 +84,22 @@ impl Document {
         }
     }
 
+    /// An array's items, or else itself.
+    pub(crate) fn one_or_each(&self) -> &[Self] {
+        match self {
+            Self::Array(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Each entry that is not null, as an array of its key and its value.
+    pub(crate) fn pairs(&self) -> Vec<Self> {
+        let entries = self.entries().filter(|(_, it)| !it.is_null());
+        entries
+            .map(|(key, it)| Self::Array(vec![Self::String(key.into()), it.clone()]))
+            .collect()
+    }
+
     pub(crate) fn children(&self) -> impl Iterator<Item = &Self> {
         self.entries().map(|(_, entry)| entry).chain(self.items())
     }

@@ -49,7 +49,9 @@ mod declared;
 mod definition;
 mod document;
 mod loaded;
+mod lone;
 mod operations;
+mod parts;
 mod patience;
 mod place;
 #[cfg(feature = "record")]
@@ -61,6 +63,7 @@ pub use client::{
     ApiError, Client, ClientBuilder, NoReply, Pages, Reply, Request, Sending, Transport,
 };
 pub use declared::object_schema;
+pub use http;
 pub use loaded::register;
 #[cfg(feature = "record")]
 pub use record::Recorder;

@@ -1,18 +1,21 @@
 //! Resources that are run from a model, with no struct and no compiler.
 
-use crate::companions::{ByKeys, OfParent};
 use crate::declared::{declare_options, resource_schema};
 use crate::definition::Definition;
 use crate::served::{Api, Served, Source};
+use crate::{companions, lone};
 use std::sync::Arc;
 use tfsdk::schema::{ObjectSchema, Text};
 use tfsdk::{Attributes, Context, Registry, ResourceOptions, Result, RuntimeResource};
 use tfsdk_model as model;
 
-/// Serves a resource, with its data source and list, as the struct that is printed from this model would.
+/// Serves a type, with a resource's data sources and list, as the struct that is printed from this model would.
 /// The author's functions and types are only names there, and do not count.
 pub fn register<P: Api>(registry: &mut Registry<P>, resource: &model::Resource) {
     let rest = resource.rest.clone().unwrap_or_default();
+    if resource.kind != model::Kind::Resource {
+        return lone::register(registry, resource, rest);
+    }
     let declared = resource_schema(resource, &rest);
     let schema = declared
         .clone()
@@ -25,12 +28,14 @@ pub fn register<P: Api>(registry: &mut Registry<P>, resource: &model::Resource) 
         ))),
         own_read: None,
     };
-    if rest.data_source {
-        registry.runtime_data_source(resource.name.clone(), ByKeys(served.clone()));
-    }
-    if rest.has_list() {
-        registry.runtime_list(resource.name.clone(), OfParent(served.clone()));
-    }
+    let subcategory = resource.options.subcategory.clone().map(Into::into);
+    companions::register(
+        registry,
+        &resource.name.clone().into(),
+        &served,
+        rest.companions(),
+        subcategory,
+    );
     let options = resource.options.clone();
     registry.runtime_resource(
         resource.name.clone(),

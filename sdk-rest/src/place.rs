@@ -35,9 +35,17 @@ pub(crate) fn text(root: &Document, place: &str) -> Option<String> {
         .map(str::to_owned)
 }
 
-/// Makes the objects on the way.
+/// Makes the objects and arrays on the way. An object at the root adds to what is there.
 pub(crate) fn put(root: &mut Document, place: &str, value: Document) {
-    put_at(root, &steps(place), value);
+    match (place, value) {
+        ("", Document::Object(entries)) => root.entries_mut().extend(entries),
+        (_, value) => put_at(root, &steps(place), value),
+    }
+}
+
+/// Where nothing is yet, only one digit makes an array: a longer number is more likely a key, such as a port.
+pub(crate) fn index(step: &str) -> Option<usize> {
+    step.parse().ok().filter(|_| step.len() == 1)
 }
 
 fn put_at(slot: &mut Document, steps: &[Cow<'_, str>], value: Document) {
@@ -47,6 +55,12 @@ fn put_at(slot: &mut Document, steps: &[Cow<'_, str>], value: Document) {
             *slot = Document::Array(items.into_iter().map(|item| wrapped(rest, item)).collect());
         }
         ([step, ..], other) if step == EACH => *slot = other,
+        ([step, rest @ ..], value) if !slot.is_object() && index(step).is_some() => {
+            let (mut items, at) = (slot.items().to_vec(), index(step).unwrap_or_default());
+            items.resize(items.len().max(at + 1), Document::Null);
+            put_at(&mut items[at], rest, value);
+            *slot = Document::Array(items);
+        }
         ([step, rest @ ..], value) => {
             put_at(
                 slot.entries_mut().entry(step.to_string()).or_default(),

@@ -60,7 +60,7 @@ impl<P: Api> Served<P> {
     pub(crate) async fn create(&self, object: &mut Attributes, cx: &Context<P>) -> Result<()> {
         let held = self.hold(object.clone(), cx);
         let mut value = held.value();
-        let created = held.call().create(&mut value).await;
+        let created = held.call().create_whole(&mut value).await;
         *object = held.closed(value);
         created
     }
@@ -71,7 +71,7 @@ impl<P: Api> Served<P> {
         cx: &Context<P>,
     ) -> Result<Option<Attributes>> {
         let held = self.hold(object, cx);
-        let found = held.call().read(&held.value()).await?;
+        let found = held.call().read_whole(&held.value()).await?;
         Ok(found.map(|value| held.closed(value)))
     }
 
@@ -84,7 +84,7 @@ impl<P: Api> Served<P> {
         let held = self.hold(object.clone(), cx);
         let mut value = held.value();
         held.call()
-            .update(&mut value, &self.hold(prior, cx).value())
+            .update_whole(&mut value, &self.hold(prior, cx).value())
             .await?;
         *object = held.closed(value);
         Ok(())
@@ -114,6 +114,16 @@ impl<P: Api> Served<P> {
     }
 }
 
+impl<P> Served<P> {
+    /// For a type that has no `read` of the author's.
+    pub(crate) fn from(source: Source) -> Self {
+        Self {
+            source,
+            own_read: None,
+        }
+    }
+}
+
 /// An object's attributes, among which its private fields wait while the operations work on the rest.
 pub(crate) struct Held<'a, P> {
     served: &'a Served<P>,
@@ -134,13 +144,13 @@ impl<P: Api> Held<'_, P> {
     /// Unknown in each gap.
     pub(crate) fn value(&self) -> Value {
         let definition = self.served.definition();
-        let names = definition.schema.attributes().iter().map(|it| it.name());
+        let names = definition.whole.attributes().iter().map(|it| it.name());
         let mut value = Value::Map(
             names
                 .map(|name| (name.to_owned(), self.attributes.value(name).clone()))
                 .collect(),
         );
-        self.cx.gaps().open(&definition.shape, &mut value);
+        self.cx.gaps().open(&definition.whole_shape, &mut value);
         value
     }
 
@@ -148,14 +158,14 @@ impl<P: Api> Held<'_, P> {
     pub(crate) fn closed(&self, mut value: Value) -> Attributes {
         self.cx
             .gaps()
-            .close(&self.served.definition().shape, &mut value);
+            .close(&self.served.definition().whole_shape, &mut value);
         overlaid(&self.attributes, value)
     }
 
     async fn import(&self, keys: &Value) -> Result<Option<Attributes>> {
         Ok(self
             .call()
-            .import(keys)
+            .import_whole(keys)
             .await?
             .map(|value| self.closed(value)))
     }
@@ -177,7 +187,11 @@ impl<P: Api> Typed for Held<'_, P> {
                 .served
                 .own_read
                 .ok_or("the resource has no `read` of its own")?;
-            let found = read(self.closed(known), self.cx).await?;
+            let mut whole = self.value();
+            if let (Value::Map(entries), Value::Map(known)) = (&mut whole, known) {
+                entries.extend(known);
+            }
+            let found = read(self.closed(whole), self.cx).await?;
             Ok(found.map(|found| self.served.hold(found, self.cx).value()))
         })
     }

@@ -6,8 +6,9 @@ pub use crate::convert::Converters;
 pub use crate::definition::Definition;
 pub use crate::served::OwnRead;
 
-use crate::companions::{ByKeys, OfParent};
+use crate::lone::Lone;
 use crate::resource::{Rest, attributes_of, decoded, served};
+use crate::served::{Api, Served, Source};
 use crate::{Json, Paging};
 use std::any::Any;
 use std::marker::PhantomData;
@@ -77,12 +78,64 @@ fn registry_of<R: Rest>(registry: &mut dyn Any) -> &mut Registry<R::Provider> {
         .expect("only its own provider can register a resource")
 }
 
-pub fn add_data_source<R: Rest>(registry: &mut dyn Any) {
-    registry_of::<R>(registry).runtime_data_source(R::NAME, ByKeys(served::<R>()));
+pub fn add_companions<R: Rest>(
+    registry: &mut dyn Any,
+    companions: &str,
+    subcategory: Option<&'static str>,
+) {
+    let companions = serde_json::from_str(companions).unwrap_or_default();
+    let (name, subcategory) = (R::NAME.into(), subcategory.map(Into::into));
+    crate::companions::register(
+        registry_of::<R>(registry),
+        &name,
+        &served::<R>(),
+        companions,
+        subcategory,
+    );
 }
 
-pub fn add_list<R: Rest>(registry: &mut dyn Any) {
-    registry_of::<R>(registry).runtime_list(R::NAME, OfParent(served::<R>()));
+type Defined = fn() -> &'static Definition;
+
+fn lone<P>(definition: Defined) -> Lone<P> {
+    Lone(Served::from(Source::Compiled(definition)))
+}
+
+pub async fn invoke<P: Api>(
+    definition: Defined,
+    action: impl Object,
+    cx: &Context<P>,
+) -> Result<()> {
+    tfsdk::RuntimeAction::invoke(&lone(definition), &attributes_of(&action), cx).await
+}
+
+pub async fn open<P: Api, E: Object>(
+    definition: Defined,
+    object: &mut E,
+    cx: &Context<P>,
+) -> Result<()> {
+    let mut attributes = attributes_of(object);
+    tfsdk::RuntimeEphemeral::open(&lone(definition), &mut attributes, cx).await?;
+    *object = E::from_attributes(&mut attributes)?;
+    Ok(())
+}
+
+pub async fn close<P: Api>(
+    definition: Defined,
+    object: impl Object,
+    cx: &Context<P>,
+) -> Result<()> {
+    tfsdk::RuntimeEphemeral::close(&lone(definition), &attributes_of(&object), cx).await
+}
+
+pub async fn lookup<P: Api, D: Object>(
+    definition: Defined,
+    object: &mut D,
+    cx: &Context<P>,
+) -> Result<()> {
+    let mut attributes = attributes_of(object);
+    tfsdk::RuntimeDataSource::lookup(&lone(definition), &mut attributes, cx).await?;
+    *object = D::from_attributes(&mut attributes)?;
+    Ok(())
 }
 
 /// The keys of an `R`.

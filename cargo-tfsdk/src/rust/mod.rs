@@ -104,6 +104,27 @@ impl Module {
         quote!({ #(#fields,)* })
     }
 
+    fn variants(&mut self, choice: &Object, owner: &str) -> TokenStream {
+        let mut identifiers = Scope::without(&["Self"]);
+        let variants = Vec::from_iter(choice.fields.iter().map(|field| {
+            let (name, identifier) = (
+                &field.name,
+                identifiers.claim(&[names::pascal(&field.name)], ""),
+            );
+            // The macro would make other words of digits and single letters.
+            let is_plain = name
+                .split('_')
+                .all(|it| it.len() > 1 && it.chars().all(char::is_alphabetic));
+            let renamed =
+                (!is_plain || names::snake(&identifier) != *name).then(|| quote!(rename = #name));
+            let tf = attribute("tf", renamed.into_iter().chain(options(&field.tf)));
+            let (doc, rest) = (doc(&field.doc), attribute("rest", options(&field.rest)));
+            let (identifier, ty) = (path(&identifier), self.type_of(&field.ty, name, owner));
+            quote!(#doc #tf #rest #identifier(#ty))
+        }));
+        quote!({ #(#variants,)* })
+    }
+
     fn field(&mut self, field: &Field, identifier: &str, owner: &str) -> TokenStream {
         let name = &field.name;
         let implied = [
@@ -164,16 +185,20 @@ impl Module {
     fn object(&mut self, object: &Object, field: &str, owner: &str) -> TokenStream {
         let place = self.structs.len();
         self.structs.push(TokenStream::new());
-        let (head, body) = (
-            head(object, &quote!(#[derive(Object)])),
-            self.body(object, field),
-        );
+        let head = head(object, &quote!(#[derive(Object)]));
+        let (keyword, body) = match object.is_choice {
+            true => (
+                quote!(#[allow(clippy::large_enum_variant, clippy::enum_variant_names)] pub enum),
+                self.variants(object, field),
+            ),
+            false => (quote!(pub struct), self.body(object, field)),
+        };
         let definition = format!("{head}{body}");
         if let Some(name) = self.by_definition.get(&definition) {
             return name.clone();
         }
         let name = path(&self.type_name(&[field, &format!("{owner}_{field}")]));
-        self.structs[place] = quote!(#head pub struct #name #body);
+        self.structs[place] = quote!(#head #keyword #name #body);
         self.by_definition.insert(definition, name.clone());
         name
     }

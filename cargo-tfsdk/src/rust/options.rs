@@ -7,7 +7,8 @@ use serde_json::{Map, Value as Json};
 use tfsdk_model::options::{Options, written};
 
 /// Their values are written without quotes.
-const WORDS: [&str; 11] = [
+const WORDS: [&str; 12] = [
+    "below",
     "case",
     "clear",
     "method",
@@ -25,7 +26,7 @@ const NAME_LISTS: [&str; 3] = ["conflicts_with", "requires", "only"];
 /// They list in brackets.
 const ARRAYS: [&str; 3] = ["env", "alias", "renamed_from"];
 /// These tell most, and so come first. The others follow by name.
-const FIRST: &str = "merge replace overlay path only min name envelope request_envelope form singleton \
+const FIRST: &str = "merge replace overlay json_patch path at only min name envelope request_envelope form singleton \
     create read update delete wait list data_source optional stable length range one_of pattern";
 
 /// An identifier, which may be raw, or a path of them.
@@ -81,7 +82,7 @@ fn option(name: &str, value: &Json) -> TokenStream {
                 .map(|it| named(it).unwrap_or_else(|| literal(it)));
             return quote!(#key(#(#items),*));
         }
-        Json::Object(extras) if name == "body" => {
+        Json::Object(extras) if matches!(name, "body" | "query" | "headers") => {
             let (places, values) = (
                 extras.keys(),
                 extras

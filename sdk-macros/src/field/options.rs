@@ -5,9 +5,11 @@ use crate::builder::Calls;
 use crate::options::{Entry, Form, Options, string_literal};
 use crate::private::PRIVATE;
 use crate::validators::Validators;
+use crate::written::Written;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Expr, LitStr};
+use tfsdk_model::Ignored;
 
 /// A flag is kept as its token, for errors to point at.
 pub(crate) struct FieldOptions {
@@ -36,6 +38,7 @@ pub(crate) struct FieldOptions {
     pub(crate) identity: Option<Ident>,
     pub(crate) unreadable: Option<Ident>,
     pub(crate) unordered: Option<Ident>,
+    ignore: Option<Ignored>,
     pub(crate) default: Option<DefaultOption>,
     pub(crate) deprecated: Option<Expr>,
     pub(crate) env: Vec<Expr>,
@@ -76,6 +79,7 @@ impl FieldOptions {
             identity: reader.read(&[], |it| it.flag("identity")),
             unreadable: reader.read(&[Variant], |it| it.flag("unreadable")),
             unordered: reader.read(&[Variant], |it| it.flag("unordered")),
+            ignore: reader.read(&[Variant], ignored),
             default: reader.read(&[], DefaultOption::parse),
             deprecated: reader.read(&[Variant], |it| it.value("deprecated")),
             env: reader.read(&[], |it| one_or_several(it, "env")),
@@ -103,6 +107,10 @@ impl FieldOptions {
         calls.flag(self.identity.as_ref());
         calls.flag(self.unreadable.as_ref());
         calls.flag(self.unordered.as_ref());
+        if let Some(ignored) = &self.ignore {
+            let options = serde_json::json!(ignored).to_string();
+            calls.push(quote!(.ignore(#PRIVATE::ignored(#options))));
+        }
         if let Some(default) = &self.default {
             calls.push(default.builder_call(inner, storage));
         }
@@ -142,6 +150,11 @@ impl FieldOptions {
     pub(super) fn default_key(&self) -> Option<&Ident> {
         self.default.as_ref().map(|default| &default.key)
     }
+}
+
+fn ignored(options: &mut Options<'_>) -> Option<Ignored> {
+    let entries = options.group("ignore")?.options.into_entries();
+    Some(Written::of(entries, options.errors).read(options.errors))
 }
 
 /// The values in `name = a` or `name = [a, b]`.

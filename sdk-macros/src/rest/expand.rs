@@ -2,7 +2,8 @@
 
 use crate::extension::Extension;
 use crate::resource::ResourceOptions;
-use crate::rest_options::{Written, optional, support};
+use crate::rest_options::{optional, support};
+use crate::written::Written;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Expr;
@@ -16,13 +17,14 @@ pub(super) fn resource(
     resource: &ResourceOptions,
 ) -> Extension {
     let support = support();
-    let provider = match written.code("provider") {
-        Some(provider) => provider.to_token_stream(),
-        None => quote_spanned!(ident.span()=> <#ident as #support::Listed>::Provider),
-    };
-    let (options, paging) = (
-        written.options.to_string(),
-        optional(written.code("list.paging")),
+    let provider = provider_of(ident, written);
+    let definition = definition(
+        &provider,
+        written,
+        quote!(
+            <Self as __tfsdk::Resource>::NAME,
+            __tfsdk::schema::ObjectSchema::of_resource::<Self>()
+        ),
     );
     let own_read = written.code("read.with").map(|_| {
         quote!(const OWN_READ: ::core::option::Option<#support::OwnRead<#provider>> = ::core::option::Option::Some(#support::own_read::<Self>);)
@@ -37,18 +39,7 @@ pub(super) fn resource(
         #header {
             #own_read
 
-            fn definition() -> &'static #support::Definition {
-                #[allow(unused_imports)]
-                use #support::NoDefaults as _;
-                static DEFINITION: ::std::sync::OnceLock<#support::Definition> = ::std::sync::OnceLock::new();
-                DEFINITION.get_or_init(|| #support::define(
-                    <Self as __tfsdk::Resource>::NAME,
-                    __tfsdk::schema::ObjectSchema::of_resource::<Self>(),
-                    <#provider>::__REST_DEFAULTS,
-                    #options,
-                    #paging,
-                ))
-            }
+            fn definition() -> &'static #support::Definition #definition
         }
 
         #[automatically_derived]
@@ -70,9 +61,33 @@ pub(super) fn resource(
         #by_identity
     };
     Extension {
-        items: companions(rest),
+        items: companions(rest, resource),
         impls,
     }
+}
+
+pub(super) fn provider_of(ident: &Ident, written: &Written) -> TokenStream {
+    let support = support();
+    match written.code("provider") {
+        Some(provider) => provider.to_token_stream(),
+        None => quote_spanned!(ident.span()=> <#ident as #support::Listed>::Provider),
+    }
+}
+
+/// A block that gives the type's `&'static Definition`.
+pub(super) fn definition(
+    provider: &TokenStream,
+    written: &Written,
+    name_and_schema: TokenStream,
+) -> TokenStream {
+    let (support, options) = (support(), written.options.to_string());
+    let paging = optional(written.code("list.paging"));
+    quote!({
+        #[allow(unused_imports)]
+        use #support::NoDefaults as _;
+        static DEFINITION: ::std::sync::OnceLock<#support::Definition> = ::std::sync::OnceLock::new();
+        DEFINITION.get_or_init(|| #support::define(#name_and_schema, <#provider>::__REST_DEFAULTS, #options, #paging))
+    })
 }
 
 fn lifecycle(written: &Written, resource: &ResourceOptions) -> TokenStream {
@@ -101,18 +116,12 @@ fn lifecycle(written: &Written, resource: &ResourceOptions) -> TokenStream {
     }
 }
 
-fn companions(rest: &Rest) -> TokenStream {
-    let support = support();
-    let data_source = rest
-        .data_source
-        .then(|| quote!(#support::add_data_source::<Self>(_registry);));
-    let list = rest
-        .has_list()
-        .then(|| quote!(#support::add_list::<Self>(_registry);));
+fn companions(rest: &Rest, resource: &ResourceOptions) -> TokenStream {
+    let (support, companions) = (support(), serde_json::json!(rest.companions()).to_string());
+    let subcategory = optional(resource.subcategory.as_ref());
     quote! {
-        fn companions(_registry: &mut dyn ::core::any::Any) {
-            #data_source
-            #list
+        fn companions(registry: &mut dyn ::core::any::Any) {
+            #support::add_companions::<Self>(registry, #companions, #subcategory);
         }
     }
 }

@@ -2,6 +2,9 @@
 //! `tfsdk-rest` has all the logic.
 
 mod expand;
+mod lone;
+
+pub(crate) use lone::{Lone, extend_lone};
 
 use crate::errors::Errors;
 use crate::extension::Extension;
@@ -9,8 +12,10 @@ use crate::field::Field;
 use crate::names;
 use crate::object::Object;
 use crate::options::Options;
+use crate::provider::ProviderOptions;
 use crate::resource::ResourceOptions;
-use crate::rest_options::{Written, support};
+use crate::rest_options::support;
+use crate::written::Written;
 use proc_macro2::Ident;
 use quote::quote;
 use syn::{Attribute, Path};
@@ -29,7 +34,20 @@ pub(crate) fn extend_resource(
     resource: &ResourceOptions,
     errors: &Errors,
 ) -> Extension {
-    let Some((attribute, mut written)) = find(attributes, errors) else {
+    let Some((rest, written)) = options_of(object, find(attributes, errors), errors) else {
+        return Extension::default();
+    };
+    object.fields.iter_mut().for_each(|it| mark(it, &rest));
+    expand::resource(object.ident, &rest, &written, resource)
+}
+
+/// With the fields named as in Terraform. `None` if there are none, or none that can be used.
+fn options_of(
+    object: &Object<'_>,
+    found: Option<(Path, Written)>,
+    errors: &Errors,
+) -> Option<(Rest, Written)> {
+    let Some((attribute, mut written)) = found else {
         if let Some(option) = object
             .fields
             .iter()
@@ -37,7 +55,7 @@ pub(crate) fn extend_resource(
         {
             errors.at(option, "this needs `#[rest(path = \"…\")]` on the struct");
         }
-        return Extension::default();
+        return None;
     };
     let mut rest: Rest = written.read(errors);
     if rest.path.is_empty() {
@@ -45,7 +63,7 @@ pub(crate) fn extend_resource(
             attribute,
             "give the path of one object: `#[rest(path = \"/things/{id}\")]`",
         );
-        return Extension::default();
+        return None;
     }
     written.report(rest.mistakes(), errors);
     rest.rename_fields(&mut |at, name| {
@@ -55,15 +73,30 @@ pub(crate) fn extend_resource(
         })
     });
     use_terraform_names(&mut written.options, &serde_json::json!(rest));
-    object.fields.iter_mut().for_each(|it| mark(it, &rest));
-    expand::resource(object.ident, &rest, &written, resource)
+    check_parameters_of_fields(object, errors);
+    Some((rest, written))
+}
+
+fn check_parameters_of_fields(object: &Object<'_>, errors: &Errors) {
+    for field in &object.fields {
+        for name in field.rest.options.parameters() {
+            match attribute_name(name, object) {
+                Ok(own) if own == name => {}
+                Ok(own) => errors.at(
+                    field.ident,
+                    format!("write `{{{own}}}`, as Terraform names `{name}`"),
+                ),
+                Err(message) => errors.at(field.ident, message),
+            }
+        }
+    }
 }
 
 /// The options that a whole API shares, and which provider its resources belong to.
 pub(crate) fn extend_provider(
     provider: &Ident,
     attributes: &[Attribute],
-    resources: &[Path],
+    listed: &ProviderOptions,
     errors: &Errors,
 ) -> Extension {
     let Some((_, written)) = find(attributes, errors) else {
@@ -89,13 +122,21 @@ pub(crate) fn extend_provider(
         );
     }
     let (support, options) = (support(), written.options.to_string());
+    let types = [
+        &listed.resources,
+        &listed.data_sources,
+        &listed.ephemerals,
+        &listed.actions,
+    ]
+    .into_iter()
+    .flatten();
     let impls = quote! {
         impl #provider {
             #[doc(hidden)]
             pub const __REST_DEFAULTS: &'static str = #options;
         }
 
-        #(impl #support::Listed for #resources {
+        #(impl #support::Listed for #types {
             type Provider = #provider;
         })*
     };
@@ -122,6 +163,7 @@ fn use_terraform_names(written: &mut serde_json::Value, renamed: &serde_json::Va
     for (name, value) in written.as_object_mut().into_iter().flatten() {
         match &renamed[name] {
             text if value.is_string() && text.is_string() => *value = text.clone(),
+            names if name == "find_by" => *value = names.clone(),
             inner => use_terraform_names(value, inner),
         }
     }

@@ -1,9 +1,9 @@
 //! `#[rest(…)]` on a field.
 
 use super::support;
-use super::written::Written;
 use crate::errors::Errors;
 use crate::options::Options;
+use crate::written::Written;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Attribute;
@@ -11,7 +11,7 @@ use tfsdk_model::rest::FieldOptions;
 
 pub(crate) struct RestField {
     pub(crate) written: Written,
-    options: FieldOptions,
+    pub(crate) options: FieldOptions,
 }
 
 impl RestField {

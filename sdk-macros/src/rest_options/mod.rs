@@ -1,10 +1,8 @@
 //! The options in `#[rest(…)]`, as they are written on a struct or a field.
 
 mod field;
-mod written;
 
 pub(crate) use field::RestField;
-pub(crate) use written::Written;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};

@@ -1,5 +1,6 @@
 //! A field on the wire.
 
+use super::Method;
 use crate::RustPath;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,21 @@ pub struct FieldOptions {
     pub to_wire: Option<RustPath>,
     /// Converts it from a reply.
     pub from_wire: Option<RustPath>,
+    /// The path at which it is read and written, if not with the rest of the object. If that has the
+    /// field's own name, each element is added and removed by itself.
+    pub at: Option<String>,
+    /// That writes it there.
+    pub method: Option<Method>,
+    /// Where requests and replies have it there, if not as the resource says.
+    pub envelope: Option<String>,
+    /// It is an enum, whose variant is named at this place among that variant's own fields.
+    pub tag: Option<String>,
+    /// It is an enum, whose variant is told by its fields.
+    pub untagged: bool,
+    /// It is a map in which others own the keys that the configuration lacks.
+    pub shared: bool,
+    /// It is computed from other fields, as in `{owner}/{name}`.
+    pub template: Option<String>,
 }
 
 impl FieldOptions {
@@ -27,11 +43,28 @@ impl FieldOptions {
         self.sent == Sent::CreateOnly
     }
 
+    /// Whether it is an enum whose variants' names are not keys on the wire.
+    pub fn is_union(&self) -> bool {
+        self.tag.is_some() || self.untagged
+    }
+
+    /// The fields that its options name.
+    pub fn parameters(&self) -> impl Iterator<Item = &str> {
+        self.at
+            .iter()
+            .chain(&self.template)
+            .flat_map(|it| super::path::parameters(it))
+    }
+
     /// For a field that is only read.
     pub fn places_only(&self) -> Self {
         Self {
             name: self.name.clone(),
             read: self.read.clone(),
+            at: self.at.clone(),
+            envelope: self.envelope.clone(),
+            tag: self.tag.clone(),
+            untagged: self.untagged,
             ..Self::default()
         }
     }

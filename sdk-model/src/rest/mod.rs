@@ -7,6 +7,7 @@ mod paging;
 pub mod path;
 pub mod place;
 mod route;
+mod sign;
 
 pub use field::{Case, Clear, FieldOptions, Sent};
 pub use login::Login;
@@ -15,6 +16,7 @@ pub use operation::{
 };
 pub use paging::{Paging, Scheme};
 pub use route::{Route, Use};
+pub use sign::Sign;
 
 use crate::RustPath;
 use crate::options::Mistake;
@@ -24,7 +26,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rest {
-    /// Of one object.
+    /// Of one object. After a `#` comes its place in the body at that path, if it is an entry there.
     pub path: String,
     /// How the API spells the fields' names.
     pub case: Case,
@@ -38,6 +40,14 @@ pub struct Rest {
     pub request_envelope: String,
     /// Bodies are URL-encoded forms.
     pub form: bool,
+    /// A form has an array as one name that is repeated.
+    pub repeat_keys: bool,
+    /// Of bodies, and of replies if it is JSON.
+    pub media_type: Option<String>,
+    /// What says that the object does not exist, beside a 404.
+    pub gone: Option<Sign>,
+    /// What says that a request has failed, in spite of its status.
+    pub failed: Option<Sign>,
     /// It always exists, so a create is an update, and a delete only forgets it.
     pub singleton: bool,
     /// Reads share a listing.
@@ -56,21 +66,40 @@ pub struct Rest {
     pub wait: Option<Wait>,
     /// Users get a data source of the same name.
     pub data_source: bool,
+    /// The fields by which its data sources can search its list.
+    pub find_by: Vec<String>,
+    /// The name of a data source of all the objects of one parent.
+    pub plural: Option<String>,
     /// The author's own import.
     pub import: Option<RustPath>,
     /// The author's plan hook.
     pub plan: Option<RustPath>,
 }
 
+/// A type that comes with a resource.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Companion {
+    /// Of the resource's name, for one object.
+    DataSource,
+    /// A data source of this name, for all of one parent.
+    Plural(String),
+    /// For `terraform query`.
+    List,
+}
+
 impl Rest {
     /// What may be said once for a whole API, on its provider.
-    pub const SHARED: [&str; 9] = [
+    pub const SHARED: [&str; 13] = [
         "case",
         "clear",
         "zero_is_unset",
         "envelope",
         "request_envelope",
         "form",
+        "repeat_keys",
+        "media_type",
+        "gone",
+        "failed",
         "batch",
         "update",
         "wait",
@@ -79,6 +108,18 @@ impl Rest {
     /// Whether users get a list resource.
     pub fn has_list(&self) -> bool {
         self.list.as_ref().is_some_and(|it| !it.hidden)
+    }
+
+    /// The types that come with it.
+    pub fn companions(&self) -> Vec<Companion> {
+        let has_data_source =
+            self.data_source || (!self.find_by.is_empty() && self.plural.is_none());
+        let all = [
+            has_data_source.then_some(Companion::DataSource),
+            self.plural.clone().map(Companion::Plural),
+            self.has_list().then_some(Companion::List),
+        ];
+        all.into_iter().flatten().collect()
     }
 
     /// Whether the object is meant to stay after a destroy.
@@ -106,11 +147,16 @@ impl Rest {
             if let Some(path) = &mut endpoint.path {
                 *path = path::renamed(path, |name| rename(&[operation, "path"], name));
             }
-            for (place, extra) in &mut endpoint.body {
-                if let Extra::Field { field } = extra {
-                    *field = rename(&[operation, "body", place], field);
+            for (table, extras) in endpoint.extras_mut() {
+                for (place, extra) in extras {
+                    if let Extra::Field { field } = extra {
+                        *field = rename(&[operation, table, place], field);
+                    }
                 }
             }
+        }
+        for field in &mut self.find_by {
+            *field = rename(&["find_by"], field);
         }
     }
 
@@ -121,6 +167,13 @@ impl Rest {
         for (operation, endpoint) in self.clone().endpoints_mut() {
             let flaw = endpoint.path.as_deref().and_then(path::flaw);
             mistakes.extend(flaw.map(|it| Mistake::new(&[operation, "path"], it)));
+        }
+        for (name, sign) in [("gone", &self.gone), ("failed", &self.failed)] {
+            mistakes.extend(
+                sign.as_ref()
+                    .and_then(Sign::flaw)
+                    .map(|it| Mistake::new(&[name], it)),
+            );
         }
         if self
             .wait

@@ -18,8 +18,31 @@ pub struct Endpoint {
     pub envelope: Option<String>,
     /// What the body has besides the fields, by its place.
     pub body: BTreeMap<String, Extra>,
+    /// Parameters for the query. A field that is here is not in the body.
+    pub query: BTreeMap<String, Extra>,
+    /// The same for headers.
+    pub headers: BTreeMap<String, Extra>,
+    /// Of its body, if not the resource's.
+    pub media_type: Option<String>,
     /// The author's own handler.
     pub with: Option<RustPath>,
+}
+
+impl Endpoint {
+    /// Its tables of extras, each by its name.
+    pub fn extras_mut(&mut self) -> [(&'static str, &mut BTreeMap<String, Extra>); 3] {
+        [
+            ("body", &mut self.body),
+            ("query", &mut self.query),
+            ("headers", &mut self.headers),
+        ]
+    }
+
+    /// Whether this field goes in the query or a header.
+    pub fn has_outside_body(&self, name: &str) -> bool {
+        let mut extras = self.query.values().chain(self.headers.values());
+        extras.any(|it| matches!(it, Extra::Field { field } if field == name))
+    }
 }
 
 /// Of a request.
@@ -40,7 +63,7 @@ impl fmt::Display for Method {
     }
 }
 
-/// An entry of a body that is no field's own.
+/// An entry of a body that is no field's own, a parameter or a header.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Extra {
@@ -84,6 +107,8 @@ pub struct Update {
     pub endpoint: Endpoint,
     /// What it sends.
     pub style: UpdateStyle,
+    /// The parameter that lists what it changes: in the query, or beside a `request_envelope`.
+    pub mask: Option<String>,
 }
 
 /// The options in `delete(…)`.
@@ -125,13 +150,15 @@ pub enum UpdateStyle {
     Replace,
     /// A PUT of what a GET gives, with every argument laid over it.
     Overlay,
+    /// A PATCH that lists the changes, as in RFC 6902.
+    JsonPatch,
 }
 
 impl UpdateStyle {
     /// The one that it has unless the update says another.
     pub fn method(self) -> Method {
         match self {
-            Self::Full | Self::Merge => Method::Patch,
+            Self::Full | Self::Merge | Self::JsonPatch => Method::Patch,
             Self::Replace | Self::Overlay => Method::Put,
         }
     }

@@ -48,6 +48,13 @@ pub fn renamed(path: &str, mut rename: impl FnMut(&str) -> String) -> String {
     start.to_owned() + &String::from_iter(written)
 }
 
+/// For an entry such as `/zones/{zone}#/rules/{port}`: the path of its parent, and the place there of the
+/// array or map that holds it.
+pub fn of_entry(path: &str) -> Option<(&str, &str)> {
+    let (parent, inside) = path.split_once('#')?;
+    Some((parent, collection(inside)))
+}
+
 /// What holds the object at `path`.
 pub fn collection(path: &str) -> &str {
     let path = path
@@ -64,6 +71,13 @@ pub fn collection(path: &str) -> &str {
 pub(super) fn flaw(path: &str) -> Option<&'static str> {
     if !path.starts_with('/') {
         return Some("a path starts with `/`, and follows the client's base URL");
+    }
+    if let Some((_, inside)) = path.split_once('#')
+        && !(inside.starts_with('/') && inside.ends_with('}') && !collection(inside).contains('{'))
+    {
+        return Some(
+            "after `#` come the place of an array or a map, and the key of one entry: `#/rules/{port}`",
+        );
     }
     let is_open = path.split('{').skip(1).any(|it| !it.contains('}'));
     is_open.then_some("this path has a `{` with no `}`")

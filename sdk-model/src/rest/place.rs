@@ -24,7 +24,12 @@ pub fn of(steps: &[impl AsRef<str>]) -> String {
     if steps.iter().all(|it| is_plain(it) || *it == EACH) {
         return steps.join(".");
     }
-    PointerBuf::from_tokens(steps).to_string()
+    pointer(&steps)
+}
+
+/// The same, always as a JSON Pointer.
+pub fn pointer(steps: &[impl AsRef<str>]) -> String {
+    PointerBuf::from_tokens(steps.iter().map(AsRef::as_ref)).to_string()
 }
 
 /// Whether the key is a place as it stands.

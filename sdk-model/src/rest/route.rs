@@ -1,14 +1,19 @@
 //! Where each operation goes, and what the paths make of the fields.
 
-use super::{Clear, Endpoint, Extra, FieldOptions, Method, Rest, path};
+use super::{Clear, Endpoint, FieldOptions, Method, Rest, path};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+
+const FORM: &str = "application/x-www-form-urlencoded";
 
 static USUAL: Endpoint = Endpoint {
     path: None,
     method: None,
     envelope: None,
     body: BTreeMap::new(),
+    query: BTreeMap::new(),
+    headers: BTreeMap::new(),
+    media_type: None,
     with: None,
 };
 
@@ -21,8 +26,10 @@ pub struct Route<'a> {
     pub path: &'a str,
     /// Where the reply has the object; for a list, where each item has it.
     pub envelope: &'a str,
-    /// What the body has besides the fields.
-    pub extras: &'a BTreeMap<String, Extra>,
+    /// Of its body, if that is not plain JSON.
+    pub media_type: Option<&'a str>,
+    /// For what it sends besides the fields.
+    pub endpoint: &'a Endpoint,
 }
 
 /// What the paths make of a field.
@@ -56,7 +63,12 @@ impl Rest {
             method: endpoint.method.unwrap_or(method),
             path: endpoint.path.as_deref().unwrap_or(path),
             envelope: endpoint.envelope.as_deref().unwrap_or(&self.envelope),
-            extras: &endpoint.body,
+            media_type: endpoint
+                .media_type
+                .as_deref()
+                .or(self.media_type.as_deref())
+                .or(self.form.then_some(FORM)),
+            endpoint,
         }
     }
 
@@ -87,6 +99,11 @@ impl Rest {
     /// A DELETE of its path.
     pub fn delete_route(&self) -> Route<'_> {
         self.route(&self.delete.endpoint, Method::Delete, &self.path)
+    }
+
+    /// The one request of an action, an ephemeral resource or a data source that has no resource.
+    pub fn lone_route(&self, usual: Method) -> Route<'_> {
+        self.route(&self.create.endpoint, usual, &self.path)
     }
 
     /// Objects are listed where they are created, unless each is created at its own path.

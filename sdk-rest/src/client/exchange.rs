@@ -54,6 +54,7 @@ impl Reply {
     /// A refusal says that the API did nothing. Any other reply leaves that open.
     fn effect(&self) -> Effect {
         match self.status().as_u16() {
+            _ if self.verdict.is_some() => Effect::None,
             408 => Effect::Possible,
             307 | 308 | 400..=499 | 501 => Effect::None,
             _ => Effect::Possible,
@@ -248,8 +249,9 @@ impl Request {
         cx: &Context<P>,
     ) -> Result<Result<Reply, NoReply>> {
         let shared = &self.client.0;
-        let request = self.to_http(credentials)?;
         cx.interruptible(self.client.wait_for_turn()).await?;
+        // After the wait, since a signature may expire.
+        let request = self.to_http(credentials)?;
         let started = Instant::now();
         let sent = async {
             #[cfg(feature = "record")]
@@ -272,7 +274,11 @@ impl Request {
             "HTTP request"
         );
         let (method, url) = (self.method.clone(), self.url.clone());
-        Ok(outcome.map(|response| Reply::new(method, url, response, shared.settings.reply_limit)))
+        Ok(outcome.map(|response| {
+            let mut reply = Reply::new(method, url, response, shared.settings.reply_limit);
+            reply.verdict = self.signs.verdict(&reply);
+            reply
+        }))
     }
 }
 

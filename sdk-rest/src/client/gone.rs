@@ -1,6 +1,7 @@
 //! Whether a 404 is the API's own. A wrong address, or a proxy in front of the API, answers 404 for
 //! every object, and believing that would empty the state.
 
+use super::signs::Verdict;
 use super::{Client, Complaint, Reply, Request, lock, template};
 use crate::document::Document;
 use reqwest::{Method, StatusCode, Url};
@@ -32,6 +33,7 @@ pub(super) struct Wordings(Mutex<BTreeSet<Wording>>);
 impl Client {
     pub(crate) fn says_gone(&self, reply: &Reply) -> bool {
         match self.0.settings.is_gone {
+            _ if matches!(reply.verdict, Some(Verdict::SeemsGone | Verdict::SaysGone)) => true,
             Some(is_gone) => !reply.status().is_success() && is_gone(reply),
             None => matches!(reply.status(), StatusCode::NOT_FOUND | StatusCode::GONE),
         }
@@ -54,7 +56,9 @@ impl Request {
         if is_believed {
             return Ok(None);
         }
-        if absence == Absence::NeedsProof && !self.is_from_api(&first, cx).await? {
+        let needs_proof =
+            absence == Absence::NeedsProof && first.verdict != Some(Verdict::SaysGone);
+        if needs_proof && !self.is_from_api(&first, cx).await? {
             return Err(first.refusal().detail(NOT_THE_APIS));
         }
         if !self.is_repeatable() {
@@ -145,14 +149,14 @@ impl Request {
     }
 
     async fn probe<P>(&self, url: Url, cx: &Context<P>) -> Result<Reply> {
-        Self::new(self.client.clone(), Method::GET, url)
-            .ask(cx)
-            .await
+        let mut probe = Self::new(self.client.clone(), Method::GET, url);
+        probe.signs.failed.clone_from(&self.signs.failed);
+        probe.ask(cx).await
     }
 }
 
 fn is_json_success(reply: &Reply) -> bool {
-    reply.status().is_success() && reply.document().is_ok_and(|it| !it.is_null())
+    reply.is_success() && reply.document().is_ok_and(|it| !it.is_null())
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {

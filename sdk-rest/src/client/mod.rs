@@ -1,17 +1,20 @@
 //! The HTTP client. It knows nothing of schemas.
 
 mod auth;
+mod body;
 mod complaint;
+mod credentials;
 mod error;
 mod exchange;
-mod form;
 mod gone;
+mod login;
 mod more;
 mod pages;
 mod reply;
 mod request;
 mod retry;
 mod settings;
+pub(crate) mod signs;
 pub(crate) mod template;
 mod tls;
 mod transport;
@@ -23,6 +26,7 @@ pub use request::Request;
 pub use settings::ClientBuilder;
 pub use transport::{NoReply, Sending, Transport};
 
+pub(crate) use body::Arrays;
 pub(crate) use complaint::Complaint;
 pub(crate) use exchange::{Effect, Failed};
 pub(crate) use gone::Absence;
@@ -143,6 +147,11 @@ impl Client {
 
     pub(crate) fn shared(&self) -> &SharedByOperations {
         &self.0.operations
+    }
+
+    /// The provider's own value for a parameter of paths.
+    pub(crate) fn parameter(&self, name: &str) -> Option<&str> {
+        self.0.settings.parameters.get(name).map(String::as_str)
     }
 
     pub(crate) fn allows_batches(&self) -> bool {

@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use tfsdk::{Context, Error, Result};
 use tfsdk_model::rest::Scheme;
+use tfsdk_model::rest::place::EACH;
 
 /// An API that filters each page after fetching it may give this many empty ones in a row.
 const MOST_EMPTY_PAGES: u64 = 100;
@@ -106,11 +107,19 @@ impl Pages {
 
     /// Every item, or `None` if the API says that the list itself does not exist. It fails if the API
     /// has more pages than the provider can ask for.
-    pub async fn all<P>(mut self, cx: &Context<P>) -> Result<Option<Vec<Json>>> {
+    pub async fn all<P>(self, cx: &Context<P>) -> Result<Option<Vec<Json>>> {
+        let all = self.all_documents(cx).await?;
+        Ok(all.map(|items| items.iter().map(Document::to_json).collect()))
+    }
+
+    pub(crate) async fn all_documents<P>(
+        mut self,
+        cx: &Context<P>,
+    ) -> Result<Option<Vec<Document>>> {
         let mut all = Vec::new();
         loop {
             match self.advance(Some(Absence::NeedsProof), cx).await? {
-                Ok(items) => all.extend(items.iter().map(Document::to_json)),
+                Ok(items) => all.extend(items),
                 Err(End::Gone) => return Ok(None),
                 Err(End::Unfollowed) => return Err(self.not_whole()),
                 Err(_) => return Ok(Some(all)),
@@ -294,6 +303,17 @@ fn has_new_token(next: &reqwest::Url, last: &reqwest::Url) -> bool {
     parameters.any(|it| it.1.parse::<u64>().is_err() && !last.query_pairs().any(|old| old == it))
 }
 
+/// The entries of the map before the last `*` of the place. An empty body says too little to be one.
+fn keyed(body: &Document, place: &str) -> Option<Document> {
+    let mut steps = place::steps(place);
+    steps.pop();
+    match &*place::find(body, &tfsdk_model::rest::place::of(&steps))? {
+        map @ Document::Object(_) if *body != Document::EMPTY => Some(Document::Array(map.pairs())),
+        Document::Object(_) => Some(Document::Null),
+        other => Some(other.clone()),
+    }
+}
+
 /// `None` if the reply has null for them.
 fn items_of(reply: &Reply, body: &Document, place: Option<&str>) -> Result<Option<Vec<Document>>> {
     let of_kind = |is_wanted: fn(&Document) -> bool| {
@@ -303,6 +323,9 @@ fn items_of(reply: &Reply, body: &Document, place: Option<&str>) -> Result<Optio
     let found = match place {
         _ if reply.has_no_body() => {
             (reply.status() == reqwest::StatusCode::NO_CONTENT).then_some(Document::Null)
+        }
+        Some(place) if place::steps(place).last().is_some_and(|it| it == EACH) => {
+            keyed(body, place)
         }
         Some(place) => place::find(body, place).map(|it| it.into_owned()),
         None if body.is_object() => of_kind(|it| matches!(it, Document::Array(_))),

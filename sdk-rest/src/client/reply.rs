@@ -1,3 +1,4 @@
+use super::signs::Verdict;
 use crate::document::Document;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
 use reqwest::{Method, StatusCode, Url};
@@ -11,6 +12,8 @@ pub struct Reply {
     pub(crate) url: Url,
     pub(super) method: Method,
     pub(crate) was_redirected: bool,
+    /// What the resource's signs make of it.
+    pub(super) verdict: Option<Verdict>,
     status: StatusCode,
     headers: HeaderMap,
     body: Vec<u8>,
@@ -31,11 +34,22 @@ impl Reply {
             url,
             method,
             was_redirected: false,
+            verdict: None,
             status: head.status,
             headers: head.headers,
             body: if exceeded.is_some() { Vec::new() } else { body },
             exceeded,
         }
+    }
+
+    /// For the answer to a write of a parent, which says only that the write of its entry was taken.
+    pub(crate) fn without_content(mut self) -> Self {
+        if self.status != StatusCode::ACCEPTED {
+            self.status = StatusCode::OK;
+            self.headers.remove(LOCATION);
+        }
+        (self.body, self.exceeded) = Default::default();
+        self
     }
 
     /// The status.
@@ -115,7 +129,7 @@ impl Reply {
     }
 
     pub(super) fn is_success(&self) -> bool {
-        self.status.is_success() && !self.is_web_page()
+        self.status.is_success() && !self.is_web_page() && self.verdict.is_none()
     }
 
     pub(super) fn into_success(self) -> Result<Self> {

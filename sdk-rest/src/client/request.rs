@@ -1,5 +1,6 @@
 use super::retry::Repetition;
-use super::{Absence, Client, Reply, form};
+use super::signs::Signs;
+use super::{Absence, Arrays, Client, Reply, body};
 use crate::document::Document;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Method, StatusCode, Url};
@@ -15,18 +16,14 @@ pub struct Request {
     pub(crate) method: Method,
     pub(crate) url: Url,
     pub(super) body: Option<Document>,
-    encoding: Encoding,
+    media_type: String,
+    pub(crate) arrays: Arrays,
+    pub(crate) signs: Signs,
     headers: HeaderMap,
     pub(super) repetition: Repetition,
     pub(super) purpose: Purpose,
     /// The parameters in its path. A write is not redirected to a path that lacks one.
     pub(super) names: Vec<String>,
-}
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    Json,
-    Form,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +45,9 @@ impl Request {
             method,
             url,
             body: None,
-            encoding: Encoding::Json,
+            media_type: body::JSON.to_owned(),
+            arrays: Arrays::Indexed,
+            signs: Signs::default(),
             headers: HeaderMap::new(),
             repetition,
             purpose: Purpose::Api,
@@ -72,16 +71,17 @@ impl Request {
 
     /// Sends an object as a URL-encoded form, with nested names like `rules[0][port]`.
     pub fn form(self, body: &impl Serialize) -> Result<Self> {
-        Ok(self.json(body)?.into_form())
+        Ok(self.json(body)?.media_type(body::FORM))
     }
 
     pub(crate) fn json_document(mut self, body: Document) -> Self {
-        (self.body, self.encoding) = (Some(body), Encoding::Json);
+        self.body = Some(body);
         self
     }
 
-    pub(crate) fn into_form(mut self) -> Self {
-        self.encoding = Encoding::Form;
+    /// Sends the body as this: a form, `multipart/form-data`, or else JSON under this name.
+    pub fn media_type(mut self, name: &str) -> Self {
+        self.media_type = name.to_owned();
         self
     }
 
@@ -150,21 +150,28 @@ impl Request {
     }
 
     pub(super) fn to_http(&self, credentials: &HeaderMap) -> Result<http::Request<Vec<u8>>> {
+        let (auth, is_to_api) = (&self.client.0.auth, self.purpose == Purpose::Api);
+        let mut url = self.url.clone();
+        for (name, value) in auth.query.iter().filter(|_| is_to_api) {
+            if self.url.query_pairs().all(|(own, _)| own != **name) {
+                url.query_pairs_mut().append_pair(name, value);
+            }
+        }
         let mut request = http::Request::builder()
             .method(&self.method)
-            .uri(&self.url[..url::Position::AfterQuery])
+            .uri(&url[..url::Position::AfterQuery])
             .header(ACCEPT, "application/json");
         let mut bytes = Vec::new();
         if let Some(body) = &self.body {
-            let (media_type, text) = match self.encoding {
-                Encoding::Json => ("application/json", body.to_string()),
-                Encoding::Form => ("application/x-www-form-urlencoded", form::encode(body)),
-            };
-            (request, bytes) = (request.header(CONTENT_TYPE, media_type), text.into());
+            let (media_type, encoded) = body::encode(body, &self.media_type, self.arrays)?;
+            (request, bytes) = (request.header(CONTENT_TYPE, media_type), encoded);
         }
         let mut request = request.body(bytes)?;
         request.headers_mut().extend(credentials.clone());
         request.headers_mut().extend(self.headers.clone());
+        if let Some(sign) = auth.signer.as_ref().filter(|_| is_to_api) {
+            sign(&mut request)?;
+        }
         Ok(request)
     }
 }

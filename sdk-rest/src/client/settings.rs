@@ -1,9 +1,8 @@
-use super::auth::{Auth, ClientCredentials};
+use super::credentials::Credentials;
 use super::transport::Network;
 use super::{Client, Paging, Reply, Shared, Transport, tls};
-use base64::prelude::{BASE64_STANDARD, Engine as _};
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Url, redirect};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,10 +13,8 @@ use tfsdk::{Error, Result, ResultExt};
 pub struct ClientBuilder {
     base_url: String,
     user_agent: String,
-    headers: Vec<(String, String)>,
-    secrets: Vec<String>,
-    oauth2: Option<ClientCredentials>,
-    authorities: Vec<u8>,
+    pub(super) credentials: Credentials,
+    tls: tls::Settings,
     timeout: Duration,
     transport: Option<Box<dyn Transport>>,
     settings: Settings,
@@ -32,6 +29,7 @@ pub(super) struct Settings {
     pub(super) is_gone: Option<fn(&Reply) -> bool>,
     pub(super) paging: Option<Paging>,
     pub(super) allows_batches: bool,
+    pub(super) parameters: BTreeMap<String, String>,
 }
 
 impl ClientBuilder {
@@ -39,10 +37,8 @@ impl ClientBuilder {
         Self {
             base_url,
             user_agent: concat!("tfsdk-rest/", env!("CARGO_PKG_VERSION")).into(),
-            headers: Vec::new(),
-            secrets: Vec::new(),
-            oauth2: None,
-            authorities: Vec::new(),
+            credentials: Credentials::default(),
+            tls: tls::Settings::default(),
             timeout: Duration::from_secs(60),
             transport: None,
             settings: Settings {
@@ -53,52 +49,32 @@ impl ClientBuilder {
                 is_gone: None,
                 paging: None,
                 allows_batches: true,
+                parameters: BTreeMap::new(),
             },
         }
     }
 
-    /// Sends `Authorization: Bearer …`.
-    pub fn bearer(self, token: &str) -> Self {
-        self.secret_header(AUTHORIZATION.as_str(), &format!("Bearer {}", token.trim()))
+    /// Sends a parameter in the query of every request that lacks it, such as `api-version`.
+    pub fn query(mut self, name: &str, value: impl Display) -> Self {
+        self.credentials
+            .query
+            .push((name.to_owned(), value.to_string()));
+        self
     }
 
-    /// Sends `Authorization: Basic …`.
-    pub fn basic(mut self, user: &str, password: &str) -> Self {
-        self.secrets.push(password.to_owned());
-        let encoded = BASE64_STANDARD.encode(format!("{user}:{password}"));
-        self.secret_header(AUTHORIZATION.as_str(), &format!("Basic {encoded}"))
-    }
-
-    /// Sends a header that holds a credential, such as `X-API-Key`.
-    pub fn secret_header(mut self, name: &str, value: &str) -> Self {
-        let without_scheme = value.split_whitespace().last().unwrap_or_default();
-        self.secrets.push(without_scheme.to_owned());
-        self.header(name, value)
-    }
-
-    /// Gets bearer tokens by OAuth 2.0's client credentials, and a new one when one expires. `token_url`
-    /// may be a path on the API's server.
-    pub fn oauth2(
-        mut self,
-        token_url: impl Display,
-        client_id: &str,
-        client_secret: &str,
-        scopes: &[&str],
-    ) -> Self {
-        self.secrets.push(client_secret.to_owned());
-        self.oauth2 = Some(ClientCredentials {
-            token_url: token_url.to_string(),
-            client_id: client_id.to_owned(),
-            client_secret: client_secret.to_owned(),
-            scope: scopes.join(" "),
-        });
+    /// The value of a path's parameter, such as `project`, for each resource whose user leaves that out.
+    pub fn parameter(mut self, name: &str, value: impl Display) -> Self {
+        self.settings
+            .parameters
+            .insert(name.to_owned(), value.to_string());
         self
     }
 
     /// Sends a header with every request.
     pub fn header(mut self, name: &str, value: &str) -> Self {
         // A token that was read from a file ends in a line break.
-        self.headers
+        self.credentials
+            .headers
             .push((name.to_owned(), value.trim().to_owned()));
         self
     }
@@ -111,10 +87,30 @@ impl ClientBuilder {
 
     /// Trusts the certificates in this PEM text, beside the system's.
     pub fn certificate_authority(mut self, pem: impl AsRef<[u8]>) -> Self {
-        let pem = pem.as_ref();
-        self.authorities
-            .extend(pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem));
-        self.authorities.push(b'\n');
+        self.tls.authorities.extend(without_bom(pem.as_ref()));
+        self.tls.authorities.push(b'\n');
+        self
+    }
+
+    /// Shows servers this certificate, with any that follow it, and its key. Both are PEM text.
+    pub fn client_certificate(
+        mut self,
+        certificate: impl AsRef<[u8]>,
+        key: impl AsRef<[u8]>,
+    ) -> Self {
+        self.tls.identity = Some([certificate.as_ref(), key.as_ref()].map(without_bom));
+        self
+    }
+
+    /// The name that the server's certificate must have, if not the one in its address.
+    pub fn server_name(mut self, name: &str) -> Self {
+        self.tls.server_name = Some(name.trim().to_owned());
+        self
+    }
+
+    /// `true` trusts any server, so that anyone on the way can read the credentials. Leave it to your users.
+    pub fn skip_verification(mut self, is_skipped: bool) -> Self {
+        self.tls.trusts_any = is_skipped;
         self
     }
 
@@ -185,7 +181,7 @@ impl ClientBuilder {
         Ok(Client(Arc::new(Shared {
             transport,
             base,
-            auth: Auth::new(parse_headers(&self.headers)?, self.oauth2, self.secrets),
+            auth: self.credentials.into_auth()?,
             settings: self.settings,
             pace: Default::default(),
             wordings: Default::default(),
@@ -198,12 +194,18 @@ impl ClientBuilder {
             .user_agent(&self.user_agent)
             .redirect(redirect::Policy::none())
             .timeout(self.timeout)
-            .tls_backend_preconfigured(tls::config(&self.authorities)?);
+            .tls_backend_preconfigured(tls::config(&self.tls)?);
         Ok(Network {
             http: http.build().summary("Cannot set up the HTTP client")?,
             reply_limit: self.settings.reply_limit,
         })
     }
+}
+
+fn without_bom(pem: &[u8]) -> Vec<u8> {
+    pem.strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(pem)
+        .to_vec()
 }
 
 /// No message quotes it, since it may hold a password.
@@ -224,17 +226,6 @@ fn parse_base(text: &str) -> Result<Url> {
         ));
     }
     Ok(url)
-}
-
-fn parse_headers(given: &[(String, String)]) -> Result<HeaderMap> {
-    let mut headers = HeaderMap::new();
-    for (name, value) in given {
-        let mut value = HeaderValue::from_str(value)
-            .summary(format!("The value of the `{name}` header is invalid"))?;
-        value.set_sensitive(true);
-        headers.insert(HeaderName::from_bytes(name.as_bytes())?, value);
-    }
-    Ok(headers)
 }
 
 impl fmt::Debug for ClientBuilder {

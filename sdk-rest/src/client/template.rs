@@ -23,7 +23,11 @@ pub(crate) fn render(
     {
         let value = value_of(name)?;
         let segments = if keeps_slashes {
-            value.split('/').collect()
+            value
+                .strip_suffix('/')
+                .unwrap_or(&value)
+                .split('/')
+                .collect()
         } else {
             vec![&*value]
         };
@@ -34,6 +38,10 @@ pub(crate) fn render(
             .iter()
             .map(|it| utf8_percent_encode(it, RESERVED).to_string());
         path += &Vec::from_iter(escaped).join("/");
+        // A folder's name may end in one, which the path then has once.
+        if keeps_slashes && value.ends_with('/') && !then.starts_with('/') {
+            path.push('/');
+        }
         path += then;
     }
     Ok(path)

@@ -4,7 +4,7 @@ use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, Server
 use rustls::client::verify_server_name;
 use rustls::crypto::{CryptoProvider, verify_tls12_signature, verify_tls13_signature};
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, SignatureScheme};
 use rustls_platform_verifier::Verifier;
@@ -14,32 +14,58 @@ use x509_cert::Certificate;
 use x509_cert::der::Decode;
 use x509_cert::ext::pkix::SubjectAltName;
 
-pub(super) fn config(authorities: &[u8]) -> Result<ClientConfig> {
+#[derive(Default)]
+pub(super) struct Settings {
+    pub(super) authorities: Vec<u8>,
+    /// The client's certificate, and its key.
+    pub(super) identity: Option<[Vec<u8>; 2]>,
+    pub(super) server_name: Option<String>,
+    pub(super) trusts_any: bool,
+}
+
+pub(super) fn config(settings: &Settings) -> Result<ClientConfig> {
     #[allow(
         deprecated,
         reason = "tfsdk has ring already, and the other back end is slow to start"
     )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let server_name = settings
+        .server_name
+        .clone()
+        .map(ServerName::try_from)
+        .transpose();
     let trust = Trust {
-        authorities: parse_authorities(authorities)?,
+        authorities: parse_certificates(&settings.authorities, "Invalid CA certificate")?,
+        server_name: server_name.summary("Invalid TLS server name")?,
+        trusts_any: settings.trusts_any,
         provider: provider.clone(),
         system: OnceLock::new(),
     };
-    let mut config = ClientConfig::builder_with_provider(provider)
+    let builder = ClientConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()?
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(trust))
-        .with_no_client_auth();
+        .with_custom_certificate_verifier(Arc::new(trust));
+    let mut config = match &settings.identity {
+        Some([certificate, key]) => {
+            const SUMMARY: &str = "Invalid client certificate";
+            let advice = "Give its key as PEM text, with no passphrase.";
+            let key = PrivateKeyDer::from_pem_slice(key)
+                .map_err(|_| Error::new(SUMMARY).detail(advice))?;
+            builder
+                .with_client_auth_cert(parse_certificates(certificate, SUMMARY)?, key)
+                .summary(SUMMARY)?
+        }
+        None => builder.with_no_client_auth(),
+    };
     config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
     Ok(config)
 }
 
-fn parse_authorities(pem: &[u8]) -> Result<Vec<CertificateDer<'static>>> {
-    const SUMMARY: &str = "Invalid CA certificate";
+fn parse_certificates(pem: &[u8], summary: &str) -> Result<Vec<CertificateDer<'static>>> {
     let found = CertificateDer::pem_slice_iter(pem).collect::<Result<Vec<_>, _>>();
-    let found = found.summary(SUMMARY)?;
+    let found = found.summary(summary)?;
     if found.is_empty() && !pem.is_empty() {
-        return Err(Error::new(SUMMARY)
+        return Err(Error::new(summary)
             .detail("Give PEM text, which starts with `-----BEGIN CERTIFICATE-----`."));
     }
     Ok(found)
@@ -48,6 +74,8 @@ fn parse_authorities(pem: &[u8]) -> Result<Vec<CertificateDer<'static>>> {
 #[derive(Debug)]
 struct Trust {
     authorities: Vec<CertificateDer<'static>>,
+    server_name: Option<ServerName<'static>>,
+    trusts_any: bool,
     provider: Arc<CryptoProvider>,
     /// Loaded by the first handshake, so that `http://` needs no roots.
     system: OnceLock<Result<Verifier, rustls::Error>>,
@@ -93,6 +121,10 @@ impl ServerCertVerifier for Trust {
         ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
+        if self.trusts_any {
+            return Ok(ServerCertVerified::assertion());
+        }
+        let name = self.server_name.as_ref().unwrap_or(name);
         if self.authorities.contains(certificate) {
             return verify_own_authority(certificate, name, now)
                 .map(|()| ServerCertVerified::assertion());

@@ -3,7 +3,6 @@
 use super::{MISSING, field_options, is_read};
 use crate::convert::Places;
 use crate::document::Document;
-use crate::place;
 use std::cell::RefCell;
 use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
@@ -71,7 +70,7 @@ impl<'a> Decoder<'a> {
         parent: &Document,
         path: &Path,
     ) -> Result<Value> {
-        let found = place::find(parent, &self.options.told_at(attribute));
+        let found = self.options.told_in(parent, attribute);
         let Some(mut found) = found.filter(|it| !it.is_null() && self.reads(attribute)) else {
             return Ok(MISSING);
         };
@@ -123,6 +122,10 @@ impl<'a> Decoder<'a> {
                 });
                 Some(Value::Map(entries.collect::<Result<_>>()?))
             }
+            (Contents::Object(object), Document::Object(_)) if object.is_choice() => {
+                let has_variant = |it: &Value| super::elements(it).into_iter().any(super::is_set);
+                Some(self.object(object, document, path)?).filter(has_variant)
+            }
             (Contents::Object(object), Document::Object(_)) => {
                 Some(self.object(object, document, path)?)
             }
@@ -159,6 +162,9 @@ fn is_placeholder(value: &Value) -> bool {
 
 fn mismatch(shape: &Shape, document: &Document, path: &Path) -> Error {
     let found = match document {
+        _ if matches!(shape.holds(), Contents::Object(it) if it.is_choice()) => {
+            "none of its variants"
+        }
         Document::Object(_) => {
             "an object. To take one of its values, the field needs `#[rest(read = \"name.id\")]`"
         }

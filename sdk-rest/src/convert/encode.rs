@@ -1,5 +1,6 @@
 //! From values to the body of a request.
 
+use super::union::Union;
 use super::{attribute_of, elements, field_options, has_inside, is_hidden, is_read, is_set, zero};
 use crate::convert::Places;
 use crate::document::{Document, is_mask, plain};
@@ -84,7 +85,10 @@ impl Encoder<'_> {
         is_sent: &dyn Fn(&Attribute) -> bool,
     ) -> Result<Document> {
         let mut body = self.carried(object, sides.shown);
-        for attribute in object.attributes().iter().filter(|it| is_sent(it)) {
+        let mut sent = Vec::from_iter(object.attributes().iter().filter(|it| is_sent(it)));
+        // `metadata` must not overwrite `metadata.name`.
+        sent.sort_by_cached_key(|it| place::steps(&self.options.sent_at(it)).len());
+        for attribute in sent {
             self.attribute(&mut body, attribute, sides)?;
         }
         Ok(body)
@@ -111,7 +115,7 @@ impl Encoder<'_> {
             if is_hidden(attribute) {
                 place::remove(&mut carried, &told);
             }
-            if carry == Carry::Foreign {
+            if carry == Carry::Foreign && !told.iter().any(|it| place::index(it).is_some()) {
                 // A reply may have a whole object where a request has its ID.
                 place::remove(
                     &mut carried,
@@ -134,7 +138,11 @@ impl Encoder<'_> {
     ) -> Result<()> {
         let (shape, place) = (attribute.shape(), self.options.sent_at(attribute));
         let told_at = self.options.told_at(attribute);
-        let shown = place::find(parent.shown, &told_at).unwrap_or(Cow::Owned(Document::Null));
+        let shown = self
+            .options
+            .told_in(parent.shown, attribute)
+            .unwrap_or_default();
+        let union = Union::of(self.options, attribute);
         let mut sides = Sides {
             shown: &shown,
             ..parent.of(attribute)
@@ -157,8 +165,16 @@ impl Encoder<'_> {
             self.options.clearing(field_options(attribute)),
         ) {
             (value, _) if value.is_unknown() => return Ok(()),
+            _ if field_options(attribute).shared
+                && (is_set(sides.planned) || is_set(sides.prior)) =>
+            {
+                with_others_keys(self.value(shape, sides)?, sides)
+            }
             (value, _) if !value.is_null() => {
-                let encoded = self.value(shape, sides)?;
+                let mut encoded = self.value(shape, sides)?;
+                if let Some(union) = &union {
+                    encoded = union.written(shape, value, &encoded);
+                }
                 convert
                     .into_iter()
                     .fold(encoded, |it, convert| convert(it.to_json()).into())
@@ -171,8 +187,21 @@ impl Encoder<'_> {
             (_, Clear::Null) => Document::Null,
             (_, Clear::Zero) => self.plain(shape, &zero(shape))?,
         };
+        if let Some(union) = union.filter(|_| place.is_empty()) {
+            union.remove_variants(shape, body);
+        }
+        keep_other_elements(body, parent.shown, &place);
         place::put(body, &place, document);
         Ok(())
+    }
+
+    /// An attribute by itself, as a body has it.
+    pub(crate) fn alone(&self, attribute: &Attribute, value: &Value) -> Result<Document> {
+        let encoded = self.plain(attribute.shape(), value)?;
+        Ok(match Union::of(self.options, attribute) {
+            Some(union) => union.written(attribute.shape(), value, &encoded),
+            None => encoded,
+        })
     }
 
     /// A value by itself.
@@ -258,6 +287,33 @@ impl Encoder<'_> {
     }
 }
 
+fn with_others_keys(mut map: Document, sides: Sides<'_>) -> Document {
+    let own = map.entries_mut();
+    for (key, value) in sides
+        .shown
+        .entries()
+        .filter(|(key, _)| sides.prior.get(key).is_null())
+    {
+        own.entry(key.to_owned()).or_insert(value.clone());
+    }
+    map
+}
+
+/// Every API replaces an array whole, so a place such as `addresses.0` brings the rest of its array along.
+fn keep_other_elements(body: &mut Document, shown: &Document, place: &str) {
+    let steps = place::steps(place);
+    let Some(depth) = steps.iter().position(|it| place::index(it).is_some()) else {
+        return;
+    };
+    let array = tfsdk_model::rest::place::of(&steps[..depth]);
+    if let (None, Some(items @ Document::Array(_))) = (
+        place::find(body, &array),
+        place::find(shown, &array).as_deref(),
+    ) {
+        place::put(body, &array, items.clone());
+    }
+}
+
 /// What the API shows of an element, less the arguments that the plan leaves out.
 fn without_cleared(options: &Rest, shape: &Shape, planned: &Value, shown: &Document) -> Document {
     let (Contents::Object(object), mut shown) = (shape.holds(), shown.clone()) else {
@@ -286,7 +342,7 @@ fn without_cleared(options: &Rest, shape: &Shape, planned: &Value, shown: &Docum
 }
 
 /// No API lets these be written, and a strict one refuses them.
-fn is_bookkeeping(key: &str) -> bool {
+pub(crate) fn is_bookkeeping(key: &str) -> bool {
     let key = plain(key);
     let event = [
         "created",
@@ -302,7 +358,7 @@ fn is_bookkeeping(key: &str) -> bool {
 }
 
 /// To send a mask back would make it the secret.
-fn without_masks(shown: &Document) -> Document {
+pub(crate) fn without_masks(shown: &Document) -> Document {
     let is_masked = |it: &Document| {
         it.as_str()
             .is_some_and(|text| is_mask(text) && plain(text).is_empty())

@@ -3,11 +3,13 @@
 mod decode;
 mod encode;
 mod reconcile;
+mod union;
 
 pub(crate) use decode::{Decoder, Reading};
-pub(crate) use encode::{Carry, Encoder, Sides, Writing};
+pub(crate) use encode::{Carry, Encoder, Sides, Writing, is_bookkeeping, without_masks};
 pub(crate) use reconcile::fill_unknowns;
 
+use crate::document::Document;
 use serde_json::Value as Json;
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -51,6 +53,9 @@ fn converters(attribute: &Attribute) -> Converters {
 pub(crate) trait Places {
     fn sent_at<'a>(&self, attribute: &'a Attribute) -> Cow<'a, str>;
     fn told_at<'a>(&self, attribute: &'a Attribute) -> Cow<'a, str>;
+    /// What a reply has there, with each union under the name of its variant.
+    fn told_in<'a>(&self, parent: &'a Document, attribute: &Attribute)
+    -> Option<Cow<'a, Document>>;
 }
 
 impl Places for Rest {
@@ -61,11 +66,29 @@ impl Places for Rest {
     fn told_at<'a>(&self, attribute: &'a Attribute) -> Cow<'a, str> {
         self.place_in_replies(attribute.name(), field_options(attribute))
     }
+
+    fn told_in<'a>(
+        &self,
+        parent: &'a Document,
+        attribute: &Attribute,
+    ) -> Option<Cow<'a, Document>> {
+        let found = crate::place::find(parent, &self.told_at(attribute))?;
+        Some(match union::Union::of(self, attribute) {
+            Some(union) => Cow::Owned(union.read(attribute.shape(), &found)),
+            None => found,
+        })
+    }
 }
 
 /// Whether replies have no true value for it.
 pub(crate) fn is_hidden(attribute: &Attribute) -> bool {
     attribute.is_unreadable() || attribute.shape().is_write_only()
+}
+
+/// Whether the API may hold more at its place than its value shows: others' keys, or an earlier variant's.
+pub(crate) fn may_hide_keys(attribute: &Attribute) -> bool {
+    let hides = |it: &Attribute| field_options(it).shared || field_options(it).is_union();
+    hides(attribute) || attribute.shape().has_attribute(hides)
 }
 
 pub(crate) fn is_read(attribute: &Attribute) -> bool {

@@ -40,7 +40,16 @@ impl Decoder<'_> {
             } else {
                 part.other
             };
+            let is_variant = matches!(shape.holds(), Contents::Object(it) if it.is_choice());
             match part.attribute {
+                // Which variant it is counts, however little that holds.
+                Some(it) if is_variant && is_set(part.value) && self.reads(it) => self.parts(
+                    part.shape,
+                    part.value,
+                    known,
+                    &path.attribute(it.name()),
+                    within.enter(it),
+                ),
                 Some(it) => self.reconcile_attribute(
                     it,
                     part.value,
@@ -65,6 +74,9 @@ impl Decoder<'_> {
         within: Within,
     ) {
         let shape = attribute.shape();
+        if field_options(attribute).shared {
+            keep_own_keys(value, known);
+        }
         let replaces =
             |it: &Attribute, value: &Value| it.is_replace() && it.is_argument() && is_set(value);
         // What a reply lacks is not known to differ.
@@ -112,6 +124,7 @@ impl Decoder<'_> {
         let has_zeros = self.options.zero_is_unset
             || self.options.clearing(field_options(attribute)) == Clear::Zero;
         let is_zero = match (shape.holds(), value) {
+            (Contents::Object(object), _) if object.is_choice() => false,
             (Contents::Object(object), _) => object.attributes().iter().all(|inner| {
                 let value = value.get(inner.name());
                 value.is_unknown() || *value == zero(inner.shape())
@@ -130,6 +143,14 @@ impl Decoder<'_> {
             && attribute.is_argument()
             && is_zero
             && (has_zeros || is_blank)
+    }
+}
+
+/// Of a map that is shared, only the keys that Terraform has put there are its own.
+fn keep_own_keys(map: &mut Value, known: &Value) {
+    match map {
+        Value::Map(entries) if is_set(known) => entries.retain(|key, _| !known.get(key).is_null()),
+        _ => *map = MISSING,
     }
 }
 

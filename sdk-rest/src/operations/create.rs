@@ -2,6 +2,7 @@
 
 use super::Call;
 use super::edit::Occasion;
+use super::entry::Change;
 use super::keys::Clue;
 use super::read::{CREATED, Seen, Sighting, UNSEEN, UNTIL_VISIBLE};
 use super::verify::{AFTER_SILENCE, Written};
@@ -102,7 +103,7 @@ impl<P> Call<'_, P> {
                 }
                 Sighting::Another(_) => return Ok(Vacancy::Free),
                 Sighting::Own(_) if patience.pause(self.cx).await? => {}
-                Sighting::Own(_) if was_released => return Ok(Vacancy::Ours),
+                Sighting::Own(_) if was_released && !self.is_entry() => return Ok(Vacancy::Ours),
                 Sighting::Own(seen) if options.create.adopt => {
                     return Ok(Vacancy::Adopted(seen.into()));
                 }
@@ -137,7 +138,10 @@ impl<P> Call<'_, P> {
         let body = self
             .definition
             .creation(route, &self.with_write_only(object))?;
-        let mut request = self.with_body(self.request(route, object)?, body).once();
+        let mut request = self
+            .request(route, &self.with_write_only(object))?
+            .json_document(body.clone())
+            .once();
         let is_put = route.method == Method::Put && !matches!(vacancy, Vacancy::NoAddress);
         if is_put && matches!(vacancy, Vacancy::Ours) {
             request = request.repeatable();
@@ -146,8 +150,12 @@ impl<P> Call<'_, P> {
         }
         let mut earlier = None;
         for attempt in 1.. {
-            let failed = match request.write(self.cx).await {
-                Ok(reply) => return Ok(Some(reply)),
+            let sent = match self.is_entry() {
+                true => self.write_entry(object, Change::Add(&body)).await,
+                false => request.write(self.cx).await.map(Some),
+            };
+            let failed = match sent {
+                Ok(reply) => return Ok(reply),
                 Err(Failed {
                     reply: Some(reply), ..
                 }) if self.points_to_object(&reply, object) => return Ok(Some(*reply)),

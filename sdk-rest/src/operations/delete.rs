@@ -1,6 +1,7 @@
 //! Deleting an object, and knowing that it has gone.
 
 use super::Call;
+use super::entry::Change;
 use super::job::Outcome;
 use super::listing::Freshness;
 use super::read::{Sighting, UNTIL_VISIBLE};
@@ -44,8 +45,13 @@ impl<P> Call<'_, P> {
     }
 
     async fn send_deletion(&self, object: &Value) -> Result<()> {
-        let failed = match self.deletion(object)?.write(self.cx).await {
-            Ok(reply) => return self.follow_deletion(&reply, object).await,
+        let sent = match self.is_entry() {
+            true => self.write_entry(object, Change::Remove).await,
+            false => self.deletion(object)?.write(self.cx).await.map(Some),
+        };
+        let failed = match sent {
+            Ok(Some(reply)) => return self.follow_deletion(&reply, object).await,
+            Ok(None) => return Ok(()),
             Err(failed) => failed,
         };
         // Only a read can tell an object that is gone from a path that is wrong.
@@ -76,7 +82,10 @@ impl<P> Call<'_, P> {
             } else {
                 Absence::Passing
             };
-            if is_doubtful && !self.is_gone_within(object, AFTER_SILENCE, absence).await? {
+            if is_doubtful
+                && !self.is_entry()
+                && !self.is_gone_within(object, AFTER_SILENCE, absence).await?
+            {
                 // An API that is at work on the first may refuse it.
                 let _ = self.deletion(object)?.write(self.cx).await;
             }

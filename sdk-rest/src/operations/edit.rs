@@ -10,7 +10,7 @@ use crate::place;
 use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
-use tfsdk_model::rest::path::has_parameter;
+use tfsdk_model::rest::path::{self, has_parameter};
 use tfsdk_model::rest::{Method, Route};
 use tfsdk_model::rest::{Sent, UpdateStyle};
 
@@ -43,6 +43,9 @@ impl Definition {
     /// As far as the resource says. A PUT replaces, unless it says `merge`.
     pub(super) fn omission(&self) -> Omission {
         match (self.options.update.style, self.update_route().method) {
+            // An entry is written whole, however its parent is.
+            _ if path::of_entry(&self.path).is_some() => Omission::Erases,
+            _ if self.update.mask.is_some() => Omission::Keeps,
             (UpdateStyle::Replace | UpdateStyle::Overlay, _) | (UpdateStyle::Full, Method::Put) => {
                 Omission::Erases
             }
@@ -52,6 +55,7 @@ impl Definition {
 
     pub(super) fn carry(&self) -> Carry {
         match (self.options.update.style, self.omission()) {
+            _ if path::of_entry(&self.path).is_some() => Carry::Everything,
             (UpdateStyle::Overlay, _) => Carry::Everything,
             (_, Omission::Erases) => Carry::Foreign,
             (_, Omission::Keeps) => Carry::InArrays,
@@ -80,7 +84,8 @@ impl<'a> Edit<'a> {
             }
             _ if has_parameter(self.definition.create_route().path, name) => false,
             _ => {
-                let is_whole = matches!(style, UpdateStyle::Replace | UpdateStyle::Overlay);
+                let is_whole = matches!(style, UpdateStyle::Replace | UpdateStyle::Overlay)
+                    || self.definition.carry() == Carry::Everything;
                 !attribute.is_replace() || is_whole || self.is_changed(attribute)
             }
         }
@@ -175,8 +180,26 @@ impl<'a> Edit<'a> {
     pub(super) fn body(self, omission: Omission, carry: Carry) -> Result<Document> {
         let encoder = self.definition.encoder(Writing::Revision(carry));
         encoder.object(&self.definition.schema, self.sides, &|it| {
-            self.is_sent(it, omission)
+            self.is_sent(it, omission) && !self.route.endpoint.has_outside_body(it.name())
         })
+    }
+
+    /// The top-level fields that it sets or clears.
+    pub(super) fn mask(self, body: &Document) -> String {
+        let in_body = self
+            .changed()
+            .filter(|it| !self.route.endpoint.has_outside_body(it.name()));
+        let changed = in_body.filter_map(|it| {
+            Some(
+                place::steps(&self.definition.options.sent_at(it))
+                    .first()?
+                    .to_string(),
+            )
+        });
+        let names = std::collections::BTreeSet::from_iter(
+            body.entries().map(|it| it.0.to_owned()).chain(changed),
+        );
+        Vec::from_iter(names).join(",")
     }
 
     /// A secret that the API needs, and that would be erased since nobody here knows it.

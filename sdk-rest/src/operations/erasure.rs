@@ -4,7 +4,7 @@
 use super::edit::{Edit, Omission};
 use super::read::Seen;
 use crate::convert::Places;
-use crate::convert::{Carry, Sides, Writing, is_hidden, is_read, is_set};
+use crate::convert::{Carry, Sides, Writing, is_hidden, is_read, is_set, may_hide_keys};
 use crate::document::Document;
 use crate::place;
 use tfsdk::Result;
@@ -61,8 +61,7 @@ impl Edit<'_> {
                     .into_iter()
                     .map(String::from),
             );
-            let encoded =
-                |object: &Value| encoder.plain(attribute.shape(), object.get(attribute.name()));
+            let encoded = |object: &Value| encoder.alone(attribute, object.get(attribute.name()));
             find_lost(
                 &encoded(self.sides.current)?,
                 &encoded(&after.value)?,
@@ -71,7 +70,7 @@ impl Edit<'_> {
             );
         }
         let sent = self.body(Omission::Keeps, Carry::Nothing)?;
-        for steps in lost {
+        for steps in lost.into_iter().filter(|it| !it.is_empty()) {
             let (old, is_still_there) = (
                 before.get(&steps[0]),
                 shown.entries().any(|(key, _)| key == steps[0]),
@@ -142,16 +141,17 @@ impl Edit<'_> {
         for attribute in self.changed().filter(|it| is_read(it)) {
             let (shape, sides) = (attribute.shape(), self.sides.of(attribute));
             let found = after.value.get(attribute.name());
-            if shape.means_same(found, sides.planned) {
-                continue;
-            }
+            let found = match place::find(
+                &after.shown.document,
+                &definition.options.told_at(attribute),
+            ) {
+                Some(shown) if may_hide_keys(attribute) => shown.into_owned(),
+                _ if shape.means_same(found, sides.planned) => continue,
+                _ => encoder.alone(attribute, found)?,
+            };
             let place = definition.options.sent_at(attribute);
             let mut sent = place::find(body, &place).unwrap_or_default().into_owned();
-            if null_lingering(
-                &mut sent,
-                &encoder.plain(shape, sides.prior)?,
-                &encoder.plain(shape, found)?,
-            ) {
+            if null_lingering(&mut sent, &encoder.alone(attribute, sides.prior)?, &found) {
                 place::put(body, &place, sent);
                 is_any = true;
             }

@@ -18,6 +18,24 @@ use tfsdk_model::rest::OperationAt;
 use tfsdk_model::rest::Route;
 use tfsdk_model::rest::path::parameters;
 
+/// A body that is one word, as JSON or as text. It may as well be `OK`, so a read must confirm it.
+fn bare_id(reply: &Reply, answer: &Document) -> Option<String> {
+    let as_text = || {
+        std::str::from_utf8(reply.bytes())
+            .ok()
+            .map(str::trim)
+            .filter(|_| reply.document().is_err())
+    };
+    let is_word = |text: &&str| {
+        !text.is_empty() && !text.contains(|it: char| it.is_whitespace() || "<{".contains(it))
+    };
+    answer
+        .text()
+        .or_else(as_text)
+        .filter(is_word)
+        .map(str::to_owned)
+}
+
 impl<P> Call<'_, P> {
     /// Gives the object its keys, and waits for its job. Returns what the API has said of the object.
     pub(super) async fn follow_creation(
@@ -131,6 +149,7 @@ impl<P> Call<'_, P> {
                     .next()?,
             ))
         });
+        let bare = bare_id(reply, answer).and_then(|it| self.with_own_key(&it, object));
         let in_body = self.with_keys_in(answer, object).map(|found| {
             let names_another_thing = linked.is_none() && last_segment == self.own_key_text(&found);
             let is_unfinished =
@@ -147,7 +166,11 @@ impl<P> Call<'_, P> {
         let in_segment = in_segment
             .and_then(|it| self.with_own_key(&it, object))
             .map(Clue::Likely);
-        let mut clues = Vec::from_iter([in_body, linked, in_segment].into_iter().flatten());
+        let mut clues = Vec::from_iter(
+            [in_body, linked, in_segment, bare.map(Clue::Likely)]
+                .into_iter()
+                .flatten(),
+        );
         // An object may have the number of its job, but is then shown with its arguments.
         clues.retain(|it| {
             !job.is_some_and(|job| self.is_of_job(it, job)) || self.shows_an_argument(answer)

@@ -7,16 +7,24 @@ use crate::convert::{MISSING, Reading, is_read, is_set, set};
 use crate::document::Document;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result};
+use tfsdk_model::rest::path;
 
 impl<P> Call<'_, P> {
-    /// The keys in an ID such as `owner/repo/7`. The last may itself have slashes.
+    /// The keys in an ID such as `owner/repo/7`. One may itself have slashes: the last that is written `{+name}`, or else the last.
     pub(crate) fn keys_in(&self, id: &str) -> Result<Value> {
         let keys = self.definition.keys();
         let invalid = || {
             Error::new("Invalid import ID")
                 .detail(format!("Write it as `{}`.", keys.join("/").to_uppercase()))
         };
-        let mut parts = id.trim().splitn(keys.len(), '/');
+        let parameters = Vec::from_iter(path::parse(&self.definition.path).1);
+        let with_slashes = parameters.iter().rposition(|it| it.keeps_slashes);
+        let after = with_slashes.map_or(0, |it| keys.len() - it - 1);
+        let mut from_end = Vec::from_iter(id.trim().rsplitn(after + 1, '/'));
+        let start = from_end.pop().unwrap_or_default();
+        let mut parts = start
+            .splitn(keys.len() - after, '/')
+            .chain(from_end.into_iter().rev());
         let mut object = Value::Map(Default::default());
         for key in &keys {
             let text = parts.next().filter(|it| !it.is_empty());
@@ -75,9 +83,29 @@ impl<P> Call<'_, P> {
         Ok(object)
     }
 
+    /// Of the list of `parent`, but for those that only remain of deleted objects.
+    pub(crate) async fn all_items(&self, parent: &Value) -> Result<Vec<Document>> {
+        if self.is_entry() {
+            return self.entries(parent).await;
+        }
+        let items = self.pages(parent)?.all_documents(self.cx).await?;
+        let mut items = items.ok_or("the API has no such list; its parent may not exist")?;
+        items.retain(|it| !self.is_tombstone(it));
+        Ok(items)
+    }
+
     /// An item of the list of `parent`, and a name for people to know it by.
     pub(crate) fn listed(&self, item: &Document, parent: &Value) -> Result<(String, Value)> {
-        let (item, known) = (self.unwrap_item(item)?, self.known_only(parent));
+        let parents = path::parameters(self.definition.list_route().path).into_iter();
+        let mut known = self.known_only(&Value::Map(
+            parents
+                .map(|it| (it.to_owned(), parent.get(it).clone()))
+                .collect(),
+        ));
+        if let [Document::String(key), _] = item.items() {
+            known = self.with_own_key(key, &known).unwrap_or(known);
+        }
+        let item = self.unwrap_item(item)?;
         self.check_is_object(&item, &known)?;
         let object = self.read_as(Reading::Read, &item, &known)?;
         let names = ["name", "title"]

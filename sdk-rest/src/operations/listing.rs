@@ -2,7 +2,8 @@
 
 use super::read::Shown;
 use super::{Call, not_the_object};
-use crate::client::{Absence, End, lock};
+use crate::client::{Absence, End, lock, signs};
+use crate::convert::Places;
 use crate::document::Document;
 use crate::{Pages, place};
 use std::collections::HashMap;
@@ -85,9 +86,55 @@ impl<P> Call<'_, P> {
     }
 
     pub(super) fn unwrap_item(&self, item: &Document) -> Result<Document> {
+        let (key, item) = match item.items() {
+            [key @ Document::String(_), value] => (Some(key), value),
+            _ => (None, item),
+        };
         let envelope = self.definition.list_route().envelope;
         let inner = place::find(item, envelope).map(|it| it.into_owned());
-        inner.ok_or_else(|| not_the_object(&format!("An item has no `{envelope}`.")))
+        let mut inner =
+            inner.ok_or_else(|| not_the_object(&format!("An item has no `{envelope}`.")))?;
+        match key {
+            Some(key) if inner.is_object() => {
+                place::put(&mut inner, &self.own_key_place(), key.clone())
+            }
+            Some(_) => {}
+            None => inner = self.as_object(&inner),
+        }
+        Ok(inner)
+    }
+
+    /// A bare name or ID stands for an object that has only that.
+    pub(super) fn as_object(&self, item: &Document) -> Document {
+        if item.text().is_none() {
+            return item.clone();
+        }
+        let mut object = Document::EMPTY;
+        place::put(&mut object, &self.own_key_place(), item.clone());
+        object
+    }
+
+    fn own_key_place(&self) -> String {
+        let key = self
+            .definition
+            .keys()
+            .pop()
+            .and_then(|it| self.definition.attribute(it).ok());
+        key.map(|it| self.definition.options.told_at(it).into_owned())
+            .unwrap_or_default()
+    }
+
+    /// Whether the item is all that the API keeps of a deleted object.
+    pub(crate) fn is_tombstone(&self, item: &Document) -> bool {
+        let sign = self
+            .definition
+            .gone
+            .as_ref()
+            .filter(|it| it.at.is_some() && it.status.is_empty());
+        sign.is_some_and(|sign| {
+            self.unwrap_item(item)
+                .is_ok_and(|it| signs::is_in(&it, sign))
+        })
     }
 
     fn parent_of(&self, object: &Value) -> Result<String> {
@@ -161,7 +208,8 @@ impl<P> Call<'_, P> {
             .inspect_err(|error| {
                 tracing::warn!("cannot list, so reading by itself: {error}");
             });
-        let item = found.ok()?.ok()?;
+        // A list of bare names shows too little.
+        let item = found.ok()?.ok().filter(|it| it.entries().count() > 1)?;
         self.check_is_object(&item, known)
             .ok()
             .map(|()| item.into())
@@ -313,7 +361,7 @@ impl<P> Call<'_, P> {
                 return Ok(());
             }
         };
-        for item in &items {
+        for item in items.iter().filter(|it| !self.is_tombstone(it)) {
             let item = self.unwrap_item(item)?;
             let key = self.key_of_item(&item)?;
             self.learn_secrets(&item);

@@ -7,32 +7,37 @@
 mod create;
 mod delete;
 mod edit;
+mod entry;
 mod erasure;
 mod identify;
 mod import;
 mod job;
 mod keys;
 mod listing;
+mod lone;
+mod members;
 mod ownership;
+mod patch;
 mod read;
 mod rename;
 mod repair;
+mod request;
 #[cfg(test)]
 mod tests;
 mod update;
 mod verify;
 mod wait;
+mod whole;
 
+use crate::Client;
 use crate::convert::{Decoder, Reading};
 use crate::definition::Definition;
 use crate::document::Document;
-use crate::{Client, Reply, Request, place};
 use std::collections::HashSet;
 use std::pin::Pin;
 use std::sync::Mutex;
 use tfsdk::value::{Path, Value};
 use tfsdk::{Context, Error, Locks, Result};
-use tfsdk_model::rest::Route;
 
 /// What the calls of one process know together.
 #[derive(Default)]
@@ -67,37 +72,8 @@ pub(crate) struct Call<'a, P> {
 }
 
 impl<P> Call<'_, P> {
-    /// A request with no fields in it.
-    fn request(&self, route: &Route<'_>, object: &Value) -> Result<Request> {
-        let parameter = |name: &str| self.definition.parameter(name, object);
-        let request =
-            self.client
-                .request_with(route.method.to_string().parse()?, route.path, parameter)?;
-        if route.extras.is_empty() {
-            return Ok(request);
-        }
-        let mut body = Document::EMPTY;
-        self.definition.add_extras(&mut body, route, object)?;
-        Ok(self.with_body(request, body))
-    }
-
-    fn with_body(&self, request: Request, body: Document) -> Request {
-        let request = request.json_document(body);
-        if self.definition.options.form {
-            request.into_form()
-        } else {
-            request
-        }
-    }
-
-    /// What a reply has of the object; null if it has no body.
-    fn unwrap(&self, route: &Route<'_>, reply: &Reply) -> Result<Document> {
-        let body = reply.document()?;
-        if body.is_null() || route.envelope.is_empty() {
-            return Ok(body);
-        }
-        let inner = place::find(&body, route.envelope).map(|it| it.into_owned());
-        inner.ok_or_else(|| not_the_object(&format!("It has no `{}`.", route.envelope)))
+    pub(crate) fn is_entry(&self) -> bool {
+        self.holder().is_some()
     }
 
     fn decoder(&self, reading: Reading) -> Decoder<'_> {

@@ -19,7 +19,7 @@ use tfsdk_model::names::SECRETS;
 /// How long an API may take to show what it has made.
 pub(super) const UNTIL_VISIBLE: Duration = Duration::from_secs(30);
 /// For a reply that is garbled to be followed by one that is not.
-const UNTIL_SENSIBLE: Duration = Duration::from_millis(300);
+pub(super) const UNTIL_SENSIBLE: Duration = Duration::from_millis(300);
 
 /// The note that no read has shown the object yet, so that it is waited for before it counts as gone.
 pub(super) const UNSEEN: &str = "rest.unseen";
@@ -111,7 +111,9 @@ impl<P> Call<'_, P> {
         let options = &self.definition.options;
         let is_batched = options.batch && self.client.allows_batches();
         let mut found = None;
-        if options.read.from_list {
+        if self.is_entry() {
+            found = self.get_entry(known, absence).await?;
+        } else if options.read.from_list {
             found = self.find_in_list(known, absence, freshness).await?;
         } else {
             if is_batched && freshness == Freshness::Any {
@@ -130,7 +132,7 @@ impl<P> Call<'_, P> {
 
     async fn get(&self, known: &Value, absence: Absence) -> Result<Option<Shown>> {
         let route = self.definition.read_route();
-        let request = self.request(&route, known)?.repeatable();
+        let request = self.reading(&route, known)?;
         let mut patience = Patience::of(UNTIL_SENSIBLE);
         loop {
             let Some(reply) = request.look(absence, self.cx).await? else {
@@ -263,7 +265,7 @@ impl<P> Call<'_, P> {
                 let foreign = document.entries().filter(|(key, _)| !is_own(key));
                 foreign.for_each(|(key, it)| self.learn_secrets_by_name(key, it));
                 for attribute in object.attributes() {
-                    let inner = place::find(document, &self.definition.options.told_at(attribute));
+                    let inner = self.definition.options.told_in(document, attribute);
                     inner.inspect(|it| self.learn_secrets_in(attribute.shape(), it, is_secret));
                 }
             }
@@ -301,7 +303,7 @@ impl<P> Call<'_, P> {
     pub(super) fn shows_any(&self, document: &Document, test: impl Fn(&Attribute) -> bool) -> bool {
         let mut attributes = self.definition.schema.attributes().iter();
         attributes.any(|it| {
-            let found = place::find(document, &self.definition.options.told_at(it));
+            let found = self.definition.options.told_in(document, it);
             is_read(it) && test(it) && found.is_some_and(|it| !it.is_null())
         })
     }
@@ -326,9 +328,13 @@ impl<P> Call<'_, P> {
         let is_needed = |it: &Attribute| {
             it.is_argument() && !it.shape().is_nullable() && !it.shape().is_computed()
         };
+        let has_place = |it| {
+            document.is_object() && place::find(document, &definition.options.told_at(it)).is_some()
+        };
+        let is_whole_part = definition.is_part && own.clone().all(has_place);
         let is_object = if is_hollow {
             false
-        } else if has_key || self.shows_any(document, Attribute::is_argument) {
+        } else if is_whole_part || has_key || self.shows_any(document, Attribute::is_argument) {
             true
         } else if self.shows_any(document, |_| true) {
             !own.any(|it| is_needed(it) && !it.is_replace()) || definition.options.wait.is_some()

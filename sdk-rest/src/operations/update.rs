@@ -2,18 +2,20 @@
 
 use super::Call;
 use super::edit::{Edit, Occasion, Omission};
+use super::entry::Change;
 use super::listing::Freshness;
+use super::patch;
 use super::read::{Seen, Sighting};
 use super::verify::{AFTER_ECHO, AFTER_SILENCE, Written};
 use crate::client::{Absence, Effect, Failed};
 use crate::convert::{Carry, Sides, fill_unknowns, is_hidden, is_set, put_where, set};
 use crate::document::Document;
 use crate::patience::Patience;
-use crate::{ApiError, Reply};
+use crate::{ApiError, Reply, Request, place};
 use reqwest::StatusCode;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result, Turn};
-use tfsdk_model::rest::Route;
+use tfsdk_model::rest::{Route, UpdateStyle};
 
 /// An update, while its requests are made.
 pub(super) struct Revision<'a> {
@@ -63,7 +65,8 @@ impl<P> Call<'_, P> {
                 .client
                 .shared()
                 .turns
-                .lock(&address, self.cx)
+                // An entry shares the turn of its parent.
+                .lock(address.split('#').next().unwrap_or_default(), self.cx)
                 .await
                 .map(Some),
             Err(_) => Ok(None),
@@ -203,8 +206,16 @@ impl<P> Call<'_, P> {
         carry: Carry,
     ) -> Result<Document> {
         let mut body = self.edit(revision).body(omission, carry)?;
-        body.entries_mut()
-            .retain(|key, _| !revision.refused.contains(key));
+        if let Document::Object(entries) = &mut body {
+            entries.retain(|key, _| !revision.refused.contains(key));
+            // What a mask names is replaced whole, so it must have all that the API has there.
+            if self.definition.update.mask.is_some() && carry != Carry::Nothing {
+                let whole = self.edit(revision).body(Omission::Erases, Carry::Foreign)?;
+                entries
+                    .iter_mut()
+                    .for_each(|(key, it)| *it = whole.get(key).clone());
+            }
+        }
         Ok(body)
     }
 
@@ -274,7 +285,13 @@ impl<P> Call<'_, P> {
             }
             effect = effect.max(failed.effect);
             failed.effect = effect;
-            if etag.is_none() || failed.status() != Some(StatusCode::PRECONDITION_FAILED) {
+            let versions = self.definition.versions();
+            let is_stale = match failed.status() {
+                Some(StatusCode::PRECONDITION_FAILED) => etag.is_some() || !versions.is_empty(),
+                Some(StatusCode::CONFLICT) => !versions.is_empty(),
+                _ => false,
+            };
+            if !is_stale {
                 return Err(failed);
             }
             let is_patient = patience.pause(self.cx).await;
@@ -285,8 +302,13 @@ impl<P> Call<'_, P> {
             let (Ok(is_patient), Ok(Some(seen))) = (is_patient, seen) else {
                 return Err(failed);
             };
-            if seen.shown.etag != etag {
+            let has_new_version = versions
+                .iter()
+                .any(|it| seen.value.get(it) != revision.latest.value.get(it));
+            if has_new_version || (etag.is_some() && seen.shown.etag != etag) {
                 patience = Patience::of(AFTER_ECHO);
+            } else if !is_patient && etag.is_none() {
+                return Err(failed);
             } else if !is_patient {
                 // A proxy that compresses gives tags which the API does not know.
                 is_conditional = false;
@@ -302,12 +324,18 @@ impl<P> Call<'_, P> {
         fields: Document,
         etag: Option<&str>,
     ) -> Result<Reply, Failed> {
-        let body = self
-            .definition
-            .enveloped(fields, &revision.route, &revision.planned)?;
-        let mut request = self
-            .with_body(self.request(&revision.route, &revision.address)?, body)
-            .repeatable();
+        if self.is_entry() {
+            let change = Change::Replace {
+                planned: &revision.planned,
+                entry: &fields,
+                etag,
+            };
+            return Ok(self
+                .write_entry(&revision.address, change)
+                .await?
+                .ok_or_else(gone)?);
+        }
+        let mut request = self.updating(revision, fields)?.repeatable();
         if let Some(etag) = etag {
             request = request.header("if-match", etag)?;
         }
@@ -324,6 +352,42 @@ impl<P> Call<'_, P> {
                 sent => return sent,
             }
         }
+    }
+
+    /// The request that has these fields, in the form that the resource says.
+    fn updating(&self, revision: &Revision<'_>, fields: Document) -> Result<Request> {
+        let (definition, route) = (self.definition, &revision.route);
+        let mut planned = revision.planned.clone();
+        for name in definition.versions() {
+            set(&mut planned, name, revision.latest.value.get(name).clone());
+        }
+        let mut request = self.request_to(route, &revision.address, &planned)?;
+        let mask = self.edit(revision).mask(&fields);
+        let mut body = definition.enveloped(fields, route, &planned)?;
+        match &definition.update.mask {
+            Some(name) if definition.request_envelope.is_empty() => {
+                request = request.query(name, mask)
+            }
+            Some(name) => place::put(&mut body, name, Document::String(mask)),
+            None => {}
+        }
+        if definition.update.style == UpdateStyle::JsonPatch {
+            let mut shown = Document::Null;
+            place::put(
+                &mut shown,
+                &definition.request_envelope,
+                revision.latest.shown.document.clone(),
+            );
+            body = Document::Array(patch::steps_of_merge(&body, &shown, &[]));
+            request = request.media_type(
+                route
+                    .endpoint
+                    .media_type
+                    .as_deref()
+                    .unwrap_or(patch::MEDIA_TYPE),
+            );
+        }
+        Ok(request.json_document(body))
     }
 
     fn is_unheard_of(&self, failed: &Failed) -> bool {

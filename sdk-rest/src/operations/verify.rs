@@ -153,7 +153,7 @@ impl<P> Call<'_, P> {
 }
 
 /// No value is quoted, since any may be secret.
-fn did_not_take(attribute: &Attribute, planned: &Value, found: &Value) -> Error {
+pub(super) fn did_not_take(attribute: &Attribute, planned: &Value, found: &Value) -> Error {
     let name = attribute.name();
     let what = match (is_set(planned.get(name)), is_set(found.get(name))) {
         (false, _) => "has a value, though none is configured",

@@ -64,7 +64,7 @@ fn became(shape: &Shape, stored: &Value, converted: &Value) -> bool {
     if stored == converted {
         return true;
     }
-    match shape.equality {
+    match &shape.equality {
         Some(equal) => !converted.is_null() && equal(stored, converted),
         None => may_be_respelt(shape) && through_serde(stored).as_ref() == Some(converted),
     }
@@ -89,7 +89,7 @@ fn through_serde(value: &Value) -> Option<Value> {
 
 /// A stored value and what it became have the same digest.
 fn digest(shape: &Shape, value: &Value) -> u64 {
-    match (shape.equality, shape.canonical_form) {
+    match (&shape.equality, shape.canonical_form) {
         (Some(_), Some(canonical_form)) => hash_of(canonical_form(value)),
         (Some(_), None) => 0,
         (None, _) => hash_of(through_serde(value)),

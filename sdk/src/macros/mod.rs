@@ -62,6 +62,7 @@
 /// | `unreadable` | For a value that the API never returns, such as a password: the stored value stays, whatever `read` gives. After an import `update` sends the configured value; a default, or a value that would replace the object, is only stored |
 /// | `in_list`, `in_set` | On a `block` of type `T` or `Option<T>`: Terraform sees a list or set of at most one, as with `MaxItems: 1` in Go's SDKv2. Its handle in `fields()` is that of a list or set too |
 /// | `plain` | Declares its objects as a plain object type, whose fields have no options of their own, and not as a nested attribute. Users can write a list or set of them as blocks too |
+/// | `ignore(case, whitespace, prefix = "#", suffix = ".", order = ",", units, below = second)` | On text: these differences are no change |
 /// | `unordered` | On a `Vec`: the same elements in another order are no change |
 /// | `sensitive` | Hidden in output, without the wrapper. Text with an `alias` is so unless it has `sensitive = false` |
 /// | `block` | Users write `name { … }`, with no `=`. An `Option` allows one block, and a `Vec`, `Set` or map many. A bare `T` must be written if it has a required argument. If it has none it is a *group* block, on which upjet, tfplugindocs and terraform-ls fail: for them write `Option<T>` |

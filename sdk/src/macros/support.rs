@@ -15,6 +15,11 @@ pub use crate::engine::reencode_private;
 pub use crate::field::{Decoding, Recursive, Single, Traits};
 pub use crate::registry::provider::SameProvider;
 
+/// The macro has checked the options.
+pub fn ignored(options: &str) -> crate::schema::Ignored {
+    serde_json::from_str(options).unwrap_or_default()
+}
+
 /// Finds optional trait impls: an inherent function wins where its bound holds, else [`Absent`]'s.
 #[derive(Debug)]
 pub struct Probe<T>(PhantomData<T>);

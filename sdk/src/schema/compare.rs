@@ -134,7 +134,7 @@ impl Likeness {
 
 /// Whether the type has an equality of its own, and that accepts the two.
 fn is_semantically_equal(shape: &Shape, a: &Value, b: &Value) -> bool {
-    let Some(equal) = shape.equality else {
+    let Some(equal) = &shape.equality else {
         return false;
     };
     a.is_wholly_known() && b.is_wholly_known() && (a == b || equal(a, b))

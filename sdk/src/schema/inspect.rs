@@ -174,6 +174,11 @@ impl Attribute {
         self.key
     }
 
+    /// The value that it has if it is left out.
+    pub fn default(&self) -> Option<&Value> {
+        self.default.as_ref()
+    }
+
     /// Whether it is part of the identity.
     pub fn is_identity(&self) -> bool {
         self.identity
@@ -217,63 +222,8 @@ impl ObjectSchema {
         self.rules.iter().any(is_it)
     }
 
-    /// Only these attributes, as required arguments: the schema of an identity, or of a list's parent.
-    pub fn only(&self, names: &[&str]) -> Self {
-        let mut object = Self::new(self.rust_name.clone());
-        for attribute in self
-            .attributes
-            .iter()
-            .filter(|it| names.contains(&it.name()))
-        {
-            let shape = Shape {
-                nullable: false,
-                computed: false,
-                ..attribute.shape.clone()
-            };
-            object.attributes.push(attribute.described_again(shape));
-        }
-        object
+    /// Whether its attributes are the variants of an enum.
+    pub fn is_choice(&self) -> bool {
+        self.is_choice
     }
-
-    /// The schema of a data source that finds such an object by these attributes. All else that can be
-    /// read is read-only.
-    pub fn looked_up_by(&self, names: &[&str]) -> Self {
-        let mut object = self.only(names);
-        let others = read_only(self).attributes.into_iter();
-        object
-            .attributes
-            .extend(others.filter(|it| !names.contains(&it.name())));
-        object.description = self.description.clone();
-        object
-    }
-}
-
-impl Attribute {
-    /// With its name, text and annotations, and none of its options.
-    fn described_again(&self, shape: Shape) -> Self {
-        let mut attribute = Self::new(self.name.clone(), shape);
-        attribute.description = self.description.clone();
-        attribute.annotations = self.annotations.clone();
-        attribute
-    }
-}
-
-fn read_only(object: &ObjectSchema) -> ObjectSchema {
-    let mut copy = ObjectSchema::new(object.rust_name.clone());
-    for attribute in object
-        .attributes
-        .iter()
-        .filter(|it| !it.unreadable && !it.shape.write_only)
-    {
-        let mut shape = Shape {
-            nullable: true,
-            computed: true,
-            ..attribute.shape.clone()
-        };
-        if let Kind::Object(inner) = &mut shape.innermost_mut().kind {
-            *inner = Arc::new(read_only(inner));
-        }
-        copy.attributes.push(attribute.described_again(shape));
-    }
-    copy
 }

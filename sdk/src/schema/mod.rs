@@ -11,11 +11,13 @@
 mod alias;
 mod attribute;
 pub(crate) mod check;
+mod companion;
 mod compare;
 mod declaration;
 mod depth;
 mod digest;
 mod dynamic_blocks;
+mod ignored;
 mod inspect;
 mod matching;
 pub(crate) mod never_updated;
@@ -40,7 +42,7 @@ pub use attribute::Attribute;
 pub use inspect::{Contents, Counterpart};
 pub use object::{Flattened, ObjectSchema};
 pub use shape::Shape;
-pub use tfsdk_model::Protocol;
+pub use tfsdk_model::{Ignored, Precision, Protocol};
 
 pub(crate) use attribute::Nesting;
 pub(crate) use compare::Likeness;

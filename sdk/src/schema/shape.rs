@@ -7,7 +7,7 @@ pub(crate) type Check = fn(&Value) -> Result<(), ValueError>;
 pub(crate) type Warning = fn(&Value, &Path) -> Option<Error>;
 pub(crate) type Merging = fn(&Value) -> Result<Value, ValueError>;
 pub(crate) type CanonicalForm = fn(&Value) -> Option<Value>;
-pub(crate) type Equality = fn(&Value, &Value) -> bool;
+pub(crate) type Equality = std::sync::Arc<dyn Fn(&Value, &Value) -> bool + Send + Sync>;
 
 /// What a Rust type is to Terraform: a type, how it may be absent, and what counts as valid or equal.
 #[derive(Clone)]
@@ -172,7 +172,7 @@ impl Shape {
     /// Defines semantic equality: two known values that `equal` accepts are no change.
     #[must_use]
     pub fn compared_by(mut self, equal: fn(&Value, &Value) -> bool) -> Self {
-        self.equality = Some(equal);
+        self.equality = Some(std::sync::Arc::new(equal));
         self.canonical_form = None;
         self
     }

@@ -155,6 +155,7 @@ fn object(schema: &ObjectSchema) -> Object {
         deprecated: schema.deprecation.as_ref().map(Text::to_string),
         fields: schema.attributes.iter().map(field).collect(),
         rules: schema.rules.clone(),
+        is_choice: schema.is_choice,
     }
 }
 

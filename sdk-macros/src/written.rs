@@ -14,6 +14,13 @@ use tfsdk_model::options::{self, Mistake, Options};
 /// Their values are the author's code, which the model cannot hold.
 const EXPRESSIONS: [&str; 2] = ["provider", "paging"];
 
+/// Their keys are the API's names, and their values constants or fields.
+const EXTRAS: [&str; 3] = ["body", "query", "headers"];
+
+#[cfg_attr(
+    not(feature = "rest"),
+    allow(dead_code, reason = "only `#[rest]` needs all of it")
+)]
 pub(crate) struct Written {
     pub(crate) options: Json,
     /// By a name such as `create.path`.
@@ -25,6 +32,10 @@ struct Given {
     value: Option<Expr>,
 }
 
+#[cfg_attr(
+    not(feature = "rest"),
+    allow(dead_code, reason = "only `#[rest]` needs all of it")
+)]
 impl Written {
     pub(crate) fn of(entries: Vec<Entry>, errors: &Errors) -> Self {
         let mut written = Self {
@@ -66,6 +77,28 @@ impl Written {
         }
     }
 
+    /// Takes these options as if they had been written inside `outer(…)`.
+    pub(crate) fn move_into(&mut self, outer: &str, names: &[&str]) {
+        for name in names {
+            if let Some(value) = self.options.as_object_mut().and_then(|it| it.remove(*name)) {
+                self.options[outer][name] = value;
+            }
+        }
+        let is_moved = |key: &str| {
+            names
+                .iter()
+                .any(|name| tfsdk_model::names::is_within(key, name))
+        };
+        let placed = |(key, given): (String, Given)| match is_moved(&key) {
+            true => (format!("{outer}.{key}"), given),
+            false => (key, given),
+        };
+        self.given = std::mem::take(&mut self.given)
+            .into_iter()
+            .map(placed)
+            .collect();
+    }
+
     /// The function or expression that an option names.
     pub(crate) fn code(&self, name: &str) -> Option<&Expr> {
         self.given.get(name)?.value.as_ref()
@@ -83,7 +116,9 @@ impl Written {
             let (json, value) = match form {
                 Form::Flag => (true.into(), None),
                 Form::Value(value) => (scalar(&value), Some(*value)),
-                Form::List(list) if own == "body" => (self.body(&name, list, errors), None),
+                Form::List(list) if EXTRAS.contains(&&*own) => {
+                    (self.body(&name, list, errors), None)
+                }
                 Form::List(list) => (self.group(&name, list, errors), None),
             };
             if self

@@ -1,0 +1,391 @@
+//! An object that is one entry of an array or a map in its parent's body.
+//!
+//! Each write reads the parent, and writes the array or map back with that one entry changed. The other
+//! operations then treat the entry as they would any object.
+
+use super::read::{Shown, UNTIL_SENSIBLE};
+use super::update::{gone, is_refusal_of_body};
+use super::verify::AFTER_ECHO;
+use super::{Call, not_the_object, patch};
+use crate::client::{Absence, Failed};
+use crate::convert::{Places, field_options, is_bookkeeping, without_masks};
+use crate::document::Document;
+use crate::patience::Patience;
+use crate::{Reply, place};
+use reqwest::StatusCode;
+use tfsdk::schema::Attribute;
+use tfsdk::value::Value;
+use tfsdk::{Error, Result};
+use tfsdk_model::rest::{Sent, UpdateStyle, path};
+
+/// What a write does to the entry.
+#[derive(Clone, Copy)]
+pub(super) enum Change<'a> {
+    Add(&'a Document),
+    Replace {
+        /// With the key that it is to have.
+        planned: &'a Value,
+        entry: &'a Document,
+        /// The parent's, when the entry was read.
+        etag: Option<&'a str>,
+    },
+    Remove,
+}
+
+/// Where an entry is in its array or map.
+enum Slot {
+    Index(usize),
+    Key(String),
+}
+
+impl<P> Call<'_, P> {
+    /// The place of the array or map, if the resource is an entry.
+    pub(super) fn holder(&self) -> Option<&str> {
+        path::of_entry(&self.definition.options.path).map(|(_, holder)| holder)
+    }
+
+    fn key_attribute(&self) -> Result<&Attribute> {
+        self.definition
+            .attribute(self.definition.keys().pop().unwrap_or_default())
+    }
+
+    /// Empty if the parent leaves it out. A key that is not sent is a map's.
+    fn held_in(&self, parent: &Document) -> Result<Document> {
+        Ok(
+            match place::find(parent, self.holder().unwrap_or_default()).filter(|it| !it.is_null())
+            {
+                Some(held) => held.into_owned(),
+                None if field_options(self.key_attribute()?).sent == Sent::Skip => Document::EMPTY,
+                None => Document::Array(Vec::new()),
+            },
+        )
+    }
+
+    fn find_entry(&self, held: &Document, object: &Value) -> Result<Option<(Slot, Document)>> {
+        let key = self.key_attribute()?;
+        let is_own = |found: Value| {
+            !found.is_unknown() && key.shape().means_same(&found, object.get(key.name()))
+        };
+        let has_own_key = |(name, it): &(&str, &Document)| {
+            !it.is_null() && self.key_from(key.name(), name).is_some_and(is_own)
+        };
+        if let Some((name, entry)) = held.entries().find(has_own_key) {
+            return Ok(Some((Slot::Key(name.to_owned()), entry.clone())));
+        }
+        let entries = held.items().iter().map(|it| self.as_object(it)).enumerate();
+        let mut own = entries.filter(|(_, it)| is_own(self.told(key.name(), it)));
+        match (own.next(), own.next()) {
+            (_, Some(_)) => Err(Error::new("The API has several entries with this key")
+                .detail("Nothing tells them apart. Remove all but one.")),
+            (first, None) => Ok(first.map(|(index, entry)| (Slot::Index(index), entry))),
+        }
+    }
+
+    pub(super) async fn get_entry(&self, known: &Value, absence: Absence) -> Result<Option<Shown>> {
+        let Some(parent) = self.read_parent(known, absence).await? else {
+            return Ok(None);
+        };
+        let found = self.find_entry(&self.held_in(&parent.document)?, known)?;
+        Ok(found.map(|(_, document)| Shown { document, ..parent }))
+    }
+
+    /// As the items of a list.
+    pub(super) async fn entries(&self, known: &Value) -> Result<Vec<Document>> {
+        let parent = self.read_parent(known, Absence::NeedsProof).await?;
+        let held = self.held_in(
+            &parent
+                .ok_or("the object that holds them does not exist")?
+                .document,
+        )?;
+        Ok([held.items(), &held.pairs()].concat())
+    }
+
+    /// Taking some other JSON for a parent with no entries would forget this one, and erase the others.
+    async fn read_parent(&self, known: &Value, absence: Absence) -> Result<Option<Shown>> {
+        let mut route = self.definition.read_route();
+        // A list does not know any one entry's key.
+        route.path = route.path.split('#').next().unwrap_or_default();
+        let request = self.reading(&route, known)?;
+        let name = path::parameters(route.path)
+            .pop()
+            .map(|it| self.definition.parameter(it, known))
+            .transpose()?;
+        let (mut patience, mut earlier) = (Patience::of(UNTIL_SENSIBLE), None);
+        loop {
+            let Some(reply) = request.look(absence, self.cx).await? else {
+                return Ok(None);
+            };
+            let document = self.unwrap(&route, &reply).unwrap_or_default();
+            let held = place::find(&document, self.holder().unwrap_or_default());
+            let is_parent = match (held.as_deref(), &name) {
+                (Some(Document::Array(_) | Document::Object(_)), _) => true,
+                (Some(Document::Null) | None, Some(name)) => mentions(&document, name),
+                (Some(Document::Null), None) => true,
+                (None, None) => {
+                    absence != Absence::NeedsProof
+                        && document.is_object()
+                        && earlier.as_ref() == Some(&document)
+                }
+                _ => false,
+            };
+            if is_parent {
+                let etag = reply.header("etag").map(str::to_owned);
+                return Ok(Some(Shown {
+                    etag,
+                    ..document.into()
+                }));
+            }
+            if !patience.pause(self.cx).await? {
+                return Err(not_the_object(&format!(
+                    "It has no array or map at `{}`.",
+                    self.holder().unwrap_or_default()
+                )));
+            }
+            earlier = Some(document);
+        }
+    }
+
+    pub(super) async fn write_entry(
+        &self,
+        object: &Value,
+        change: Change<'_>,
+    ) -> Result<Option<Reply>, Failed> {
+        let mut patience = Patience::of(AFTER_ECHO);
+        loop {
+            let absence = if matches!(change, Change::Add(_)) {
+                Absence::Likely
+            } else {
+                Absence::NeedsProof
+            };
+            let Some(parent) = self.read_parent(object, absence).await? else {
+                return match change {
+                    Change::Remove => Ok(None),
+                    _ => Err(Error::new("The object that holds this one does not exist").into()),
+                };
+            };
+            let slot = self
+                .find_entry(&self.held_in(&parent.document)?, object)?
+                .map(|it| it.0);
+            let etag = match (change, &slot) {
+                (Change::Remove, None) => return Ok(None),
+                (Change::Add(_), Some(_)) => return Err(self.taken(object).into()),
+                (Change::Replace { .. }, None) => return Err(gone().into()),
+                (Change::Replace { etag, .. }, _) => etag,
+                _ => parent.etag.as_deref(),
+            };
+            let sent = self
+                .rewrite(object, &parent.document, slot, change, etag)
+                .await;
+            // An update reads its entry again by itself.
+            let is_outdated = |it: &Failed| {
+                it.status() == Some(StatusCode::PRECONDITION_FAILED)
+                    && !matches!(change, Change::Replace { .. })
+            };
+            if !sent.as_ref().is_err_and(is_outdated) || !patience.pause(self.cx).await? {
+                return sent.map(|it| Some(it.without_content()));
+            }
+        }
+    }
+
+    /// Sends the first body that the API does not refuse.
+    async fn rewrite(
+        &self,
+        object: &Value,
+        parent: &Document,
+        slot: Option<Slot>,
+        change: Change<'_>,
+        etag: Option<&str>,
+    ) -> Result<Reply, Failed> {
+        let route = self.definition.update_route();
+        let mut bodies = self
+            .bodies(object, parent, slot, change)?
+            .into_iter()
+            .peekable();
+        loop {
+            // Another attempt would need another read.
+            let mut request = self.request(&route, object)?.once();
+            request = match (
+                bodies.next().unwrap_or_default(),
+                self.definition.update.style,
+            ) {
+                (steps, UpdateStyle::JsonPatch) => request.json_document(steps).media_type(
+                    route
+                        .endpoint
+                        .media_type
+                        .as_deref()
+                        .unwrap_or(patch::MEDIA_TYPE),
+                ),
+                (fields, _) => {
+                    request.json_document(self.definition.enveloped(fields, &route, object)?)
+                }
+            };
+            if let Some(etag) = etag {
+                request = request.header("if-match", etag)?;
+            }
+            match request.write(self.cx).await {
+                Err(failed) if is_refusal_of_body(&failed) && bodies.peek().is_some() => {}
+                sent => return sent,
+            }
+        }
+    }
+
+    fn bodies(
+        &self,
+        object: &Value,
+        parent: &Document,
+        slot: Option<Slot>,
+        change: Change<'_>,
+    ) -> Result<Vec<Document>> {
+        let (holder, style) = (
+            self.holder().unwrap_or_default(),
+            self.definition.update.style,
+        );
+        let before = self.held_in(parent)?;
+        let new = match change {
+            Change::Add(entry) => Some(self.stored_form(object, entry, &before)?),
+            Change::Replace { planned, entry, .. } => {
+                Some(self.stored_form(planned, entry, &before)?)
+            }
+            Change::Remove => None,
+        };
+        let after = changed(before.clone(), slot.as_ref(), new.clone());
+        if style == UpdateStyle::JsonPatch {
+            let at = patch::owned_steps(&self.definition.request_envelope);
+            let at = [at, patch::owned_steps(holder)].concat();
+            return Ok(vec![Document::Array(
+                match place::find(parent, holder).filter(|it| !it.is_null()) {
+                    Some(_) => patch_steps(&before, slot, new, &at),
+                    None => vec![patch::step("add", &at, Some(&after))],
+                },
+            )]);
+        }
+        if without_masks(&after) != after {
+            return Err(Error::new("The other entries cannot be written back").detail(
+                "The API masks a secret in them, which a write of them all would destroy. The resource needs `update = json_patch`.",
+            ));
+        }
+        let with = |held: Document, is_whole: bool| {
+            let mut body = without_masks(parent);
+            let top = patch::owned_steps(holder).swap_remove(0);
+            body.entries_mut().retain(|key, _| {
+                *key == top || (is_whole && (style == UpdateStyle::Overlay || !is_bookkeeping(key)))
+            });
+            place::put(&mut body, holder, held);
+            body
+        };
+        // An API that merges maps needs a null for a key to go. One that replaces them may refuse that.
+        let merged = with_nulls(after.clone(), &before);
+        let mut bodies = match style {
+            UpdateStyle::Full => vec![
+                with(merged.clone(), true),
+                with(after.clone(), true),
+                with(merged, false),
+                with(after, false),
+            ],
+            UpdateStyle::Merge => vec![with(merged, false), with(after, false)],
+            _ => vec![with(after, true)],
+        };
+        bodies.dedup();
+        Ok(bodies)
+    }
+
+    /// A map has the key outside the entry, and an array of bare names has nothing else.
+    fn stored_form(
+        &self,
+        object: &Value,
+        entry: &Document,
+        held: &Document,
+    ) -> Result<(String, Document)> {
+        let (key, mut entry) = (self.key_attribute()?, entry.clone());
+        let place = self.definition.options.sent_at(key);
+        let attributes = self.definition.schema.attributes().iter();
+        let has_only_key = attributes
+            .filter(|it| it.is_argument())
+            .all(|it| self.definition.is_parameter(it.name()));
+        let is_bare = held
+            .items()
+            .first()
+            .map_or(has_only_key && field_options(key).name.is_none(), |it| {
+                !it.is_object()
+            });
+        let own = self.definition.encoded(key.name(), object)?;
+        match held {
+            Document::Object(_) if field_options(key).sent != Sent::Always => {
+                place::remove(&mut entry, &place::steps(&place))
+            }
+            Document::Array(_) if is_bare => entry = own,
+            _ => place::put(&mut entry, &place, own),
+        }
+        Ok((self.definition.parameter(key.name(), object)?, entry))
+    }
+}
+
+fn changed(mut held: Document, slot: Option<&Slot>, new: Option<(String, Document)>) -> Document {
+    match (&mut held, slot) {
+        (Document::Array(items), Some(Slot::Index(index))) => {
+            drop(items.splice(index..=index, new.map(|it| it.1)))
+        }
+        (Document::Array(items), _) => items.extend(new.map(|it| it.1)),
+        (map, slot) => {
+            if let Some(Slot::Key(key)) = slot {
+                map.entries_mut().remove(key);
+            }
+            map.entries_mut().extend(new);
+        }
+    }
+    held
+}
+
+/// A `test` makes sure that the index is still this entry's.
+fn patch_steps(
+    held: &Document,
+    slot: Option<Slot>,
+    new: Option<(String, Document)>,
+    at: &[String],
+) -> Vec<Document> {
+    let at = |last: &str| [at, &[last.to_owned()]].concat();
+    let mut steps = Vec::new();
+    let mut target = "-".to_owned();
+    match slot {
+        Some(Slot::Index(index)) => {
+            target = index.to_string();
+            steps.extend([
+                patch::step("test", &at(&target), held.items().get(index)),
+                patch::step("remove", &at(&target), None),
+            ]);
+        }
+        Some(Slot::Key(key)) => steps.push(patch::step("remove", &at(&key), None)),
+        None => {}
+    }
+    steps.extend(new.map(|(key, entry)| {
+        patch::step(
+            "add",
+            &at(if held.is_object() { &key } else { &target }),
+            Some(&entry),
+        )
+    }));
+    steps
+}
+
+/// With a null for each key, at any depth of objects, that only `before` has.
+fn with_nulls(mut after: Document, before: &Document) -> Document {
+    if let Document::Object(entries) = &mut after {
+        for (key, old) in before.entries().filter(|(_, it)| !it.is_null()) {
+            let new = entries.remove(key).unwrap_or_default();
+            entries.insert(key.to_owned(), with_nulls(new, old));
+        }
+    }
+    after
+}
+
+/// Whether it has this name or ID, itself or in an object such as `metadata`.
+fn mentions(parent: &Document, name: &str) -> bool {
+    let is_it = |(key, it): (&str, &Document)| {
+        let is_remark = ["message", "error", "detail", "path"].contains(&key);
+        !is_remark
+            && it
+                .text()
+                .is_some_and(|text| super::ownership::is_same_name(text, name))
+    };
+    parent.entries().any(is_it) || parent.children().flat_map(Document::entries).any(is_it)
+}

@@ -1,0 +1,211 @@
+//! A set whose elements are each added and removed by a request of their own.
+
+use super::Call;
+use super::verify::{AFTER_ECHO, did_not_take};
+use crate::convert::{Reading, Writing, elements, field_options, is_set, set};
+use crate::document::Document;
+use crate::patience::Patience;
+use crate::{Request, place};
+use tfsdk::Result;
+use tfsdk::schema::{Attribute, Contents, Shape};
+use tfsdk::value::{Path, Value};
+use tfsdk_model::rest::{Method, Route};
+
+/// For a call whose definition is that of the set alone. Its path ends in the set's own name.
+pub(super) struct Members<'a, P> {
+    call: &'a Call<'a, P>,
+    attribute: &'a Attribute,
+    element: &'a Shape,
+}
+
+impl<'a, P> Members<'a, P> {
+    /// `None` if the part is no such set.
+    pub(super) fn of(call: &'a Call<'a, P>) -> Option<Self> {
+        let attribute = call
+            .definition
+            .attribute(call.definition.keys().pop()?)
+            .ok()?;
+        let (Contents::Set(element) | Contents::List(element)) = attribute.shape().holds() else {
+            return None;
+        };
+        Some(Self {
+            call,
+            attribute,
+            element,
+        })
+    }
+
+    /// `known`, with the elements that the API lists.
+    pub(super) async fn read(&self, known: &Value) -> Result<Value> {
+        let (name, mut found) = (self.attribute.name(), known.clone());
+        let listed = self.listed(known).await?;
+        let is_unset =
+            listed.is_empty() && !is_set(known.get(name)) && self.attribute.shape().is_nullable();
+        set(
+            &mut found,
+            name,
+            if is_unset {
+                Value::Null
+            } else {
+                self.collection(listed)
+            },
+        );
+        Ok(found)
+    }
+
+    /// With no `prior`, the object is new, and so is all that it has.
+    pub(super) async fn write(&self, object: &mut Value, prior: Option<&Value>) -> Result<()> {
+        let name = self.attribute.name();
+        if object.get(name).is_unknown() {
+            *object = self.read(object).await?;
+            return Ok(());
+        }
+        if prior.is_some_and(|it| {
+            self.attribute
+                .shape()
+                .means_same(it.get(name), object.get(name))
+        }) {
+            return Ok(());
+        }
+        let (planned, mut held) = (owned(object.get(name)), self.listed(object).await?);
+        // What somebody has added since the plan is not in the plan.
+        let former = prior.map_or_else(|| held.clone(), |it| owned(it.get(name)));
+        let (added, removed) = (
+            self.without(&planned, &held),
+            self.without(&former, &planned),
+        );
+        // Additions come first, since an API may refuse to leave the set empty.
+        for element in &added {
+            self.add(object, element).await?;
+            held.push(element.clone());
+            self.store(object, &held);
+        }
+        for element in &removed {
+            self.remove(object, element).await?;
+            held = self.without(&held, std::slice::from_ref(element));
+            self.store(object, &held);
+        }
+        self.verify(object, &removed).await
+    }
+
+    async fn verify(&self, object: &Value, removed: &[Value]) -> Result<()> {
+        let (planned, mut patience) = (
+            owned(object.get(self.attribute.name())),
+            Patience::of(AFTER_ECHO),
+        );
+        loop {
+            let found = self.listed(object).await?;
+            let is_done = self.without(&planned, &found).is_empty()
+                && self.without(removed, &found) == removed;
+            if is_done && self.without(&found, &planned).is_empty() {
+                return Ok(());
+            }
+            if is_done || !patience.pause(self.call.cx).await? {
+                self.call.cx.warn(did_not_take(
+                    self.attribute,
+                    object,
+                    &self.with(object, self.collection(found)),
+                ));
+                return Ok(());
+            }
+        }
+    }
+
+    async fn listed(&self, object: &Value) -> Result<Vec<Value>> {
+        let items = self.call.pages(object)?.all_documents(self.call.cx).await?;
+        let (decoder, at) = (
+            self.call.decoder(Reading::Read),
+            field_options(self.attribute).read.as_deref(),
+        );
+        let decode = |item: &Document| {
+            let inner = at.and_then(|at| place::find(item, at));
+            decoder.value(
+                self.element,
+                inner.as_deref().unwrap_or(item),
+                &Path::root().attribute(self.attribute.name()),
+            )
+        };
+        items.iter().flatten().map(decode).collect()
+    }
+
+    async fn add(&self, object: &Value, element: &Value) -> Result<()> {
+        let route = self.call.definition.create_route();
+        let mut request = self.request(&route, object, element)?;
+        if route.method == Method::Post {
+            let mut body = Document::Null;
+            let place = field_options(self.attribute)
+                .name
+                .as_deref()
+                .unwrap_or(self.attribute.name());
+            place::put(&mut body, place, self.encoded(element)?);
+            request = request.json_document(body);
+        }
+        let error_at = Path::root().attribute(self.attribute.name());
+        request
+            .write(self.call.cx)
+            .await
+            .map(drop)
+            .map_err(|it| it.error.at(error_at))
+    }
+
+    /// The listing afterwards shows whether a 404 was about the element.
+    async fn remove(&self, object: &Value, element: &Value) -> Result<()> {
+        let request = self.request(&self.call.definition.delete_route(), object, element)?;
+        match request.write(self.call.cx).await {
+            Err(failed)
+                if !failed
+                    .reply
+                    .as_ref()
+                    .is_some_and(|it| self.call.client.says_gone(it)) =>
+            {
+                Err(failed.error)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn request(&self, route: &Route<'_>, object: &Value, element: &Value) -> Result<Request> {
+        self.call
+            .request(route, &self.with(object, element.clone()))
+    }
+
+    fn encoded(&self, element: &Value) -> Result<Document> {
+        self.call
+            .definition
+            .encoder(Writing::Creation)
+            .plain(self.element, element)
+    }
+
+    fn store(&self, object: &Value, held: &[Value]) {
+        let so_far = self.with(object, self.collection(held.to_vec()));
+        self.call
+            .typed
+            .checkpoint(&so_far, &[self.attribute.name()]);
+    }
+
+    fn with(&self, object: &Value, value: Value) -> Value {
+        let mut object = object.clone();
+        set(&mut object, self.attribute.name(), value);
+        object
+    }
+
+    fn collection(&self, elements: Vec<Value>) -> Value {
+        match self.attribute.shape().holds() {
+            Contents::Set(_) => Value::Set(elements),
+            _ => Value::List(elements),
+        }
+    }
+
+    fn without(&self, all: &[Value], others: &[Value]) -> Vec<Value> {
+        let is_other = |it: &Value| {
+            others
+                .iter()
+                .any(|other| self.element.means_same(it, other))
+        };
+        all.iter().filter(|it| !is_other(it)).cloned().collect()
+    }
+}
+
+fn owned(collection: &Value) -> Vec<Value> {
+    elements(collection).into_iter().cloned().collect()
+}
