@@ -7,7 +7,7 @@ use crate::convert::{Encoder, Sides, Writing, attribute_of, field_options, is_hi
 use crate::document::{Document, plain};
 use crate::{ApiError, parts, place};
 use std::ops::Deref;
-use tfsdk::schema::{Attribute, ObjectSchema, Shape};
+use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
 use tfsdk_model::rest::path::has_parameter;
@@ -101,8 +101,16 @@ impl Definition {
     }
 
     pub(crate) fn encoded(&self, name: &str, object: &Value) -> Result<Document> {
-        self.encoder(Writing::Creation)
-            .plain(self.attribute(name)?.shape(), object.get(name))
+        let value = object.get(name);
+        let shape = match (self.attribute(name)?.shape(), value) {
+            // In the path of a set that is changed element by element, its name stands for one.
+            (shape, Value::String(_) | Value::Number(_)) => match shape.holds() {
+                Contents::Set(element) | Contents::List(element) => element,
+                _ => shape,
+            },
+            (shape, _) => shape,
+        };
+        self.encoder(Writing::Creation).plain(shape, value)
     }
 
     /// An attribute as it is written in a path.

@@ -92,7 +92,7 @@ impl<P: Api> Served<P> {
 
     pub(crate) async fn delete(&self, object: Attributes, cx: &Context<P>) -> Result<()> {
         let held = self.hold(object, cx);
-        held.call().delete(&held.value()).await
+        held.call().delete_whole(&held.value()).await
     }
 
     pub(crate) async fn import(&self, id: &str, cx: &Context<P>) -> Result<Option<Attributes>> {

@@ -168,6 +168,10 @@ impl Rest {
             let flaw = endpoint.path.as_deref().and_then(path::flaw);
             mistakes.extend(flaw.map(|it| Mistake::new(&[operation, "path"], it)));
         }
+        if self.read.never && self.is_created_at_own_path() && !self.create.adopt && !self.singleton
+        {
+            mistakes.push(Mistake::new(&["read"], "with no read, a create cannot tell that the name is taken; allow that with `create(adopt)`"));
+        }
         for (name, sign) in [("gone", &self.gone), ("failed", &self.failed)] {
             mistakes.extend(
                 sign.as_ref()

@@ -96,6 +96,8 @@ pub struct Read {
     pub endpoint: Endpoint,
     /// The API has no way to get one object.
     pub from_list: bool,
+    /// The API has no way to show it at all, so the state is taken on trust.
+    pub never: bool,
 }
 
 /// The options in `update(…)`.

@@ -94,6 +94,13 @@ impl Encoder<'_> {
         Ok(body)
     }
 
+    fn carries(&self, shown: &Document) -> bool {
+        matches!(
+            self.writing,
+            Writing::Revision(Carry::Foreign | Carry::Everything)
+        ) && !shown.is_blank()
+    }
+
     fn carried(&self, object: &ObjectSchema, shown: &Document) -> Document {
         let Writing::Revision(carry @ (Carry::Foreign | Carry::Everything)) = self.writing else {
             return Document::EMPTY;
@@ -166,7 +173,7 @@ impl Encoder<'_> {
         ) {
             (value, _) if value.is_unknown() => return Ok(()),
             _ if field_options(attribute).shared
-                && (is_set(sides.planned) || is_set(sides.prior)) =>
+                && (is_set(sides.planned) || is_set(sides.prior) || self.carries(&shown)) =>
             {
                 with_others_keys(self.value(shape, sides)?, sides)
             }

@@ -7,7 +7,7 @@ mod union;
 
 pub(crate) use decode::{Decoder, Reading};
 pub(crate) use encode::{Carry, Encoder, Sides, Writing, is_bookkeeping, without_masks};
-pub(crate) use reconcile::fill_unknowns;
+pub(crate) use reconcile::{fill_unknowns, keep_own_keys};
 
 use crate::document::Document;
 use serde_json::Value as Json;

@@ -147,7 +147,7 @@ impl Decoder<'_> {
 }
 
 /// Of a map that is shared, only the keys that Terraform has put there are its own.
-fn keep_own_keys(map: &mut Value, known: &Value) {
+pub(crate) fn keep_own_keys(map: &mut Value, known: &Value) {
     match map {
         Value::Map(entries) if is_set(known) => entries.retain(|key, _| !known.get(key).is_null()),
         _ => *map = MISSING,

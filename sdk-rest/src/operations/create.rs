@@ -85,7 +85,10 @@ impl<P> Call<'_, P> {
         };
         let was_released = lock(&self.client.shared().released).contains(&address);
         let is_upsert = self.definition.create_route().method == Method::Put;
-        if (was_released && options.delete.forget) || (options.create.adopt && is_upsert) {
+        if (was_released && options.delete.forget)
+            || (options.create.adopt && is_upsert)
+            || options.read.never
+        {
             return Ok(Vacancy::Ours);
         }
         // Reads may still show what has just been deleted.

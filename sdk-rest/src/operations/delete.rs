@@ -57,9 +57,10 @@ impl<P> Call<'_, P> {
         // Only a read can tell an object that is gone from a path that is wrong.
         let says_gone = failed.reply.is_some_and(|it| self.client.says_gone(&it));
         if says_gone
-            && self
-                .is_gone_within(object, AFTER_SILENCE, Absence::NeedsProof)
-                .await?
+            && (self.definition.read.never
+                || self
+                    .is_gone_within(object, AFTER_SILENCE, Absence::NeedsProof)
+                    .await?)
         {
             return Ok(());
         }
@@ -70,7 +71,7 @@ impl<P> Call<'_, P> {
         let outcome = self.await_job_of(reply, object).await?;
         let is_done = matches!(outcome, Some(Outcome::Finished(..)))
             || reply.status() == StatusCode::NO_CONTENT;
-        if self.definition.options.singleton {
+        if self.definition.options.singleton || self.definition.read.never {
             return Ok(());
         }
         // An object that takes time to come takes time to go.

@@ -134,11 +134,16 @@ impl Edit<'_> {
     }
 
     /// Puts a null in `body` for each key that the edit removes from a map or a document, and that the
-    /// API still has. Returns whether there was any.
-    pub(super) fn remove_lingering(self, body: &mut Document, after: &Seen) -> Result<bool> {
+    /// API still has, in the attributes that pass `test`. Returns whether there was any.
+    pub(super) fn remove_lingering(
+        self,
+        body: &mut Document,
+        after: &Seen,
+        test: fn(&Attribute) -> bool,
+    ) -> Result<bool> {
         let (definition, mut is_any) = (self.definition, false);
         let encoder = definition.encoder(Writing::Revision(Carry::Nothing));
-        for attribute in self.changed().filter(|it| is_read(it)) {
+        for attribute in self.changed().filter(|it| is_read(it) && test(it)) {
             let (shape, sides) = (attribute.shape(), self.sides.of(attribute));
             let found = after.value.get(attribute.name());
             let found = match place::find(

@@ -29,8 +29,10 @@ fn bare_id(reply: &Reply, answer: &Document) -> Option<String> {
     let is_word = |text: &&str| {
         !text.is_empty() && !text.contains(|it: char| it.is_whitespace() || "<{".contains(it))
     };
+    let whole = reply.document().unwrap_or_default();
     answer
         .text()
+        .or(whole.text())
         .or_else(as_text)
         .filter(is_word)
         .map(str::to_owned)

@@ -88,6 +88,13 @@ impl<'a, P> Members<'a, P> {
         self.verify(object, &removed).await
     }
 
+    pub(super) async fn remove_all(&self, object: &Value) -> Result<()> {
+        for element in elements(object.get(self.attribute.name())) {
+            self.remove(object, element).await?;
+        }
+        Ok(())
+    }
+
     async fn verify(&self, object: &Value, removed: &[Value]) -> Result<()> {
         let (planned, mut patience) = (
             owned(object.get(self.attribute.name())),

@@ -4,7 +4,7 @@ use super::Call;
 use super::listing::Freshness;
 use super::read::{Shown, Sighting};
 use crate::client::Absence;
-use crate::convert::{is_read, is_set, set};
+use crate::convert::{field_options, is_read, is_set, keep_own_keys, set};
 use crate::document::{Document, plain};
 use std::collections::BTreeMap;
 use tfsdk::schema::Attribute;
@@ -101,7 +101,10 @@ impl<P> Call<'_, P> {
         });
         let verdicts = compared.filter_map(|attribute| {
             let (name, shape) = (attribute.name(), attribute.shape());
-            let (found, own) = (self.told(name, document), sent.get(name));
+            let (mut found, own) = (self.told(name, document), sent.get(name));
+            if field_options(attribute).shared {
+                keep_own_keys(&mut found, own);
+            }
             let is_respelt = found
                 .as_str()
                 .zip(own.as_str())

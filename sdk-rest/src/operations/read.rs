@@ -111,7 +111,9 @@ impl<P> Call<'_, P> {
         let options = &self.definition.options;
         let is_batched = options.batch && self.client.allows_batches();
         let mut found = None;
-        if self.is_entry() {
+        if options.read.never {
+            found = Some(Shown::default());
+        } else if self.is_entry() {
             found = self.get_entry(known, absence).await?;
         } else if options.read.from_list {
             found = self.find_in_list(known, absence, freshness).await?;
@@ -213,7 +215,7 @@ impl<P> Call<'_, P> {
     /// `known`, brought up to date by a reply.
     pub(super) fn refreshed(&self, document: &Document, known: &Value) -> Result<Value> {
         // The author's own `read` gets the rest from elsewhere.
-        if self.typed.has_own_read()
+        if (self.typed.has_own_read() || self.definition.read.never)
             && !self.shows_any(document, |_| true)
             && known.is_wholly_known()
         {

@@ -79,7 +79,7 @@ impl<P> Call<'_, P> {
     pub(super) fn move_to(&self, revision: &mut Revision<'_>, other: &Value) {
         self.copy_keys(other, &mut revision.address);
         self.copy_keys(other, &mut revision.planned);
-        let mut moved = revision.before.value.clone();
+        let (mut moved, _) = self.with_claimed_keys(revision);
         self.copy_keys(other, &mut moved);
         self.typed.checkpoint(&moved, &self.definition.keys());
         self.cx.notes().set(UNSEEN, MOVED);

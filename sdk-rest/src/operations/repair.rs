@@ -8,7 +8,7 @@ use super::update::{Revision, gone, is_refusal_of_body};
 use super::verify::AFTER_SILENCE;
 use crate::Reply;
 use crate::client::{Absence, Failed};
-use crate::convert::Carry;
+use crate::convert::{Carry, may_hide_keys};
 use crate::document::Document;
 use reqwest::StatusCode;
 use tfsdk::Result;
@@ -27,6 +27,26 @@ impl<P> Call<'_, P> {
         }
     }
 
+    /// What an old variant or a shared map has left behind shows in no later plan, so the first request
+    /// removes it. `None` if there is nothing to remove, or the API refuses the nulls.
+    pub(super) async fn send_with_removals(
+        &self,
+        revision: &Revision<'_>,
+        carry: Carry,
+    ) -> Result<Option<Result<Reply, Failed>>> {
+        let mut body = self.body(revision, Omission::Keeps, carry)?;
+        let merges = self.definition.update.mask.is_none() && self.definition.versions().is_empty();
+        if !merges
+            || !self
+                .edit(revision)
+                .remove_lingering(&mut body, &revision.before, may_hide_keys)?
+        {
+            return Ok(None);
+        }
+        let sent = self.send_fields(revision, body, None).await;
+        Ok(Some(sent).filter(|it| !it.as_ref().is_err_and(is_refusal_of_body)))
+    }
+
     /// An API that merges maps needs a null for a key to go. One that replaces them may refuse that.
     pub(super) async fn remove_lingering(
         &self,
@@ -41,7 +61,10 @@ impl<P> Call<'_, P> {
             revision.before = seen.clone();
         }
         let mut body = self.body(revision, omission, carry)?;
-        if !self.edit(revision).remove_lingering(&mut body, &seen)? {
+        if !self
+            .edit(revision)
+            .remove_lingering(&mut body, &seen, |_| true)?
+        {
             return Ok(seen);
         }
         let mut sent = self

@@ -8,11 +8,14 @@ use super::patch;
 use super::read::{Seen, Sighting};
 use super::verify::{AFTER_ECHO, AFTER_SILENCE, Written};
 use crate::client::{Absence, Effect, Failed};
-use crate::convert::{Carry, Sides, fill_unknowns, is_hidden, is_set, put_where, set};
+use crate::convert::{
+    Carry, Sides, field_options, fill_unknowns, is_hidden, is_set, put_where, set,
+};
 use crate::document::Document;
 use crate::patience::Patience;
 use crate::{ApiError, Reply, Request, place};
 use reqwest::StatusCode;
+use tfsdk::schema::Attribute;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result, Turn};
 use tfsdk_model::rest::{Route, UpdateStyle};
@@ -169,7 +172,18 @@ impl<P> Call<'_, P> {
             return Err(error);
         }
         self.check_new_name(revision).await?;
-        let mut sent = self.send_edit(revision, omission, carry).await;
+        let (claimed, maps) = self.with_claimed_keys(revision);
+        if !maps.is_empty() {
+            self.typed.checkpoint(&claimed, &maps);
+        }
+        let at_once = match omission {
+            Omission::Keeps => self.send_with_removals(revision, carry).await?,
+            Omission::Erases => None,
+        };
+        let mut sent = match at_once {
+            Some(sent) => sent,
+            None => self.send_edit(revision, omission, carry).await,
+        };
         let carries_any = self.carries_any(revision, omission, carry)?;
         if carry != Carry::Everything
             && carries_any
@@ -186,6 +200,28 @@ impl<P> Call<'_, P> {
             return Ok(seen);
         }
         self.restore_erased(revision, seen, answer, carry).await
+    }
+
+    /// The object as it was, with the keys that the update is to put in shared maps, and those maps' names.
+    /// If it fails, a refresh would otherwise take them for others'. That drops the ones which are not there.
+    pub(super) fn with_claimed_keys(&self, revision: &Revision<'_>) -> (Value, Box<[&str]>) {
+        let mut object = revision.before.value.clone();
+        let is_claimed =
+            |it: &&Attribute| field_options(it).shared && is_set(revision.planned.get(it.name()));
+        let names = Box::from_iter(
+            self.definition
+                .schema
+                .attributes()
+                .iter()
+                .filter(is_claimed)
+                .map(|it| it.name()),
+        );
+        for name in &names {
+            let mut claimed = revision.planned.get(name).clone();
+            super::whole::merge(&mut claimed, object.get(name).clone());
+            set(&mut object, name, claimed);
+        }
+        (object, names)
     }
 
     fn carries_any(
@@ -472,7 +508,10 @@ impl<P> Call<'_, P> {
 
 pub(super) fn is_refusal_of_body(failed: &Failed) -> bool {
     failed.effect == Effect::None
-        && matches!(failed.status().map(|it| it.as_u16()), Some(400 | 422))
+        && matches!(
+            failed.status().map(|it| it.as_u16()),
+            Some(200..300 | 400 | 422)
+        )
 }
 
 /// A refusal that gives no reason is too little to give up the fields that the struct lacks.

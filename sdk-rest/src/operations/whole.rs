@@ -38,6 +38,24 @@ impl<P> Call<'_, P> {
         self.write_parts(object, Some(prior)).await
     }
 
+    /// An object that is only forgotten loses the elements that its resource has added to its sets.
+    pub(crate) async fn delete_whole(&self, object: &Value) -> Result<()> {
+        for definition in self
+            .definition
+            .parts
+            .iter()
+            .filter(|_| self.definition.singleton)
+        {
+            if let Some(members) = Members::of(&Call {
+                definition,
+                ..*self
+            }) {
+                members.remove_all(&definition.share_of(object)).await?;
+            }
+        }
+        self.delete(&self.definition.share_of(object)).await
+    }
+
     pub(crate) async fn import_whole(&self, keys: &Value) -> Result<Option<Value>> {
         match self.import(keys).await? {
             Some(own) => self.with_parts(own, &MISSING).await.map(Some),
@@ -103,7 +121,16 @@ impl<P> Call<'_, P> {
             };
             let mut own = definition.share_of(object);
             let prior = prior.map(|it| self.with_keys_of(object, definition.share_of(it)));
-            part.write_part(&mut own, prior.as_ref()).await?;
+            match (Members::of(&part), &prior) {
+                // What an object had before its resource is not in the plan.
+                (Some(members), None)
+                    if self.definition.singleton || self.definition.create.adopt =>
+                {
+                    members.write(&mut own, Some(&Value::Null)).await?
+                }
+                (Some(members), prior) => members.write(&mut own, prior.as_ref()).await?,
+                (None, prior) => part.write_part(&mut own, prior.as_ref()).await?,
+            }
             merge(object, own);
             last = definition;
         }
@@ -156,23 +183,19 @@ impl<P> Call<'_, P> {
     }
 
     async fn write_part(&self, object: &mut Value, prior: Option<&Value>) -> Result<()> {
-        let Some(members) = Members::of(self) else {
-            let _turn = self.take_turn(object).await?;
-            if prior.is_none() {
-                self.watch(object, AFTER_SILENCE, |_| true).await?;
-            }
-            let before = self.see_part(prior.unwrap_or(object)).await?;
-            let occasion = prior.map_or(Occasion::Takeover, |_| Occasion::Update);
-            return self
-                .revise(
-                    object,
-                    prior.unwrap_or(&Value::Null),
-                    occasion,
-                    Some(before),
-                )
-                .await;
-        };
-        members.write(object, prior).await
+        let _turn = self.take_turn(object).await?;
+        if prior.is_none() {
+            self.watch(object, AFTER_SILENCE, |_| true).await?;
+        }
+        let before = self.see_part(prior.unwrap_or(object)).await?;
+        let occasion = prior.map_or(Occasion::Takeover, |_| Occasion::Update);
+        self.revise(
+            object,
+            prior.unwrap_or(&Value::Null),
+            occasion,
+            Some(before),
+        )
+        .await
     }
 }
 
@@ -207,7 +230,7 @@ fn names_in(definition: &Definition) -> Vec<&str> {
         .collect()
 }
 
-fn merge(object: &mut Value, share: Value) {
+pub(super) fn merge(object: &mut Value, share: Value) {
     if let (Value::Map(entries), Value::Map(share)) = (object, share) {
         entries.extend(share);
     }

@@ -85,7 +85,11 @@ impl ObjectSchema {
             .iter()
             .filter(|it| !it.unreadable && !it.shape.write_only)
         {
-            let mut shape = attribute.shape.clone().nullable().computed();
+            let mut shape = Shape {
+                nullable: true,
+                computed: true,
+                ..attribute.shape.clone()
+            };
             if let Kind::Object(inner) = &mut shape.innermost_mut().kind {
                 *inner = Arc::new(inner.read_only());
             }
