@@ -152,7 +152,7 @@ impl Maker {
             }
             6..9 if kind.is(Trait::HasDefaultTag) => Event::NewDefaultTag(self.text("team")),
             9 => Event::StrangerDeletesIt,
-            10 if kind.key == Key::Chosen => Event::StrangerRedirectsIt,
+            10 if kind.key == Key::Chosen && !kind.is(Trait::Entry) => Event::StrangerRedirectsIt,
             11 => Event::StrangerEditsNote,
             12 => Event::StrangerEditsUnmanaged,
             13..15 => Event::OwnerChangesSecrets,
@@ -179,6 +179,14 @@ impl Maker {
             "labels" => {
                 let keys = &["x", "y", "z.z"][self.rng.usize(..3)..];
                 keys.iter().map(|key| (*key, self.text("v"))).collect()
+            }
+            "members" => {
+                let names = ["ada", "b c", "eve"].into_iter();
+                names.filter(|_| self.rng.bool()).collect()
+            }
+            "schedule" if self.rng.bool() => json!({"every": {"minutes": self.rng.u32(1..9)}}),
+            "schedule" => {
+                json!({"cron": {"line": self.text("line"), "zone": self.rng.bool().then_some("utc")}})
             }
             "settings" => json!({
                 "mode": self.text("mode"),

@@ -30,6 +30,8 @@ pub enum Update {
 pub enum Creation {
     Object,
     OnlyId,
+    /// With no object around it.
+    BareId,
     OnlyLocation,
     SeeOther,
     Found,
@@ -98,6 +100,8 @@ pub enum Quirk {
     NoPageAfterLast,
     /// A job answers 202 until it is done, and has no status.
     SilentJobs,
+    /// The parent has its entries in a map, not an array.
+    EntriesInMap,
 }
 
 impl Update {
@@ -110,6 +114,7 @@ impl Creation {
         Self::Object,
         Self::Object,
         Self::OnlyId,
+        Self::BareId,
         Self::OnlyLocation,
         Self::SeeOther,
         Self::Found,
@@ -146,11 +151,15 @@ impl Quirk {
         Self::Strict,
         Self::NoPageAfterLast,
         Self::SilentJobs,
+        Self::EntriesInMap,
     ];
 
     fn suits(self, kind: &Kind) -> bool {
         match self {
             Self::Versions => kind.key == Key::Assigned,
+            Self::EntriesInMap => kind.is(Trait::Entry),
+            // Its updates need the revision.
+            Self::OddRevision => !kind.is(Trait::Masked),
             // Whoever writes `overlay` says that the API takes back what it gives.
             Self::Strict => !kind.is(Trait::Enveloped) && kind.key != Key::Singleton,
             _ => true,

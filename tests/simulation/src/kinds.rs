@@ -40,6 +40,17 @@ pub enum Trait {
     HasStatus,
     NeverDeleted,
     HasDefaultTag,
+    /// It is an entry in the body of one parent.
+    Entry,
+    /// `note` and `members` have paths of their own.
+    InParts,
+    /// An update has a mask, and the revision that it is for.
+    Masked,
+    JsonPatched,
+    /// Bodies say that it is gone or that a request has failed, and statuses do not.
+    HasSigns,
+    /// Others own one of its labels.
+    SharesLabels,
 }
 
 const BASICS: &[&str] = &["display_name", "note", "labels"];
@@ -167,6 +178,60 @@ pub const KINDS: &[Kind] = &[
         ..PLAIN
     },
     Kind {
+        name: "entry",
+        collection: "books",
+        key: Key::Chosen,
+        updates: MERGING,
+        traits: &[Trait::Entry],
+        ..PLAIN
+    },
+    Kind {
+        name: "line",
+        collection: "pages",
+        key: Key::Chosen,
+        updates: MERGING,
+        traits: &[Trait::Entry, Trait::JsonPatched],
+        ..PLAIN
+    },
+    Kind {
+        name: "parted",
+        collection: "parteds",
+        arguments: &["display_name", "note", "members"],
+        updates: MERGING,
+        traits: &[Trait::InParts],
+        ..PLAIN
+    },
+    Kind {
+        name: "masked",
+        collection: "maskeds",
+        arguments: FIELDS,
+        updates: &[Update::MergesTopLevel],
+        traits: &[Trait::Masked],
+        ..PLAIN
+    },
+    Kind {
+        name: "patched",
+        collection: "patcheds",
+        arguments: FIELDS,
+        updates: &[Update::MergesDeeply],
+        traits: &[Trait::JsonPatched],
+        ..PLAIN
+    },
+    Kind {
+        name: "signed",
+        collection: "signeds",
+        key: Key::Chosen,
+        traits: &[Trait::HasSigns],
+        ..PLAIN
+    },
+    Kind {
+        name: "scheduled",
+        collection: "scheduleds",
+        arguments: &["display_name", "labels", "schedule"],
+        traits: &[Trait::SharesLabels],
+        ..PLAIN
+    },
+    Kind {
         name: "left",
         arguments: &["display_name"],
         ..SINGLETON
@@ -202,6 +267,8 @@ impl Kind {
     pub fn import_id(&self, key: &str) -> String {
         if self.is(Trait::InZone) && !self.is(Trait::NeverUpdated) {
             format!("z/{key}")
+        } else if self.is(Trait::Entry) {
+            format!("parent/{key}")
         } else {
             key.to_owned()
         }

@@ -12,7 +12,7 @@ pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
     source = "tests/sim",
     resources(
         Plain, Named, Put, Overlaid, Listed, Secret, Batched, Frozen, Waited, Queued, Monitored,
-        Formed, Left, Right
+        Formed, Entry, Line, Parted, Masked, Patched, Signed, Scheduled, Left, Right
     )
 )]
 pub struct Sim {
@@ -257,6 +257,94 @@ struct Formed {
     name: String,
     #[tf(flatten)]
     basics: Basics,
+}
+
+#[resource("sim_entry")]
+#[rest(provider = Sim, path = "/books/{parent}#/entries/{name}")]
+struct Entry {
+    parent: String,
+    name: String,
+    #[tf(flatten)]
+    basics: Basics,
+}
+
+#[resource("sim_line")]
+#[rest(provider = Sim, path = "/pages/{parent}#/entries/{name}", update = json_patch)]
+struct Line {
+    parent: String,
+    name: String,
+    #[tf(flatten)]
+    basics: Basics,
+}
+
+#[resource("sim_parted")]
+#[rest(provider = Sim, path = "/parteds/{id}")]
+struct Parted {
+    display_name: String,
+    #[rest(at = "/parteds/{id}/extra", method = PUT)]
+    note: Option<String>,
+    #[rest(at = "/parteds/{id}/members/{members}", read = "login")]
+    members: Option<Set<String>>,
+    id: Computed<String>,
+}
+
+#[resource("sim_masked")]
+#[rest(provider = Sim, path = "/maskeds/{id}", update(merge, mask = "update_mask", body(revision = version)))]
+struct Masked {
+    #[tf(flatten)]
+    fields: Fields,
+    #[rest(name = "revision")]
+    version: Computed<u64>,
+    id: Computed<String>,
+}
+
+#[resource("sim_patched")]
+#[rest(provider = Sim, path = "/patcheds/{id}", update = json_patch)]
+struct Patched {
+    #[tf(flatten)]
+    fields: Fields,
+    id: Computed<String>,
+}
+
+#[resource("sim_signed")]
+#[rest(
+    provider = Sim,
+    path = "/signeds/{name}",
+    gone(status(200, 400), at = "code", is("missing")),
+    failed(at = "success", is(false))
+)]
+struct Signed {
+    name: String,
+    #[tf(flatten)]
+    basics: Basics,
+}
+
+#[resource("sim_scheduled")]
+#[rest(provider = Sim, path = "/scheduleds/{id}")]
+struct Scheduled {
+    display_name: String,
+    #[rest(shared)]
+    labels: Option<Tags>,
+    #[rest(tag = "kind")]
+    schedule: Option<Schedule>,
+    id: Computed<String>,
+}
+
+#[derive(Object)]
+enum Schedule {
+    Every(Every),
+    Cron(Cron),
+}
+
+#[derive(Object)]
+struct Every {
+    minutes: u32,
+}
+
+#[derive(Object)]
+struct Cron {
+    line: String,
+    zone: Option<String>,
 }
 
 /// This and the next are two halves of one object.

@@ -241,7 +241,7 @@ impl Trial<'_> {
             new["unmanaged"]
         );
         let at = |body: &Json, place: &str| body.pointer(place).cloned().unwrap_or_default();
-        let mut kept = vec!["/quota"];
+        let mut kept = vec!["/quota", "/labels/theirs"];
         kept.extend(
             self.resource().arguments["settings"]
                 .is_object()
@@ -410,6 +410,12 @@ impl Trial<'_> {
                             .map(|it| (format!("/settings/{it}"), value[it].clone())),
                     );
                 }
+                "schedule" => {
+                    let variant = value.as_object().into_iter().flatten().next();
+                    let mut tagged = variant.map(|it| it.1.clone()).unwrap_or_default();
+                    variant.inspect(|(kind, _)| tagged["kind"] = kind.as_str().into());
+                    wanted.push(("/schedule".into(), tagged));
+                }
                 "password" | "key" => {}
                 // What an import cannot read is taken on trust.
                 "size"
@@ -435,9 +441,15 @@ impl Trial<'_> {
     }
 
     fn without_unmanaged(&self, mut value: Json) -> Json {
-        for rule in value.as_array_mut().into_iter().flatten() {
+        for rule in value
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .filter(|it| it.is_object())
+        {
             rule["unmanaged"] = Json::Null;
         }
+        value.as_object_mut().map(|it| it.remove("theirs"));
         value
     }
 

@@ -230,6 +230,9 @@ impl<'a> World<'a> {
         if kind.is(Trait::InZone) {
             arguments["zone"] = "z".into();
         }
+        if kind.is(Trait::Entry) {
+            arguments["parent"] = "parent".into();
+        }
         if kind.has("key") {
             arguments["key_version"] = 1.into();
         }
@@ -265,6 +268,9 @@ impl<'a> World<'a> {
             .iter()
             .map(|it| (*it, object.body()[it].clone()));
         let mut arguments: Json = shown.collect();
+        if kind.is(Trait::SharesLabels) {
+            arguments["labels"] = Json::Null;
+        }
         if kind.has("password") {
             arguments["password"] = password.unwrap_or("hush for a replacement").into();
         }

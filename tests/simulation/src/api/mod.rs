@@ -1,7 +1,9 @@
 //! The model API. It shares no code with the client that it judges.
 
+mod dialects;
 mod faults;
 mod lists;
+mod parent;
 mod replies;
 mod store;
 mod writes;
@@ -59,7 +61,7 @@ impl<'a> Asked<'a> {
         let (path, headers) = (request.uri().path(), request.headers());
         let is_form = headers
             .get("content-type")
-            .is_some_and(|it| it != "application/json");
+            .is_some_and(|it| it == "application/x-www-form-urlencoded");
         Self {
             method: request.method().as_str(),
             path,
@@ -141,7 +143,15 @@ impl Api {
         if let Some(earlier) = key.and_then(|key| self.by_idempotency_key.get(key)) {
             return earlier.clone();
         }
-        let reply = self.route(asked);
+        let mut reply = self.route(asked);
+        if let Some(collection) = asked
+            .segments
+            .first()
+            .and_then(|it| self.collections.get(&**it))
+            .filter(|_| asked.segments.len() <= 2)
+        {
+            reply = collection.with_signs(reply);
+        }
         self.by_idempotency_key
             .extend(key.map(|key| (key.to_owned(), reply.clone())));
         reply
@@ -149,6 +159,21 @@ impl Api {
 
     fn route(&mut self, asked: &Asked<'_>) -> Reply {
         let segments = Vec::from_iter(asked.segments.iter().map(String::as_str));
+        match (
+            &segments[..],
+            segments
+                .first()
+                .and_then(|it| self.collections.get_mut(*it)),
+        ) {
+            ([_, "parent"], Some(it)) if it.kind.is(Trait::Entry) => {
+                return it.answer_for_parent(asked);
+            }
+            (_, Some(it)) if it.kind.is(Trait::Entry) => return no_route(),
+            ([_, key, part @ ..], Some(it)) if it.kind.is(Trait::InParts) && !part.is_empty() => {
+                return it.answer_for_part(key, part, asked);
+            }
+            _ => {}
+        }
         let (name, key) = match segments[..] {
             ["jobs", number] => return self.poll_job(number),
             ["zones", "z", name] | [name] => (name, None),

@@ -158,6 +158,7 @@ impl Collection {
         } else if self.kind.is(Trait::InZone) && !self.habits.has(Quirk::Reticent) {
             entries.insert("zone".into(), "z".into());
         }
+        self.hide_parts(&mut shown);
         self.mask(&mut shown, "password");
         self.mask(&mut shown, "key");
         if self.tells_token_once() {
@@ -204,6 +205,7 @@ impl Collection {
             Creation::Object => Reply::json(201, self.enveloped(shown)),
             Creation::Accepted => Reply::json(202, self.enveloped(shown)),
             Creation::OnlyId => Reply::json(201, self.enveloped(only_key)),
+            Creation::BareId => Reply::json(201, self.key_on_wire(key)),
             Creation::OnlyLocation => Reply::empty(201).header("location", location),
             Creation::SeeOther => Reply::empty(303).header("location", location),
             Creation::Found => Reply::empty(302).header("location", location),

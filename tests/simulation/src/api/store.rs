@@ -58,6 +58,13 @@ impl Object {
         visible.filter(|(_, it)| !it.body.is_null())
     }
 
+    pub(super) fn visible_versions(&self) -> usize {
+        self.versions
+            .iter()
+            .filter(|it| it.visible_from <= Instant::now())
+            .count()
+    }
+
     pub(super) fn revision(&self) -> usize {
         self.versions.len() - 1
     }
@@ -149,7 +156,10 @@ impl Collection {
         let unmanaged = json!(format!("unmanaged-{index}"));
         body["unmanaged"] = unmanaged.clone();
         body["quota"] = LONG_NUMBER.into();
-        body["token"] = format!("hush issued/{index}").into();
+        self.add_others_label(&mut body);
+        if !self.kind.is(Trait::Entry) {
+            body["token"] = format!("hush issued/{index}").into();
+        }
         if body["settings"].is_object() {
             body["settings"]["unmanaged"] = true.into();
         }

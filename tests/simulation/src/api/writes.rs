@@ -6,7 +6,7 @@ use crate::habits::{Quirk, Update};
 use crate::kinds::{Key, Trait};
 use serde_json::{Map, Value as Json, json};
 
-const READ_ONLY: [&str; 6] = ["id", "revision", "token", "status", "created_at", "zone"];
+pub(super) const READ_ONLY: [&str; 6] = ["id", "revision", "token", "status", "created_at", "zone"];
 
 impl Collection {
     pub(super) fn is_created_by_put(&self, key: &str, asked: &Asked<'_>) -> bool {
@@ -46,6 +46,10 @@ impl Collection {
 
     fn try_update(&mut self, key: &str, asked: &Asked<'_>) -> Result<Reply, Reply> {
         let index = self.addressed(key, asked)?;
+        if let Some(body) = self.edited(index, asked)? {
+            self.write(index, key.to_owned(), body);
+            return Ok(self.show_latest(index, 200));
+        }
         let mut changes = self.accept(asked)?;
         self.check_update(index, &changes, asked)?;
         let new_key = match remove(&mut changes, "name") {
@@ -69,7 +73,11 @@ impl Collection {
             return Err(Reply::message(412, "it has changed"));
         }
         let mut labels = changes["labels"].as_object().into_iter().flatten();
-        if self.habits.update != Update::MergesDeeply && labels.any(|(_, it)| it.is_null()) {
+        let has_both_variants = ["line", "minutes"]
+            .iter()
+            .all(|it| changes["schedule"].get(it).is_some());
+        let has_null = labels.any(|(_, it)| it.is_null()) || has_both_variants;
+        if self.habits.update != Update::MergesDeeply && has_null {
             return Err(Reply::message(422, "a label must be text"));
         }
         let sets_fixed = !changes["region"].is_null() || !changes["settings"]["tier"].is_null();
@@ -146,7 +154,7 @@ impl Collection {
     }
 }
 
-fn owner_named_in(body: &Json) -> Owner {
+pub(super) fn owner_named_in(body: &Json) -> Owner {
     let name = body["display_name"].as_str().unwrap_or_default();
     let slot = name
         .strip_prefix("slot")
@@ -161,11 +169,11 @@ fn entries(object: &mut Json) -> &mut Map<String, Json> {
     object.as_object_mut().expect("it is one now")
 }
 
-fn remove(object: &mut Json, name: &str) -> Json {
+pub(super) fn remove(object: &mut Json, name: &str) -> Json {
     entries(object).remove(name).unwrap_or_default()
 }
 
-fn merge(target: &mut Json, patch: Json) {
+pub(super) fn merge(target: &mut Json, patch: Json) {
     let Json::Object(patch) = patch else {
         *target = patch;
         return;
@@ -175,7 +183,7 @@ fn merge(target: &mut Json, patch: Json) {
     }
 }
 
-fn drop_nulls(value: &mut Json) {
+pub(super) fn drop_nulls(value: &mut Json) {
     match value {
         Json::Object(entries) => {
             entries.retain(|_, it| !it.is_null());
