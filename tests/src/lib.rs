@@ -8,6 +8,7 @@ pub mod debugging;
 mod examples;
 pub mod gitea;
 pub mod host;
+pub mod kinto;
 pub mod mock;
 pub mod postgresql;
 pub mod process;

@@ -14,7 +14,10 @@ use std::time::{Duration, Instant};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::oneshot;
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::{self, ServerConfig, pki_types::PrivateKeyDer};
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio_rustls::rustls::server::WebPkiClientVerifier;
+use tokio_rustls::rustls::server::danger::ClientCertVerifier;
+use tokio_rustls::rustls::{self, ServerConfig};
 
 #[derive(Clone, Debug)]
 pub struct Asked {
@@ -141,20 +144,32 @@ impl Mock {
     }
 
     pub fn with_certificate(params: rcgen::CertificateParams, answer: Answer) -> (Self, String) {
+        Self::with_clients(params, WebPkiClientVerifier::no_client_auth(), answer)
+    }
+
+    /// Like [`with_tls`](Self::with_tls), for only the client that has this certificate.
+    pub fn demanding(client: CertificateDer<'static>, answer: Answer) -> (Self, String) {
+        let mut roots = rustls::RootCertStore::empty();
+        roots.add(client).unwrap();
+        let clients = WebPkiClientVerifier::builder_with_provider(roots.into(), cryptography());
+        let names = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]);
+        Self::with_clients(names.unwrap(), clients.build().unwrap(), answer)
+    }
+
+    fn with_clients(
+        params: rcgen::CertificateParams,
+        clients: Arc<dyn ClientCertVerifier>,
+        answer: Answer,
+    ) -> (Self, String) {
         let key = rcgen::KeyPair::generate().unwrap();
         let certificate = params.self_signed(&key).unwrap();
         let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-        #[allow(
-            deprecated,
-            reason = "the client has no post-quantum key exchange either"
-        )]
-        let config =
-            ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
-                .with_safe_default_protocol_versions()
-                .unwrap()
-                .with_no_client_auth()
-                .with_single_cert(vec![certificate.der().clone()], key)
-                .unwrap();
+        let config = ServerConfig::builder_with_provider(cryptography())
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_client_cert_verifier(clients)
+            .with_single_cert(vec![certificate.der().clone()], key)
+            .unwrap();
         let encoded = BASE64_STANDARD.encode(certificate.der());
         let pem = format!("-----BEGIN CERTIFICATE-----\n{encoded}\n-----END CERTIFICATE-----\n");
         (
@@ -203,6 +218,14 @@ impl Mock {
         let writes = self.asked().into_iter().filter(|it| it.method != "GET");
         writes.map(|it| (it.line(), it.json())).collect()
     }
+}
+
+#[allow(
+    deprecated,
+    reason = "the client has no post-quantum key exchange either"
+)]
+fn cryptography() -> Arc<rustls::crypto::CryptoProvider> {
+    rustls::crypto::ring::default_provider().into()
 }
 
 async fn accept(

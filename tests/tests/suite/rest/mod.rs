@@ -4,10 +4,13 @@ mod client;
 mod credentials;
 mod edits;
 mod gone;
+mod kinto;
+mod login;
 mod once;
 mod options;
 mod own;
 mod paging;
+mod patterns;
 mod recording;
 mod store;
 
