@@ -80,6 +80,7 @@ SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 20000
 [security]
 INSTALL_LOCK = true
+DISABLE_GIT_HOOKS = false
 [picture]
 DISABLE_GRAVATAR = true
 [cron.update_checker]

@@ -103,7 +103,8 @@ pub(crate) struct DeployKey {
     /// Says who holds it.
     title: String,
     /// The public key, as in `authorized_keys`.
-    key: PublicKey,
+    #[tf(ignore(whitespace))]
+    key: String,
     /// Whether it is refused pushes.
     #[tf(default = true)]
     read_only: bool,
@@ -111,18 +112,4 @@ pub(crate) struct DeployKey {
     id: Computed<u64>,
     /// Its SHA-256 fingerprint.
     fingerprint: Computed<String>,
-}
-
-#[derive(FieldType)]
-#[tf(equal = Self::is_same_key, format = "an SSH public key")]
-struct PublicKey(String);
-
-impl PublicKey {
-    /// The comment does not count, nor the line break that a key's file ends in.
-    fn is_same_key(&self, other: &Self) -> bool {
-        self.0
-            .split_whitespace()
-            .take(2)
-            .eq(other.0.split_whitespace().take(2))
-    }
 }

@@ -124,3 +124,16 @@ pub(crate) struct TeamMember {
     /// The user's name.
     username: String,
 }
+
+/// All the members of a team. Do not use it beside `gitea_team_member`.
+#[resource("gitea_team_members", subcategory = "Accounts")]
+#[rest(path = "/teams/{team_id}", singleton)]
+pub(crate) struct TeamMembers {
+    /// The team's `id`.
+    #[rest(name = "id")]
+    team_id: u64,
+    /// The users' names.
+    #[tf(ignore(case))]
+    #[rest(at = "/teams/{team_id}/members/{members}", read = "login")]
+    members: Set<String>,
+}

@@ -1,11 +1,18 @@
-//! What a repository's issues are sorted by.
+//! A repository's issues, and what they are sorted by.
 
 use tfsdk::prelude::*;
 use tfsdk_rest::Json;
 
 /// A label for the issues of a repository.
 #[resource("gitea_label", subcategory = "Issues")]
-#[rest(path = "/repos/{owner}/{repository}/labels/{id}", batch, list)]
+#[rest(
+    path = "/repos/{owner}/{repository}/labels/{id}",
+    batch,
+    list,
+    data_source,
+    find_by("name"),
+    plural = "gitea_labels"
+)]
 pub(crate) struct Label {
     /// The repository's owner.
     owner: String,
@@ -14,23 +21,49 @@ pub(crate) struct Label {
     /// What it says.
     name: String,
     /// Its background.
-    color: Color,
+    #[tf(pattern = "^#?[0-9a-fA-F]{6}$", ignore(case, prefix = "#"))]
+    color: String,
     /// When to use it.
     description: Option<String>,
     /// Gitea's number for it.
     id: Computed<u64>,
 }
 
-#[derive(FieldType)]
-#[tf(pattern = "^#?[0-9a-fA-F]{6}$", equal = Self::is_same)]
-struct Color(String);
+/// A task, a question or a fault.
+#[resource("gitea_issue", subcategory = "Issues")]
+#[rest(path = "/repos/{owner}/{repository}/issues/{number}", update = merge)]
+pub(crate) struct Issue {
+    /// The repository's owner.
+    owner: String,
+    /// The repository's name.
+    #[rest(read = "repository.name")]
+    repository: String,
+    /// One line that says what it is about.
+    title: String,
+    /// The rest, in Markdown.
+    body: Option<String>,
+    /// Its number in the repository.
+    number: Computed<u64>,
+}
 
-impl Color {
-    fn is_same(&self, other: &Self) -> bool {
-        self.0
-            .trim_start_matches('#')
-            .eq_ignore_ascii_case(other.0.trim_start_matches('#'))
-    }
+/// A comment on an issue.
+#[resource("gitea_issue_comment", subcategory = "Issues")]
+#[rest(
+    path = "/repos/{owner}/{repository}/issues/comments/{id}",
+    create(path = "/repos/{owner}/{repository}/issues/{issue}/comments")
+)]
+pub(crate) struct Comment {
+    /// The repository's owner.
+    owner: String,
+    /// The repository's name.
+    repository: String,
+    /// The issue's `number`.
+    #[tf(unreadable)]
+    issue: u64,
+    /// Its text, in Markdown.
+    body: String,
+    /// Gitea's number for it.
+    id: Computed<u64>,
 }
 
 /// A goal that issues count towards.

@@ -38,10 +38,35 @@ pub(crate) struct Repository {
     /// The branch that a clone starts on. By default it is the server's choice.
     #[tf(optional, stable)]
     default_branch: Computed<String>,
+    /// The words that people find it by. If this is left out, they stay as they are.
+    #[tf(optional, stable)]
+    #[rest(at = "/repos/{owner}/{name}/topics/{topics}", envelope = "topics")]
+    topics: Computed<Set<String>>,
     /// Gitea's number for it.
     id: Computed<u64>,
     /// Where to clone it from over HTTP.
     clone_url: Computed<String>,
     /// Where to clone it from over SSH.
     ssh_url: Computed<String>,
+}
+
+/// A copy of a repository in an organization. **Destroying it deletes the copy.**
+#[resource("gitea_fork", subcategory = "Repositories", never_updated)]
+#[rest(
+    path = "/repos/{organization}/{name}",
+    create(path = "/repos/{source_owner}/{source_name}/forks")
+)]
+pub(crate) struct Fork {
+    /// The original's owner.
+    #[rest(read = "parent.owner.login")]
+    source_owner: String,
+    /// The original's name.
+    #[rest(read = "parent.name")]
+    source_name: String,
+    /// The copy's owner.
+    organization: String,
+    /// The copy's name.
+    name: String,
+    /// Gitea's number for it.
+    id: Computed<u64>,
 }

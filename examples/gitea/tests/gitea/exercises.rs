@@ -13,7 +13,7 @@ const KEYS: [&str; 2] = [
 const IN_REPOSITORY: &str = "${self.owner}/${self.repository}";
 
 /// `adjust` says what the exercise cannot know.
-fn exercise(
+pub(crate) fn exercise(
     type_name: &str,
     around: &str,
     body: &str,
@@ -24,14 +24,14 @@ fn exercise(
     adjust(tf.exercise(&format!("{type_name}.it"), &example)).run();
 }
 
-fn organization() -> String {
+pub(crate) fn organization() -> String {
     format!(
         "resource \"gitea_organization\" \"parent\" {{ name = \"{}\" }}\n",
         unique_name("org")
     )
 }
 
-fn user(label: &str) -> String {
+pub(crate) fn user(label: &str) -> String {
     let name = unique_name(label);
     format!(
         "resource \"gitea_user\" \"{label}\" {{\nusername = \"{name}\"\nemail = \"{name}@example.com\"\npassword = \"test-only-2\"\n}}\n"
@@ -39,7 +39,7 @@ fn user(label: &str) -> String {
 }
 
 /// For something in a repository, whose ID there is `own_id`.
-fn exercise_in_repository(
+pub(crate) fn exercise_in_repository(
     type_name: &str,
     own_id: &str,
     around: &str,

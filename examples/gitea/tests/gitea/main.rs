@@ -2,6 +2,7 @@
 
 mod exercises;
 mod model;
+mod patterns;
 mod scenario;
 
 use std::path::Path;
