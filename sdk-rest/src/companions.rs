@@ -153,7 +153,17 @@ impl<P: Api> RuntimeDataSource for One<P> {
         {
             found = read(blank, cx).await?;
         }
-        let found = found.map(|it| self.served.hold(it, cx).value());
+        let mut found = found.map(|it| self.served.hold(it, cx).value());
+        // Replies may lack a parent that only the list's path has.
+        for parent in definition
+            .parents()
+            .into_iter()
+            .filter(|it| is_set(wanted.get(it)))
+        {
+            if let Some(found) = found.as_mut().filter(|it| !is_set(it.get(parent))) {
+                crate::convert::set(found, parent, wanted.get(parent).clone());
+            }
+        }
         let found = found.filter(|it| definition.fits(it, &wanted));
         *object = overlaid(object, found.ok_or_else(|| definition.not_found())?);
         Ok(())

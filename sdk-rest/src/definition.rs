@@ -149,13 +149,12 @@ impl Definition {
         }
     }
 
-    /// The body of a create.
-    pub(crate) fn creation(&self, route: &Route<'_>, object: &Value) -> Result<Document> {
+    /// The body of a create, out of its envelope.
+    pub(crate) fn created_fields(&self, object: &Value) -> Result<Document> {
         let encoder = self.encoder(Writing::Creation);
-        let fields = encoder.object(&self.schema, Sides::new(object), &|it| {
+        encoder.object(&self.schema, Sides::new(object), &|it| {
             self.is_sent_in_create(it)
-        })?;
-        self.enveloped(fields, route, object)
+        })
     }
 
     pub(crate) fn enveloped(

@@ -140,6 +140,11 @@ impl Document {
         }
     }
 
+    /// Whether it has what an API shows in place of a secret, at any depth.
+    pub(crate) fn has_mask(&self) -> bool {
+        self.as_str().is_some_and(is_mask) || self.children().any(Self::has_mask)
+    }
+
     /// For an author's function. An integer that is too long for it becomes text, and loses no digit.
     pub(crate) fn to_json(&self) -> Json {
         match self {

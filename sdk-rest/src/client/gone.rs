@@ -94,16 +94,23 @@ impl Request {
         );
         match &self.client.0.settings.health_path {
             _ if !is_json_or_blank => Ok(false),
+            // A revoked token gets a 403 for every object too, and a gateway may answer `{}` to all.
+            _ if reply.verdict == Some(Verdict::SeemsGone) => {
+                let has_content = |it: &Reply| {
+                    is_json_success(it) && it.document().is_ok_and(|it| it != Document::EMPTY)
+                };
+                self.has_ancestor(has_content, cx).await
+            }
             Some(path) => Ok(is_json_success(
                 &self.probe(self.client.url(path)?, cx).await?,
             )),
-            None => Ok(self.has_living_ancestor(cx).await?
+            None => Ok(self.has_ancestor(exists, cx).await?
                 || self.differs_from_wrong_paths(reply, cx).await?),
         }
     }
 
-    /// Its collection, or something above that, exists.
-    async fn has_living_ancestor<P>(&self, cx: &Context<P>) -> Result<bool> {
+    /// Its collection, or something above that, gives a reply that passes `test`.
+    async fn has_ancestor<P>(&self, test: fn(&Reply) -> bool, cx: &Context<P>) -> Result<bool> {
         let mut path = self.url.path().trim_end_matches('/');
         while let Some((parent, _)) = path
             .rsplit_once('/')
@@ -112,7 +119,7 @@ impl Request {
             let reply = self
                 .probe(self.client.own_url(&self.url, parent)?, cx)
                 .await?;
-            if is_json_success(&reply) || reply.status() == StatusCode::METHOD_NOT_ALLOWED {
+            if test(&reply) {
                 return Ok(true);
             }
             path = parent;
@@ -153,6 +160,10 @@ impl Request {
         probe.signs.failed.clone_from(&self.signs.failed);
         probe.ask(cx).await
     }
+}
+
+fn exists(reply: &Reply) -> bool {
+    is_json_success(reply) || reply.status() == StatusCode::METHOD_NOT_ALLOWED
 }
 
 fn is_json_success(reply: &Reply) -> bool {

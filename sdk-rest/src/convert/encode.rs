@@ -8,8 +8,8 @@ use crate::place;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
-use tfsdk::value::{Value, json};
-use tfsdk::{Dynamic, FieldType, Result};
+use tfsdk::value::{Path, Value, json};
+use tfsdk::{Dynamic, Error, FieldType, Result};
 use tfsdk_model::rest::{Clear, Rest, Sent};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -175,7 +175,14 @@ impl Encoder<'_> {
             _ if field_options(attribute).shared
                 && (is_set(sides.planned) || is_set(sides.prior) || self.carries(&shown)) =>
             {
-                with_others_keys(self.value(shape, sides)?, sides)
+                // As for any field that the struct lacks, a mask is left out if nothing changes here.
+                let shown = if is_left_alone {
+                    &without_masks(&shown)
+                } else {
+                    &*shown
+                };
+                with_others_keys(self.value(shape, sides)?, Sides { shown, ..sides })
+                    .map_err(|it| it.at(Path::root().attribute(attribute.name())))?
             }
             (value, _) if !value.is_null() => {
                 let mut encoded = self.value(shape, sides)?;
@@ -187,6 +194,8 @@ impl Encoder<'_> {
                     .fold(encoded, |it, convert| convert(it.to_json()).into())
             }
             _ if !is_set(sides.prior) => return Ok(()),
+            // An inline union has no place of its own to clear.
+            _ if place.is_empty() && union.is_some() => Document::EMPTY,
             (_, Clear::Omit) => {
                 place::remove(body, &place::steps(&place));
                 return Ok(());
@@ -294,16 +303,22 @@ impl Encoder<'_> {
     }
 }
 
-fn with_others_keys(mut map: Document, sides: Sides<'_>) -> Document {
+fn with_others_keys(mut map: Document, sides: Sides<'_>) -> Result<Document> {
     let own = map.entries_mut();
     for (key, value) in sides
         .shown
         .entries()
         .filter(|(key, _)| sides.prior.get(key).is_null())
     {
+        if value.has_mask() && !own.contains_key(key) {
+            let detail = format!(
+                "The API masks the value of `{key}`, which is somebody else's. To send the map with it or without it could destroy it."
+            );
+            return Err(Error::new("The shared map cannot be written back").detail(detail));
+        }
         own.entry(key.to_owned()).or_insert(value.clone());
     }
-    map
+    Ok(map)
 }
 
 /// Every API replaces an array whole, so a place such as `addresses.0` brings the rest of its array along.
@@ -367,8 +382,9 @@ pub(crate) fn is_bookkeeping(key: &str) -> bool {
 /// To send a mask back would make it the secret.
 pub(crate) fn without_masks(shown: &Document) -> Document {
     let is_masked = |it: &Document| {
-        it.as_str()
-            .is_some_and(|text| is_mask(text) && plain(text).is_empty())
+        it.as_str().is_some_and(|text| {
+            is_mask(text) && (plain(text).is_empty() || text == text.to_uppercase())
+        })
     };
     match shown {
         Document::Array(items) => Document::Array(items.iter().map(without_masks).collect()),

@@ -79,6 +79,8 @@ impl<'a> Union<'a> {
 
     /// Takes the fields of all variants out of the object that holds them.
     pub(super) fn remove_variants(&self, shape: &Shape, holder: &mut Document) {
+        self.tag
+            .inspect(|tag| place::remove(holder, &place::steps(tag)));
         for field in fields_of(shape).iter().flat_map(|it| fields_of(it.shape())) {
             place::remove(holder, &place::steps(&self.options.sent_at(field)));
         }

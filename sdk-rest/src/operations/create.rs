@@ -138,12 +138,15 @@ impl<P> Call<'_, P> {
         object: &Value,
         vacancy: &Vacancy,
     ) -> Result<Option<Reply>> {
-        let body = self
+        let fields = self
             .definition
-            .creation(route, &self.with_write_only(object))?;
+            .created_fields(&self.with_write_only(object))?;
+        let body =
+            self.definition
+                .enveloped(fields.clone(), route, &self.with_write_only(object))?;
         let mut request = self
             .request(route, &self.with_write_only(object))?
-            .json_document(body.clone())
+            .json_document(body)
             .once();
         let is_put = route.method == Method::Put && !matches!(vacancy, Vacancy::NoAddress);
         if is_put && matches!(vacancy, Vacancy::Ours) {
@@ -154,7 +157,7 @@ impl<P> Call<'_, P> {
         let mut earlier = None;
         for attempt in 1.. {
             let sent = match self.is_entry() {
-                true => self.write_entry(object, Change::Add(&body)).await,
+                true => self.write_entry(object, Change::Add(&fields)).await,
                 false => request.write(self.cx).await.map(Some),
             };
             let failed = match sent {

@@ -45,6 +45,10 @@ impl<P> Call<'_, P> {
     }
 
     async fn send_deletion(&self, object: &Value) -> Result<()> {
+        if self.definition.read.never {
+            // No read can follow, so a 404 must show by itself that it is the API's.
+            return self.deletion(object)?.find(self.cx).await.map(drop);
+        }
         let sent = match self.is_entry() {
             true => self.write_entry(object, Change::Remove).await,
             false => self.deletion(object)?.write(self.cx).await.map(Some),
@@ -57,10 +61,9 @@ impl<P> Call<'_, P> {
         // Only a read can tell an object that is gone from a path that is wrong.
         let says_gone = failed.reply.is_some_and(|it| self.client.says_gone(&it));
         if says_gone
-            && (self.definition.read.never
-                || self
-                    .is_gone_within(object, AFTER_SILENCE, Absence::NeedsProof)
-                    .await?)
+            && self
+                .is_gone_within(object, AFTER_SILENCE, Absence::NeedsProof)
+                .await?
         {
             return Ok(());
         }
@@ -71,7 +74,7 @@ impl<P> Call<'_, P> {
         let outcome = self.await_job_of(reply, object).await?;
         let is_done = matches!(outcome, Some(Outcome::Finished(..)))
             || reply.status() == StatusCode::NO_CONTENT;
-        if self.definition.options.singleton || self.definition.read.never {
+        if self.definition.options.singleton {
             return Ok(());
         }
         // An object that takes time to come takes time to go.

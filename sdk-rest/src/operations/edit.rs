@@ -171,8 +171,8 @@ impl<'a> Edit<'a> {
         let group = || self.attributes().filter(|it| entry_of(it) == own);
         let is_wanted =
             |it: &Attribute| field_options(it).sent == Sent::Always || self.is_changed(it);
-        let is_safe_to_repeat =
-            options.update.style == UpdateStyle::Full && !group().any(|it| self.holds_secret(it));
+        let is_safe_to_repeat = options.update.style == UpdateStyle::Full
+            && !group().any(|it| self.holds_secret(it) || field_options(it).shared);
         self.can_send(attribute)
             && (omission == Omission::Erases || is_safe_to_repeat || group().any(is_wanted))
     }

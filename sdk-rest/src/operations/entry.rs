@@ -8,7 +8,7 @@ use super::update::{gone, is_refusal_of_body};
 use super::verify::AFTER_ECHO;
 use super::{Call, not_the_object, patch};
 use crate::client::{Absence, Failed};
-use crate::convert::{Places, field_options, is_bookkeeping, without_masks};
+use crate::convert::{Places, field_options, is_bookkeeping, is_hidden, without_masks};
 use crate::document::Document;
 use crate::patience::Patience;
 use crate::{Reply, place};
@@ -259,11 +259,7 @@ impl<P> Call<'_, P> {
                 },
             )]);
         }
-        if without_masks(&after) != after {
-            return Err(Error::new("The other entries cannot be written back").detail(
-                "The API masks a secret in them, which a write of them all would destroy. The resource needs `update = json_patch`.",
-            ));
-        }
+        self.check_secrets_stay(parent, &changed(before.clone(), slot.as_ref(), None))?;
         let with = |held: Document, is_whole: bool| {
             let mut body = without_masks(parent);
             let top = patch::owned_steps(holder).swap_remove(0);
@@ -287,6 +283,30 @@ impl<P> Call<'_, P> {
         };
         bodies.dedup();
         Ok(bodies)
+    }
+
+    /// What the API masks or never shows cannot be written back.
+    fn check_secrets_stay(&self, parent: &Document, others: &Document) -> Result<()> {
+        let definition = self.definition;
+        let have_hidden = others.children().next().is_some()
+            && definition
+                .shape
+                .has_attribute(|it| is_hidden(it) && it.is_argument());
+        let mut rest_of_parent = parent.clone();
+        place::remove(
+            &mut rest_of_parent,
+            &place::steps(self.holder().unwrap_or_default()),
+        );
+        let is_put = matches!(
+            definition.update.style,
+            UpdateStyle::Replace | UpdateStyle::Overlay
+        );
+        if have_hidden || others.has_mask() || (is_put && rest_of_parent.has_mask()) {
+            return Err(Error::new("The rest of the parent cannot be written back").detail(
+            "The API hides or masks a secret in it, which that would destroy. The resource needs `update = json_patch`.",
+        ));
+        }
+        Ok(())
     }
 
     /// A map has the key outside the entry, and an array of bare names has nothing else.
@@ -344,6 +364,28 @@ fn patch_steps(
     at: &[String],
 ) -> Vec<Document> {
     let at = |last: &str| [at, &[last.to_owned()]].concat();
+    let inside = |step: &str, old: &Document, new: &Document| {
+        // What the API masks in the entry stays as it is.
+        patch::steps_of_merge(
+            &with_nulls(new.clone(), &without_masks(old)),
+            old,
+            &at(step),
+        )
+    };
+    match (&slot, &new) {
+        (Some(Slot::Index(index)), Some((_, entry))) if entry.is_object() => {
+            let (step, old) = (index.to_string(), &held.items()[*index]);
+            return [
+                vec![patch::step("test", &at(&step), Some(old))],
+                inside(&step, old, entry),
+            ]
+            .concat();
+        }
+        (Some(Slot::Key(key)), Some((same, entry))) if key == same && entry.is_object() => {
+            return inside(key, held.get(key), entry);
+        }
+        _ => {}
+    }
     let mut steps = Vec::new();
     let mut target = "-".to_owned();
     match slot {

@@ -4,7 +4,9 @@
 use super::edit::{Edit, Omission};
 use super::read::Seen;
 use crate::convert::Places;
-use crate::convert::{Carry, Sides, Writing, is_hidden, is_read, is_set, may_hide_keys};
+use crate::convert::{
+    Carry, Sides, Writing, field_options, is_hidden, is_read, is_set, may_hide_keys,
+};
 use crate::document::Document;
 use crate::place;
 use tfsdk::Result;
@@ -26,6 +28,13 @@ pub(super) enum Sign {
     Reset,
     /// It erases what is left out.
     Dropped,
+}
+
+/// Before the write, only what no later plan would show is removed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Moment {
+    BeforeWrite,
+    AfterWrite,
 }
 
 impl Edit<'_> {
@@ -134,22 +143,29 @@ impl Edit<'_> {
     }
 
     /// Puts a null in `body` for each key that the edit removes from a map or a document, and that the
-    /// API still has, in the attributes that pass `test`. Returns whether there was any.
+    /// API still has. Returns whether there was any.
     pub(super) fn remove_lingering(
         self,
         body: &mut Document,
         after: &Seen,
-        test: fn(&Attribute) -> bool,
+        moment: Moment,
     ) -> Result<bool> {
         let (definition, mut is_any) = (self.definition, false);
         let encoder = definition.encoder(Writing::Revision(Carry::Nothing));
-        for attribute in self.changed().filter(|it| is_read(it) && test(it)) {
+        for attribute in self
+            .changed()
+            .filter(|it| is_read(it) && (moment == Moment::AfterWrite || may_hide_keys(it)))
+        {
             let (shape, sides) = (attribute.shape(), self.sides.of(attribute));
             let found = after.value.get(attribute.name());
             let found = match place::find(
                 &after.shown.document,
                 &definition.options.told_at(attribute),
             ) {
+                // The old variant may have a secret that replies lack.
+                _ if moment == Moment::BeforeWrite && field_options(attribute).is_union() => {
+                    encoder.alone(attribute, sides.prior)?
+                }
                 Some(shown) if may_hide_keys(attribute) => shown.into_owned(),
                 _ if shape.means_same(found, sides.planned) => continue,
                 _ => encoder.alone(attribute, found)?,

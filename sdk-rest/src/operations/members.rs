@@ -1,6 +1,7 @@
 //! A set whose elements are each added and removed by a request of their own.
 
 use super::Call;
+use super::ownership::is_same_name;
 use super::verify::{AFTER_ECHO, did_not_take};
 use crate::convert::{Reading, Writing, elements, field_options, is_set, set};
 use crate::document::Document;
@@ -38,7 +39,14 @@ impl<'a, P> Members<'a, P> {
     /// `known`, with the elements that the API lists.
     pub(super) async fn read(&self, known: &Value) -> Result<Value> {
         let (name, mut found) = (self.attribute.name(), known.clone());
-        let listed = self.listed(known).await?;
+        let (mut listed, order) = (self.listed(known).await?, elements(known.get(name)));
+        // Such an API keeps no order.
+        listed.sort_by_cached_key(|it| {
+            order
+                .iter()
+                .position(|own| self.element.means_same(own, it))
+                .unwrap_or(usize::MAX)
+        });
         let is_unset =
             listed.is_empty() && !is_set(known.get(name)) && self.attribute.shape().is_nullable();
         set(
@@ -85,12 +93,42 @@ impl<'a, P> Members<'a, P> {
             held = self.without(&held, std::slice::from_ref(element));
             self.store(object, &held);
         }
+        // To the API, one that was removed may have been one that was added, in another spelling.
+        if !added.is_empty() && !removed.is_empty() {
+            let is_respelt = |it: &&Value| {
+                removed.iter().any(|old| {
+                    it.as_str()
+                        .zip(old.as_str())
+                        .is_some_and(|(new, old)| is_same_name(new, old))
+                })
+            };
+            for element in added.iter().filter(is_respelt) {
+                self.add(object, element).await?;
+            }
+        }
         self.verify(object, &removed).await
     }
 
     pub(super) async fn remove_all(&self, object: &Value) -> Result<()> {
-        for element in elements(object.get(self.attribute.name())) {
+        // The state does not say whether the user wrote a computed one.
+        if self.attribute.shape().is_computed() {
+            return Ok(());
+        }
+        let (removed, mut patience) = (
+            owned(object.get(self.attribute.name())),
+            Patience::of(AFTER_ECHO),
+        );
+        for element in &removed {
             self.remove(object, element).await?;
+        }
+        while self.without(&removed, &self.listed(object).await?) != removed {
+            if !patience.pause(self.call.cx).await? {
+                return Err(format!(
+                    "The API still lists elements of `{}` that it was told to remove.",
+                    self.attribute.name()
+                )
+                .into());
+            }
         }
         Ok(())
     }

@@ -23,7 +23,9 @@ pub(super) fn steps_of_merge(edit: &Document, shown: &Document, at: &[String]) -
     let of_entry = |(key, new): (&str, &Document)| {
         let (old, at) = (shown.get(key), [at, &[key.to_owned()]].concat());
         match (new, old) {
-            (Document::Null, Document::Null) => Vec::new(),
+            // The API may hold a secret that it does not show, and `remove` fails if it does not.
+            (Document::Null, Document::Null) => vec![step("add", &at, Some(new))],
+            _ if new == old => Vec::new(),
             (Document::Null, _) => vec![step("remove", &at, None)],
             (Document::Object(_), Document::Object(_)) => steps_of_merge(new, old, &at),
             (_, Document::Null) => vec![step("add", &at, Some(new))],

@@ -2,13 +2,13 @@
 
 use super::Call;
 use super::edit::Omission;
-use super::erasure::{Erased, Sign};
+use super::erasure::{Erased, Moment, Sign};
 use super::read::Seen;
 use super::update::{Revision, gone, is_refusal_of_body};
 use super::verify::AFTER_SILENCE;
 use crate::Reply;
 use crate::client::{Absence, Failed};
-use crate::convert::{Carry, may_hide_keys};
+use crate::convert::Carry;
 use crate::document::Document;
 use reqwest::StatusCode;
 use tfsdk::Result;
@@ -37,9 +37,11 @@ impl<P> Call<'_, P> {
         let mut body = self.body(revision, Omission::Keeps, carry)?;
         let merges = self.definition.update.mask.is_none() && self.definition.versions().is_empty();
         if !merges
-            || !self
-                .edit(revision)
-                .remove_lingering(&mut body, &revision.before, may_hide_keys)?
+            || !self.edit(revision).remove_lingering(
+                &mut body,
+                &revision.before,
+                Moment::BeforeWrite,
+            )?
         {
             return Ok(None);
         }
@@ -63,7 +65,7 @@ impl<P> Call<'_, P> {
         let mut body = self.body(revision, omission, carry)?;
         if !self
             .edit(revision)
-            .remove_lingering(&mut body, &seen, |_| true)?
+            .remove_lingering(&mut body, &seen, Moment::AfterWrite)?
         {
             return Ok(seen);
         }

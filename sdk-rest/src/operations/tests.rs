@@ -83,8 +83,9 @@ fn a_create_sends_the_arguments_that_are_set_in_their_envelope() {
         &definition,
         &json!({"id": null, "title": "a", "text": null}),
     );
+    let fields = definition.created_fields(&planned).unwrap();
     let body = definition
-        .creation(&definition.create_route(), &planned)
+        .enveloped(fields, &definition.create_route(), &planned)
         .unwrap();
     assert_eq!(body.to_json(), json!({"note": {"Title": "a", "v": 1}}));
 }

@@ -139,7 +139,10 @@ impl<P> Call<'_, P> {
         put_where(
             &self.definition.shape,
             &mut object,
-            &|it, _| is_hidden(it),
+            &|it, _| {
+                is_hidden(it)
+                    || (self.definition.read.never && !self.definition.is_parameter(it.name()))
+            },
             &Value::Null,
         );
         object

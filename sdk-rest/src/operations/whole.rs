@@ -38,7 +38,7 @@ impl<P> Call<'_, P> {
         self.write_parts(object, Some(prior)).await
     }
 
-    /// An object that is only forgotten loses the elements that its resource has added to its sets.
+    /// An object that is only forgotten loses the elements that were configured for its sets.
     pub(crate) async fn delete_whole(&self, object: &Value) -> Result<()> {
         for definition in self
             .definition

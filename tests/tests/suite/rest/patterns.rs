@@ -266,6 +266,8 @@ fn a_switch_of_variant_leaves_nothing_of_the_old_one() {
         api.get("/triggers/7"),
         json!({"id": 7, "name": "n", "cron": "@daily"})
     );
+    tf.apply(&trigger("null"));
+    assert_eq!(api.get("/triggers/7"), json!({"id": 7, "name": "n"}));
     tf.destroy();
 }
 
@@ -297,5 +299,108 @@ fn an_ephemeral_resource_takes_back_what_it_made() {
             ("POST /leases".into(), json!({"role": "r"})),
             ("DELETE /leases/7".into(), json!(null))
         ]
+    );
+}
+
+#[test]
+fn secrets_of_others_are_not_written_back_as_masks_or_as_nothing() {
+    let api = Store::plain();
+    api.put("/servers/s", json!({"data": {"name": "s"}}));
+    let logins = |count| {
+        resource(
+            "fx_login",
+            &format!(
+                "count = {count}\nserver = \"s\"\nname = \"n${{count.index}}\"\npassword = \"hush\""
+            ),
+        )
+    };
+    let mut tf = workspace(&api.mock.url);
+    tf.apply(&logins(1));
+    assert_eq!(
+        api.get("/servers/s")["data"]["logins"],
+        json!([{"name": "n0", "password": "hush"}])
+    );
+    tf.try_apply(&logins(2))
+        .assert_error("needs `update = json_patch`");
+
+    let trigger = |name, value| {
+        resource(
+            "fx_trigger",
+            &format!("name = \"{name}\"\nenv = {{ MINE = {value} }}"),
+        )
+    };
+    tf.apply(&trigger("a", 1));
+    api.put(
+        "/triggers/7",
+        json!({"id": 7, "name": "a", "env": {"MINE": "1", "THEIRS": "REDACTED"}}),
+    );
+    api.writes();
+    tf.apply(&trigger("b", 1));
+    tf.try_apply(&trigger("b", 2))
+        .assert_error("masks the value of `THEIRS`");
+    assert_eq!(
+        api.mock.writes(),
+        [("PATCH /triggers/7".into(), json!({"name": "b"}))]
+    );
+    tf.destroy();
+}
+
+#[test]
+fn a_403_for_everything_forgets_nothing() {
+    let api = Store::start(|asked, objects| {
+        let is_refused = objects.0.contains_key("/revoked") && asked.target.starts_with("/buckets");
+        is_refused.then(|| Answer::json(403, json!({"message": "invalid token"})))
+    });
+    api.put("/buckets/b/groups/g", json!({"data": {"id": "g"}}));
+    let (mut tf, group) = (workspace(&api.mock.url), resource("fx_group", "id = \"g\""));
+    tf.apply(&(import("fx_group", "b/g") + &group));
+    api.put("/revoked", json!({}));
+    tf.try_plan(&group).assert_error("not taken to be gone");
+    tf.abandon();
+}
+
+#[test]
+fn a_singleton_that_cannot_be_read_is_written() {
+    let api = Store::plain();
+    workspace(&api.mock.url).apply(&resource("fx_mode", "level = 2"));
+    assert_eq!(api.mock.lines(), ["PUT /mode"]);
+}
+
+#[test]
+fn a_search_keeps_the_parent_that_replies_lack() {
+    let api = Store::plain();
+    api.put("/teams/t/things", json!([{"id": 3, "name": "a"}]));
+    api.put("/things/3", json!({"id": 3, "name": "a"}));
+    let hcl = "data \"fx_thing\" \"it\" {\nteam = \"t\"\nname = \"a\"\n}\noutput \"id\" { value = data.fx_thing.it.id }";
+    workspace(&api.mock.url).apply(hcl).assert_output("id", 3);
+}
+
+#[test]
+fn members_keep_their_order_and_a_destroy_removes_only_those_that_were_configured() {
+    let mut members = std::collections::BTreeSet::new();
+    let api = Store::start(move |asked, _| {
+        let name = asked
+            .target
+            .strip_prefix("/crews/c/members")?
+            .trim_start_matches('/');
+        match &*asked.method {
+            "PUT" => members.insert(name.to_owned()),
+            "DELETE" => members.remove(name),
+            _ => return Some(Answer::json(200, json!(members))),
+        };
+        Some(Answer::empty(204))
+    });
+    api.put("/crews/c", json!({"name": "c"}));
+    api.put("/crews/c/owners", json!(["ada"]));
+    let mut tf = workspace(&api.mock.url);
+    tf.apply(&resource(
+        "fx_crew",
+        "name = \"c\"\nmembers = [\"z\", \"a\"]",
+    ));
+    api.writes();
+    tf.destroy();
+    assert_eq!(
+        api.writes(),
+        ["DELETE /crews/c/members/z", "DELETE /crews/c/members/a"]
     );
 }
