@@ -70,6 +70,10 @@ impl Description {
         }
     }
 
+    pub(super) fn name(&self) -> String {
+        self.files[0].path.display().to_string()
+    }
+
     pub(super) fn faults(&self) -> BTreeSet<String> {
         self.faults.borrow().clone()
     }

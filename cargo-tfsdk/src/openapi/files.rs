@@ -2,7 +2,7 @@
 
 use super::provider::Provider;
 use super::resource::{Advice, Resource};
-use super::{Request, example, provider_file};
+use super::{Request, example};
 use crate::layout::{Code, Layout};
 use crate::names::{self, Scope};
 use crate::output::{self, Files, Folder};
@@ -65,7 +65,7 @@ pub(super) fn of(
         sdk: &request.sdk,
         basis: Basis::JsonApi,
         provider_struct: &provider_struct,
-        provider: provider_file::code(provider, &provider_struct, layout),
+        provider: super::provider::code(provider, &provider_struct, layout),
         items,
     };
     files.extend(layout.files(code, folder));

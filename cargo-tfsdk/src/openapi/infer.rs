@@ -5,6 +5,7 @@ use super::fields;
 use super::keys::Key;
 use super::operation::{Method, Operation};
 use super::paging;
+use super::provider::Supplied;
 use super::resource::{Advice, Resource};
 use super::routes::Routes;
 use super::views::Property;
@@ -12,7 +13,7 @@ use super::{path, wire};
 use crate::names::{self, Scope};
 use anyhow::{Context, Result, anyhow, bail};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::Value as Json;
+
 use std::collections::BTreeSet;
 use tfsdk_model::names::RESERVED_IN_RESOURCES;
 use tfsdk_model::rest::{self, Endpoint, Rest, Route, Sent, UpdateStyle};
@@ -20,6 +21,7 @@ use tfsdk_model::{Field, FieldOptions, Presence, Type};
 
 struct Inference<'a> {
     routes: Routes<'a>,
+    supplied: &'a Supplied,
     bodies: Bodies<'a>,
     resource: Resource,
     names: Scope,
@@ -32,10 +34,15 @@ struct Inference<'a> {
     key_property: Option<&'a str>,
 }
 
-pub(super) fn resource<'a>(routes: Routes<'a>, choices: &Choices<'a>) -> Result<Resource> {
+pub(super) fn resource<'a>(
+    routes: Routes<'a>,
+    choices: &Choices<'a>,
+    supplied: &'a Supplied,
+) -> Result<Resource> {
     let bodies = Bodies::of(&routes, choices)?;
     let mut inference = Inference {
         routes,
+        supplied,
         left: bodies.views.names(),
         bodies,
         resource: Resource::default(),
@@ -286,7 +293,8 @@ impl<'a> Inference<'a> {
         // The usual path depends on the method.
         self.resource.rest.create.endpoint.method =
             Some(create.method).filter(|it| *it != Method::Post);
-        let path = path::renamed(create.path, &self.create_keys) + &constants(create)?;
+        let path =
+            path::renamed(create.path, &self.create_keys) + &constants(create, self.supplied)?;
         self.resource.rest.create.endpoint.path =
             Some(path).filter(|it| it != self.resource.rest.create_route().path);
         self.resource.rest.create.endpoint.envelope = self.reply_envelope(create);
@@ -374,7 +382,7 @@ impl<'a> Inference<'a> {
         }
         for header in operation
             .parameters_in("header")
-            .filter(|it| it.is_required())
+            .filter(|it| it.is_required() && !self.supplied.has(it))
         {
             self.guess(format!(
                 "{operation} needs the header `{}`; give the client one in src/provider.rs",
@@ -416,7 +424,7 @@ impl<'a> Inference<'a> {
         let names = (0..parameters.len())
             .map(name_of)
             .collect::<Result<Vec<_>>>()?;
-        Ok(path::renamed(operation.path, names) + &constants(operation)?)
+        Ok(path::renamed(operation.path, names) + &constants(operation, self.supplied)?)
     }
 
     fn reply_envelope(&self, operation: &Operation<'a>) -> Option<String> {
@@ -455,23 +463,15 @@ fn assigned_by_api(mut field: Field) -> Field {
 }
 
 /// The required parameters of the query, such as `?api-version=3`. Each must have one obvious value.
-fn constants(operation: &Operation<'_>) -> Result<String> {
+fn constants(operation: &Operation<'_>, supplied: &Supplied) -> Result<String> {
     let mut query = String::new();
     for parameter in operation
         .parameters_in("query")
-        .filter(|it| it.is_required())
+        .filter(|it| it.is_required() && !supplied.has(it))
     {
-        let shape = parameter.shape();
-        let only_choice = shape
-            .choices
-            .first()
-            .copied()
-            .filter(|_| shape.choices.len() == 1);
-        let value = match shape.keyword("default").or(only_choice) {
-            Some(Json::String(text)) => text.clone(),
-            Some(other) => other.to_string(),
-            None => bail!("{operation} needs `{}` in its query", parameter.name),
-        };
+        let value = parameter
+            .obvious_value()
+            .with_context(|| format!("{operation} needs `{}` in its query", parameter.name))?;
         let escaped = |text| {
             utf8_percent_encode(
                 text,

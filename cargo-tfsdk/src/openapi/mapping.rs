@@ -165,6 +165,16 @@ impl Entry {
         self.entries.iter().find(|it| it.key == key)
     }
 
+    pub(super) fn needed(&self, key: &str) -> Result<&Self> {
+        self.get(key)
+            .ok_or_else(|| self.mistake(format!("`{}` needs a `{key}`", self.key)))
+    }
+
+    /// Those of the table at this key, if there is one.
+    pub(super) fn entries_of(&self, key: &str) -> Result<&[Self]> {
+        self.get(key).map_or(Ok(&[]), Self::entries)
+    }
+
     /// Those of a table whose keys are the author's.
     pub(super) fn entries(&self) -> Result<&[Self]> {
         match self.value {

@@ -21,12 +21,13 @@ mod paging;
 mod path;
 mod preview;
 mod provider;
-mod provider_file;
+
 mod report;
 mod resource;
 mod routes;
 mod secrets;
 mod selection;
+mod servers;
 mod shape;
 mod surface;
 #[cfg(test)]
@@ -62,6 +63,54 @@ pub(crate) struct Request {
     pub(crate) sdk: Sdk,
 }
 
+/// What a description and its mapping come to.
+struct Findings {
+    provider: Provider,
+    resources: Vec<Resource>,
+    report: Report,
+}
+
+/// What holds for all resources.
+struct Setting<'a> {
+    provider: &'a Provider,
+    /// The mapping's options for a whole API.
+    shared: Entry,
+}
+
+fn find(
+    name: &str,
+    description: &Description,
+    mapping: &Entry,
+    earlier: &Surface,
+) -> Result<Findings> {
+    let operations = Operations::read(description.root()).with_context(|| description.name())?;
+    let mut provider = Provider::new(
+        name,
+        description.root(),
+        &operations,
+        mapping.get("provider"),
+    )?;
+    let mut report = Report::default();
+    report.skipped.append(&mut provider.notes);
+    let shared = mapping.get("provider").map(|it| it.only(&Rest::SHARED));
+    let setting = Setting {
+        provider: &provider,
+        shared: shared.unwrap_or_default(),
+    };
+    let candidates = selection::candidates(&operations, mapping, &earlier.names)?;
+    let resources = resources(&candidates, &setting, description, &mut report)?;
+    report.add_resources(&resources, &operations);
+    report.add(
+        "Broken references, taken for any JSON",
+        description.faults(),
+    );
+    Ok(Findings {
+        provider,
+        resources,
+        report,
+    })
+}
+
 pub(crate) fn run(request: &Request) -> Result<()> {
     let Request { name, out, .. } = request;
     let mut folder = Folder::open(out)?;
@@ -80,22 +129,11 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     let earlier = earlier.transpose()?.unwrap_or_default();
 
     let description = Description::load(&request.description)?;
-    let operations = Operations::read(description.root())
-        .with_context(|| request.description.display().to_string())?;
-    let mut provider = Provider::new(name, description.root(), mapping.get("provider"))?;
-    let mut report = Report::default();
-    report.skipped.append(&mut provider.notes);
-    let shared = mapping
-        .get("provider")
-        .map(|it| it.only(&Rest::SHARED))
-        .unwrap_or_default();
-    let candidates = selection::candidates(&operations, &mapping, &earlier.names)?;
-    let resources = resources(&candidates, name, &shared, &description, &mut report)?;
-    report.add_resources(&resources, &operations);
-    report.add(
-        "Broken references, taken for any JSON",
-        description.faults(),
-    );
+    let Findings {
+        provider,
+        resources,
+        mut report,
+    } = find(name, &description, &mapping, &earlier)?;
     if resources.is_empty() {
         output::say(&report.text());
         bail!(
@@ -141,8 +179,7 @@ fn existing(file: PathBuf) -> Option<PathBuf> {
 /// One that cannot be made is skipped, unless the mapping asks for it.
 fn resources(
     candidates: &[Candidate<'_>],
-    provider: &str,
-    shared: &Entry,
+    setting: &Setting<'_>,
     description: &Description,
     report: &mut Report,
 ) -> Result<Vec<Resource>> {
@@ -151,11 +188,10 @@ fn resources(
             "the description has more than the limit of {MAX_RESOURCES} resources; choose some with `only`"
         );
     }
+    let provider = &setting.provider.model.name;
     let mut resources = Vec::new();
     for candidate in candidates {
-        let made = candidate
-            .is_wanted
-            .then(|| resource(candidate, provider, shared));
+        let made = candidate.is_wanted.then(|| resource(candidate, setting));
         description.check_work()?;
         let cause = match made {
             Some(Ok(resource)) => {
@@ -185,18 +221,22 @@ fn resource(
         entry,
         ..
     }: &Candidate<'_>,
-    provider: &str,
-    shared: &Entry,
+    Setting { provider, shared }: &Setting<'_>,
 ) -> Result<Resource> {
     let corrections = entry.cloned().unwrap_or_default().over(shared);
-    let inferred = infer::resource(*routes, &corrections::choices(&corrections, routes)?);
+    let inferred = infer::resource(
+        *routes,
+        &corrections::choices(&corrections, routes)?,
+        &provider.supplied,
+    );
     let mut resource = match entry {
         Some(entry) => entry.blame(inferred)?,
         None => inferred?,
     };
     resource.name = name.clone();
-    resource.type_name = format!("{provider}_{name}");
+    resource.type_name = format!("{}_{name}", provider.model.name);
     corrections::apply(&mut resource, &corrections)?;
+    provider.supplied.give_defaults(&mut resource);
     if corrections.get("case").is_none() {
         wire::hoist_case(&mut resource.object, &mut resource.rest);
     }

@@ -205,6 +205,17 @@ impl<'a> Parameter<'a> {
         self.node.flag("required")
     }
 
+    /// Its default, or its only choice.
+    pub(super) fn obvious_value(&self) -> Option<String> {
+        let shape = self.shape();
+        let value = shape.keyword("default").or(shape.only_choice())?;
+        Some(
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned),
+        )
+    }
+
     pub(super) fn doc(&self) -> &'a str {
         self.node.text("description")
     }

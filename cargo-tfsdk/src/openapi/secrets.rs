@@ -70,7 +70,7 @@ fn is_marked(shape: &Shape<'_>) -> bool {
 }
 
 /// When in doubt, it does.
-fn sounds_secret(name: &str) -> bool {
+pub(super) fn sounds_secret(name: &str) -> bool {
     let joined = name.replace('_', "");
     let last = name.rsplit('_').next().unwrap_or_default();
     SECRETS.iter().any(|it| joined.contains(it)) && !ABOUT.contains(&last)

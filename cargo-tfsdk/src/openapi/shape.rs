@@ -408,6 +408,11 @@ impl<'a> Shape<'a> {
             .try_fold(self.clone(), |shape, name| shape.property(name))
     }
 
+    pub(super) fn only_choice(&self) -> Option<&'a Json> {
+        let first = self.choices.first()?;
+        self.choices.iter().all(|it| it == first).then_some(first)
+    }
+
     pub(super) fn element(&self) -> Self {
         self.element.as_ref().map(Schema::shape).unwrap_or_default()
     }

@@ -5,6 +5,7 @@ components:
   securitySchemes:
     login: { type: http, scheme: bearer }
     legacy: { type: apiKey, in: query, name: key }
+    digest: { type: http, scheme: digest }
   schemas:
     Named:
       required: [name]

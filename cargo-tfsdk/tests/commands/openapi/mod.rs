@@ -143,7 +143,7 @@ fn the_report_says_what_was_made_guessed_and_skipped() {
         "garden_bed at /beds/{id}, with a data source and a list",
         "garden_bed: `{bedId}` in its path is the property `id`",
         "garden_bed: no update takes these, so a change replaces the object: soil, gate_password",
-        "the security scheme `legacy`: the client logs in only with headers",
+        "the security scheme `digest`: the client knows only the types",
         "garden_photo at /photos/{id}: the body of POST /photos is multipart/form-data",
         "POST /beds/{id}/water: no one object can be read back from it",
         "api.yaml, at #/paths/~1photos~1{id}/get/responses/200: cannot follow `#/components/responses/Missing`",

@@ -1,36 +1,39 @@
 //! The inference, from a description to the model.
 
+mod logins;
+
 use super::document::Description;
-use super::mapping::Entry;
-use super::operation::Operations;
-use super::report::Report;
 use super::resource::Resource;
 use super::surface::Surface;
-use super::{preview, resources, selection};
+use super::{Findings, find, mapping, preview};
 use serde_json::{Value as Json, json};
 use tfsdk_model::Presence;
 use tfsdk_model::options::written;
 use tfsdk_model::rest::{Rest, Sent};
 
+fn file(suffix: &str, text: &str) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::with_suffix(suffix).unwrap();
+    std::fs::write(&file, text).unwrap();
+    file
+}
+
+fn found_after(
+    earlier: &Surface,
+    mut description: Json,
+    mapping: &str,
+) -> anyhow::Result<Findings> {
+    description["openapi"] = "3.0.0".into();
+    let description = Description::load(file(".json", &description.to_string()).path())?;
+    let mapping = mapping::load(file(".toml", mapping).path())?;
+    find("x", &description, &mapping, earlier)
+}
+
+fn found(description: Json, mapping: &str) -> Findings {
+    found_after(&Surface::default(), description, mapping).unwrap()
+}
+
 fn inferred(paths: Json) -> Vec<Resource> {
-    let file = tempfile::NamedTempFile::with_suffix(".json").unwrap();
-    std::fs::write(
-        &file,
-        json!({"openapi": "3.0.0", "paths": paths}).to_string(),
-    )
-    .unwrap();
-    let description = Description::load(file.path()).unwrap();
-    let operations = Operations::read(description.root()).unwrap();
-    let mapping = Entry::default();
-    let candidates = selection::candidates(&operations, &mapping, &Default::default()).unwrap();
-    resources(
-        &candidates,
-        "x",
-        &mapping,
-        &description,
-        &mut Report::default(),
-    )
-    .unwrap()
+    found(json!({"paths": paths}), "").resources
 }
 
 /// Of strings, unless a name ends in `#`, for a whole number. Those that end in `!` are required.
@@ -100,8 +103,10 @@ fn only_what_is_unusual_is_an_option() {
 
 #[test]
 fn a_surface_of_format_1_opens() {
-    let surface =
-        Surface::decode(include_str!("../../tests/commands/openapi/surface-1.json")).unwrap();
+    let surface = Surface::decode(include_str!(
+        "../../../tests/commands/openapi/surface-1.json"
+    ))
+    .unwrap();
     let broken_by = |paths| {
         let provider = tfsdk_model::Provider {
             name: "x".into(),
