@@ -1,5 +1,6 @@
 //! What a resource's operations take and return, out of their envelopes.
 
+use super::nesting::{Nesting, Places};
 use super::operation::{Body, Method, Operation, Reply};
 use super::routes::Routes;
 use super::shape::{Kind, Shape};
@@ -23,6 +24,10 @@ pub(super) struct Bodies<'a> {
     pub(super) envelope: String,
     pub(super) request_envelope: String,
     pub(super) is_form: bool,
+    pub(super) nesting: Nesting<'a>,
+    pub(super) places: Places<'a>,
+    /// Where an update has the object, if only that has an envelope.
+    pub(super) update_envelope: String,
     /// The properties that only the reply to a create has, such as a new token.
     pub(super) only_in_create_reply: Vec<&'a str>,
     /// The properties by which the object can be told from its envelope.
@@ -41,11 +46,18 @@ impl<'a> Bodies<'a> {
             None => envelope::of_request(&create.body_shape(), &reply.clone().unwrap_or_default()),
         };
         let is_form = matches!(create.body, Body::Form(_));
+        let created = create_body(create, routes.update, &request_envelope)?;
+        let update_envelope = routes
+            .update
+            .map(|it| envelope::of_update(&it.body_shape(), &created));
+        let update_envelope = update_envelope
+            .filter(|_| request_envelope.is_empty())
+            .unwrap_or_default();
         let update = routes
             .update
-            .map(|it| update_body(it, create, &request_envelope))
+            .map(|it| update_body(it, create, &(request_envelope.clone() + &update_envelope)))
             .transpose()?;
-        let create = create_body(create, &request_envelope)?;
+        let create = created;
 
         let mut expected = BTreeSet::from_iter(create.properties.keys().copied());
         expected.extend(
@@ -61,8 +73,12 @@ impl<'a> Bodies<'a> {
         };
         let read = reply.map(|it| it.at(&envelope).unwrap_or_default());
         let change = change_of(routes, choices);
+        let nesting = Nesting::of(&create, &request_envelope, routes.path);
+        let mut places = Places::new();
+        let [create, update, read] =
+            [Some(create), update, read].map(|it| Some(nesting.flatten(it?, &mut places)));
         let views = Views {
-            create: Some(create),
+            create,
             update,
             read,
             change,
@@ -72,6 +88,9 @@ impl<'a> Bodies<'a> {
             envelope,
             request_envelope,
             is_form,
+            nesting,
+            places,
+            update_envelope,
             only_in_create_reply: Vec::new(),
             expected,
         };
@@ -93,6 +112,7 @@ impl<'a> Bodies<'a> {
     fn add_answers_of_create(&mut self, routes: &Routes<'a>) -> Option<()> {
         let create = routes.create?;
         let created = create.reply_shape()?.at(&self.envelope_of(create)?)?;
+        let created = self.nesting.flatten(created, &mut self.places);
         let known = self.views.names();
         let read = self.views.read.as_mut()?;
         let is_the_object = created
@@ -139,7 +159,11 @@ pub(super) fn items_of<'a>(
     )
 }
 
-fn create_body<'a>(create: &Operation<'a>, envelope: &str) -> Result<Shape<'a>> {
+fn create_body<'a>(
+    create: &Operation<'a>,
+    update: Option<&Operation<'a>>,
+    envelope: &str,
+) -> Result<Shape<'a>> {
     let body = create.body_shape().at(envelope).unwrap_or_default();
     match create.body {
         Body::Other(media_type) => {
@@ -148,9 +172,14 @@ fn create_body<'a>(create: &Operation<'a>, envelope: &str) -> Result<Shape<'a>> 
         _ if create.reply_shape().is_some_and(|it| it.kind == Kind::List) => {
             bail!("{create} makes several objects at once")
         }
-        Body::Json(_) if !body.is_record() => {
-            bail!("the body of {create} is not described as an object with properties")
-        }
+        // What replaces an object is what makes one.
+        Body::Json(_) if !body.is_record() => update
+            .filter(|it| it.method == Method::Put && body.kind != Kind::List)
+            .and_then(|it| it.body_shape().at(envelope))
+            .filter(Shape::is_record)
+            .with_context(|| {
+                format!("the body of {create} is not described as an object with properties")
+            }),
         _ => Ok(body),
     }
 }

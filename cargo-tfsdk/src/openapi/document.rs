@@ -287,6 +287,12 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// What a reference into the same file names, where that is no `$ref`.
+    pub(super) fn at_reference(self, reference: &str) -> Option<Self> {
+        let pointer = percent_decode_str(reference.strip_prefix('#')?).decode_utf8_lossy();
+        Some(self.at(self.description.files[self.file].root.pointer(&pointer)?))
+    }
+
     /// At the end of its references.
     pub(super) fn resolved(self) -> Self {
         let mut node = self;

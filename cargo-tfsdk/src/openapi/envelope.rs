@@ -69,11 +69,28 @@ pub(super) fn of_request(body: &Shape<'_>, reply: &Shape<'_>) -> String {
     }
 }
 
+/// The place in an update's `body` of what the create takes bare.
+pub(super) fn of_update(body: &Shape<'_>, created: &Shape<'_>) -> String {
+    let is_shared = |name: &&str| created.properties.contains_key(name);
+    let holder = records_in(body).find(|(_, it)| it.properties.keys().any(is_shared));
+    let holder = holder.filter(|_| !body.properties.keys().any(is_shared));
+    holder.map(|(name, _)| name.to_owned()).unwrap_or_default()
+}
+
 /// The place of the items, and the shape of one.
 pub(super) fn of_list<'a>(reply: &Shape<'a>, collection: &str) -> Option<(String, Shape<'a>)> {
     if reply.kind == Kind::List {
         return Some((String::new(), reply.element()));
     }
+    let inside = |(name, inner): (&str, Shape<'a>)| {
+        let (place, item) = list_in(&inner, collection)
+            .filter(|(it, _)| it == collection || USUAL_FOR_LISTS.contains(&&**it))?;
+        Some((format!("{name}.{place}"), item))
+    };
+    list_in(reply, collection).or_else(|| records_in(reply).find_map(inside))
+}
+
+fn list_in<'a>(reply: &Shape<'a>, collection: &str) -> Option<(String, Shape<'a>)> {
     let lists =
         properties_in(reply).filter(|(_, it)| it.kind == Kind::List && it.element().is_record());
     let likelihood = |name: &str| {

@@ -1,7 +1,8 @@
 //! The fields that stand for a path's parameters.
 
-use super::operation::Operation;
-use super::routes::{Routes, singular};
+use super::naming::singular;
+use super::operation::{Operation, Parameter};
+use super::routes::Routes;
 use super::shape::{Kind, Shape};
 use super::views::{Property, Views};
 use super::{constraints, example, path};
@@ -46,7 +47,7 @@ pub(super) struct Key<'a> {
 }
 
 impl<'a> Key<'a> {
-    fn declared(operation: &Operation<'a>, index: usize) -> Self {
+    pub(super) fn declared(operation: &Operation<'a>, index: usize) -> Self {
         let parameter = path::parameters(operation.path)[index];
         let declared = operation
             .parameters_in("path")
@@ -57,6 +58,17 @@ impl<'a> Key<'a> {
             parameter,
             doc: declared.map(|it| it.doc()).unwrap_or_default(),
             shape: declared.map(|it| it.shape()).unwrap_or_default(),
+        }
+    }
+
+    /// For a parameter outside the path.
+    pub(super) fn of_parameter(parameter: &Parameter<'a>) -> Self {
+        Self {
+            name: names::snake(parameter.name),
+            property: None,
+            parameter: parameter.name,
+            doc: parameter.doc(),
+            shape: parameter.shape(),
         }
     }
 
@@ -93,11 +105,18 @@ impl<'a> Key<'a> {
     ) -> Option<Self> {
         let index = path::parameters(operation.path).len() - 1;
         let mut key = Self::declared(operation, index);
-        key.property = chosen.or_else(|| scalar_named(views, &key.name));
-        // `{promotion_code}` below `promotion_codes` says nothing of a `code`.
-        if key.name != singular(path::word_before(operation.path, index)) {
-            key.property = key.property.or_else(|| key.by_ending(views));
+        let linked = routes.linked_key.filter(|it| is_candidate(views, it));
+        let mut named = scalar_named(views, &key.name).filter(|it| key.can_hold(it, views));
+        // `{promotion_code}` below `promotion_codes` says nothing of a `code`, if there is an ID.
+        let is_kind_of_object = key.name == singular(path::word_before(operation.path, index));
+        if !is_kind_of_object
+            || (scalar_named(views, "id").is_none()
+                && !routes.is_created_in_place()
+                && key.by_type(views).is_none())
+        {
+            named = named.or_else(|| key.by_ending(views).filter(|it| key.can_hold(it, views)));
         }
+        key.property = chosen.or(linked).or(named);
         if key.property.is_none() && !routes.is_created_in_place() {
             key.property = key.by_type(views);
             // If the reply has no `id` after all, it may come in a `Location` header.
@@ -111,7 +130,18 @@ impl<'a> Key<'a> {
     }
 
     fn is_id(&self) -> bool {
-        self.name.ends_with("id") || self.name.ends_with("identifier")
+        self.name.ends_with("id")
+            || self.name.ends_with("identifier")
+            || self.name == "pk"
+            || self.shape.kind == Kind::Integer
+    }
+
+    /// A number is no name.
+    fn can_hold(&self, property: &str, views: &Views<'a>) -> bool {
+        let is_text = views
+            .property(property)
+            .is_some_and(|it| it.kind() == Kind::String);
+        self.shape.kind != Kind::Integer || !is_text || names::snake(property).ends_with("id")
     }
 
     /// `record_id` is the `id`, `variablename` the `name`, and `id_or_name` the `id`.
@@ -155,7 +185,7 @@ impl<'a> Key<'a> {
                 .any(|it| it == word)
         };
         if self.is_id() {
-            id
+            id.or_else(|| scalar_named(views, "id"))
         } else if says("name") && !says("id") {
             name
         } else {
@@ -187,8 +217,10 @@ pub(super) fn candidates<'a>(views: &Views<'a>) -> Vec<&'a str> {
 }
 
 fn is_candidate(views: &Views<'_>, name: &str) -> bool {
-    let is_scalar =
-        |it: Property<'_>| matches!(it.kind(), Kind::String | Kind::Integer | Kind::Unstated);
+    let is_scalar = |it: Property<'_>| {
+        matches!(it.kind(), Kind::String | Kind::Integer | Kind::Unstated)
+            || (name == "id" && it.kind() == Kind::Float)
+    };
     place::is_plain(name) && views.property(name).is_some_and(is_scalar)
 }
 

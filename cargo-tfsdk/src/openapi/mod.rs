@@ -13,9 +13,12 @@ mod example;
 mod field_corrections;
 mod fields;
 mod files;
+mod full_names;
 mod infer;
 mod keys;
 mod mapping;
+mod naming;
+mod nesting;
 mod operation;
 mod paging;
 mod path;
@@ -83,7 +86,11 @@ fn find(
     mapping: &Entry,
     earlier: &Surface,
 ) -> Result<Findings> {
-    let operations = Operations::read(description.root()).with_context(|| description.name())?;
+    let endpoint = mapping
+        .get("provider")
+        .and_then(|it| it.value["endpoint"].as_str());
+    let operations =
+        Operations::read(description.root(), endpoint).with_context(|| description.name())?;
     let mut provider = Provider::new(
         name,
         description.root(),

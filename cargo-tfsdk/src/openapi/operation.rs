@@ -1,13 +1,18 @@
 //! The operations of a description, in one form for every version of OpenAPI.
 
 use super::document::Node;
+use super::full_names::{self, FullName};
 use super::path;
+use super::servers::Server;
 use super::shape::{Kind, Schema, Shape};
 use anyhow::{Result, bail};
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt;
 
 pub(super) use tfsdk_model::rest::Method;
+
+const NOT_PLAIN: &str = "it is not a plain path below the API's address";
 
 const METHODS: [Method; 5] = [
     Method::Get,
@@ -19,7 +24,11 @@ const METHODS: [Method; 5] = [
 
 pub(super) struct Operation<'a> {
     pub(super) method: Method,
+    /// Below the API's address, with a parameter for each variable segment.
     pub(super) path: &'a str,
+    /// As the description has it.
+    pub(super) written_path: &'a str,
+    pub(super) full_name: Option<FullName>,
     pub(super) node: Node<'a>,
     pub(super) parameters: Vec<Parameter<'a>>,
     pub(super) body: Body<'a>,
@@ -50,47 +59,80 @@ pub(super) enum Reply<'a> {
 pub(super) struct Operations<'a> {
     /// By the outline of their path.
     all: BTreeMap<(String, Method), Operation<'a>>,
+    /// What all their paths follow.
+    pub(super) server: Server,
     /// Paths that cannot be used, each with the reason.
     pub(super) refused: Vec<(&'a str, &'static str)>,
 }
 
 impl<'a> Operations<'a> {
-    pub(super) fn read(root: Node<'a>) -> Result<Self> {
+    /// `endpoint` is the mapping's.
+    pub(super) fn read(root: Node<'a>, endpoint: Option<&str>) -> Result<Self> {
         check_version(root)?;
-        let mut found = Self {
-            all: BTreeMap::new(),
-            refused: Vec::new(),
-        };
+        let mut refused = Vec::new();
+        let mut served = Vec::new();
         for (path, item) in root.get("paths").resolved().entries() {
             if path::is_plain(path) {
-                found.add(path, item.resolved());
+                served.extend(declared_at(path, item.resolved(), root));
             } else if !path.starts_with("x-") {
-                found
-                    .refused
-                    .push((path, "it is not a plain path below the API's address"));
+                refused.push((path, NOT_PLAIN));
             }
         }
+        let server = Server::common(&Vec::from_iter(served.iter().map(|it| &it.1)), endpoint);
+        let mut found = Self {
+            all: BTreeMap::new(),
+            server: server.unwrap_or_else(|| Server::of(&[root])),
+            refused,
+        };
+        for (operation, server) in served {
+            let path = operation.written_path;
+            if let Err(cause) = found.add(operation, &server) {
+                found.refused.push((path, cause));
+            }
+        }
+        found.refused.dedup();
         Ok(found)
     }
 
-    fn add(&mut self, path: &'a str, item: Node<'a>) {
-        for method in METHODS {
-            let node = item.get(&method.to_string().to_lowercase()).resolved();
-            if !node.json.is_object() {
-                continue;
-            }
-            let key = (path::outline(path), method);
-            match self.all.get(&key) {
-                Some(_) => self.refused.push((
-                    path,
-                    "another path differs only in the names of its parameters",
-                )),
-                None => drop(
-                    self.all
-                        .insert(key, Operation::read(method, path, node, item)),
-                ),
-            }
+    fn add(&mut self, mut operation: Operation<'a>, server: &Server) -> Result<(), &'static str> {
+        let prefix = self
+            .server
+            .way_to(server)
+            .ok_or("it is on another host than the `provider.endpoint`")?;
+        let written = prefix + operation.written_path;
+        let (path, full_name) = full_names::spelled_out(
+            &written.replace(".{format}", ".json"),
+            &operation.parameters,
+        );
+        if !path::is_plain(&path) {
+            return Err(NOT_PLAIN);
         }
+        let Entry::Vacant(slot) = self.all.entry((path::outline(&path), operation.method)) else {
+            return Err("another path differs only in the names of its parameters");
+        };
+        if path != operation.written_path {
+            // It is needed as long as the description, which is until the command ends.
+            operation.path = path.leak();
+        }
+        operation.full_name = full_name;
+        slot.insert(operation);
+        Ok(())
+    }
+
+    /// Whether the path has an operation by any method.
+    pub(super) fn has(&self, path: &str) -> bool {
+        METHODS.iter().any(|it| self.get(*it, path).is_some())
+    }
+
+    /// Those at a path that the mapping gives.
+    pub(super) fn written_at(&self, path: &str) -> impl Iterator<Item = &Operation<'a>> {
+        let exact = self.iter().filter(move |it| it.written_path == path);
+        let outline = path::outline(path);
+        exact.chain(self.iter().filter(move |it| {
+            [it.path, it.written_path]
+                .iter()
+                .any(|it| path::outline(it) == outline)
+        }))
     }
 
     pub(super) fn get(&self, method: Method, path: &str) -> Option<&Operation<'a>> {
@@ -108,12 +150,28 @@ impl<'a> Operations<'a> {
             let method = METHODS
                 .into_iter()
                 .find(|it| it.to_string().eq_ignore_ascii_case(method))?;
-            self.get(method, path.trim())
+            self.written_at(path.trim()).find(|it| it.method == method)
         };
         self.iter()
             .find(|it| !name.is_empty() && it.node.text("operationId") == name)
             .or_else(by_route)
     }
+}
+
+fn declared_at<'a>(
+    path: &'a str,
+    item: Node<'a>,
+    root: Node<'a>,
+) -> impl Iterator<Item = (Operation<'a>, Server)> {
+    METHODS.into_iter().filter_map(move |method| {
+        let node = item.get(&method.to_string().to_lowercase()).resolved();
+        node.json.is_object().then(|| {
+            (
+                Operation::read(method, path, node, item),
+                Server::of(&[node, item, root]),
+            )
+        })
+    })
 }
 
 /// YAML makes a number of an unquoted `2.0`.
@@ -151,6 +209,8 @@ impl<'a> Operation<'a> {
         Self {
             method,
             path,
+            written_path: path,
+            full_name: None,
             node,
             body: body_of(node, &parameters),
             reply: reply_of(node),

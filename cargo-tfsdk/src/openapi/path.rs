@@ -11,13 +11,32 @@ pub(super) fn is_plain(path: &str) -> bool {
     path.starts_with('/')
         && path.len() <= 1000
         && !path.contains(is_odd)
-        && segments(path).all(has_own_place)
+        && path[1..].split_terminator('/').all(has_own_place)
         && pieces.next().is_some_and(|it| !it.contains('}'))
         && pieces.all(is_closed)
 }
 
+/// Without what says nothing of the object: a last slash, or a suffix for the format.
+fn bare(path: &str) -> &str {
+    let path = path.trim_end_matches('/');
+    path.strip_suffix(".json").unwrap_or(path)
+}
+
+/// `/books/{id}` and `archive`, for `/books/{id}:archive`.
+fn with_verb(path: &str) -> Option<(&str, &str)> {
+    let (object, verb) = bare(path).rsplit_once(':')?;
+    let is_verb = !verb.is_empty() && verb.chars().all(char::is_alphanumeric);
+    (is_verb && !object.ends_with('/')).then_some((object, verb))
+}
+
+/// A `:verb` counts as one.
 pub(super) fn segments(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.strip_prefix('/').unwrap_or(path).split_terminator('/')
+    let (object, verb) = with_verb(path).map_or((bare(path), None), |(it, verb)| (it, Some(verb)));
+    object
+        .strip_prefix('/')
+        .unwrap_or(object)
+        .split_terminator('/')
+        .chain(verb)
 }
 
 pub(super) use tfsdk_model::rest::path::parameters;
@@ -33,9 +52,10 @@ pub(super) fn renamed(path: &str, names: impl IntoIterator<Item = impl AsRef<str
     })
 }
 
-/// The same for paths that differ only in the names of their parameters, or in a last slash.
+/// The same for paths that differ only in the names of their parameters, a last slash or a `.json`.
 pub(super) fn outline(path: &str) -> String {
-    renamed(path.trim_end_matches('/'), std::iter::repeat(""))
+    let path = String::from_iter(segments(path).flat_map(|it| ["/", it]));
+    renamed(&path, std::iter::repeat(""))
 }
 
 /// The outline as far as the parameter at `index`.
@@ -52,8 +72,8 @@ pub(super) fn is_of_item(path: &str) -> bool {
 
 /// Without its last segment.
 pub(super) fn parent(path: &str) -> &str {
-    path.trim_end_matches('/')
-        .rsplit_once('/')
+    with_verb(path)
+        .or(bare(path).rsplit_once('/'))
         .map_or("", |(parent, _)| parent)
 }
 

@@ -10,6 +10,8 @@ pub(crate) struct Resource {
     /// Without the provider's.
     pub(crate) name: String,
     pub(crate) type_name: String,
+    /// Of the path at which it was found, by which the next run knows it.
+    pub(crate) outline: String,
     pub(crate) object: Object,
     pub(crate) options: ResourceOptions,
     /// Paths name their parameters as the fields are named.

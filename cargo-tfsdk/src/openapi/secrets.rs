@@ -78,7 +78,7 @@ pub(super) fn sounds_secret(name: &str) -> bool {
 
 /// `subject` is what the object around the field is called.
 pub(super) fn hide_content(field: &mut Field, subject: &str) {
-    let subject = super::routes::singular(subject);
+    let subject = super::naming::singular(subject);
     let is_of_secret = sounds_secret(&subject) || subject.ends_with("key");
     let is_content = CONTENTS.contains(&field.name.rsplit('_').next().unwrap_or_default());
     let is_text = matches!(

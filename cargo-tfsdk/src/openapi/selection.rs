@@ -3,7 +3,7 @@
 use super::mapping::Entry;
 use super::operation::Operations;
 use super::routes::{self, Routes};
-use super::{corrections, path};
+use super::{corrections, naming, path};
 use crate::names::{self, Scope};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -22,17 +22,13 @@ pub(super) fn candidates<'a>(
     mapping: &'a Entry,
     earlier: &BTreeMap<String, String>,
 ) -> Result<Vec<Candidate<'a>>> {
-    let entries = mapping
-        .get("resources")
-        .map(Entry::entries)
-        .transpose()?
-        .unwrap_or_default();
+    let entries = mapping.entries_of("resources")?;
     let mut candidates = Vec::new();
     for entry in entries {
         entry.options(&corrections::resource_options())?;
         candidates.extend(at_own_path(entry, operations)?);
     }
-    add_discovered(&mut candidates, operations, earlier);
+    add_discovered(&mut candidates, operations, earlier, &mentioned(mapping)?);
     for entry in entries {
         let Some(index) = candidates.iter().position(|it| it.name == entry.key) else {
             let unknown = entry.not_among(
@@ -66,10 +62,7 @@ fn at_own_path<'a>(
         return Ok(None);
     };
     let wanted = given.text()?;
-    let Some(operation) = operations
-        .iter()
-        .find(|it| path::outline(it.path) == path::outline(wanted))
-    else {
+    let Some(operation) = operations.written_at(wanted).next() else {
         return Err(given.not_among(wanted, "path", operations.iter().map(|it| it.path)));
     };
     let routes = Routes::at(operation.path, operations);
@@ -81,26 +74,56 @@ fn at_own_path<'a>(
     }))
 }
 
+/// The names by which the mapping refers to resources that it leaves to be found.
+fn mentioned(mapping: &Entry) -> Result<Vec<&str>> {
+    let entries = mapping.entries_of("resources")?.iter();
+    let mut names = Vec::from_iter(
+        entries
+            .filter(|it| it.get("path").is_none())
+            .map(|it| &*it.key),
+    );
+    for list in ["only", "skip"].iter().filter_map(|it| mapping.get(it)) {
+        names.extend(list.texts()?);
+    }
+    Ok(names)
+}
+
 fn add_discovered<'a>(
     candidates: &mut Vec<Candidate<'a>>,
     operations: &'a Operations<'a>,
     earlier: &BTreeMap<String, String>,
+    mentioned: &[&str],
 ) {
     let mut names = Scope::without(&Vec::from_iter(candidates.iter().map(|it| &*it.name)));
     let mapped = Vec::from_iter(candidates.iter().map(|it| path::outline(it.routes.path)));
     let mut found = routes::discover(operations);
     found.retain(|it| !mapped.contains(&path::outline(it.path)));
     let earlier_name = |routes: &Routes<'_>| {
-        earlier
-            .get(&path::outline(routes.path))
+        let written = routes
+            .read
+            .map(|it| it.written_path)
+            .filter(|_| routes.operations().all(|it| it.full_name.is_none()));
+        let mut paths = [routes.path]
+            .into_iter()
+            .chain(written.filter(|it| routes.path.ends_with(it)));
+        paths
+            .find_map(|it| earlier.get(&path::outline(it)))
             .map(|it| names::snake(it))
     };
-    found.sort_by_key(|it| earlier_name(it).is_none());
+    let mentioned_name = |routes: &Routes<'_>| {
+        let [short, long, _] = naming::names_for(routes.path);
+        [short, long]
+            .into_iter()
+            .find(|it| mentioned.contains(&&**it))
+    };
+    let known_name = |routes: &Routes<'_>| earlier_name(routes).or_else(|| mentioned_name(routes));
+    found.retain(|it| !it.is_doubtful(operations) || known_name(it).is_some());
+    found.sort_by_cached_key(|it| earlier_name(it).is_none());
     for routes in found {
         let wishes = Vec::from_iter(
-            earlier_name(&routes)
+            known_name(&routes)
                 .into_iter()
-                .chain(routes::names_for(routes.path)),
+                .chain(naming::names_for(routes.path)),
         );
         candidates.push(Candidate {
             name: names.claim(&wishes, "_"),

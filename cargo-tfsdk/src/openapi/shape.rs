@@ -44,6 +44,8 @@ pub(super) enum Schema<'a> {
     Either(Rc<[Schema<'a>]>),
     /// The `formData` parameters of OpenAPI 2.0.
     Form(Rc<[Node<'a>]>),
+    /// An object, less these properties.
+    Without(Rc<Schema<'a>>, Rc<[&'a str]>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -93,6 +95,7 @@ impl<'a> Schema<'a> {
             Self::One(node) => *node,
             Self::All(parts) | Self::Either(parts) => parts[0].origin(),
             Self::Form(parameters) => parameters[0],
+            Self::Without(whole, _) => whole.origin(),
         }
     }
 
@@ -120,6 +123,7 @@ impl<'a> Walk<'a> {
             Schema::All(parts) => all(Vec::from_iter(parts.iter().map(|it| self.schema(it)))),
             Schema::Either(parts) => either(Vec::from_iter(parts.iter().map(|it| self.schema(it)))),
             Schema::Form(parameters) => form(parameters),
+            Schema::Without(whole, names) => self.schema(whole).without(names),
         }
     }
 
@@ -406,6 +410,18 @@ impl<'a> Shape<'a> {
         place
             .split_terminator('.')
             .try_fold(self.clone(), |shape, name| shape.property(name))
+    }
+
+    pub(super) fn without(mut self, names: &[&str]) -> Self {
+        self.properties.retain(|name, _| !names.contains(name));
+        self.required.retain(|name| !names.contains(name));
+        self
+    }
+
+    /// Descriptions that are made from code often say so only in words.
+    pub(super) fn is_read_only(&self) -> bool {
+        let said = self.text("description").unwrap_or_default();
+        self.is("readOnly") || said.starts_with("Output only.") || said.contains(". Read-only.")
     }
 
     pub(super) fn only_choice(&self) -> Option<&'a Json> {

@@ -80,7 +80,7 @@ impl<'a> Views<'a> {
         let taken = |side: &Option<Shape<'a>>| {
             side.as_ref()?
                 .property(name)
-                .filter(|it| !it.is("readOnly") && !is_own)
+                .filter(|it| !it.is_read_only() && !is_own)
         };
         let (create, update) = (taken(&self.create), taken(&self.update));
         let read = match &self.read {
@@ -127,12 +127,15 @@ impl<'a> Views<'a> {
             .zip(origin_in(self.read.as_ref()))
             .is_some_and(|(a, b)| a.is(b));
         let is_required = self.written().is_some_and(|it| it.required.contains(name));
-        is_shared
-            && !is_required
-            && SET_ONCE
-                .iter()
-                .chain(&SET_OFTEN)
-                .any(|it| *it == names::snake(name))
+        let is_bookkeeping = SET_ONCE
+            .iter()
+            .chain(&SET_OFTEN)
+            .any(|it| *it == names::snake(name));
+        let is_outcome = name == "status"
+            && self
+                .written()
+                .is_some_and(|it| it.properties.contains_key("spec"));
+        is_shared && !is_required && (is_bookkeeping || is_outcome)
     }
 
     /// An element is sent whole.

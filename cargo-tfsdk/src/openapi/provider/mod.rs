@@ -13,7 +13,7 @@ pub(super) use parameters::Supplied;
 use super::document::Node;
 use super::mapping::Entry;
 use super::operation::Operations;
-use super::servers::{is_real_url, is_url, server};
+use super::servers::{is_real_url, is_url};
 use crate::names::{self, Scope, Source};
 use anyhow::Result;
 use tfsdk_model::names::RESERVED_IN_PROVIDERS;
@@ -71,7 +71,9 @@ impl Provider {
         };
         match mapping.text_of("endpoint")? {
             Some(url) if is_url(url) => provider.add_default_endpoint(url),
-            given => provider.add_endpoint(given.map_or_else(|| server(root), str::to_owned)),
+            given => {
+                provider.add_endpoint(given.map_or_else(|| operations.server.url(), str::to_owned))
+            }
         }
         provider.add_mapped_logins(mapping)?;
         if provider.model.logins.is_empty() || mapping.get("auth").is_some() {

@@ -27,23 +27,22 @@ pub(super) struct Surface {
 
 impl Surface {
     pub(super) fn decode(text: &str) -> Result<Self> {
-        let surface: Self = serde_json::from_str(text)
+        let mut surface: Self = serde_json::from_str(text)
             .with_context(|| format!("{RECORD} is damaged; restore or delete it"))?;
         if !(1..=VERSION).contains(&surface.version) {
             bail!("{RECORD} is from a later cargo-tfsdk; install that");
         }
+        // A record may have outlines that end in `.json` or `:verb`.
+        let names = std::mem::take(&mut surface.names).into_iter();
+        surface.names = names.map(|(it, name)| (path::outline(&it), name)).collect();
         Ok(surface)
     }
 
     /// A type to a line, for small diffs.
     pub(super) fn encode(described: &Provider, resources: &[Resource]) -> String {
-        let names = resources.iter().map(|it| {
-            format!(
-                "\n    {}: {}",
-                json!(path::outline(&it.rest.path)),
-                json!(it.name)
-            )
-        });
+        let names = resources
+            .iter()
+            .map(|it| format!("\n    {}: {}", json!(it.outline), json!(it.name)));
         let types = described.resources.iter().map(|it| {
             let mut resource = tfsdk_model::Resource {
                 object: bare(&it.object),

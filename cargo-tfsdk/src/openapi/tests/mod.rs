@@ -1,6 +1,8 @@
 //! The inference, from a description to the model.
 
+mod discovery;
 mod logins;
+mod pages;
 
 use super::document::Description;
 use super::resource::Resource;
@@ -63,6 +65,27 @@ fn operation(takes: Option<&Json>, returns: &Json) -> Json {
 
 fn array(items: &Json) -> Json {
     json!({"type": "array", "items": items})
+}
+
+/// The operation, with one more entry.
+fn with(mut operation: Json, key: &str, value: Json) -> Json {
+    operation[key] = value;
+    operation
+}
+
+fn record(properties: Json) -> Json {
+    json!({"type": "object", "properties": properties})
+}
+
+fn in_query(name: &str, ty: &str) -> Json {
+    json!({"name": name, "in": "query", "schema": {"type": ty}})
+}
+
+#[track_caller]
+fn only(paths: Json) -> Resource {
+    let mut found = inferred(paths);
+    assert_eq!(found.len(), 1);
+    found.remove(0)
 }
 
 fn options(resource: &Resource) -> Json {

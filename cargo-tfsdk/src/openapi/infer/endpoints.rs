@@ -1,0 +1,213 @@
+//! Where each operation goes.
+
+use super::Inference;
+use super::keys::OwnKey;
+use crate::openapi::nesting::{Nesting, Places};
+use crate::openapi::operation::{Method, Operation};
+use crate::openapi::routes::Routes;
+use crate::openapi::{bodies, paging, path};
+use anyhow::{Context, Result, anyhow, bail};
+use tfsdk_model::rest::{self, Endpoint, Extra, Rest, Route};
+
+impl<'a> Inference<'a> {
+    pub(super) fn add_operations(&mut self) -> Result<()> {
+        let Routes {
+            path,
+            create,
+            read,
+            update,
+            delete,
+            list,
+            ..
+        } = self.routes;
+        self.resource.rest = Rest {
+            path: path::renamed(path, &self.keys),
+            envelope: self.bodies.envelope.clone(),
+            request_envelope: self.bodies.request_envelope.clone(),
+            form: self.bodies.is_form,
+            singleton: create.is_none(),
+            data_source: self.bodies.views.read.is_some(),
+            ..Rest::default()
+        };
+        if let Some(create) = create {
+            self.add_create(create)?;
+        }
+        match read {
+            Some(read) => {
+                self.resource.rest.read.endpoint = self.endpoint(read, Rest::read_route)?
+            }
+            None => self.resource.rest.read.from_list = true,
+        }
+        match update {
+            Some(update) => self.add_update(update)?,
+            None => self.resource.options.never_updated = true,
+        }
+        self.add_delete(delete)?;
+        if let Some(Err(cause)) = list.map(|it| self.add_list(it)) {
+            read.context(format!(
+                "nothing reads it, and its list cannot be used: {cause}"
+            ))?;
+            self.guess(format!("it has no list resource: {cause}"));
+        }
+        Ok(())
+    }
+
+    fn add_create(&mut self, create: &'a Operation<'a>) -> Result<()> {
+        // The usual path depends on the method.
+        self.resource.rest.create.endpoint.method =
+            Some(create.method).filter(|it| *it != Method::Post);
+        self.add_required_arguments(create);
+        let path = path::renamed(create.path, &self.create_keys) + &self.constants(create)?;
+        let mut endpoint = Endpoint {
+            method: self.resource.rest.create.endpoint.method,
+            path: Some(path).filter(|it| it != self.resource.rest.create_route().path),
+            envelope: self.envelope_of_create(create),
+            ..self.with_parameters(create)
+        };
+        if let (OwnKey::InQuery(parameter), Some(field)) = (self.own_key, self.keys.last().cloned())
+        {
+            endpoint
+                .query
+                .insert(parameter.to_owned(), Extra::Field { field });
+        }
+        if let Nesting::JsonApi(ty) = &self.bodies.nesting {
+            endpoint
+                .body
+                .insert("type".into(), Extra::Constant(ty.clone()));
+        }
+        self.resource.rest.create.endpoint = endpoint;
+        self.note_use(create);
+        Ok(())
+    }
+
+    /// In `{id, result}`, the result may only echo the request, and the ID is what matters.
+    fn envelope_of_create(&self, create: &Operation<'a>) -> Option<String> {
+        let reply = create.reply_shape()?;
+        let has_id = |place| {
+            reply
+                .at(place)
+                .is_some_and(|it| it.properties.contains_key("id"))
+        };
+        let usual = &*self.bodies.envelope;
+        if has_id("") && !has_id(usual) && self.keys.last().is_some_and(|it| it == "id") {
+            return Some(String::new());
+        }
+        self.reply_envelope(create)
+    }
+
+    fn add_delete(&mut self, delete: Option<&'a Operation<'a>>) -> Result<()> {
+        let is_singleton = self.routes.is_singleton();
+        let Some(delete) = delete else {
+            if !is_singleton {
+                self.resource.rest.delete.forget = true;
+                self.guess("nothing deletes it, so destroying it only forgets it");
+            }
+            return Ok(());
+        };
+        let mut endpoint = self.endpoint(delete, Rest::delete_route)?;
+        endpoint.method = endpoint.method.or(is_singleton.then_some(delete.method));
+        self.resource.rest.delete.endpoint = endpoint;
+        Ok(())
+    }
+
+    fn add_list(&mut self, list: &'a Operation<'a>) -> Result<()> {
+        let (place, item) = bodies::items_of(list, &self.routes)
+            .with_context(|| format!("{list} returns no list of objects"))?;
+        let item = self.bodies.nesting.flatten(item, &mut Places::new());
+        if !self
+            .key_property
+            .is_some_and(|it| item.properties.contains_key(it))
+        {
+            bail!("the items of {list} lack what names each");
+        }
+        // Half a list would have `from_list` take objects for gone.
+        let paging = paging::of(list, &list.reply_shape().unwrap_or_default());
+        let paging = paging.map_err(|it| {
+            anyhow!("it is not clear what {list} takes as `{it}` for the next page")
+        })?;
+        // A list knows only its parent, and so has no value for another field.
+        if let Some(name) = self.with_parameters(list).query.into_keys().next() {
+            bail!("{list} needs `{name}` in its query");
+        }
+        self.resource.rest.list = Some(rest::List {
+            endpoint: self.endpoint(list, Rest::list_route)?,
+            items: Some(place).filter(|it| !it.is_empty()),
+            paging,
+            ..Default::default()
+        });
+        Ok(())
+    }
+
+    /// Where the operation differs from the `usual` route.
+    pub(super) fn endpoint(
+        &mut self,
+        operation: &'a Operation<'a>,
+        usual: fn(&Rest) -> Route<'_>,
+    ) -> Result<Endpoint> {
+        let path = self.path_of(operation)?;
+        let parameters = self.with_parameters(operation);
+        let usual = usual(&self.resource.rest);
+        let endpoint = Endpoint {
+            method: Some(operation.method).filter(|it| *it != usual.method),
+            path: Some(path).filter(|it| it != usual.path),
+            ..parameters
+        };
+        self.note_use(operation);
+        Ok(endpoint)
+    }
+
+    fn note_use(&mut self, operation: &Operation<'a>) {
+        self.resource.operations.push(operation.to_string());
+        let is_list = self
+            .routes
+            .list
+            .is_some_and(|it| std::ptr::eq(it, operation));
+        if operation.method != Method::Get && !is_list && operation.may_be_pending() {
+            self.guess(format!(
+                "{operation} may answer before it has finished, and nothing waits; give it a `wait`"
+            ));
+        }
+    }
+
+    /// With the fields' names, and the query that it cannot do without.
+    fn path_of(&self, operation: &Operation<'a>) -> Result<String> {
+        let parameters = path::parameters(operation.path);
+        let name_of = |index: usize| {
+            let is_as_in_create = |create: &Operation<'_>| {
+                index < self.create_keys.len()
+                    && path::outline_through(create.path, index)
+                        == path::outline_through(operation.path, index)
+            };
+            let as_in_create = self
+                .routes
+                .create
+                .is_some_and(is_as_in_create)
+                .then(|| self.create_keys[index].clone());
+            let by_position = || {
+                [&self.keys, &self.create_keys]
+                    .into_iter()
+                    .find(|it| it.len() == parameters.len())
+                    .map(|it| it[index].clone())
+            };
+            let found = as_in_create
+                .or_else(|| self.key_for(operation, index))
+                .or_else(by_position);
+            found.with_context(|| {
+                format!(
+                    "no field stands for `{{{}}}` in {operation}",
+                    parameters[index]
+                )
+            })
+        };
+        let names = (0..parameters.len())
+            .map(name_of)
+            .collect::<Result<Vec<_>>>()?;
+        Ok(path::renamed(operation.path, names) + &self.constants(operation)?)
+    }
+
+    pub(super) fn reply_envelope(&self, operation: &Operation<'a>) -> Option<String> {
+        self.bodies
+            .envelope_of(operation)
+            .filter(|it| *it != self.bodies.envelope)
+    }
+}
