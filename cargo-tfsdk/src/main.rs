@@ -55,6 +55,12 @@ fn run(matches: &ArgMatches) -> Result<()> {
             name: names::provider(&text("name"))?,
             out: path("out").expect("it is required"),
             mapping: path("mapping"),
+            overlays: given
+                .get_many("overlay")
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect(),
             layout: layout(),
             sdk,
         }),
@@ -99,6 +105,11 @@ fn command() -> Command {
                 "Your corrections [default: mapping.toml in DIR]",
             )
             .value_parser(value_parser!(PathBuf)),
+        )
+        .arg(
+            option("overlay", "FILE", "An OpenAPI Overlay to apply first")
+                .value_parser(value_parser!(PathBuf))
+                .action(ArgAction::Append),
         );
     let port = Command::new("port")
         .about("Wraps a Go provider in a Rust one, to which its types can then move one by one")

@@ -1,6 +1,6 @@
 //! The files of a description, and the references between them. Nothing is fetched.
 
-use super::yaml;
+use super::{overlay, yaml};
 use crate::output;
 use anyhow::{Context, Result, anyhow, bail};
 use percent_encoding::percent_decode_str;
@@ -25,6 +25,8 @@ pub(super) struct Description {
     /// The references that were needed, and lead nowhere.
     faults: RefCell<BTreeSet<String>>,
     work: Cell<usize>,
+    /// The overlays' targets that match nothing.
+    pub(super) unmatched: Vec<String>,
 }
 
 struct File {
@@ -38,9 +40,13 @@ struct Target {
 }
 
 impl Description {
-    pub(super) fn load(path: &Path) -> Result<Self> {
+    pub(super) fn load(path: &Path, overlays: &[PathBuf]) -> Result<Self> {
         let mut loader = Loader::default();
         loader.open(path)?;
+        let mut unmatched = Vec::new();
+        for overlay in overlays {
+            unmatched.extend(loader.lay_over(overlay)?);
+        }
         let mut targets = HashMap::new();
         let mut file = 0;
         while file < loader.files.len() {
@@ -59,6 +65,7 @@ impl Description {
             targets,
             faults: RefCell::default(),
             work: Cell::new(0),
+            unmatched,
         })
     }
 
@@ -108,8 +115,26 @@ impl Loader {
         self.opened[&real].clone().map_err(|cause| anyhow!(cause))
     }
 
+    /// Returns its targets that match nothing.
+    fn lay_over(&mut self, path: &Path) -> Result<Vec<String>> {
+        let (overlay, name) = (self.parse(path)?, path.display());
+        let unmatched =
+            overlay::apply(&overlay, &mut self.files[0].root).with_context(|| name.to_string())?;
+        Ok(unmatched.iter().map(|it| format!("{name}: {it}")).collect())
+    }
+
     fn read(&mut self, path: &Path) -> Result<usize> {
-        let metadata = fs::metadata(path)?;
+        let root = self.parse(path)?;
+        self.files.push(File {
+            root,
+            path: path.to_owned(),
+        });
+        Ok(self.files.len() - 1)
+    }
+
+    fn parse(&mut self, path: &Path) -> Result<Json> {
+        let metadata =
+            fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
         if !metadata.is_file() {
             bail!("{} is not a file", path.display());
         }
@@ -121,11 +146,7 @@ impl Loader {
         } else {
             self.yaml(&text)
         };
-        self.files.push(File {
-            root: root.with_context(|| path.display().to_string())?,
-            path: path.to_owned(),
-        });
-        Ok(self.files.len() - 1)
+        root.with_context(|| path.display().to_string())
     }
 
     fn yaml(&mut self, text: &str) -> Result<Json> {

@@ -20,6 +20,7 @@ mod mapping;
 mod naming;
 mod nesting;
 mod operation;
+mod overlay;
 mod paging;
 mod path;
 mod preview;
@@ -50,7 +51,7 @@ use provider::Provider;
 use report::Report;
 use resource::Resource;
 use selection::Candidate;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use surface::Surface;
 use tfsdk_model::rest::Rest;
 
@@ -62,6 +63,7 @@ pub(crate) struct Request {
     pub(crate) out: PathBuf,
     /// By default, the one in `out`.
     pub(crate) mapping: Option<PathBuf>,
+    pub(crate) overlays: Vec<PathBuf>,
     pub(crate) layout: Option<Layout>,
     pub(crate) sdk: Sdk,
 }
@@ -111,6 +113,10 @@ fn find(
         "Broken references, taken for any JSON",
         description.faults(),
     );
+    report.add(
+        "Overlay targets that match nothing",
+        description.unmatched.clone(),
+    );
     Ok(Findings {
         provider,
         resources,
@@ -130,12 +136,17 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         .map(mapping::load)
         .transpose()?
         .unwrap_or_default();
-    mapping.options(&["only", "skip", "provider", "resources"])?;
+    mapping.options(&["only", "skip", "overlays", "provider", "resources"])?;
     let earlier =
         existing(out.join(surface::RECORD)).map(|it| Surface::decode(&output::read(&it)?));
     let earlier = earlier.transpose()?.unwrap_or_default();
 
-    let description = Description::load(&request.description)?;
+    let overlays = [
+        mapped_overlays(&mapping, mapping_file.as_deref())?,
+        request.overlays.clone(),
+    ]
+    .concat();
+    let description = Description::load(&request.description, &overlays)?;
     let Findings {
         provider,
         resources,
@@ -177,6 +188,17 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         provider.variables().join(", "),
     ));
     Ok(())
+}
+
+/// Their paths start at the mapping's folder.
+fn mapped_overlays(mapping: &Entry, file: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let folder = file.and_then(Path::parent).unwrap_or(Path::new(""));
+    let names = mapping.get("overlays").map(Entry::texts).transpose()?;
+    Ok(names
+        .into_iter()
+        .flatten()
+        .map(|it| folder.join(it))
+        .collect())
 }
 
 fn existing(file: PathBuf) -> Option<PathBuf> {

@@ -25,7 +25,7 @@ fn found_after(
     mapping: &str,
 ) -> anyhow::Result<Findings> {
     description["openapi"] = "3.0.0".into();
-    let description = Description::load(file(".json", &description.to_string()).path())?;
+    let description = Description::load(file(".json", &description.to_string()).path(), &[])?;
     let mapping = mapping::load(file(".toml", mapping).path())?;
     find("x", &description, &mapping, earlier)
 }
