@@ -55,6 +55,11 @@ fn run(matches: &ArgMatches) -> Result<()> {
             name: names::provider(&text("name"))?,
             out: path("out").expect("it is required"),
             mapping: path("mapping"),
+            detail: if given.get_flag("verbose") {
+                openapi::Detail::Full
+            } else {
+                openapi::Detail::Folded
+            },
             overlays: given
                 .get_many("overlay")
                 .into_iter()
@@ -110,6 +115,12 @@ fn command() -> Command {
             option("overlay", "FILE", "An OpenAPI Overlay to apply first")
                 .value_parser(value_parser!(PathBuf))
                 .action(ArgAction::Append),
+        )
+        .arg(
+            Arg::new("verbose")
+                .long("verbose")
+                .help("Reports every guess, and every operation that was skipped")
+                .action(ArgAction::SetTrue),
         );
     let port = Command::new("port")
         .about("Wraps a Go provider in a Rust one, to which its types can then move one by one")

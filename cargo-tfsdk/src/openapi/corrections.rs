@@ -121,11 +121,6 @@ fn correct_rest(resource: &mut Resource, entry: &Entry) -> Result<()> {
         rest.update.endpoint.method = Some(method);
     }
     entry.refuse(rest.mistakes())?;
-    if rest.wait.is_some() {
-        resource
-            .guesses
-            .retain(|it| !it.ends_with("give it a `wait`"));
-    }
     resource.rest = rest;
     match missing_parameter(resource) {
         Some((at, message)) => Err(entry.at(&at).mistake(message)),

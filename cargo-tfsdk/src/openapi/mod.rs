@@ -48,7 +48,8 @@ use document::Description;
 use mapping::Entry;
 use operation::Operations;
 use provider::Provider;
-use report::Report;
+pub(crate) use report::Detail;
+use report::{Report, Section};
 use resource::Resource;
 use selection::Candidate;
 use std::path::{Path, PathBuf};
@@ -64,6 +65,7 @@ pub(crate) struct Request {
     /// By default, the one in `out`.
     pub(crate) mapping: Option<PathBuf>,
     pub(crate) overlays: Vec<PathBuf>,
+    pub(crate) detail: Detail,
     pub(crate) layout: Option<Layout>,
     pub(crate) sdk: Sdk,
 }
@@ -100,7 +102,7 @@ fn find(
         mapping.get("provider"),
     )?;
     let mut report = Report::default();
-    report.skipped.append(&mut provider.notes);
+    report.add(Section::Decisions, std::mem::take(&mut provider.notes));
     let shared = mapping.get("provider").map(|it| it.only(&Rest::SHARED));
     let setting = Setting {
         provider: &provider,
@@ -109,14 +111,8 @@ fn find(
     let candidates = selection::candidates(&operations, mapping, &earlier.names)?;
     let resources = resources(&candidates, &setting, description, &mut report)?;
     report.add_resources(&resources, &operations);
-    report.add(
-        "Broken references, taken for any JSON",
-        description.faults(),
-    );
-    report.add(
-        "Overlay targets that match nothing",
-        description.unmatched.clone(),
-    );
+    report.add(Section::BrokenReferences, description.faults());
+    report.add(Section::UnmatchedTargets, description.unmatched.clone());
     Ok(Findings {
         provider,
         resources,
@@ -153,7 +149,7 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         mut report,
     } = find(name, &description, &mapping, &earlier)?;
     if resources.is_empty() {
-        output::say(&report.text());
+        output::say(&report.text(request.detail));
         bail!(
             "{} has no object that can be made and read; name its operations in {}",
             request.description.display(),
@@ -162,12 +158,9 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     }
 
     let described = preview::describe(&provider.model, &resources)?;
-    report.add(
-        "These changes would break users",
-        earlier.broken_by(&described),
-    );
+    report.add(Section::Breaks, earlier.broken_by(&described));
     let files = files::of(&provider, &resources, &described, request, &folder)?;
-    output::say(&report.text());
+    output::say(&report.text(request.detail));
     folder.update(files, crate::layout::former_place)?;
     output::write(
         out,
@@ -222,19 +215,17 @@ fn resources(
     for candidate in candidates {
         let made = candidate.is_wanted.then(|| resource(candidate, setting));
         description.check_work()?;
-        let cause = match made {
+        let (section, cause) = match made {
             Some(Ok(resource)) => {
                 resources.push(resource);
                 continue;
             }
             Some(Err(mistake)) if candidate.entry.is_some() => return Err(mistake),
-            Some(Err(cause)) => format!("{cause:#}"),
-            None => "the mapping leaves it out".to_owned(),
+            Some(Err(cause)) => (Section::Unmade, format!("{cause:#}")),
+            None => (Section::Skipped, "the mapping leaves it out".to_owned()),
         };
-        report.skipped.push(format!(
-            "{provider}_{} at {}: {cause}",
-            candidate.name, candidate.routes.path
-        ));
+        let (name, path) = (&candidate.name, candidate.routes.path);
+        report.add(section, [format!("{provider}_{name} at {path}: {cause}")]);
         report
             .explained
             .extend(candidate.routes.operations().map(ToString::to_string));

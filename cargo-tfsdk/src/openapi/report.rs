@@ -23,52 +23,147 @@ const DOUBTS: [Doubt; 4] = [
     }),
 ];
 
+/// A section of notes shows this many lines, unless all are asked for.
+const MOST_NOTES: usize = 12;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Detail {
+    Folded,
+    Full,
+}
+
+/// In the order of the report.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Section {
+    Breaks,
+    Decisions,
+    Unmade,
+    BrokenReferences,
+    UnmatchedTargets,
+    Made,
+    Guesses,
+    Skipped,
+}
+
+impl Section {
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Breaks => "These changes would break users",
+            Self::Decisions => "To decide",
+            Self::Unmade => "Found, but not made",
+            Self::BrokenReferences => "Broken references, taken for any JSON",
+            Self::UnmatchedTargets => "Overlay targets that match nothing",
+            Self::Made => "Made",
+            Self::Guesses => "Guessed",
+            Self::Skipped => "Skipped",
+        }
+    }
+
+    fn is_of_notes(self) -> bool {
+        matches!(self, Self::BrokenReferences | Self::Guesses | Self::Skipped)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Report {
-    sections: Vec<(&'static str, Vec<String>)>,
-    pub(super) skipped: Vec<String>,
+    sections: BTreeMap<Section, Vec<String>>,
     /// The operations of the resources that were skipped.
     pub(super) explained: BTreeSet<String>,
 }
 
 impl Report {
-    pub(super) fn add(&mut self, heading: &'static str, lines: impl IntoIterator<Item = String>) {
-        self.sections.push((heading, lines.into_iter().collect()));
+    pub(super) fn add(&mut self, section: Section, lines: impl IntoIterator<Item = String>) {
+        self.sections.entry(section).or_default().extend(lines);
     }
 
     pub(super) fn add_resources(&mut self, resources: &[Resource], operations: &Operations<'_>) {
-        self.add("Made", resources.iter().map(made));
-        self.add("Guessed", resources.iter().flat_map(guessed));
+        self.add(Section::Decisions, decisions(resources));
+        self.add(Section::Made, resources.iter().map(made));
+        self.add(Section::Guesses, resources.iter().flat_map(guessed));
         self.explained
             .extend(resources.iter().flat_map(|it| it.operations.clone()));
-        self.skipped.extend(
-            operations
-                .refused
-                .iter()
-                .map(|(path, cause)| format!("{path:.200}: {cause}")),
+        let refused = operations.refused.iter();
+        self.add(
+            Section::Skipped,
+            refused.map(|(path, cause)| format!("{path:.200}: {cause}")),
         );
-        self.skipped.extend(unused(operations, &self.explained));
-        let skipped = std::mem::take(&mut self.skipped);
-        self.add("Skipped", skipped);
+        self.add(Section::Skipped, unused(operations, &self.explained));
     }
 
-    pub(super) fn text(&self) -> String {
-        let section = |(heading, lines): &(&str, Vec<String>)| {
-            format!(
-                "{heading}:\n{}\n",
-                String::from_iter(
-                    lines
-                        .iter()
-                        .map(|it| format!("  {}\n", names::one_line(it)))
-                )
-            )
-        };
-        self.sections
-            .iter()
-            .filter(|(_, lines)| !lines.is_empty())
-            .map(section)
+    pub(super) fn text(&self, detail: Detail) -> String {
+        let sections = self.sections.iter().filter(|(_, lines)| !lines.is_empty());
+        sections
+            .map(|(section, lines)| text_of(*section, lines, detail))
             .collect()
     }
+}
+
+fn text_of(section: Section, lines: &[String], detail: Detail) -> String {
+    let is_long = section.is_of_notes() && lines.len() > 2 * MOST_NOTES;
+    let shown = match detail {
+        Detail::Folded if is_long => MOST_NOTES,
+        _ => lines.len(),
+    };
+    let mut text = format!("{}:\n", section.heading());
+    text.extend(
+        lines[..shown]
+            .iter()
+            .map(|it| format!("  {}\n", names::one_line(it))),
+    );
+    if shown < lines.len() {
+        text += &format!(
+            "  and {} more, which `--verbose` shows\n",
+            lines.len() - shown
+        );
+    }
+    text + "\n"
+}
+
+/// What could lose an object or leave one behind. Resources that have the same doubt share a line.
+fn decisions(resources: &[Resource]) -> Vec<String> {
+    let mut by_doubt = BTreeMap::<_, Vec<_>>::new();
+    for resource in resources {
+        for doubt in risks(resource) {
+            by_doubt
+                .entry(doubt)
+                .or_default()
+                .push(&*resource.type_name);
+        }
+    }
+    by_doubt
+        .into_iter()
+        .map(|(doubt, names)| format!("{}: {doubt}", names.join(", ")))
+        .collect()
+}
+
+fn risks(resource: &Resource) -> BTreeSet<String> {
+    let fields = resource.object.all_fields().into_iter();
+    let replacing = fields
+        .filter(|(_, it)| it.rest.replaces() || it.tf.replace)
+        .map(|(name, _)| name);
+    let implied = [
+        listed(
+            "no update takes these, so a change replaces the object",
+            replacing,
+        ),
+        resource
+            .options
+            .never_updated
+            .then(|| "nothing updates it, so any change replaces it".into()),
+        resource
+            .rest
+            .delete
+            .forget
+            .then(|| "nothing deletes it, so destroying it only forgets it".into()),
+        (resource.may_be_pending && resource.rest.wait.is_none()).then(|| {
+            "a write may answer before it has finished, and nothing waits; give it a `wait`".into()
+        }),
+    ];
+    implied
+        .into_iter()
+        .flatten()
+        .chain(resource.decisions.clone())
+        .collect()
 }
 
 fn made(resource: &Resource) -> String {
@@ -86,19 +181,6 @@ fn made(resource: &Resource) -> String {
 
 fn guessed(resource: &Resource) -> Vec<String> {
     let mut guesses = resource.guesses.clone();
-    let replacing = resource
-        .object
-        .all_fields()
-        .into_iter()
-        .filter(|(_, it)| it.rest.replaces() || it.tf.replace)
-        .map(|(name, _)| name);
-    guesses.extend(listed(
-        "no update takes these, so a change replaces the object",
-        replacing,
-    ));
-    if resource.options.never_updated {
-        guesses.push("nothing updates it, so any change replaces it".into());
-    }
     for (doubt, applies) in DOUBTS {
         let all = resource.object.all_fields().into_iter();
         guesses.extend(listed(

@@ -23,6 +23,10 @@ pub(crate) struct Resource {
     /// Those that it calls, each like `GET /zones`.
     pub(crate) operations: Vec<String>,
     pub(crate) guesses: Vec<String>,
+    /// What the author must check before a release.
+    pub(crate) decisions: Vec<String>,
+    /// Whether one of its writes may answer before it has finished.
+    pub(crate) may_be_pending: bool,
 }
 
 #[derive(Clone)]

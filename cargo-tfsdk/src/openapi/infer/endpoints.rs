@@ -77,6 +77,13 @@ impl<'a> Inference<'a> {
         }
         self.resource.rest.create.endpoint = endpoint;
         self.note_use(create);
+        let is_below = path::outline(create.path)
+            .starts_with(&path::outline(path::without_keys(self.routes.path)));
+        if !is_below {
+            self.resource.decisions.push(format!(
+                "{create} is taken to make it, though that is at another path"
+            ));
+        }
         Ok(())
     }
 
@@ -98,10 +105,7 @@ impl<'a> Inference<'a> {
     fn add_delete(&mut self, delete: Option<&'a Operation<'a>>) -> Result<()> {
         let is_singleton = self.routes.is_singleton();
         let Some(delete) = delete else {
-            if !is_singleton {
-                self.resource.rest.delete.forget = true;
-                self.guess("nothing deletes it, so destroying it only forgets it");
-            }
+            self.resource.rest.delete.forget = !is_singleton;
             return Ok(());
         };
         let mut endpoint = self.endpoint(delete, Rest::delete_route)?;
@@ -162,11 +166,8 @@ impl<'a> Inference<'a> {
             .routes
             .list
             .is_some_and(|it| std::ptr::eq(it, operation));
-        if operation.method != Method::Get && !is_list && operation.may_be_pending() {
-            self.guess(format!(
-                "{operation} may answer before it has finished, and nothing waits; give it a `wait`"
-            ));
-        }
+        let is_write = operation.method != Method::Get && !is_list;
+        self.resource.may_be_pending |= is_write && operation.may_be_pending();
     }
 
     /// With the fields' names, and the query that it cannot do without.

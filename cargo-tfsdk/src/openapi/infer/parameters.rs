@@ -63,8 +63,8 @@ impl<'a> Inference<'a> {
             {
                 endpoint.headers.insert(name, value);
             } else {
-                self.guess(format!(
-                    "{operation} needs the header `{name}`; give it in `provider.headers`"
+                self.resource.decisions.push(format!(
+                    "it needs the header `{name}`; give that in `provider.headers`"
                 ));
             }
         }

@@ -148,3 +148,20 @@ fn a_surface_of_format_1_opens() {
     );
     assert!(broken_by(things("name!", "name", "id# name"))[0].contains("note"));
 }
+
+#[test]
+fn the_report_leads_with_decisions_and_folds_notes() {
+    let mut paths = things("name! zone", "name", "id name zone");
+    (0..40).for_each(|it| paths[format!("/ping{it}")] = json!({"get": {}}));
+    let report = found(json!({"paths": paths}), "provider.auth_basic = true").report;
+    let folded = report.text(super::Detail::Folded);
+    assert!(
+        folded.starts_with("To decide:\n  x_thing: no update takes these"),
+        "{folded}"
+    );
+    assert!(folded.contains("and 28 more, which `--verbose` shows"));
+    assert_eq!(
+        report.text(super::Detail::Full).matches("/ping").count(),
+        40
+    );
+}
