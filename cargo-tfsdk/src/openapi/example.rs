@@ -110,18 +110,16 @@ impl<'a> Example<'a> {
     fn add(&mut self, resource: &'a Resource) {
         self.started.push(&resource.type_name);
         let mut object = resource.object.clone();
-        for field in object
-            .fields
-            .iter_mut()
-            .filter(|it| it.is_required() && !resource.own_examples.contains(&it.name))
-        {
+        for field in object.fields.iter_mut().filter(|it| {
+            (it.is_required() || resource.references.contains_key(&it.name))
+                && !resource.own_examples.contains(&it.name)
+        }) {
             if let Some((parent, attribute)) = self.parent(resource, field)
                 && self.include(parent)
             {
-                field.example = Some(expression(&format!(
-                    "{}.example.{attribute}",
-                    parent.type_name
-                )));
+                let value = expression(&format!("{}.example.{attribute}", parent.type_name));
+                let is_array = matches!(field.ty, Type::List(_) | Type::Set(_));
+                field.example = Some(if is_array { vec![value].into() } else { value });
             }
         }
         self.own_names
@@ -143,8 +141,12 @@ impl<'a> Example<'a> {
         self.blocks.iter().any(|it| it.starts_with(&header))
     }
 
-    /// The resource that an argument names, by the path or as in `zone_id`, and its attribute.
-    fn parent(&self, resource: &Resource, field: &Field) -> Option<(&'a Resource, &'a str)> {
+    /// The resource that an argument names, by the mapping, by the path or as in `zone_id`, and its attribute.
+    fn parent(&self, resource: &'a Resource, field: &Field) -> Option<(&'a Resource, &'a str)> {
+        if let Some(reference) = resource.references.get(&field.name) {
+            let parent = self.all.iter().find(|it| it.name == reference.resource)?;
+            return Some((parent, &reference.attribute));
+        }
         let others = || {
             self.all
                 .iter()

@@ -13,7 +13,8 @@ use tfsdk_model::rest::{self, Sent};
 use tfsdk_model::{Field, FieldOptions, Object, Presence, Type};
 
 /// What a struct says by its types and comments, and what only its test needs.
-const OWN: [&str; 11] = [
+const OWN: [&str; 12] = [
+    "references",
     "omit",
     "rename",
     "type",

@@ -26,6 +26,7 @@ mod path;
 mod preview;
 mod provider;
 
+mod references;
 mod report;
 mod resource;
 mod routes;
@@ -109,7 +110,8 @@ fn find(
         shared: shared.unwrap_or_default(),
     };
     let candidates = selection::candidates(&operations, mapping, &earlier.names)?;
-    let resources = resources(&candidates, &setting, description, &mut report)?;
+    let mut resources = resources(&candidates, &setting, description, &mut report)?;
+    references::add(&mut resources, mapping)?;
     report.add_resources(&resources, &operations);
     report.add(Section::BrokenReferences, description.faults());
     report.add(Section::UnmatchedTargets, description.unmatched.clone());

@@ -20,6 +20,8 @@ pub(crate) struct Resource {
     pub(crate) advice: BTreeMap<String, Advice>,
     /// The fields whose example the mapping gives.
     pub(crate) own_examples: BTreeSet<String>,
+    /// The foreign keys that the mapping names, by field.
+    pub(crate) references: BTreeMap<String, Reference>,
     /// Those that it calls, each like `GET /zones`.
     pub(crate) operations: Vec<String>,
     pub(crate) guesses: Vec<String>,
@@ -27,6 +29,13 @@ pub(crate) struct Resource {
     pub(crate) decisions: Vec<String>,
     /// Whether one of its writes may answer before it has finished.
     pub(crate) may_be_pending: bool,
+}
+
+/// An attribute of another resource.
+#[derive(Clone)]
+pub(crate) struct Reference {
+    pub(crate) resource: String,
+    pub(crate) attribute: String,
 }
 
 #[derive(Clone)]

@@ -165,3 +165,16 @@ fn the_report_leads_with_decisions_and_folds_notes() {
         40
     );
 }
+
+#[test]
+fn a_foreign_key_brings_its_parent_into_the_example() {
+    let mut paths = things("name! home", "name home", "id name home");
+    let site = object("id slug!");
+    paths["/sites"] = json!({"post": operation(Some(&site), &site)});
+    paths["/sites/{id}"] = json!({"get": operation(None, &site)});
+    let mapping = "resources.thing.fields.home.references = 'site.slug'";
+    let all = found(json!({"paths": paths}), mapping).resources;
+    let (example, _) = super::example::configuration(&all[1], &all);
+    assert!(example.starts_with("resource \"x_site\""), "{example}");
+    assert!(example.contains("home = x_site.example.slug"), "{example}");
+}
