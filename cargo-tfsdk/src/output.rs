@@ -20,25 +20,34 @@ pub(crate) type Files = BTreeMap<String, String>;
 
 pub(crate) struct Folder {
     root: PathBuf,
+    record: &'static str,
     digests: BTreeMap<String, String>,
 }
 
 impl Folder {
     /// Refuses a crate that we have not started, whose files would not fit ours.
     pub(crate) fn open(root: &Path) -> Result<Self> {
+        if root.join("Cargo.toml").exists() && !root.join(RECORD).exists() {
+            bail!(
+                "{} has a crate that this command did not write; choose another `--out`",
+                root.display()
+            );
+        }
+        Self::any(root)
+    }
+
+    /// Whatever it has, all of which counts as the author's unless it is on record.
+    pub(crate) fn any(root: &Path) -> Result<Self> {
+        Self::with_record(root, RECORD)
+    }
+
+    pub(crate) fn with_record(root: &Path, record: &'static str) -> Result<Self> {
         let mut folder = Self {
             root: root.to_owned(),
+            record,
             digests: BTreeMap::new(),
         };
-        let Some(record) = folder.read(RECORD)? else {
-            if root.join("Cargo.toml").exists() {
-                bail!(
-                    "{} has a crate that this command did not write; choose another `--out`",
-                    root.display()
-                );
-            }
-            return Ok(folder);
-        };
+        let record = folder.read(record)?.unwrap_or_default();
         for (digest, path) in String::from_utf8_lossy(&record)
             .lines()
             .filter_map(|line| line.split_once("  "))
@@ -97,7 +106,7 @@ impl Folder {
             .digests
             .iter()
             .map(|(path, digest)| format!("{digest}  {path}\n"));
-        write(&self.root, RECORD, &String::from_iter(record))
+        write(&self.root, self.record, &String::from_iter(record))
     }
 
     /// With whatever its author has changed in it.
@@ -212,7 +221,10 @@ fn formatted(mut files: Files) -> Result<Files> {
     }
     // It finds the others through their `mod` lines.
     let roots = files.keys().filter(|path| {
-        path.ends_with("/main.rs") || path.ends_with("/lib.rs") || is_single_test(path)
+        ["/main.rs", "/lib.rs", "/mod.rs"]
+            .iter()
+            .any(|it| path.ends_with(it))
+            || is_single_test(path)
     });
     let roots = roots.map(|path| scratch.path().join(path));
     let run = Command::new("rustfmt")

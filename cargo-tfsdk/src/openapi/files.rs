@@ -1,5 +1,6 @@
 //! The crate's files.
 
+use super::host::Host;
 use super::provider::Provider;
 use super::resource::{Advice, Resource};
 use super::{Request, example};
@@ -25,20 +26,60 @@ pub(super) fn of(
     request: &Request,
     folder: &Folder,
 ) -> Result<Files> {
-    let tfsdk_model::Provider { name, source, .. } = &provider.model;
+    let name = &provider.model.name;
     let provider_struct = names::provider_struct(name);
+    let (mut files, items) = types(
+        provider,
+        resources,
+        ("crate::provider", &provider_struct),
+        "tests/acceptance",
+    );
+    let layout = Layout::choose(request.layout, folder, items.len());
+    let code = Code {
+        name,
+        sdk: &request.sdk,
+        basis: Basis::JsonApi,
+        provider_struct: &provider_struct,
+        provider: super::provider::code(provider, &provider_struct, layout),
+        items,
+    };
+    files.extend(layout.files(code, folder));
+    add_pages(&mut files, described)?;
+    Ok(files)
+}
+
+/// Only the types, with their examples and tests.
+pub(super) fn for_host(provider: &Provider, resources: &[Resource], host: &Host) -> Files {
+    let owner = (&*host.module, &*host.provider_struct);
+    let (mut files, items) = types(provider, resources, owner, "tests/generated");
+    files.extend(host.files(items));
+    files
+}
+
+/// The module of the provider's struct, and its name.
+type Owner<'a> = (&'a str, &'a str);
+
+/// Their examples and tests, and their code.
+fn types(
+    provider: &Provider,
+    resources: &[Resource],
+    owner: Owner<'_>,
+    tests: &str,
+) -> (Files, Vec<Item>) {
+    let tfsdk_model::Provider { name, source, .. } = &provider.model;
+
     let mut files = Files::new();
     let (mut modules, mut items, mut test_modules) = (Scope::default(), Vec::new(), String::new());
     for resource in resources {
         let module = modules.module(&resource.name);
-        let (name, code) = definition(resource, &provider_struct);
+        let (name, code) = definition(resource, owner);
         let (configuration, own_names) = example::configuration(resource, resources);
         files.insert(
             format!("examples/resources/{}/resource.tf", resource.type_name),
             configuration,
         );
         files.insert(
-            format!("tests/acceptance/{}.rs", names::test_module(&module)),
+            format!("{tests}/{}.rs", names::test_module(&module)),
             test(resource, &own_names),
         );
         test_modules += &format!("mod {};\n", names::test_module(&module));
@@ -56,27 +97,16 @@ pub(super) fn of(
         ("ENDPOINT", &provider.variable("endpoint")),
     ];
     files.insert(
-        "tests/acceptance/main.rs".into(),
+        format!("{tests}/main.rs"),
         fill(include_str!("../../templates/openapi/tests.rs.in"), &values),
     );
-    let layout = Layout::choose(request.layout, folder, items.len());
-    let code = Code {
-        name,
-        sdk: &request.sdk,
-        basis: Basis::JsonApi,
-        provider_struct: &provider_struct,
-        provider: super::provider::code(provider, &provider_struct, layout),
-        items,
-    };
-    files.extend(layout.files(code, folder));
-    add_pages(&mut files, described)?;
-    Ok(files)
+    (files, items)
 }
 
 /// The struct's name, and its file.
-fn definition(resource: &Resource, provider: &str) -> (String, String) {
+fn definition(resource: &Resource, (home, provider): Owner<'_>) -> (String, String) {
     let mut module = Module::with_public_fields();
-    module.import(&format!("crate::provider::{provider}"));
+    module.import(&format!("{home}::{provider}"));
     if resource
         .rest
         .list

@@ -14,6 +14,7 @@ mod field_corrections;
 mod fields;
 mod files;
 mod full_names;
+mod host;
 mod infer;
 mod keys;
 mod mapping;
@@ -46,6 +47,7 @@ use crate::output::{self, Folder};
 use crate::sdk::Sdk;
 use anyhow::{Context, Result, bail};
 use document::Description;
+use host::Host;
 use mapping::Entry;
 use operation::Operations;
 use provider::Provider;
@@ -124,7 +126,12 @@ fn find(
 
 pub(crate) fn run(request: &Request) -> Result<()> {
     let Request { name, out, .. } = request;
-    let mut folder = Folder::open(out)?;
+    let host = Host::find(out);
+    let mut folder = if host.is_some() {
+        Host::folder(out)?
+    } else {
+        Folder::any(out)?
+    };
     let mapping_file = request
         .mapping
         .clone()
@@ -161,7 +168,10 @@ pub(crate) fn run(request: &Request) -> Result<()> {
 
     let described = preview::describe(&provider.model, &resources)?;
     report.add(Section::Breaks, earlier.broken_by(&described));
-    let files = files::of(&provider, &resources, &described, request, &folder)?;
+    let files = match &host {
+        Some(host) => files::for_host(&provider, &resources, host),
+        None => files::of(&provider, &resources, &described, request, &folder)?,
+    };
     output::say(&report.text(request.detail));
     folder.update(files, crate::layout::former_place)?;
     output::write(
@@ -175,6 +185,10 @@ pub(crate) fn run(request: &Request) -> Result<()> {
             mapping::FILE,
             include_str!("../../templates/openapi/mapping.toml"),
         )?;
+    }
+    if let Some(host) = host {
+        output::say(&host.advice());
+        return Ok(());
     }
     output::say(&format!(
         "Resources: {}. In `{}`, `cargo test` checks their schemas. With TF_ACC=1 it exercises them, given the provider's settings: {}.\n",

@@ -119,3 +119,42 @@ fn a_new_path_does_not_take_an_old_name() {
     assert_contains(&said, "garden_bed at /v2/beds/{id}");
     assert_contains(&said, "garden_bed_2 at /beds/{id}");
 }
+
+#[test]
+fn a_provider_that_was_written_by_hand_only_gains_the_types() {
+    const MAIN: &str = r#"
+mod generated;
+use tfsdk::prelude::*;
+
+/// By hand.
+#[provider("garden", source = "example/garden", register = crate::generated::register)]
+pub struct Mine {}
+
+impl Configure for Mine {
+    type Client = tfsdk_rest::Client;
+
+    async fn configure(self, _: &ConfigureContext) -> Result<Self::Client> {
+        tfsdk_rest::Client::builder("http://127.0.0.1:1").build()
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    tfsdk::main::<Mine>()
+}
+"#;
+    let (model, project) = (Project::new(), Project::new());
+    model.garden(GARDEN);
+    project.write("Cargo.toml", &model.read("Cargo.toml"));
+    project.write("src/main.rs", MAIN);
+    assert_contains(project.garden(GARDEN), "add `mod generated;`");
+    let files = project.files();
+    project.garden(GARDEN);
+    assert_eq!(project.files(), files);
+    assert_eq!(project.read("src/main.rs"), MAIN);
+    assert!(!project.path("src/provider.rs").exists());
+
+    let mut tf =
+        tfsdk_tests::host::Host::TERRAFORM.workspace(project.build("garden"), "example/garden");
+    tf.plan(&project.read("examples/resources/garden_bed/resource.tf"))
+        .assert_value("garden_bed.example", "row_count", 3);
+}
