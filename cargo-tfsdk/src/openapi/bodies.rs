@@ -5,7 +5,7 @@ use super::operation::{Body, Method, Operation, Reply};
 use super::routes::Routes;
 use super::shape::{Kind, Shape};
 use super::views::{Change, Views};
-use super::{envelope, path};
+use super::{envelope, media, path};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;
 use tfsdk_model::rest::UpdateStyle;
@@ -45,8 +45,9 @@ impl<'a> Bodies<'a> {
             Some(place) => place.to_owned(),
             None => envelope::of_request(&create.body_shape(), &reply.clone().unwrap_or_default()),
         };
-        let is_form = matches!(create.body, Body::Form(_));
-        let created = create_body(create, routes.update, &request_envelope)?;
+        let is_form = create.media_type == media::FORM;
+        let created = create_body(create, routes.update, &request_envelope)
+            .or_else(|cause| as_read(create, reply.as_ref()).ok_or(cause))?;
         let update_envelope = routes
             .update
             .map(|it| envelope::of_update(&it.body_shape(), &created));
@@ -57,6 +58,14 @@ impl<'a> Bodies<'a> {
             .update
             .map(|it| update_body(it, create, &(request_envelope.clone() + &update_envelope)))
             .transpose()?;
+        // An update whose body is not described probably takes what the create does.
+        let update = update.map(|it| {
+            if it.is_record() || create.body_shape().is_record() {
+                it
+            } else {
+                created.clone()
+            }
+        });
         let create = created;
 
         let mut expected = BTreeSet::from_iter(create.properties.keys().copied());
@@ -184,17 +193,28 @@ fn create_body<'a>(
     }
 }
 
+/// For a body of which only the required names are given, if replies have those.
+fn as_read<'a>(create: &Operation<'a>, reply: Option<&Shape<'a>>) -> Option<Shape<'a>> {
+    let required = create.body_shape().required;
+    let object = reply?.at(&envelope::of_object(reply?, &required))?;
+    let has_all =
+        !required.is_empty() && required.iter().all(|it| object.properties.contains_key(it));
+    let mut body = Some(object).filter(|_| has_all && create.takes_object())?;
+    body.required = required;
+    Some(body)
+}
+
 fn update_body<'a>(
     update: &Operation<'a>,
     create: &Operation<'a>,
     envelope: &str,
 ) -> Result<Shape<'a>> {
-    if matches!(
-        (&create.body, &update.body),
-        (Body::Json(_), Body::Form(_)) | (Body::Form(_), Body::Json(_))
-    ) {
-        bail!("only one of {create} and {update} takes a form");
-    }
+    // A patch does not say what it can change, and to assume too little would replace objects.
+    let update = if update.takes_json_patch() {
+        create
+    } else {
+        update
+    };
     let body = update.body_shape().at(envelope);
     body.with_context(|| {
         format!("{create} takes the object in `{envelope}`, and {update} does not")

@@ -18,6 +18,7 @@ mod host;
 mod infer;
 mod keys;
 mod mapping;
+mod media;
 mod naming;
 mod nesting;
 mod operation;

@@ -2,9 +2,9 @@
 
 use super::document::Node;
 use super::full_names::{self, FullName};
-use super::path;
 use super::servers::Server;
 use super::shape::{Kind, Schema, Shape};
+use super::{media, path};
 use anyhow::{Result, bail};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -32,6 +32,8 @@ pub(super) struct Operation<'a> {
     pub(super) node: Node<'a>,
     pub(super) parameters: Vec<Parameter<'a>>,
     pub(super) body: Body<'a>,
+    /// Of the body.
+    pub(super) media_type: &'a str,
     pub(super) reply: Reply<'a>,
 }
 
@@ -39,13 +41,14 @@ pub(super) struct Parameter<'a> {
     pub(super) name: &'a str,
     /// `path`, `query` or `header`.
     pub(super) place: &'a str,
-    node: Node<'a>,
+    pub(super) node: Node<'a>,
 }
 
 pub(super) enum Body<'a> {
     None,
     Json(Schema<'a>),
     Form(Schema<'a>),
+    JsonPatch,
     /// Of this media type.
     Other(&'a str),
 }
@@ -167,7 +170,7 @@ fn declared_at<'a>(
         let node = item.get(&method.to_string().to_lowercase()).resolved();
         node.json.is_object().then(|| {
             (
-                Operation::read(method, path, node, item),
+                Operation::read(method, path, node, item, root),
                 Server::of(&[node, item, root]),
             )
         })
@@ -193,7 +196,7 @@ fn check_version(root: Node<'_>) -> Result<()> {
 }
 
 impl<'a> Operation<'a> {
-    fn read(method: Method, path: &'a str, node: Node<'a>, item: Node<'a>) -> Self {
+    fn read(method: Method, path: &'a str, node: Node<'a>, item: Node<'a>, root: Node<'a>) -> Self {
         let declared = node
             .get("parameters")
             .items()
@@ -206,14 +209,16 @@ impl<'a> Operation<'a> {
                 .or_insert(Parameter { name, place, node });
         }
         let parameters = Vec::from_iter(by_name.into_values());
+        let (body, media_type) = media::body_of(node, &parameters, root);
         Self {
             method,
             path,
             written_path: path,
             full_name: None,
             node,
-            body: body_of(node, &parameters),
-            reply: reply_of(node),
+            body,
+            media_type,
+            reply: media::reply_of(node),
             parameters,
         }
     }
@@ -226,13 +231,23 @@ impl<'a> Operation<'a> {
     pub(super) fn body_shape(&self) -> Shape<'a> {
         match &self.body {
             Body::Json(schema) | Body::Form(schema) => schema.shape(),
-            Body::None | Body::Other(_) => Shape::default(),
+            Body::None | Body::JsonPatch | Body::Other(_) => Shape::default(),
         }
     }
 
     pub(super) fn takes_object(&self) -> bool {
         let is_object = matches!(self.body_shape().kind, Kind::Object | Kind::Unstated);
         is_object && matches!(self.body, Body::Json(_) | Body::Form(_))
+    }
+
+    pub(super) fn takes_json_patch(&self) -> bool {
+        matches!(self.body, Body::JsonPatch)
+    }
+
+    /// The parameter of its query that lists what it changes.
+    pub(super) fn mask(&self) -> Option<&'a str> {
+        let mut names = self.parameters_in("query").map(|it| it.name);
+        names.find(|it| matches!(&*crate::names::snake(it), "update_mask" | "field_mask"))
     }
 
     pub(super) fn reply_shape(&self) -> Option<Shape<'a>> {
@@ -284,73 +299,5 @@ impl<'a> Parameter<'a> {
     pub(super) fn shape(&self) -> Shape<'a> {
         let schema = self.node.get("schema");
         Schema::One(if schema.exists() { schema } else { self.node }).shape()
-    }
-}
-
-fn body_of<'a>(operation: Node<'a>, parameters: &[Parameter<'a>]) -> Body<'a> {
-    let declared_in = |place| {
-        parameters
-            .iter()
-            .filter(move |it| it.place == place)
-            .map(|it| it.node)
-    };
-    if let Some(body) = declared_in("body").next() {
-        return Body::Json(Schema::One(body.get("schema")));
-    }
-    let fields = Vec::from_iter(declared_in("formData"));
-    if fields.iter().any(|it| it.text("type") == "file") {
-        return Body::Other("multipart/form-data");
-    }
-    if !fields.is_empty() {
-        return Body::Form(Schema::Form(fields.into()));
-    }
-    let request = operation.get("requestBody");
-    let content = request.resolved().get("content");
-    let is_form = |(name, _): &(&str, _)| name.starts_with("application/x-www-form-urlencoded");
-    match (
-        json_schema(content),
-        content.entries().find(is_form),
-        content.entries().next(),
-    ) {
-        (Some(schema), ..) => Body::Json(schema),
-        (_, Some((_, form)), _) => Body::Form(Schema::One(form.get("schema"))),
-        (_, _, Some((name, _))) => Body::Other(name),
-        _ if request.exists() => Body::Other("not described"),
-        _ => Body::None,
-    }
-}
-
-fn json_schema(content: Node<'_>) -> Option<Schema<'_>> {
-    // A JSON Patch is a list of edits, not the object.
-    let is_json =
-        |name: &str| (name.contains("json") && !name.contains("json-patch")) || name == "*/*";
-    let plain = Some(content.get("application/json")).filter(|it| it.exists());
-    let media = plain.or_else(|| Some(content.entries().find(|(name, _)| is_json(name))?.1))?;
-    Some(Schema::One(media.get("schema")))
-}
-
-fn reply_of(operation: Node<'_>) -> Reply<'_> {
-    let responses = operation.get("responses").resolved();
-    let mut successes = Vec::from_iter(
-        responses
-            .entries()
-            .filter(|(status, _)| status.starts_with('2')),
-    );
-    if successes.is_empty() {
-        successes.push(("default", responses.get("default")));
-    }
-    successes.retain(|(status, _)| *status != "204");
-    let replies = Vec::from_iter(successes.into_iter().map(|(_, it)| it.resolved()));
-    let has_schema = |reply: &Node<'_>| {
-        reply.get("schema").exists() || json_schema(reply.get("content")).is_some()
-    };
-    let Some(reply) = replies.iter().find(|it| has_schema(it)).or(replies.first()) else {
-        return Reply::None;
-    };
-    let content = reply.get("content");
-    match json_schema(content) {
-        Some(schema) => Reply::Json(schema),
-        None if content.entries().next().is_some() => Reply::Other,
-        None => Reply::Json(Schema::One(reply.get("schema"))),
     }
 }

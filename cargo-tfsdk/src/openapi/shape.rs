@@ -11,7 +11,8 @@ use std::rc::Rc;
 const MAX_PARTS: usize = 5_000;
 const MAX_NESTING: usize = 64;
 
-const KEYWORDS: [&str; 20] = [
+const KEYWORDS: [&str; 21] = [
+    "contentMediaType",
     "description",
     "title",
     "default",

@@ -5,9 +5,10 @@ use super::keys::OwnKey;
 use crate::openapi::nesting::{Nesting, Places};
 use crate::openapi::operation::{Method, Operation};
 use crate::openapi::routes::Routes;
-use crate::openapi::{bodies, paging, path};
+use crate::openapi::shape::Kind;
+use crate::openapi::{bodies, media, paging, path};
 use anyhow::{Context, Result, anyhow, bail};
-use tfsdk_model::rest::{self, Endpoint, Extra, Rest, Route};
+use tfsdk_model::rest::{self, Endpoint, Extra, Rest, Route, Sign};
 
 impl<'a> Inference<'a> {
     pub(super) fn add_operations(&mut self) -> Result<()> {
@@ -27,6 +28,9 @@ impl<'a> Inference<'a> {
             form: self.bodies.is_form,
             singleton: create.is_none(),
             data_source: self.bodies.views.read.is_some(),
+            media_type: self.own_media_type(),
+            gone: self.sign_of_deletion(),
+            failed: self.sign_of_failure(),
             ..Rest::default()
         };
         if let Some(create) = create {
@@ -62,6 +66,7 @@ impl<'a> Inference<'a> {
             method: self.resource.rest.create.endpoint.method,
             path: Some(path).filter(|it| it != self.resource.rest.create_route().path),
             envelope: self.envelope_of_create(create),
+            media_type: self.media_type_of(create),
             ..self.with_parameters(create)
         };
         if let (OwnKey::InQuery(parameter), Some(field)) = (self.own_key, self.keys.last().cloned())
@@ -100,6 +105,54 @@ impl<'a> Inference<'a> {
             return Some(String::new());
         }
         self.reply_envelope(create)
+    }
+
+    /// One that both requests and replies have, such as JSON:API's.
+    fn own_media_type(&self) -> Option<String> {
+        let media_type = self.routes.create.or(self.routes.update)?.media_type;
+        let is_shared = media::returns(self.routes.read.or(self.routes.list)?.node, media_type);
+        (is_shared && is_sendable(media_type) && !media_type.starts_with(media::JSON))
+            .then(|| media_type.to_owned())
+    }
+
+    /// If it is not the resource's.
+    pub(super) fn media_type_of(&self, operation: &Operation<'_>) -> Option<String> {
+        let usual = self
+            .resource
+            .rest
+            .read_route()
+            .media_type
+            .unwrap_or(media::JSON);
+        let has_body = operation.takes_object() && is_sendable(operation.media_type);
+        (has_body && operation.media_type != usual).then(|| operation.media_type.to_owned())
+    }
+
+    /// A reply for which `deleted` can only be true is all that is left of an object.
+    fn sign_of_deletion(&self) -> Option<Sign> {
+        let deleted = self.bodies.views.read.as_ref()?.property("deleted")?;
+        let is_sure =
+            deleted.only_choice().is_some_and(|it| *it == true) && self.bodies.envelope.is_empty();
+        is_sure.then(|| Sign {
+            at: Some("deleted".into()),
+            ..Sign::default()
+        })
+    }
+
+    /// A flag beside the envelope is about the request, and not about the object.
+    fn sign_of_failure(&self) -> Option<Sign> {
+        let reply = self
+            .routes
+            .read?
+            .reply_shape()
+            .filter(|_| !self.bodies.envelope.is_empty())?;
+        let flag = ["success", "ok"]
+            .into_iter()
+            .find(|it| reply.property(it).is_some_and(|it| it.kind == Kind::Bool))?;
+        Some(Sign {
+            at: Some(flag.into()),
+            is: vec![false.into()],
+            ..Sign::default()
+        })
     }
 
     fn add_delete(&mut self, delete: Option<&'a Operation<'a>>) -> Result<()> {
@@ -211,4 +264,11 @@ impl<'a> Inference<'a> {
             .envelope_of(operation)
             .filter(|it| *it != self.bodies.envelope)
     }
+}
+
+/// Whether a header can hold it.
+fn is_sendable(media_type: &str) -> bool {
+    media_type
+        .chars()
+        .all(|it| it.is_ascii_graphic() || it == ' ')
 }

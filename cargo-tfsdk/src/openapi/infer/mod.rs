@@ -31,6 +31,8 @@ struct Inference<'a> {
     /// The property that tells the object from the others of its list.
     key_property: Option<&'a str>,
     own_key: OwnKey<'a>,
+    /// The property that an update must send back.
+    version: Option<&'a str>,
 }
 
 pub(super) fn resource<'a>(
@@ -50,9 +52,11 @@ pub(super) fn resource<'a>(
         create_keys: Vec::new(),
         key_property: None,
         own_key: OwnKey::Usual,
+        version: None,
     };
     inference.add_keys(choices)?;
     inference.add_parents_of_create();
+    inference.set_version_apart();
     inference.add_properties();
     inference.add_operations()?;
     inference.use_full_name();

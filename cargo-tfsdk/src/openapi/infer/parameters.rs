@@ -16,7 +16,13 @@ impl<'a> Inference<'a> {
         let is_needed = |it: &&Parameter<'_>| {
             matches!(it.place, "query" | "header") && it.is_required() && !self.supplied.has(it)
         };
-        operation.parameters.iter().filter(is_needed).collect()
+        let mask = operation.mask();
+        operation
+            .parameters
+            .iter()
+            .filter(is_needed)
+            .filter(|it| Some(it.name) != mask)
+            .collect()
     }
 
     fn field_in(&self, parameter: &Parameter<'_>) -> Option<String> {

@@ -45,7 +45,8 @@ impl<'a> Routes<'a> {
             path,
             create,
             read: own(Method::Get),
-            update: widest(updates.into_iter().flatten()),
+            update: widest(updates.into_iter().flatten())
+                .or(own(Method::Patch).filter(|it| create.is_some() && it.takes_json_patch())),
             delete: own(Method::Delete),
             list: create.and_then(|create| list_of(path, create, operations)),
             linked_key: create

@@ -3,6 +3,7 @@
 mod discovery;
 mod logins;
 mod pages;
+mod patterns;
 
 use super::document::Description;
 use super::resource::Resource;
