@@ -4,6 +4,7 @@ use super::nesting::{Nesting, Places};
 use super::operation::{Body, Method, Operation, Reply};
 use super::routes::Routes;
 use super::shape::{Kind, Shape};
+use super::union::Unions;
 use super::views::{Change, Views};
 use super::{envelope, media, path};
 use anyhow::{Context, Result, bail};
@@ -17,6 +18,7 @@ pub(super) struct Choices<'a> {
     pub(super) envelope: Option<&'a str>,
     pub(super) request_envelope: Option<&'a str>,
     pub(super) update_style: Option<UpdateStyle>,
+    pub(super) unions: Unions,
 }
 
 pub(super) struct Bodies<'a> {
@@ -91,6 +93,7 @@ impl<'a> Bodies<'a> {
             update,
             read,
             change,
+            unions: choices.unions,
         };
         let mut bodies = Self {
             views,

@@ -13,7 +13,7 @@ use tfsdk_model::rest::{Case, Rest, UpdateStyle};
 
 pub(super) const OPERATIONS: [&str; 5] = ["create", "read", "update", "delete", "list"];
 /// The macros have no such options.
-const OWN: [&str; 4] = ["key", "doc", "mutable_identity", "fields"];
+const OWN: [&str; 5] = ["key", "unions", "doc", "mutable_identity", "fields"];
 
 pub(super) fn resource_options() -> Vec<String> {
     [
@@ -58,6 +58,7 @@ pub(super) fn choices<'a>(entry: &'a Entry, routes: &Routes<'a>) -> Result<Choic
     );
     let mut choices = Choices {
         key: None,
+        unions: Default::default(),
         envelope: entry.text_of("envelope")?,
         request_envelope: entry.text_of("request_envelope")?,
         update_style: (one == other).then_some(one),

@@ -17,6 +17,7 @@ mod full_names;
 mod host;
 mod infer;
 mod keys;
+mod making;
 mod mapping;
 mod media;
 mod naming;
@@ -39,6 +40,7 @@ mod shape;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod union;
 mod views;
 mod wire;
 mod yaml;
@@ -49,18 +51,17 @@ use crate::sdk::Sdk;
 use anyhow::{Context, Result, bail};
 use document::Description;
 use host::Host;
+use making::Setting;
 use mapping::Entry;
 use operation::Operations;
 use provider::Provider;
 pub(crate) use report::Detail;
 use report::{Report, Section};
 use resource::Resource;
-use selection::Candidate;
+
 use std::path::{Path, PathBuf};
 use surface::Surface;
 use tfsdk_model::rest::Rest;
-
-const MAX_RESOURCES: usize = 5_000;
 
 pub(crate) struct Request {
     pub(crate) description: PathBuf,
@@ -79,13 +80,6 @@ struct Findings {
     provider: Provider,
     resources: Vec<Resource>,
     report: Report,
-}
-
-/// What holds for all resources.
-struct Setting<'a> {
-    provider: &'a Provider,
-    /// The mapping's options for a whole API.
-    shared: Entry,
 }
 
 fn find(
@@ -110,10 +104,11 @@ fn find(
     let shared = mapping.get("provider").map(|it| it.only(&Rest::SHARED));
     let setting = Setting {
         provider: &provider,
+        earlier,
         shared: shared.unwrap_or_default(),
     };
     let candidates = selection::candidates(&operations, mapping, &earlier.names)?;
-    let mut resources = resources(&candidates, &setting, description, &mut report)?;
+    let mut resources = making::resources(&candidates, &setting, description, &mut report)?;
     references::add(&mut resources, mapping)?;
     report.add_resources(&resources, &operations);
     report.add(Section::BrokenReferences, description.faults());
@@ -213,72 +208,4 @@ fn mapped_overlays(mapping: &Entry, file: Option<&Path>) -> Result<Vec<PathBuf>>
 
 fn existing(file: PathBuf) -> Option<PathBuf> {
     file.symlink_metadata().is_ok().then_some(file)
-}
-
-/// One that cannot be made is skipped, unless the mapping asks for it.
-fn resources(
-    candidates: &[Candidate<'_>],
-    setting: &Setting<'_>,
-    description: &Description,
-    report: &mut Report,
-) -> Result<Vec<Resource>> {
-    if candidates.iter().filter(|it| it.is_wanted).count() > MAX_RESOURCES {
-        bail!(
-            "the description has more than the limit of {MAX_RESOURCES} resources; choose some with `only`"
-        );
-    }
-    let provider = &setting.provider.model.name;
-    let mut resources = Vec::new();
-    for candidate in candidates {
-        let made = candidate.is_wanted.then(|| resource(candidate, setting));
-        description.check_work()?;
-        let (section, cause) = match made {
-            Some(Ok(resource)) => {
-                resources.push(resource);
-                continue;
-            }
-            Some(Err(mistake)) if candidate.entry.is_some() => return Err(mistake),
-            Some(Err(cause)) => (Section::Unmade, format!("{cause:#}")),
-            None => (Section::Skipped, "the mapping leaves it out".to_owned()),
-        };
-        let (name, path) = (&candidate.name, candidate.routes.path);
-        report.add(section, [format!("{provider}_{name} at {path}: {cause}")]);
-        report
-            .explained
-            .extend(candidate.routes.operations().map(ToString::to_string));
-    }
-    description.check_work()?;
-    Ok(resources)
-}
-
-fn resource(
-    Candidate {
-        name,
-        routes,
-        entry,
-        ..
-    }: &Candidate<'_>,
-    Setting { provider, shared }: &Setting<'_>,
-) -> Result<Resource> {
-    let corrections = entry.cloned().unwrap_or_default().over(shared);
-    let inferred = infer::resource(
-        *routes,
-        &corrections::choices(&corrections, routes)?,
-        &provider.supplied,
-    );
-    let mut resource = match entry {
-        Some(entry) => entry.blame(inferred)?,
-        None => inferred?,
-    };
-    resource.name = name.clone();
-    resource.type_name = format!("{}_{name}", provider.model.name);
-    corrections::apply(&mut resource, &corrections)?;
-    provider.supplied.give_defaults(&mut resource);
-    if corrections.get("case").is_none() {
-        wire::hoist_case(&mut resource.object, &mut resource.rest);
-    }
-    if corrections.get("clear").is_none() {
-        wire::hoist_clear(&mut resource.object, &mut resource.rest);
-    }
-    Ok(resource)
 }

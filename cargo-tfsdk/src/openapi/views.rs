@@ -2,6 +2,7 @@
 
 use super::document::Node;
 use super::shape::{Kind, Shape};
+use super::union::{Union, Unions, Variant};
 use crate::names;
 use std::collections::BTreeSet;
 
@@ -30,6 +31,7 @@ pub(super) struct Views<'a> {
     pub(super) update: Option<Shape<'a>>,
     pub(super) read: Option<Shape<'a>>,
     pub(super) change: Change,
+    pub(super) unions: Unions,
 }
 
 /// How a change to an argument reaches the API.
@@ -103,6 +105,7 @@ impl<'a> Views<'a> {
             update,
             read,
             change,
+            unions: self.unions,
         };
         views.all().next()?;
         Some(Property {
@@ -138,6 +141,25 @@ impl<'a> Views<'a> {
         is_shared && !is_required && (is_bookkeeping || is_outcome)
     }
 
+    /// The choice that the user makes, if that is to be an enum.
+    pub(super) fn union(&self) -> Option<&Union<'a>> {
+        self.written()?
+            .union
+            .as_ref()
+            .filter(|_| self.unions == Unions::Enums)
+    }
+
+    pub(super) fn narrowed(&self, union: &Union<'a>, variant: &Variant<'a>) -> Self {
+        let [create, update, read] = [&self.create, &self.update, &self.read]
+            .map(|it| Some(union.narrowed(variant, it.as_ref()?)));
+        Self {
+            create,
+            update,
+            read,
+            ..*self
+        }
+    }
+
     /// An element is sent whole.
     pub(super) fn element(&self) -> Self {
         let element = |side: &Option<Shape<'a>>| side.as_ref().map(Shape::element);
@@ -151,6 +173,7 @@ impl<'a> Views<'a> {
             update: element(&self.update),
             read: element(&self.read),
             change,
+            unions: self.unions,
         }
     }
 }

@@ -57,6 +57,7 @@ pub(super) fn resource<'a>(
     inference.add_keys(choices)?;
     inference.add_parents_of_create();
     inference.set_version_apart();
+    inference.add_variants();
     inference.add_properties();
     inference.add_operations()?;
     inference.use_full_name();
@@ -74,6 +75,22 @@ impl<'a> Inference<'a> {
     fn claim(&mut self, name: &str) -> String {
         self.names
             .claim(&[name.to_owned(), format!("{name}_value")], "_")
+    }
+
+    fn add_variants(&mut self) {
+        if let Some(mut field) = fields::of_whole_body(&self.bodies.views, &mut self.left) {
+            field.name = self.claim(&field.name);
+            self.resource.object.fields.push(field);
+        } else if self
+            .bodies
+            .views
+            .written()
+            .is_some_and(|it| !it.partial.is_empty())
+        {
+            self.guess(
+                "it has the arguments of all its variants, and the API judges which go together",
+            );
+        }
     }
 
     fn add_properties(&mut self) {

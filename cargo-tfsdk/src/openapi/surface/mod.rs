@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
-use tfsdk_model::{Object, Provider, breaking};
+use tfsdk_model::{Field, Kind, Object, Provider, breaking};
 
 pub(super) const RECORD: &str = ".tfsdk/surface.json";
 const VERSION: u32 = 2;
@@ -62,6 +62,32 @@ impl Surface {
         format!(
             "{{\n  \"version\": {VERSION},\n  \"names\": {{{names}\n  }},\n  \"provider\": {{\"config\": {config}, \"resources\": [{types}\n  ]}}\n}}\n"
         )
+    }
+
+    /// Whether users know one of its enums as a plain object, or as the resource's own arguments.
+    pub(super) fn has_merged(&self, resource: &Resource) -> bool {
+        let fields = resource.object.all_fields();
+        let mut enums = fields.iter().filter(|(_, it)| it.rest.is_union());
+        let Some(known) = self
+            .provider
+            .as_ref()
+            .and_then(|it| it.get(Kind::Resource, &resource.type_name))
+        else {
+            return self.version == 1
+                && self.names.contains_key(&resource.outline)
+                && enums.next().is_some();
+        };
+        enums.any(|(name, field)| {
+            let is_new =
+                known.object.field(name).is_none() && field.rest.name.as_deref() != Some("");
+            let is_known = |it: &Field| {
+                known
+                    .object
+                    .field(&format!("{name}.{}", it.name))
+                    .is_some_and(|it| it.ty.nested().is_some())
+            };
+            !is_new && !field.inner_fields().any(is_known)
+        })
     }
 
     /// What would break its users.

@@ -57,3 +57,86 @@ fn a_version_is_sent_back_unless_the_user_chooses_it() {
     ));
     assert!(chosen.object.field("version").unwrap().is_argument());
 }
+
+fn with_schedule(schedule: Json) -> Json {
+    let job =
+        record(json!({"id": {"type": "string"}, "name": {"type": "string"}, "schedule": schedule}));
+    with_body(&job)
+}
+
+fn with_body(job: &Json) -> Json {
+    json!({"paths": {
+        "/jobs": {"post": operation(Some(job), job)},
+        "/jobs/{id}": {"get": operation(None, job), "put": operation(Some(job), job)},
+    }})
+}
+
+fn names_in(resource: &Resource) -> Vec<String> {
+    resource
+        .object
+        .all_fields()
+        .into_iter()
+        .map(|(name, _)| name)
+        .collect()
+}
+
+#[test]
+fn a_choice_is_an_enum_unless_users_or_the_mapping_know_it_merged() {
+    let description = with_schedule(json!({"oneOf": [object("minutes#!"), object("cron! zone")]}));
+    let typed = found(description.clone(), "").resources.remove(0);
+    assert!(typed.object.field("schedule").unwrap().rest.untagged);
+    assert!(typed.object.field("schedule.cron.zone").is_some());
+
+    let merged = found(
+        description.clone(),
+        "resources.job.fields.'schedule.zone'.sensitive = true",
+    );
+    assert!(
+        merged.resources[0]
+            .object
+            .field("schedule.zone")
+            .unwrap()
+            .sensitive
+    );
+
+    let described = preview::describe(&merged.provider.model, &merged.resources).unwrap();
+    let earlier = Surface::decode(&Surface::encode(&described, &merged.resources)).unwrap();
+    let again = found_after(&earlier, description, "").unwrap();
+    assert_eq!(
+        names_in(&again.resources[0]),
+        names_in(&merged.resources[0])
+    );
+}
+
+#[test]
+fn the_subtypes_of_a_body_are_variants_beside_its_own_fields() {
+    let base = json!({"$ref": "#/components/schemas/Job"});
+    let mut description = with_body(&base);
+    description["components"]["schemas"] = json!({
+        "Job": with(object("id name! kind!"), "discriminator", json!({"propertyName": "kind"})),
+        "Copy": {"allOf": [base, object("target!")]},
+        "Wipe": {"allOf": [base, object("depth#")]},
+    });
+    let job = found(description, "").resources.remove(0);
+    assert_eq!(
+        names_in(&job),
+        [
+            "id",
+            "kind",
+            "kind.copy",
+            "kind.copy.target",
+            "kind.wipe",
+            "kind.wipe.depth",
+            "name"
+        ]
+    );
+    let kind = &job.object.field("kind").unwrap().rest;
+    assert_eq!(
+        (kind.name.as_deref(), kind.tag.as_deref()),
+        (Some(""), Some("kind"))
+    );
+    assert_eq!(
+        job.object.field("kind.copy").unwrap().rest.name.as_deref(),
+        Some("Copy")
+    );
+}

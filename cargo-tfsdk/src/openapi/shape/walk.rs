@@ -1,10 +1,10 @@
-//! What a JSON Schema allows, whatever its version and however it is composed.
-//!
-//! Schemas refer to each other without end, so one is worked out a level at a time.
+//! Working out one level of a schema, through its references and parts.
 
-use super::document::{Node, unquoted};
+use super::{Kind, Schema, Shape};
+use crate::openapi::document::Node;
+use crate::openapi::union::{self, Member, Union};
 use serde_json::Value as Json;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A schema that is composed of more than this has no type.
@@ -37,75 +37,13 @@ const KEYWORDS: [&str; 21] = [
 /// These hold for a choice of schemas if any of them has one.
 const KEYWORDS_OF_ANY: [&str; 5] = ["description", "title", "example", "examples", "x-sensitive"];
 
-/// Not yet worked out.
-#[derive(Clone)]
-pub(super) enum Schema<'a> {
-    One(Node<'a>),
-    All(Rc<[Schema<'a>]>),
-    Either(Rc<[Schema<'a>]>),
-    /// The `formData` parameters of OpenAPI 2.0.
-    Form(Rc<[Node<'a>]>),
-    /// An object, less these properties.
-    Without(Rc<Schema<'a>>, Rc<[&'a str]>),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Kind {
-    #[default]
-    Unstated,
-    Null,
-    Bool,
-    Integer,
-    Float,
-    String,
-    List,
-    Object,
-    Mixed,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Shape<'a> {
-    pub(super) kind: Kind,
-    pub(super) is_nullable: bool,
-    pub(super) properties: BTreeMap<&'a str, Schema<'a>>,
-    pub(super) required: BTreeSet<&'a str>,
-    /// The properties that only some variants of a choice have.
-    pub(super) partial: BTreeSet<&'a str>,
-    /// Of a choice that has no one kind.
-    pub(super) variants: Rc<[Shape<'a>]>,
-    /// Of a list, or of an object that is a map.
-    pub(super) element: Option<Schema<'a>>,
-    pub(super) choices: Vec<&'a Json>,
-    keywords: BTreeMap<&'static str, &'a Json>,
-}
-
-impl<'a> Schema<'a> {
-    pub(super) fn shape(&self) -> Shape<'a> {
-        let mut walk = Walk::default();
-        let shape = walk.schema(self);
-        if walk.parts > MAX_PARTS {
-            Shape::default()
-        } else {
-            shape
-        }
-    }
-
-    /// Where it is written, or the first of its parts.
-    pub(super) fn origin(&self) -> Node<'a> {
-        match self {
-            Self::One(node) => *node,
-            Self::All(parts) | Self::Either(parts) => parts[0].origin(),
-            Self::Form(parameters) => parameters[0],
-            Self::Without(whole, _) => whole.origin(),
-        }
-    }
-
-    fn joined(parts: impl IntoIterator<Item = Self>, join: fn(Rc<[Self]>) -> Self) -> Option<Self> {
-        let mut parts = Vec::from_iter(parts);
-        match parts.len() {
-            0 | 1 => parts.pop(),
-            _ => Some(join(parts.into())),
-        }
+pub(super) fn shape_of<'a>(schema: &Schema<'a>) -> Shape<'a> {
+    let mut walk = Walk::default();
+    let shape = walk.schema(schema);
+    if walk.parts > MAX_PARTS {
+        Shape::default()
+    } else {
+        shape
     }
 }
 
@@ -145,13 +83,54 @@ impl<'a> Walk<'a> {
         // Later members are the more particular.
         parts.extend(node.get("allOf").items().rev().map(|it| self.node(it)));
         for keyword in ["oneOf", "anyOf"] {
-            let variants = Vec::from_iter(node.get(keyword).items().map(|it| self.node(it)));
-            parts.extend((!variants.is_empty()).then(|| either(variants)));
+            parts.extend(self.choice(node, node.get(keyword).items().collect()));
+        }
+        // A subtype includes its base, but is none of the other subtypes.
+        if !self
+            .inside
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|it| extends_another(*it))
+        {
+            let subtypes = union::subtypes(node);
+            let is_in_subtype = subtypes
+                .iter()
+                .any(|sub| !sub.is(node) && self.inside.iter().any(|it| it.is(*sub)));
+            parts.extend(self.choice(node, if is_in_subtype { Vec::new() } else { subtypes }));
         }
         self.inside.pop();
         node.spend(parts.iter().map(Shape::size).sum());
         all(parts)
     }
+
+    fn choice(&mut self, node: Node<'a>, variants: Vec<Node<'a>>) -> Option<Shape<'a>> {
+        variants.first()?;
+        let mut members: Vec<Member<'a>> =
+            variants.into_iter().map(|it| (it, self.node(it))).collect();
+        for (_, shape) in members
+            .iter_mut()
+            .filter(|it| it.1.kind == Kind::Unstated && union::declared_tag(node).is_some())
+        {
+            shape.kind = Kind::Object;
+        }
+        let mut shape = either(members.iter().map(|it| it.1.clone()).collect());
+        members.retain(|it| it.1.kind != Kind::Null);
+        shape.union = match &members[..] {
+            [only] => only.1.union.clone(),
+            _ if shape.kind != Kind::Object => None,
+            // The variants of an `anyOf` may be combined.
+            _ => Union::tagged(node, &members)
+                .or_else(|| Union::untagged(&members).filter(|_| node.get("oneOf").exists())),
+        };
+        Some(shape)
+    }
+}
+
+fn extends_another(node: Node<'_>) -> bool {
+    let has_own = |it: Node<'_>| it.get("properties").exists();
+    let parts = node.get("allOf");
+    parts.exists() && (has_own(node) || parts.items().any(has_own))
 }
 
 /// Without what it refers to or is composed of.
@@ -268,6 +247,7 @@ fn all(parts: Vec<Shape<'_>>) -> Shape<'_> {
         required: parts.iter().flat_map(|it| &it.required).copied().collect(),
         partial: parts.iter().flat_map(|it| &it.partial).copied().collect(),
         variants: variants.cloned().unwrap_or_default(),
+        union: union_among(&parts),
         element: Schema::joined(
             parts.iter().filter_map(|it| it.element.clone()),
             Schema::All,
@@ -279,6 +259,16 @@ fn all(parts: Vec<Shape<'_>>) -> Shape<'_> {
             .flat_map(|it| it.keywords.clone())
             .collect(),
     }
+}
+
+fn union_among<'a>(parts: &[Shape<'a>]) -> Option<Union<'a>> {
+    let index = parts.iter().position(|it| it.union.is_some())?;
+    let others = parts[..index].iter().chain(&parts[index + 1..]);
+    let mut union = parts[index].union.clone()?;
+    union
+        .common
+        .extend(others.flat_map(|it| it.properties.keys()));
+    Some(union)
 }
 
 /// A choice of objects becomes one object with all their properties, and the API judges the rest.
@@ -362,84 +352,4 @@ fn properties_of<'a>(
     }
     let joined = |(name, schemas)| Some((name, Schema::joined(schemas, join)?));
     by_name.into_iter().filter_map(joined).collect()
-}
-
-impl Kind {
-    /// The kind that can hold either.
-    fn or(self, other: Self) -> Self {
-        match (self, other) {
-            _ if self == other => self,
-            (Self::Null, kind) | (kind, Self::Null) => kind,
-            (Self::Integer, Self::Float) | (Self::Float, Self::Integer) => Self::Float,
-            // Such as an image's number or its name. Terraform converts a number that the user writes.
-            (Self::String, Self::Integer) | (Self::Integer, Self::String) => Self::String,
-            _ => Self::Mixed,
-        }
-    }
-
-    pub(super) fn is_scalar(self) -> bool {
-        matches!(
-            self,
-            Self::Bool | Self::Integer | Self::Float | Self::String
-        )
-    }
-
-    pub(super) fn is_untyped(self) -> bool {
-        matches!(self, Self::Unstated | Self::Mixed | Self::Null)
-    }
-}
-
-impl<'a> Shape<'a> {
-    pub(super) fn keyword(&self, name: &str) -> Option<&'a Json> {
-        self.keywords.get(name).copied().filter(|it| !it.is_null())
-    }
-
-    pub(super) fn text(&self, keyword: &str) -> Option<&'a str> {
-        self.keyword(keyword)?.as_str().filter(|it| !it.is_empty())
-    }
-
-    pub(super) fn is(&self, keyword: &str) -> bool {
-        self.keyword(keyword).is_some_and(|it| unquoted(it) == true)
-    }
-
-    pub(super) fn property(&self, name: &str) -> Option<Self> {
-        self.properties.get(name).map(Schema::shape)
-    }
-
-    /// What is at a place such as `result.zone`.
-    pub(super) fn at(&self, place: &str) -> Option<Self> {
-        place
-            .split_terminator('.')
-            .try_fold(self.clone(), |shape, name| shape.property(name))
-    }
-
-    pub(super) fn without(mut self, names: &[&str]) -> Self {
-        self.properties.retain(|name, _| !names.contains(name));
-        self.required.retain(|name| !names.contains(name));
-        self
-    }
-
-    /// Descriptions that are made from code often say so only in words.
-    pub(super) fn is_read_only(&self) -> bool {
-        let said = self.text("description").unwrap_or_default();
-        self.is("readOnly") || said.starts_with("Output only.") || said.contains(". Read-only.")
-    }
-
-    pub(super) fn only_choice(&self) -> Option<&'a Json> {
-        let first = self.choices.first()?;
-        self.choices.iter().all(|it| it == first).then_some(first)
-    }
-
-    pub(super) fn element(&self) -> Self {
-        self.element.as_ref().map(Schema::shape).unwrap_or_default()
-    }
-
-    /// An object with fields, as opposed to a map.
-    pub(super) fn is_record(&self) -> bool {
-        self.kind == Kind::Object && !self.properties.is_empty()
-    }
-
-    fn size(&self) -> usize {
-        self.properties.len() + self.required.len() + self.choices.len()
-    }
 }

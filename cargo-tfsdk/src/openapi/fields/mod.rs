@@ -2,15 +2,22 @@
 //!
 //! Where the description leaves a doubt, the choice is the one that cannot replace an object by mistake.
 
+mod arguments;
+mod variants;
+
+pub(super) use variants::of_whole_body;
+
 use super::contents::has_part;
 use super::document::Node;
 use super::secrets::{hide_content, is_secret};
 use super::shape::{Kind, Shape};
-use super::views::{Change, Property, SET_ONCE, Views};
+use super::union::Unions;
+use super::views::{Property, SET_ONCE, Views};
 use super::{constraints, example, wire};
 use crate::names::{self, Scope};
+use arguments::describe_argument;
 use std::collections::BTreeSet;
-use tfsdk_model::rest::{Clear, Sent, place};
+use tfsdk_model::rest::{Sent, place};
 use tfsdk_model::{Field, Object, Presence, Type};
 
 /// An argument's objects nest at most this deep, and have at most so many fields. The rest is JSON.
@@ -22,22 +29,6 @@ const RESULTS: Limits = Limits {
     depth: 3,
     fields: 30,
 };
-
-/// An object seldom does without these, whatever its description says.
-const NEVER_EMPTY: [&str; 12] = [
-    "name",
-    "title",
-    "email",
-    "state",
-    "status",
-    "type",
-    "kind",
-    "mode",
-    "style",
-    "region",
-    "visibility",
-    "version",
-];
 
 #[derive(Clone, Copy)]
 struct Limits {
@@ -57,19 +48,17 @@ pub(super) fn top_level(
     } else {
         RESULTS
     };
-    let attempt = |depth| {
-        let mut walk = Walk {
-            left: Limits { depth, ..limits },
-            inside: Vec::new(),
-            is_too_large: false,
-        };
+    let attempt = |(depth, unions)| {
+        let mut walk = Walk::within(Limits { depth, ..limits }, unions);
         let field = walk.field(name, place, property, siblings);
         (!walk.is_too_large).then_some(field)
     };
-    let mut field = (0..=limits.depth)
+    // Variants repeat what they share, so an object may fit where an enum does not.
+    let merged = (0..=limits.depth)
         .rev()
-        .find_map(attempt)
-        .expect("JSON is never too large");
+        .map(|depth| (depth, Unions::Merged));
+    let mut attempts = [(limits.depth, Unions::Enums)].into_iter().chain(merged);
+    let mut field = attempts.find_map(attempt).expect("JSON is never too large");
     let Views {
         create,
         update,
@@ -101,9 +90,22 @@ struct Walk<'a> {
     /// The properties around the present one.
     inside: Vec<Node<'a>>,
     is_too_large: bool,
+    unions: Unions,
+    /// Of the enum that was made last.
+    tag: Option<&'a str>,
 }
 
 impl<'a> Walk<'a> {
+    fn within(left: Limits, unions: Unions) -> Self {
+        Self {
+            left,
+            inside: Vec::new(),
+            is_too_large: false,
+            unions,
+            tag: None,
+        }
+    }
+
     fn field(
         &mut self,
         name: &str,
@@ -121,6 +123,7 @@ impl<'a> Walk<'a> {
             field.ty = self.type_of(&views);
             self.inside.pop();
         }
+        self.mark_union(&mut field);
         field.doc = doc(&views, &field.ty);
         field.sensitive = is_secret(name, &views, &field.ty);
         if let Some(inner) = field.ty.nested_mut() {
@@ -156,7 +159,9 @@ impl<'a> Walk<'a> {
                 Type::Time
             }
             Kind::String => Type::String,
-            Kind::Object if shape.is_record() => self.object(views),
+            Kind::Object if shape.is_record() => self
+                .choice(views, |_| true)
+                .unwrap_or_else(|| self.object(views, views.names())),
             Kind::Object | Kind::List => self.collection(shape, views),
             Kind::Unstated | Kind::Null | Kind::Mixed => Type::Json,
         }
@@ -182,11 +187,11 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn object(&mut self, views: &Views<'a>) -> Type {
+    fn object(&mut self, views: &Views<'a>, wire_names: BTreeSet<&'a str>) -> Type {
         if self.left.depth == 0 {
             return Type::Json;
         }
-        let wire_names = views.names();
+
         let Some(left) = self
             .left
             .fields
@@ -289,85 +294,6 @@ fn key_in<'a>(written: &Shape<'a>, read: &Shape<'a>) -> Option<(&'static str, Sh
         }
         _ => is_id_of(written, read).then_some(("id", shape)),
     }
-}
-
-fn describe_argument(field: &mut Field, property: &Property<'_>, views: &Views<'_>) {
-    let written = views.written().expect("it is an argument");
-    constraints::add_validators(field, written);
-    field.tf.deprecated = written
-        .is("deprecated")
-        .then(|| "The API's description marks this as deprecated.".into());
-    field.tf.replace = property.is_fixed;
-    let default = written
-        .keyword("default")
-        .filter(|_| field.ty.element().is_none() && !field.sensitive);
-    // The default of one variant must not be sent with the others.
-    let depends_on_variant = property.is_partial && default.is_some();
-    let default = default.filter(|_| !depends_on_variant);
-    if let Some(default) = default.and_then(|it| constraints::accepted(field, it)) {
-        field.set_default(default);
-    } else if property.is_required || (property.is_required_by_update && views.read.is_none()) {
-        field.set_presence(Presence::Required);
-        field.example = example::of(field, written);
-    } else if let Some(clearing) = clearing(field, property, views) {
-        field.presence = Presence::Optional;
-        field.rest.clear = Some(clearing);
-    } else if let Some(read) = &views.read {
-        let is_never_null =
-            property.is_always_returned || (field.ty == Type::Bool && !read.is_nullable);
-        (field.presence, field.nullable) = (Presence::OptionalComputed, !is_never_null);
-        field.tf.stable = (!depends_on_variant).then_some(true);
-    } else {
-        field.presence = Presence::Optional;
-    }
-}
-
-/// How to unset an optional argument; `None` if the API may give it a value of its own instead.
-fn clearing(field: &Field, property: &Property<'_>, views: &Views<'_>) -> Option<Clear> {
-    let written = views.update.as_ref().or(views.create.as_ref())?;
-    let has_default = views
-        .all()
-        .filter_map(|it| it.keyword("default"))
-        .any(|it| !is_empty(it));
-    if views.change == Change::Replacement || has_default || property.is_required_by_update {
-        return None;
-    }
-    // An import's generated configuration lacks a deprecated argument, and must not clear it.
-    if field.tf.deprecated.is_some() {
-        return None;
-    }
-    let may_be_null = views
-        .read
-        .as_ref()
-        .map_or(written.is_nullable, |it| it.is_nullable);
-    let may_be_empty = match &field.ty {
-        Type::String => {
-            !is_never_empty(&field.name)
-                && written.text("format").is_none()
-                && constraints::accepted(field, &"".into()).is_some()
-        }
-        ty => ty.element().is_some() && field.tf.length.min.is_none(),
-    };
-    let is_unset_when_empty =
-        may_be_empty && (field.ty != Type::String || !property.is_always_returned);
-    match views.change {
-        Change::Overwritten => {
-            (may_be_null || is_unset_when_empty || views.read.is_none()).then_some(Clear::Omit)
-        }
-        _ if may_be_null && written.is_nullable => Some(Clear::Null),
-        _ => is_unset_when_empty.then_some(Clear::Zero),
-    }
-}
-
-fn is_never_empty(name: &str) -> bool {
-    let is_kind_of_thing = ["_type", "_mode", "_style", "_status"]
-        .iter()
-        .any(|it| name.ends_with(it));
-    NEVER_EMPTY.contains(&name) || is_kind_of_thing || name.starts_with("default_")
-}
-
-fn is_empty(json: &serde_json::Value) -> bool {
-    ["\"\"", "[]", "{}"].contains(&&*json.to_string())
 }
 
 /// JSON is compared whole, so what the API adds to it would be a change in every plan.
