@@ -67,6 +67,14 @@ pub(super) fn apply(resource: &mut Resource, entry: &Entry) -> Result<()> {
             .for_each(|it| *it = renamed(it));
     }
     if parents.is_empty() {
+        for options in resource.object.fields.iter_mut().map(|it| &mut it.rest) {
+            for path in [&mut options.at, &mut options.template]
+                .into_iter()
+                .flatten()
+            {
+                *path = rest::path::renamed(path, renamed);
+            }
+        }
         resource.rest.rename_fields(&mut |_, it| renamed(it));
     }
     let attribute = tfsdk_model::names::nested(parents, &new_name);

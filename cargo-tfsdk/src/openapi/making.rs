@@ -4,13 +4,14 @@ use super::bodies::Choices;
 use super::document::Description;
 use super::mapping::Entry;
 
+use super::operation::Operations;
 use super::provider::Provider;
 use super::report::{Report, Section};
 use super::resource::Resource;
 use super::selection::Candidate;
 use super::surface::Surface;
 use super::union::Unions;
-use super::{corrections, infer, wire};
+use super::{corrections, infer, sets, wire};
 use anyhow::{Result, bail};
 
 const MAX_RESOURCES: usize = 5_000;
@@ -18,6 +19,7 @@ const MAX_RESOURCES: usize = 5_000;
 /// What holds for all resources.
 pub(super) struct Setting<'a> {
     pub(super) provider: &'a Provider,
+    pub(super) operations: &'a Operations<'a>,
     pub(super) earlier: &'a Surface,
     /// The mapping's options for a whole API.
     pub(super) shared: Entry,
@@ -100,6 +102,7 @@ fn resource_with(
         Some(entry) => entry.blame(inferred)?,
         None => inferred?,
     };
+    sets::add(&mut resource, routes, setting.operations);
     resource.name = name.clone();
     resource.type_name = format!("{}_{name}", provider.model.name);
     corrections::apply(&mut resource, &corrections)?;

@@ -36,6 +36,7 @@ mod routes;
 mod secrets;
 mod selection;
 mod servers;
+mod sets;
 mod shape;
 mod surface;
 #[cfg(test)]
@@ -104,6 +105,7 @@ fn find(
     let shared = mapping.get("provider").map(|it| it.only(&Rest::SHARED));
     let setting = Setting {
         provider: &provider,
+        operations: &operations,
         earlier,
         shared: shared.unwrap_or_default(),
     };

@@ -122,6 +122,13 @@ impl<'a> Operations<'a> {
         Ok(())
     }
 
+    /// Those whose outline starts with this one.
+    pub(super) fn below(&self, outline: &str) -> impl Iterator<Item = &Operation<'a>> {
+        let from = self.all.range((outline.to_owned(), Method::Get)..);
+        from.take_while(move |((it, _), _)| it.starts_with(outline))
+            .map(|(_, it)| it)
+    }
+
     /// Whether the path has an operation by any method.
     pub(super) fn has(&self, path: &str) -> bool {
         METHODS.iter().any(|it| self.get(*it, path).is_some())

@@ -140,3 +140,18 @@ fn the_subtypes_of_a_body_are_variants_beside_its_own_fields() {
         Some("Copy")
     );
 }
+
+#[test]
+fn a_set_of_names_is_a_field_unless_its_list_has_pages() {
+    let mut paths = things("name!", "name", "id name");
+    paths["/things/{id}/tags"] =
+        json!({"get": operation(None, &array(&json!({"type": "string"})))});
+    paths["/things/{id}/tags/{tag}"] = json!({"put": {}, "delete": {}});
+    let tags = only(paths.clone()).object.field("tags").cloned().unwrap();
+    assert_eq!(tags.rest.at.as_deref(), Some("/things/{id}/tags/{tags}"));
+    assert_eq!(tags.presence, Presence::OptionalComputed);
+
+    paths["/things/{id}/tags"]["parameters"] = json!([in_query("page", "integer")]);
+    let renamed = found(json!({"paths": paths}), "").resources.remove(0);
+    assert!(renamed.object.field("tags").is_none());
+}
