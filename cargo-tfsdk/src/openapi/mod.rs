@@ -33,6 +33,7 @@ mod references;
 mod report;
 mod resource;
 mod routes;
+mod searches;
 mod secrets;
 mod selection;
 mod servers;
@@ -112,6 +113,7 @@ fn find(
     let candidates = selection::candidates(&operations, mapping, &earlier.names)?;
     let mut resources = making::resources(&candidates, &setting, description, &mut report)?;
     references::add(&mut resources, mapping)?;
+    searches::add(&mut resources, mapping);
     report.add_resources(&resources, &operations);
     report.add(Section::BrokenReferences, description.faults());
     report.add(Section::UnmatchedTargets, description.unmatched.clone());

@@ -87,6 +87,19 @@ pub(super) fn singular(words: &str) -> String {
     })
 }
 
+/// The same, for a word that has no plural.
+pub(super) fn plural(words: &str) -> String {
+    with_last_word(words, |word| {
+        match OF_COMPUTING.iter().find(|it| it.1 == word) {
+            Some((plural, _)) => plural.to_string(),
+            None if UNCOUNTED.contains(&word) || word.ends_with(|it: char| it.is_ascii_digit()) => {
+                word.to_owned()
+            }
+            None => pluralizer::pluralize(word, 2, false),
+        }
+    })
+}
+
 fn with_last_word(words: &str, inflect: impl Fn(&str) -> String) -> String {
     let name = names::snake(words);
     let (start, last) = name.split_at(name.rfind('_').map_or(0, |it| it + 1));

@@ -22,6 +22,8 @@ pub(crate) struct Resource {
     pub(crate) own_examples: BTreeSet<String>,
     /// The foreign keys that the mapping names, by field.
     pub(crate) references: BTreeMap<String, Reference>,
+    /// The fields that the items of its list have.
+    pub(crate) listed: BTreeSet<String>,
     /// Those that it calls, each like `GET /zones`.
     pub(crate) operations: Vec<String>,
     pub(crate) guesses: Vec<String>,

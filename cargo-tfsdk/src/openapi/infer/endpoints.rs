@@ -186,6 +186,11 @@ impl<'a> Inference<'a> {
         if let Some(name) = self.with_parameters(list).query.into_keys().next() {
             bail!("{list} needs `{name}` in its query");
         }
+        self.resource.listed = item
+            .properties
+            .keys()
+            .filter_map(|it| self.field_for(it))
+            .collect();
         self.resource.rest.list = Some(rest::List {
             endpoint: self.endpoint(list, Rest::list_route)?,
             items: Some(place).filter(|it| !it.is_empty()),

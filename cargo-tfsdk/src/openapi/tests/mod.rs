@@ -121,7 +121,7 @@ fn only_what_is_unusual_is_an_option() {
     let found = inferred(things("name!", "name", "id# name"));
     assert_eq!(
         options(&found[0]),
-        json!({"path": "/things/{id}", "create": {"path": "/things/"}, "list": true, "data_source": true})
+        json!({"path": "/things/{id}", "create": {"path": "/things/"}, "list": true, "data_source": true, "find_by": ["name"], "plural": "x_things"})
     );
 }
 

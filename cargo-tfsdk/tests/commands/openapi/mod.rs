@@ -89,7 +89,10 @@ fn with_no_mapping_the_provider_passes_its_own_tests() {
     tf.env("GARDEN_ENDPOINT", format!("{}/api/", api.url))
         .env("GARDEN_TOKEN", api::TOKEN);
     let bed = project.read("examples/resources/garden_bed/resource.tf");
-    tf.apply(&(bed + "data \"garden_bed\" \"it\" { id = garden_bed.example.id }"))
+    tf.apply(&(bed.clone() + "data \"garden_bed\" \"it\" { id = garden_bed.example.id }"))
+        .assert_value("data.garden_bed.it", "sun_hours", 6.5);
+    let searches = "data \"garden_bed\" \"it\" { name = garden_bed.example.name }\ndata \"garden_beds\" \"all\" {}";
+    tf.apply(&(bed + searches))
         .assert_value("data.garden_bed.it", "sun_hours", 6.5);
     assert_eq!(
         tf.query("list \"garden_bed\" \"all\" { provider = garden }")
