@@ -6,7 +6,7 @@ use super::resource::Resource;
 use super::shape::Shape;
 use serde_json::Value as Json;
 use tfsdk_model::written::expression;
-use tfsdk_model::{Field, Object, Type, samples};
+use tfsdk_model::{Field, Kind, Object, Type, samples};
 use tfsdk_tools::hcl;
 
 /// The tests put a unique name in its place, so it is written only where one such as this is allowed.
@@ -148,9 +148,11 @@ impl<'a> Example<'a> {
             return Some((parent, &reference.attribute));
         }
         let others = || {
-            self.all
-                .iter()
-                .filter(|it| it.name != resource.name && path::is_of_item(&it.rest.path))
+            self.all.iter().filter(|it| {
+                it.kind == Kind::Resource
+                    && it.name != resource.name
+                    && path::is_of_item(&it.rest.path)
+            })
         };
         let in_path = |route: &str| {
             let index = path::parameters(route)

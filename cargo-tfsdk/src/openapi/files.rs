@@ -7,7 +7,7 @@ use super::{Request, example};
 use crate::layout::{Code, Layout};
 use crate::names::{self, Scope};
 use crate::output::{self, Files, Folder};
-use crate::project::{Basis, Item, fill};
+use crate::project::{self, Basis, Item, fill};
 use crate::rust::{self, Module};
 use anyhow::{Result, anyhow};
 use proc_macro2::TokenStream;
@@ -73,6 +73,15 @@ fn types(
     for resource in resources {
         let module = modules.module(&resource.name);
         let (name, code) = definition(resource, owner);
+        items.push(Item {
+            kind: resource.kind,
+            module: module.clone(),
+            name,
+            code,
+        });
+        if resource.kind != Kind::Resource {
+            continue;
+        }
         let (configuration, own_names) = example::configuration(resource, resources);
         files.insert(
             format!("examples/resources/{}/resource.tf", resource.type_name),
@@ -83,12 +92,6 @@ fn types(
             test(resource, &own_names),
         );
         test_modules += &format!("mod {};\n", names::test_module(&module));
-        items.push(Item {
-            kind: Kind::Resource,
-            module,
-            name,
-            code,
-        });
     }
     let values = [
         ("MODULES", &*test_modules),
@@ -118,7 +121,7 @@ fn definition(resource: &Resource, (home, provider): Owner<'_>) -> (String, Stri
     let name = module.type_name(&[&resource.name, &format!("{}_resource", resource.name)]);
     let provider = rust::path(provider);
     let mut macros = rust::named_attribute(
-        "resource",
+        project::word(resource.kind),
         &resource.type_name,
         rust::options(&resource.options),
     );
@@ -126,10 +129,21 @@ fn definition(resource: &Resource, (home, provider): Owner<'_>) -> (String, Stri
         "rest",
         [quote!(provider = #provider)]
             .into_iter()
-            .chain(rust::options(&resource.rest)),
+            .chain(rest_options(resource)),
     ));
     let definition = module.definition(&name, &macros, &resource.object);
     (name, module.finish(HEADER, [definition], ""))
+}
+
+/// A type that is one request has the options of that among its own.
+fn rest_options(resource: &Resource) -> Vec<TokenStream> {
+    let mut rest = resource.rest.clone();
+    let request =
+        (resource.kind != Kind::Resource).then(|| std::mem::take(&mut rest.create.endpoint));
+    rust::options(&rest)
+        .into_iter()
+        .chain(request.iter().flat_map(rust::options))
+        .collect()
 }
 
 fn test(resource: &Resource, own_names: &[String]) -> String {

@@ -17,6 +17,7 @@ mod full_names;
 mod host;
 mod infer;
 mod keys;
+mod lone;
 mod making;
 mod mapping;
 mod media;
@@ -113,6 +114,7 @@ fn find(
     let candidates = selection::candidates(&operations, mapping, &earlier.names)?;
     let mut resources = making::resources(&candidates, &setting, description, &mut report)?;
     references::add(&mut resources, mapping)?;
+    resources.extend(lone::all(mapping, &setting)?);
     searches::add(&mut resources, mapping);
     report.add_resources(&resources, &operations);
     report.add(Section::BrokenReferences, description.faults());
@@ -141,7 +143,14 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         .map(mapping::load)
         .transpose()?
         .unwrap_or_default();
-    mapping.options(&["only", "skip", "overlays", "provider", "resources"])?;
+    let tables = lone::TABLES.map(|(name, _)| name);
+    mapping.options(
+        &[
+            &["only", "skip", "overlays", "provider", "resources"][..],
+            &tables,
+        ]
+        .concat(),
+    )?;
     let earlier =
         existing(out.join(surface::RECORD)).map(|it| Surface::decode(&output::read(&it)?));
     let earlier = earlier.transpose()?.unwrap_or_default();

@@ -5,7 +5,7 @@ use super::path;
 use super::resource::Resource;
 use crate::names;
 use std::collections::{BTreeMap, BTreeSet};
-use tfsdk_model::{Field, Presence, Type};
+use tfsdk_model::{Field, Kind, Presence, Type};
 
 /// What follows from the description, but is worth a look.
 type Doubt = (&'static str, fn(&Field) -> bool);
@@ -171,6 +171,7 @@ fn made(resource: &Resource) -> String {
         (true, true) => ", with a data source and a list",
         (true, false) => ", with a data source",
         (false, true) => ", with a list",
+        (false, false) if resource.kind != Kind::Resource => &format!(" ({})", resource.kind),
         (false, false) => "",
     };
     format!(

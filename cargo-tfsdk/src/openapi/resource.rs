@@ -3,10 +3,11 @@
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet};
 use tfsdk_model::rest::Rest;
-use tfsdk_model::{Object, ResourceOptions};
+use tfsdk_model::{Kind, Object, ResourceOptions};
 
 #[derive(Clone, Default)]
 pub(crate) struct Resource {
+    pub(crate) kind: Kind,
     /// Without the provider's.
     pub(crate) name: String,
     pub(crate) type_name: String,
@@ -51,6 +52,7 @@ impl Resource {
     /// With its texts as the macros will read them from the comments.
     pub(crate) fn model(&self) -> tfsdk_model::Resource {
         tfsdk_model::Resource {
+            kind: self.kind,
             name: self.type_name.clone(),
             object: as_commented(&self.object),
             options: self.options.clone(),

@@ -1,7 +1,7 @@
 //! Which resources to write, under which names, and with which operations.
 
 use super::mapping::Entry;
-use super::operation::Operations;
+use super::operation::{Operation, Operations};
 use super::routes::{self, Routes};
 use super::{corrections, naming, path};
 use crate::names::{self, Scope};
@@ -52,12 +52,7 @@ fn at_own_path<'a>(
     entry: &'a Entry,
     operations: &'a Operations<'a>,
 ) -> Result<Option<Candidate<'a>>> {
-    if names::snake(&entry.key) != entry.key || entry.key.len() > 100 {
-        return Err(entry.mistake(format!(
-            "`{}` is no name for a resource; write it in snake_case",
-            entry.key
-        )));
-    }
+    check_name(entry)?;
     let Some(given) = entry.get("path") else {
         return Ok(None);
     };
@@ -165,22 +160,7 @@ fn choose_operations<'a>(
         match named {
             Some(named) if named.is_off() => *operation = None,
             Some(named) if named.value == true => {}
-            Some(named) => {
-                let name = named.text()?;
-                let known = Vec::from_iter(
-                    operations
-                        .iter()
-                        .flat_map(|it| [it.to_string(), it.node.text("operationId").to_owned()]),
-                );
-                let unknown = || {
-                    named.not_among(
-                        name,
-                        "operation",
-                        known.iter().map(|it| &**it).filter(|it| !it.is_empty()),
-                    )
-                };
-                *operation = Some(operations.named(name).ok_or_else(unknown)?);
-            }
+            Some(named) => *operation = Some(operation_named(named, operations)?),
             None => {}
         }
     }
@@ -211,4 +191,27 @@ fn leave_out(candidates: &mut [Candidate<'_>], mapping: &Entry) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub(super) fn check_name(entry: &Entry) -> Result<()> {
+    if names::snake(&entry.key) != entry.key || entry.key.len() > 100 {
+        return Err(entry.mistake(format!(
+            "`{}` is no name for a resource; write it in snake_case",
+            entry.key
+        )));
+    }
+    Ok(())
+}
+
+pub(super) fn operation_named<'a>(
+    entry: &Entry,
+    operations: &'a Operations<'a>,
+) -> Result<&'a Operation<'a>> {
+    let name = entry.text()?;
+    operations.named(name).ok_or_else(|| {
+        let known = operations
+            .iter()
+            .flat_map(|it| [it.to_string(), it.node.text("operationId").to_owned()]);
+        entry.not_among(name, "operation", known.filter(|it| !it.is_empty()))
+    })
 }

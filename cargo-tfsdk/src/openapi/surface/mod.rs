@@ -40,9 +40,8 @@ impl Surface {
 
     /// A type to a line, for small diffs.
     pub(super) fn encode(described: &Provider, resources: &[Resource]) -> String {
-        let names = resources
-            .iter()
-            .map(|it| format!("\n    {}: {}", json!(it.outline), json!(it.name)));
+        let managed = resources.iter().filter(|it| it.kind == Kind::Resource);
+        let names = managed.map(|it| format!("\n    {}: {}", json!(it.outline), json!(it.name)));
         let types = described.resources.iter().map(|it| {
             let mut resource = tfsdk_model::Resource {
                 object: bare(&it.object),

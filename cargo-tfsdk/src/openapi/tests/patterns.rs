@@ -155,3 +155,19 @@ fn a_set_of_names_is_a_field_unless_its_list_has_pages() {
     let renamed = found(json!({"paths": paths}), "").resources.remove(0);
     assert!(renamed.object.field("tags").is_none());
 }
+
+#[test]
+fn a_lone_post_is_what_the_mapping_names_it() {
+    let paths = json!({"/users/{id}/tokens": {"post": operation(Some(&object("scope!")), &object("scope value"))}});
+    let mapping = "actions.grant.operation = 'POST /users/{id}/tokens'\nephemerals.token.operation = 'POST /users/{id}/tokens'";
+    let all = found(json!({"paths": paths}), mapping).resources;
+    assert_eq!(
+        (all[0].kind, names_in(&all[0])),
+        (
+            tfsdk_model::Kind::Action,
+            vec!["user_id".to_owned(), "scope".to_owned()]
+        )
+    );
+    assert_eq!(all[1].rest.path, "/users/{user_id}/tokens");
+    assert!(all[1].object.field("value").unwrap().sensitive);
+}
