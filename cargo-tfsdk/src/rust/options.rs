@@ -22,7 +22,7 @@ const WORDS: [&str; 12] = [
     "field",
 ];
 /// They list fields or operations.
-const NAME_LISTS: [&str; 4] = ["find_by", "conflicts_with", "requires", "only"];
+const NAME_LISTS: [&str; 3] = ["conflicts_with", "requires", "only"];
 /// They list in brackets.
 const ARRAYS: [&str; 3] = ["env", "alias", "renamed_from"];
 /// These tell most, and so come first. The others follow by name.

@@ -28,6 +28,7 @@ fn the_same_description_changes_nothing_and_a_new_field_little() {
             ".tfsdk/generated",
             ".tfsdk/surface.json",
             "docs/data-sources/bed.md",
+            "docs/data-sources/beds.md",
             "docs/resources/bed.md",
             BED
         ]
