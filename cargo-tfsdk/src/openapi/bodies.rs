@@ -6,7 +6,7 @@ use super::routes::Routes;
 use super::shape::{Kind, Shape};
 use super::union::Unions;
 use super::views::{Change, Views};
-use super::{envelope, media, path};
+use super::{envelope, media, naming, path};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;
 use tfsdk_model::rest::UpdateStyle;
@@ -43,9 +43,14 @@ impl<'a> Bodies<'a> {
             .or(routes.update)
             .context("nothing creates or updates it")?;
         let reply = reply_of(routes)?;
+        let subject = naming::singular(path::words(routes.path).next_back().unwrap_or_default());
         let request_envelope = match choices.request_envelope {
             Some(place) => place.to_owned(),
-            None => envelope::of_request(&create.body_shape(), &reply.clone().unwrap_or_default()),
+            None => envelope::of_request(
+                &create.body_shape(),
+                &reply.clone().unwrap_or_default(),
+                &subject,
+            ),
         };
         let is_form = create.media_type == media::FORM;
         let created = create_body(create, routes.update, &request_envelope)

@@ -16,7 +16,9 @@ pub(super) fn of_object(body: &Shape<'_>, expected: &BTreeSet<&str>) -> String {
             .count()
     };
     // An object with a key of its own is no envelope, whatever it holds.
-    if body.properties.contains_key("id") || !may_be_envelope(body) {
+    if (body.properties.contains_key("id") && !only_repeats_id(body, expected))
+        || !may_be_envelope(body)
+    {
         return String::new();
     }
     let holds_object = |(name, it): &(&str, Shape<'_>)| {
@@ -28,11 +30,25 @@ pub(super) fn of_object(body: &Shape<'_>, expected: &BTreeSet<&str>) -> String {
         .filter(|(name, _)| !expected.contains(name) || body.properties.len() == 1);
     let scored = inner.map(|(name, shape)| (score(&shape), USUAL.contains(&name), name));
     match scored.max() {
-        Some((inner, is_usual, name)) if inner > score(body) || (is_usual && score(body) == 0) => {
+        Some((inner, is_usual, name))
+            if inner > score(body)
+                || only_repeats_id(body, expected)
+                || (is_usual && score(body) == 0) =>
+        {
             name.to_owned()
         }
         _ => String::new(),
     }
+}
+
+/// As in `{id, result}`, where all that was sent is in the result.
+fn only_repeats_id(body: &Shape<'_>, expected: &BTreeSet<&str>) -> bool {
+    let has_any = |it: &Shape<'_>| {
+        it.properties
+            .keys()
+            .any(|it| *it != "id" && expected.contains(it))
+    };
+    !has_any(body) && records_in(body).any(|(name, it)| USUAL.contains(&name) && has_any(&it))
 }
 
 /// Beside the object, it has at most a few values such as `success`.
@@ -42,7 +58,8 @@ fn may_be_envelope(body: &Shape<'_>) -> bool {
 }
 
 /// A request has one only if that is all of it, and the reply has the same or lacks that property.
-pub(super) fn of_request(body: &Shape<'_>, reply: &Shape<'_>) -> String {
+/// `subject` is what the path calls the object.
+pub(super) fn of_request(body: &Shape<'_>, reply: &Shape<'_>, subject: &str) -> String {
     let Some((name, inner)) = records_in(body)
         .next()
         .filter(|_| body.properties.len() == 1)
@@ -56,10 +73,10 @@ pub(super) fn of_request(body: &Shape<'_>, reply: &Shape<'_>) -> String {
             .any(|key| it.properties.contains_key(key))
     };
     let is_envelope = match reply.property(name) {
-        Some(_) => {
-            !reply.properties.contains_key("id")
-                && (reply.properties.len() == 1 || USUAL.contains(&name))
-        }
+        Some(_) if reply.properties.contains_key("id") => false,
+        Some(_) if reply.properties.len() == 1 || USUAL.contains(&name) => true,
+        // The reply has the object under its own name, beside what it refers to.
+        Some(_) => name == subject,
         None => shares_fields(reply) || records_in(reply).any(|(_, it)| shares_fields(&it)),
     };
     if is_envelope {

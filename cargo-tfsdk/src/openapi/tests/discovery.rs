@@ -223,3 +223,27 @@ fn what_a_create_requires_in_its_query_is_an_argument() {
     let expected = json!({"query": {"zone": {"field": "zone"}}, "headers": {"Accept": "a/b+json"}});
     assert_eq!(options(&only(paths))["create"], expected);
 }
+
+#[test]
+fn an_envelope_may_have_the_id_or_other_objects_beside_it() {
+    let mut paths = crud("/things", "/things/{id}", &object("name note"));
+    let reply = record(json!({"id": {"type": "integer"}, "result": object("name note")}));
+    paths["/things"]["post"] = operation(Some(&object("name note")), &reply);
+    paths["/things/{id}"]["get"] = operation(None, &reply);
+    let found = only(paths);
+    assert_eq!(
+        (&*found.rest.envelope, found.rest.create_route().envelope),
+        ("result", "")
+    );
+
+    let mut paths = crud(
+        "/things",
+        "/things/{id}",
+        &record(json!({"thing": object("name")})),
+    );
+    paths["/things/{id}"]["get"] = operation(
+        None,
+        &record(json!({"thing": object("id name"), "extras": object("tip")})),
+    );
+    assert_eq!(only(paths).rest.request_envelope, "thing");
+}
