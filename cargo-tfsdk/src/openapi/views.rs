@@ -16,7 +16,9 @@ pub(super) const SET_ONCE: [&str; 8] = [
     "creation_date",
     "creation_time",
 ];
-const SET_OFTEN: [&str; 5] = [
+const SET_OFTEN: [&str; 7] = [
+    "managed_fields",
+    "self_link",
     "updated",
     "updated_at",
     "update_time",
@@ -80,9 +82,11 @@ impl<'a> Views<'a> {
             |side: &Option<Shape<'_>>| side.as_ref().is_some_and(|it| it.required.contains(name));
         let is_own = self.is_set_by_api(name);
         let taken = |side: &Option<Shape<'a>>| {
+            // A schema of requests alone that requires it has the last word, whatever it refers to.
+            let is_demanded = is_required(side) && self.is_only_referred_to(side, name);
             side.as_ref()?
                 .property(name)
-                .filter(|it| !it.is_read_only() && !is_own)
+                .filter(|it| (is_demanded || !it.is_read_only()) && !is_own)
         };
         let (create, update) = (taken(&self.create), taken(&self.update));
         let read = match &self.read {
@@ -123,12 +127,24 @@ impl<'a> Views<'a> {
         })
     }
 
+    /// Whether `readOnly` can only have come with a type that the request borrows.
+    fn is_only_referred_to(&self, side: &Option<Shape<'a>>, name: &str) -> bool {
+        let schema = side.as_ref().and_then(|it| it.properties.get(name));
+        let is_borrowed = schema
+            .is_some_and(|it| it.origin().get("$ref").exists() && !it.origin().flag("readOnly"));
+        is_borrowed && self.read.is_some() && !self.is_shared(name) && !SET_ONCE.contains(&name)
+    }
+
+    /// Whether requests and replies have the very same schema for it.
+    fn is_shared(&self, name: &str) -> bool {
+        let origin_in = |side: Option<&Shape<'a>>| Some(side?.properties.get(name)?.origin());
+        origin_in(self.written())
+            .zip(origin_in(self.read.as_ref()))
+            .is_some_and(|(a, b)| a.is(b))
+    }
+
     /// Descriptions that have one schema for requests and replies often forget `readOnly`.
     fn is_set_by_api(&self, name: &str) -> bool {
-        let origin_in = |side: Option<&Shape<'a>>| Some(side?.properties.get(name)?.origin());
-        let is_shared = origin_in(self.written())
-            .zip(origin_in(self.read.as_ref()))
-            .is_some_and(|(a, b)| a.is(b));
         let is_required = self.written().is_some_and(|it| it.required.contains(name));
         let is_bookkeeping = SET_ONCE
             .iter()
@@ -138,7 +154,7 @@ impl<'a> Views<'a> {
             && self
                 .written()
                 .is_some_and(|it| it.properties.contains_key("spec"));
-        is_shared && !is_required && (is_bookkeeping || is_outcome)
+        self.is_shared(name) && !is_required && (is_bookkeeping || is_outcome)
     }
 
     /// The choice that the user makes, if that is to be an enum.

@@ -6,7 +6,8 @@ use tfsdk_model::rest::Clear;
 use tfsdk_model::{Field, Presence, Type};
 
 /// An object seldom does without these, whatever its description says.
-const NEVER_EMPTY: [&str; 12] = [
+const NEVER_EMPTY: [&str; 13] = [
+    "api_version",
     "name",
     "title",
     "email",

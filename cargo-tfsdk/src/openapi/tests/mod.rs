@@ -179,3 +179,22 @@ fn a_foreign_key_brings_its_parent_into_the_example() {
     assert!(example.starts_with("resource \"x_site\""), "{example}");
     assert!(example.contains("home = x_site.example.slug"), "{example}");
 }
+
+#[test]
+fn what_only_a_request_requires_is_an_argument_though_its_type_is_read_only() {
+    let mut paths = things("name! kind!", "name", "id name kind");
+    let body =
+        &mut paths["/things/"]["post"]["requestBody"]["content"]["application/json"]["schema"];
+    body["properties"]["kind"] = json!({"$ref": "#/kind"});
+    let found = found(
+        json!({"paths": paths, "kind": {"type": "string", "readOnly": true}}),
+        "",
+    );
+    assert!(
+        found.resources[0]
+            .object
+            .field("kind")
+            .unwrap()
+            .is_required()
+    );
+}
