@@ -5,6 +5,7 @@ mod api;
 mod inference;
 mod input;
 mod mapping;
+mod patterns;
 mod safety;
 
 use crate::{Project, succeed};
@@ -128,7 +129,8 @@ fn fields_follow_from_what_each_operation_takes_and_returns() {
         "pub extra: Option<Json>,",
         "pub sown: Option<SystemTime>,",
         r#"#[tf(pattern = "^[a-z]+$")] pub r#type: Option<String>,"#,
-        r#"#[tf(one_of("stake", "net"))] pub kind: String, pub height: Option<i64>, pub mesh: Option<String>,"#,
+        r#"#[rest(tag = "kind")] pub support: Option<Support>,"#,
+        "pub enum Support { Stake(Stake), Net(Net), }",
         "pub stock: String, pub graft: Option<Json>,",
     ] {
         assert_contains(project.code(PLANT), expected);
