@@ -1,6 +1,6 @@
 //! Paths that have a GET and an update, and yet are no object of their own.
 
-use super::{Routes, likeness};
+use super::{Routes, likeness, wording};
 use crate::openapi::operation::{Method, Operations};
 use crate::openapi::{bodies, path};
 
@@ -16,7 +16,9 @@ const OF_PAGES: [&str; 8] = [
 ];
 
 pub(super) fn is_something_else(routes: &Routes<'_>, operations: &Operations<'_>) -> bool {
-    is_collection(routes, operations) || is_view_of_parent(routes, operations)
+    routes.update.is_some_and(wording::only_adds)
+        || is_collection(routes, operations)
+        || is_view_of_parent(routes, operations)
 }
 
 /// Its update changes many objects at once, and its delete would delete them all.

@@ -40,12 +40,23 @@ impl Words {
         Self::of(operation, &["operationId", "summary"])
     }
 
+    fn summary(operation: &Operation<'_>) -> Self {
+        Self::of(operation, &["summary"])
+    }
+
     fn description(operation: &Operation<'_>) -> Self {
         Self::of(operation, &["description"])
     }
 
     fn say(&self, verbs: &[&str]) -> bool {
         self.0.split('_').any(|it| verbs.contains(&it))
+    }
+
+    fn start_with(&self, verbs: &[&str]) -> bool {
+        self.0
+            .split('_')
+            .next()
+            .is_some_and(|it| verbs.contains(&it))
     }
 
     fn say_create(&self) -> bool {
@@ -84,7 +95,7 @@ pub(super) fn may_create_in_place(operation: &Operation<'_>) -> bool {
 pub(super) fn surely_creates(operation: &Operation<'_>) -> bool {
     let title = Words::title(operation);
     // Frameworks name any POST `create` in its `operationId`.
-    Words::of(operation, &["summary"]).say_create()
+    Words::summary(operation).say_create()
         || title.say_upsert()
         || Words::description(operation).say_upsert()
         || (answers_created(operation) && !title.say(&UPDATES))
@@ -97,10 +108,14 @@ pub(super) fn also_updates(create: &Operation<'_>) -> bool {
 }
 
 pub(super) fn only_updates(operation: &Operation<'_>) -> bool {
-    let title = Words::title(operation);
-    let summary = Words::of(operation, &["summary"]);
-    let verb = summary.0.split('_').next().unwrap_or_default();
-    UPDATES.contains(&verb) && !title.say_create() && !answers_created(operation)
+    Words::summary(operation).start_with(&UPDATES)
+        && !Words::title(operation).say_create()
+        && !answers_created(operation)
+}
+
+/// Such as a PUT that adds members, and so cannot set them.
+pub(super) fn only_adds(operation: &Operation<'_>) -> bool {
+    Words::summary(operation).start_with(&ADDS) && !also_updates(operation)
 }
 
 /// Whether it may put an object that exists below another.

@@ -247,3 +247,16 @@ fn an_envelope_may_have_the_id_or_other_objects_beside_it() {
     );
     assert_eq!(only(paths).rest.request_envelope, "thing");
 }
+
+#[test]
+fn a_put_that_only_adds_is_no_singleton() {
+    let members = object("names");
+    let paths = |summary: &str| {
+        json!({"/members": {
+            "get": operation(None, &members),
+            "put": with(operation(Some(&members), &members), "summary", summary.into()),
+        }})
+    };
+    assert!(only(paths("Set the members")).rest.singleton);
+    assert!(inferred(paths("Add members")).is_empty());
+}
