@@ -2,7 +2,7 @@
 
 use super::{Limits, Walk};
 use crate::names::{self, Scope};
-use crate::openapi::union::Unions;
+use crate::openapi::union::{Union, Unions, Variant};
 use crate::openapi::views::Views;
 use crate::openapi::wire;
 use std::collections::BTreeSet;
@@ -25,6 +25,9 @@ impl<'a> Walk<'a> {
         let union = views
             .union()
             .filter(|_| self.unions == Unions::Enums && self.left.depth > 0)?;
+        if !can_be_read_back(union, views) {
+            return None;
+        }
         let mut scope = Scope::default();
         let mut variants = Vec::new();
         for variant in union.variants.iter() {
@@ -50,6 +53,30 @@ impl<'a> Walk<'a> {
             field.rest.untagged = field.rest.tag.is_none();
         }
     }
+}
+
+/// With no tag, a reply must have what tells each variant from the others.
+fn can_be_read_back(union: &Union<'_>, views: &Views<'_>) -> bool {
+    let Some(read) = views
+        .read
+        .as_ref()
+        .filter(|it| union.tag.is_none() && it.is_record())
+    else {
+        return true;
+    };
+    let is_shown = |variant: &Variant<'_>| {
+        let is_own = |name: &&str| {
+            union.allows(variant, name)
+                && union
+                    .variants
+                    .iter()
+                    .filter(|it| union.allows(it, name))
+                    .count()
+                    == 1
+        };
+        read.properties.keys().any(is_own)
+    };
+    union.variants.iter().all(is_shown)
 }
 
 /// The field for a body that is itself a choice. It takes from `left` the tag, and the arguments that only

@@ -57,6 +57,7 @@ pub(super) fn resource<'a>(
     inference.add_keys(choices)?;
     inference.add_parents_of_create();
     inference.set_version_apart();
+    inference.leave_out_bulk_arguments();
     inference.add_variants();
     inference.add_properties();
     inference.add_operations()?;
@@ -75,6 +76,22 @@ impl<'a> Inference<'a> {
     fn claim(&mut self, name: &str) -> String {
         self.names
             .claim(&[name.to_owned(), format!("{name}_value")], "_")
+    }
+
+    /// A create that takes `names` in place of a `name` makes objects that no state would have.
+    fn leave_out_bulk_arguments(&mut self) {
+        let views = &self.bodies.views;
+        let are_alternatives = views
+            .create
+            .as_ref()
+            .is_some_and(|it| it.partial.contains("name") && it.partial.contains("names"));
+        let is_returned = views
+            .read
+            .as_ref()
+            .is_some_and(|it| it.properties.contains_key("names"));
+        if are_alternatives && !is_returned {
+            self.left.remove("names");
+        }
     }
 
     fn add_variants(&mut self) {

@@ -171,3 +171,14 @@ fn a_lone_post_is_what_the_mapping_names_it() {
     assert_eq!(all[1].rest.path, "/users/{user_id}/tokens");
     assert!(all[1].object.field("value").unwrap().sensitive);
 }
+
+#[test]
+fn a_variant_that_makes_several_objects_is_left_out() {
+    let mut paths = things("name!", "name", "id name");
+    let several = record(json!({"names": array(&json!({"type": "string"}))}));
+    paths["/things/"]["post"] = operation(
+        Some(&json!({"oneOf": [object("name!"), several]})),
+        &object("id name"),
+    );
+    assert_eq!(names_in(&only(paths)), ["id", "name"]);
+}
