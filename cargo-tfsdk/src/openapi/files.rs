@@ -15,6 +15,9 @@ use quote::quote;
 use tfsdk_model::Kind;
 use tfsdk_tools::docs;
 
+/// No other command records files in this folder.
+pub(super) const TESTS: &str = "tests/acceptance";
+
 const HEADER: &str =
     "`cargo tfsdk openapi` rewrites this file. Make corrections in `mapping.toml`.";
 
@@ -32,7 +35,7 @@ pub(super) fn of(
         provider,
         resources,
         ("crate::provider", &provider_struct),
-        "tests/acceptance",
+        TESTS,
     );
     let layout = Layout::choose(request.layout, folder, items.len());
     let code = Code {

@@ -18,12 +18,14 @@ pub(super) struct Host {
 
 impl Host {
     /// `None` if the crate is ours, or has no provider.
-    pub(super) fn find(root: &Path) -> Option<Self> {
-        let is_ours = root.join(super::surface::RECORD).exists() && !root.join(RECORD).exists();
+    pub(super) fn find(root: &Path) -> Result<Option<Self>> {
+        let is_ours = Folder::any(root)?
+            .generated()
+            .any(|it| it.starts_with(super::files::TESTS));
         if is_ours {
-            return None;
+            return Ok(None);
         }
-        search(&root.join("src"), &["crate".to_owned()])
+        Ok(search(&root.join("src"), &["crate".to_owned()]))
     }
 
     pub(super) fn folder(root: &Path) -> Result<Folder> {

@@ -128,7 +128,7 @@ fn find(
 
 pub(crate) fn run(request: &Request) -> Result<()> {
     let Request { name, out, .. } = request;
-    let host = Host::find(out);
+    let host = Host::find(out)?;
     let mut folder = if host.is_some() {
         Host::folder(out)?
     } else {

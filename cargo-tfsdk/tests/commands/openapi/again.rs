@@ -159,3 +159,13 @@ fn main() -> std::process::ExitCode {
     tf.plan(&project.read("examples/resources/garden_bed/resource.tf"))
         .assert_value("garden_bed.example", "row_count", 3);
 }
+
+#[test]
+fn a_crate_stays_ours_without_its_surface() {
+    let project = Project::new();
+    project.garden(GARDEN);
+    let before = project.files();
+    std::fs::remove_file(project.path(".tfsdk/surface.json")).unwrap();
+    project.garden(GARDEN);
+    assert_eq!(project.files(), before);
+}
