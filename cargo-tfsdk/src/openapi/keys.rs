@@ -118,7 +118,7 @@ impl<'a> Key<'a> {
         }
         key.property = chosen.or(linked).or(named);
         if key.property.is_none() && !routes.is_created_in_place() {
-            key.property = key.by_type(views);
+            key.property = key.by_type(views).or_else(|| key.by_elimination(views));
             // If the reply has no `id` after all, it may come in a `Location` header.
             key.name = key
                 .is_id()
@@ -190,6 +190,34 @@ impl<'a> Key<'a> {
             name
         } else {
             id.or(name)
+        }
+    }
+
+    /// A plain `{name}` is the `rule_name`, if a create takes no other name that is still in use.
+    fn by_elimination(&self, views: &Views<'a>) -> Option<&'a str> {
+        let is_in_use = |it: &Shape<'_>| {
+            !it.is("deprecated")
+                && !it
+                    .text("description")
+                    .is_some_and(|it| it.starts_with("Deprecated"))
+        };
+        let is_given = |name: &&str| {
+            views.property(name).is_some_and(|it| {
+                it.views.read.is_some() && it.views.create.as_ref().is_some_and(is_in_use)
+            })
+        };
+        let is_name = |name: &&str| {
+            names::snake(name).ends_with("_name") && names::snake(name) != "display_name"
+        };
+        match Vec::from_iter(
+            candidates(views)
+                .into_iter()
+                .filter(is_name)
+                .filter(is_given),
+        )[..]
+        {
+            [only] if self.name == "name" => Some(only),
+            _ => None,
         }
     }
 

@@ -260,3 +260,13 @@ fn a_put_that_only_adds_is_no_singleton() {
     assert!(only(paths("Set the members")).rest.singleton);
     assert!(inferred(paths("Add members")).is_empty());
 }
+
+#[test]
+fn a_plain_name_is_the_only_one_that_a_create_takes() {
+    let paths = |names| crud("/rules", "/rules/{name}", &object(names));
+    assert_eq!(
+        only(paths("rule_name note")).rest.path,
+        "/rules/{rule_name}"
+    );
+    assert!(inferred(paths("rule_name owner_name")).is_empty());
+}
