@@ -97,7 +97,10 @@ impl<'a> Walk<'a> {
             let is_in_subtype = subtypes
                 .iter()
                 .any(|sub| !sub.is(node) && self.inside.iter().any(|it| it.is(*sub)));
-            parts.extend(self.choice(node, if is_in_subtype { Vec::new() } else { subtypes }));
+            let mut choice = self.choice(node, if is_in_subtype { Vec::new() } else { subtypes });
+            // An object may be of the base itself.
+            choice.iter_mut().for_each(|it| it.required.clear());
+            parts.extend(choice);
         }
         self.inside.pop();
         node.spend(parts.iter().map(Shape::size).sum());

@@ -7,7 +7,7 @@ use super::resource::Resource;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use tfsdk_model::{Field, Kind, Object, Provider, breaking};
 
 pub(super) const RECORD: &str = ".tfsdk/surface.json";
@@ -19,6 +19,8 @@ pub(super) struct Surface {
     version: u32,
     /// The resources' names, by the outline of their paths.
     pub(super) names: BTreeMap<String, String>,
+    /// The resources whose choices are enums, by name.
+    with_enums: BTreeSet<String>,
     /// `None` before the first run.
     provider: Option<Provider>,
     /// What format 1 has in place of that.
@@ -41,6 +43,13 @@ impl Surface {
     /// A type to a line, for small diffs.
     pub(super) fn encode(described: &Provider, resources: &[Resource]) -> String {
         let managed = resources.iter().filter(|it| it.kind == Kind::Resource);
+        let has_enums = |it: &&Resource| {
+            it.object
+                .all_fields()
+                .iter()
+                .any(|(_, it)| it.rest.is_union())
+        };
+        let with_enums = Json::from_iter(managed.clone().filter(has_enums).map(|it| &*it.name));
         let names = managed.map(|it| format!("\n    {}: {}", json!(it.outline), json!(it.name)));
         let types = described.resources.iter().map(|it| {
             let mut resource = tfsdk_model::Resource {
@@ -59,34 +68,33 @@ impl Surface {
         );
         let config = pruned(json!(bare(&described.config)));
         format!(
-            "{{\n  \"version\": {VERSION},\n  \"names\": {{{names}\n  }},\n  \"provider\": {{\"config\": {config}, \"resources\": [{types}\n  ]}}\n}}\n"
+            "{{\n  \"version\": {VERSION},\n  \"names\": {{{names}\n  }},\n  \"with_enums\": {with_enums},\n  \"provider\": {{\"config\": {config}, \"resources\": [{types}\n  ]}}\n}}\n"
         )
     }
 
     /// Whether users know one of its enums as a plain object, or as the resource's own arguments.
     pub(super) fn has_merged(&self, resource: &Resource) -> bool {
+        if self.with_enums.contains(&resource.name) || !self.names.contains_key(&resource.outline) {
+            return false;
+        }
+        let known = self.fields_of(&resource.type_name);
+        let is_known = |name: &String, field: &Field| {
+            self.version == 1 || known.contains(name) || field.rest.name.as_deref() == Some("")
+        };
         let fields = resource.object.all_fields();
-        let mut enums = fields.iter().filter(|(_, it)| it.rest.is_union());
-        let Some(known) = self
+        fields
+            .iter()
+            .any(|(name, field)| field.rest.is_union() && is_known(name, field))
+    }
+
+    /// At every depth, by names such as `rule.port`.
+    pub(super) fn fields_of(&self, type_name: &str) -> BTreeSet<String> {
+        let resource = self
             .provider
             .as_ref()
-            .and_then(|it| it.get(Kind::Resource, &resource.type_name))
-        else {
-            return self.version == 1
-                && self.names.contains_key(&resource.outline)
-                && enums.next().is_some();
-        };
-        enums.any(|(name, field)| {
-            let is_new =
-                known.object.field(name).is_none() && field.rest.name.as_deref() != Some("");
-            let is_known = |it: &Field| {
-                known
-                    .object
-                    .field(&format!("{name}.{}", it.name))
-                    .is_some_and(|it| it.ty.nested().is_some())
-            };
-            !is_new && !field.inner_fields().any(is_known)
-        })
+            .and_then(|it| it.get(Kind::Resource, type_name));
+        let fields = resource.into_iter().flat_map(|it| it.object.all_fields());
+        fields.map(|(name, _)| name).collect()
     }
 
     /// What would break its users.

@@ -35,6 +35,11 @@ fn found(description: Json, mapping: &str) -> Findings {
     found_after(&Surface::default(), description, mapping).unwrap()
 }
 
+fn surface_of(found: &Findings) -> Surface {
+    let described = preview::describe(&found.provider.model, &found.resources).unwrap();
+    Surface::decode(&Surface::encode(&described, &found.resources)).unwrap()
+}
+
 fn inferred(paths: Json) -> Vec<Resource> {
     found(json!({"paths": paths}), "").resources
 }

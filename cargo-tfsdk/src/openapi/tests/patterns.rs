@@ -99,13 +99,13 @@ fn a_choice_is_an_enum_unless_users_or_the_mapping_know_it_merged() {
             .sensitive
     );
 
-    let described = preview::describe(&merged.provider.model, &merged.resources).unwrap();
-    let earlier = Surface::decode(&Surface::encode(&described, &merged.resources)).unwrap();
-    let again = found_after(&earlier, description, "").unwrap();
-    assert_eq!(
-        names_in(&again.resources[0]),
-        names_in(&merged.resources[0])
-    );
+    for earlier in [merged, found(description.clone(), "")] {
+        let again = found_after(&surface_of(&earlier), description.clone(), "").unwrap();
+        assert_eq!(
+            names_in(&again.resources[0]),
+            names_in(&earlier.resources[0])
+        );
+    }
 }
 
 #[test]
