@@ -19,6 +19,8 @@ pub(super) struct Choices<'a> {
     pub(super) request_envelope: Option<&'a str>,
     pub(super) update_style: Option<UpdateStyle>,
     pub(super) unions: Unions,
+    /// The fields that users or the mapping know, by names such as `rule.port`.
+    pub(super) known_fields: BTreeSet<String>,
 }
 
 pub(super) struct Bodies<'a> {
@@ -89,7 +91,8 @@ impl<'a> Bodies<'a> {
         };
         let read = reply.map(|it| it.at(&envelope).unwrap_or_default());
         let change = change_of(routes, choices);
-        let nesting = Nesting::of(&create, &request_envelope, routes.path);
+        let nesting = Nesting::of(&create, &request_envelope, routes.path)
+            .unless_known(&choices.known_fields);
         let mut places = Places::new();
         let [create, update, read] =
             [Some(create), update, read].map(|it| Some(nesting.flatten(it?, &mut places)));

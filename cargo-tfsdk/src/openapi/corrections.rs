@@ -59,6 +59,11 @@ pub(super) fn choices<'a>(entry: &'a Entry, routes: &Routes<'a>) -> Result<Choic
     let mut choices = Choices {
         key: None,
         unions: Default::default(),
+        known_fields: entry
+            .entries_of("fields")?
+            .iter()
+            .map(|it| it.key.clone())
+            .collect(),
         envelope: entry.text_of("envelope")?,
         request_envelope: entry.text_of("request_envelope")?,
         update_style: (one == other).then_some(one),

@@ -1,6 +1,5 @@
 //! From the candidates to resources: inference, and then the mapping's word.
 
-use super::bodies::Choices;
 use super::document::Description;
 use super::mapping::Entry;
 
@@ -93,10 +92,12 @@ fn resource_with(
         provider, shared, ..
     } = setting;
     let corrections = entry.cloned().unwrap_or_default().over(shared);
-    let choices = Choices {
-        unions,
-        ..corrections::choices(&corrections, routes)?
-    };
+    let type_name = format!("{}_{name}", provider.model.name);
+    let mut choices = corrections::choices(&corrections, routes)?;
+    choices.unions = unions;
+    choices
+        .known_fields
+        .extend(setting.earlier.fields_of(&type_name));
     let inferred = infer::resource(*routes, &choices, &provider.supplied);
     let mut resource = match entry {
         Some(entry) => entry.blame(inferred)?,
@@ -104,7 +105,7 @@ fn resource_with(
     };
     sets::add(&mut resource, routes, setting.operations);
     resource.name = name.clone();
-    resource.type_name = format!("{}_{name}", provider.model.name);
+    resource.type_name = type_name;
     corrections::apply(&mut resource, &corrections)?;
     provider.supplied.give_defaults(&mut resource);
     if corrections.get("case").is_none() {

@@ -4,7 +4,7 @@ use super::path;
 use super::shape::{Schema, Shape};
 use crate::names;
 use serde_json::Value as Json;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use tfsdk_model::rest::place;
 
 const HOLDERS_OF_KEYS: [&str; 2] = ["metadata", "meta"];
@@ -32,6 +32,22 @@ impl<'a> Nesting<'a> {
         json_api
             .or_else(|| Self::keys(body, path))
             .unwrap_or_default()
+    }
+
+    /// Fields stay where they are known to be.
+    pub(super) fn unless_known(self, fields: &BTreeSet<String>) -> Self {
+        let is_inside = |field: &String| match (&self, field.split_once('.')) {
+            (Self::JsonApi(_), Some(("attributes" | "relationships", _))) => true,
+            (Self::Keys { holder, names }, Some((outer, inner))) => {
+                outer == *holder && names.iter().any(|it| names::snake(it) == inner)
+            }
+            _ => false,
+        };
+        if fields.iter().any(is_inside) {
+            Self::Flat
+        } else {
+            self
+        }
     }
 
     fn json_api(body: &Shape<'a>, path: &str) -> Option<Self> {

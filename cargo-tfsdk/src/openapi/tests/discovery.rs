@@ -270,3 +270,18 @@ fn a_plain_name_is_the_only_one_that_a_create_takes() {
     );
     assert!(inferred(paths("rule_name owner_name")).is_empty());
 }
+
+#[test]
+fn attributes_stay_nested_where_the_mapping_or_users_know_them_so() {
+    let data = record(
+        json!({"id": {"type": "string"}, "type": {"enum": ["things"]}, "attributes": object("name!")}),
+    );
+    let description =
+        json!({"paths": crud("/things", "/things/{id}", &record(json!({"data": data})))});
+    let mapped = found(
+        description.clone(),
+        "resources.thing.fields.'attributes.name'.replace = true",
+    );
+    let again = found_after(&surface_of(&mapped), description, "").unwrap();
+    assert!(again.resources[0].object.field("attributes.name").is_some());
+}
