@@ -48,8 +48,13 @@ impl<'a> Inference<'a> {
                 let name = self.claim(&names::snake(parameter.name));
                 let mut field = Key::of_parameter(parameter).field(&name);
                 field.sensitive = crate::openapi::secrets::sounds_secret(&name);
-                (field.rest.name, field.rest.sent, field.tf.unreadable) =
-                    (Some(parameter.name.to_owned()), Sent::CreateOnly, true);
+                field.rest.name = Some(parameter.name.to_owned());
+                if parameter.place == "header" {
+                    // It is about the request, so a change is no reason to replace the object.
+                    field.rest.sent = Sent::Skip;
+                } else {
+                    (field.rest.sent, field.tf.unreadable) = (Sent::CreateOnly, true);
+                }
                 self.resource.object.fields.push(field);
             }
         }

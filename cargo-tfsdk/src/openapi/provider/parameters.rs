@@ -104,6 +104,8 @@ impl Provider {
                 "query" if names::snake(name) == "api_version" && !version.is_empty() => {
                     self.add_query(name, version)
                 }
+                // HTTP's `From` is about the user, however seldom it is needed.
+                "header" if name.eq_ignore_ascii_case("from") => self.add_header(name),
                 "header" if count >= least && is_token(name) && !is_of_one_request(name) => {
                     self.add_header(name)
                 }

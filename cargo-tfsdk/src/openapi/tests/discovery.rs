@@ -285,3 +285,20 @@ fn attributes_stay_nested_where_the_mapping_or_users_know_them_so() {
     let again = found_after(&surface_of(&mapped), description, "").unwrap();
     assert!(again.resources[0].object.field("attributes.name").is_some());
 }
+
+#[test]
+fn a_header_of_the_create_never_replaces_the_object() {
+    let mut paths = crud("/things", "/things/{id}", &object("id name"));
+    paths["/things"]["parameters"] =
+        json!([{"name": "X-Reason", "in": "header", "required": true}]);
+    let found = only(paths);
+    assert_eq!(
+        options(&found)["create"]["headers"],
+        json!({"X-Reason": {"field": "x_reason"}})
+    );
+    assert!(
+        !found
+            .model()
+            .is_replaced_by(found.object.field("x_reason").unwrap())
+    );
+}

@@ -24,6 +24,7 @@ components:
 paths:
   /{project}/jobs:
     post:
+      parameters: [{ name: X-Reason, in: header, required: true, schema: { type: string } }]
       requestBody: &job
         content: { application/json: { schema: { $ref: "#/components/schemas/Job" } } }
       responses: { 201: *job }

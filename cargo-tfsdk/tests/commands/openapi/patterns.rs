@@ -51,6 +51,9 @@ impl Jobs {
         }
         match (&*asked.method, path) {
             ("POST", "/tokens") => return Answer::json(200, json!({"value": "brief"})),
+            ("POST", "/p1/jobs") if asked.header("x-reason").is_none() => {
+                return Answer::empty(400);
+            }
             ("POST", "/p1/jobs") | ("PUT", "/p1/jobs/j1") => {
                 self.job = asked.json();
                 self.job["id"] = "j1".into();
@@ -73,7 +76,7 @@ impl Jobs {
 
 fn job(arguments: &str) -> String {
     format!(
-        "resource \"jobs_job\" \"it\" {{\nname = \"Nightly\"\nnote = \"Hush\"\ntags = [\"red\"]\n{arguments}\n}}\n"
+        "resource \"jobs_job\" \"it\" {{\nname = \"Nightly\"\nx_reason = \"audit\"\nnote = \"Hush\"\ntags = [\"red\"]\n{arguments}\n}}\n"
     )
 }
 
