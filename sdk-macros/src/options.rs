@@ -234,7 +234,6 @@ impl<'e> Options<'e> {
     }
 
     /// All of them, for the model to read.
-    #[cfg(feature = "rest")]
     pub(crate) fn into_entries(mut self) -> Vec<Entry> {
         let mut entries = Vec::new();
         for item in mem::take(&mut self.unread) {
