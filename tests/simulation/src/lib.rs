@@ -1,7 +1,7 @@
 //! A simulation of `#[rest]`, as databases are tested.
 //!
-//! A seed gives a [`Case`]: an API with random [habits](habits), and steps that edit a configuration while
-//! faults strike and strangers meddle. Each step is one `terraform apply`, after which the [rules](rules)
+//! A seed gives a [`Case`]: an API with random [habits], and steps that edit a configuration while
+//! faults strike and strangers meddle. Each step is one `terraform apply`, after which the [rules]
 //! must hold. [`shrink`] makes a case that breaks one as small as it can.
 #![allow(missing_docs)]
 
