@@ -34,6 +34,7 @@ impl Decoder<'_> {
     }
 
     fn parts(&self, shape: &Shape, found: &mut Value, known: &Value, path: &Path, within: Within) {
+        let has_variant = matches!(&*found, Value::Map(variants) if variants.values().any(is_set));
         shape.visit_counterparts(found, known, |part| {
             let known = if known.is_unknown() {
                 known
@@ -50,6 +51,10 @@ impl Decoder<'_> {
                     &path.attribute(it.name()),
                     within.enter(it),
                 ),
+                // A variant with no fields is its own zero, which would otherwise be kept.
+                Some(it) if is_variant && has_variant && self.reads(it) => {
+                    *part.value = Value::Null
+                }
                 Some(it) => self.reconcile_attribute(
                     it,
                     part.value,
@@ -201,7 +206,9 @@ fn when_missing(attribute: &Attribute, known: &Value) -> Value {
     // Such as the default tags, which are computed only to Terraform.
     let is_sent_collection = field_options(attribute).sent == Sent::Always
         && matches!(zero, Value::Map(_) | Value::List(_) | Value::Set(_));
-    if is_known && *known == zero {
+    // No plan depends on it, and an import could not tell that it was once zero.
+    let follows_api = shape.is_nullable() && !attribute.is_argument() && !attribute.is_stable();
+    if is_known && *known == zero && !follows_api {
         zero
     } else if shape.is_nullable() {
         Value::Null

@@ -140,6 +140,15 @@ fn fields_go_in_queries_headers_and_arrays_and_the_provider_gives_the_project() 
     assert_eq!(last_write().header("x-version"), Some("5"));
     assert_eq!(api.get(path)["addresses"], json!(["b", "theirs"]));
 
+    for version in [json!(0), json!(null)] {
+        api.put(
+            path,
+            json!({"addresses": ["b"], "ttl": 60, "version": version}),
+        );
+        tf.apply(&disk("b"))
+            .assert_value("fx_disk.it", "version", version);
+    }
+
     api.put(
         path,
         json!({"addresses": ["b"], "deleted_at": "2030-01-01"}),
@@ -403,4 +412,22 @@ fn members_keep_their_order_and_a_destroy_removes_only_those_that_were_configure
         api.writes(),
         ["DELETE /crews/c/members/z", "DELETE /crews/c/members/a"]
     );
+}
+
+#[test]
+fn a_variant_with_no_fields_goes_when_the_api_has_another() {
+    let api = Store::plain();
+    let mut tf = workspace(&api.mock.url);
+    tf.apply(&resource("fx_alarm", "reaction = { silence = {} }"));
+    api.put(
+        "/alarms/7",
+        json!({"id": 7, "reaction": {"kind": "cron", "cron": "@daily"}}),
+    );
+    tf.run(&["apply", "-json", "-refresh-only", "-auto-approve"])
+        .assert_success();
+    assert_eq!(
+        stored(&tf)["reaction"],
+        json!({"silence": null, "cron": {"cron": "@daily"}})
+    );
+    tf.destroy();
 }
