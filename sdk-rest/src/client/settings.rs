@@ -17,8 +17,11 @@ pub struct ClientBuilder {
     tls: tls::Settings,
     timeout: Duration,
     transport: Option<Box<dyn Transport>>,
+    wrapper: Option<Wrapper>,
     settings: Settings,
 }
+
+type Wrapper = Box<dyn FnOnce(Box<dyn Transport>) -> Box<dyn Transport> + Send>;
 
 /// Those that each request consults.
 pub(super) struct Settings {
@@ -41,6 +44,7 @@ impl ClientBuilder {
             tls: tls::Settings::default(),
             timeout: Duration::from_secs(60),
             transport: None,
+            wrapper: None,
             settings: Settings {
                 between_requests: Duration::ZERO,
                 reply_limit: 32 << 20,
@@ -171,6 +175,15 @@ impl ClientBuilder {
         self
     }
 
+    /// Sends every request through what `wrap` makes of the network, such as a transport that notes them.
+    pub fn wrap_transport<T: Transport>(
+        mut self,
+        wrap: impl FnOnce(Box<dyn Transport>) -> T + Send + 'static,
+    ) -> Self {
+        self.wrapper = Some(Box::new(|inner| Box::new(wrap(inner))));
+        self
+    }
+
     /// Checks the settings. It sends nothing.
     pub fn build(mut self) -> Result<Client> {
         let base = parse_base(&self.base_url)?;
@@ -179,7 +192,10 @@ impl ClientBuilder {
             None => Box::new(self.network()?),
         };
         Ok(Client(Arc::new(Shared {
-            transport,
+            transport: self
+                .wrapper
+                .into_iter()
+                .fold(transport, |inner, wrap| wrap(inner)),
             base,
             auth: self.credentials.into_auth()?,
             settings: self.settings,
