@@ -237,7 +237,7 @@ impl<'a> Operation<'a> {
     /// Has no properties if there is none.
     pub(super) fn body_shape(&self) -> Shape<'a> {
         match &self.body {
-            Body::Json(schema) | Body::Form(schema) => schema.shape(),
+            Body::Json(schema) | Body::Form(schema) => schema.shape().of_one(),
             Body::None | Body::JsonPatch | Body::Other(_) => Shape::default(),
         }
     }

@@ -127,6 +127,14 @@ impl<'a> Shape<'a> {
             .try_fold(self.clone(), |shape, name| shape.property(name))
     }
 
+    /// Of a choice between an object and a list of them, the object.
+    pub(super) fn of_one(self) -> Self {
+        match &*self.variants {
+            [one, many] | [many, one] if one.is_record() && many.kind == Kind::List => one.clone(),
+            _ => self,
+        }
+    }
+
     pub(super) fn without(mut self, names: &[&str]) -> Self {
         self.properties.retain(|name, _| !names.contains(name));
         self.required.retain(|name| !names.contains(name));
