@@ -26,6 +26,8 @@ pub(super) struct Choices<'a> {
 pub(super) struct Bodies<'a> {
     pub(super) views: Views<'a>,
     pub(super) envelope: String,
+    /// Another than `envelope` where the mapping corrects the description.
+    pub(super) described_envelope: String,
     pub(super) request_envelope: String,
     pub(super) is_form: bool,
     pub(super) nesting: Nesting<'a>,
@@ -84,12 +86,15 @@ impl<'a> Bodies<'a> {
                 .into_iter()
                 .chain(["id"]),
         );
-        let envelope = match (choices.envelope, &reply) {
-            (Some(place), _) => place.to_owned(),
-            (None, Some(reply)) if routes.read.is_some() => envelope::of_object(reply, &expected),
-            (None, _) => String::new(),
+        let described_envelope = match (choices.envelope, &reply) {
+            (Some(place), Some(reply)) if reply.at(place).is_some() => place.to_owned(),
+            (_, Some(reply)) if routes.read.is_some() => envelope::of_object(reply, &expected),
+            _ => String::new(),
         };
-        let read = reply.map(|it| it.at(&envelope).unwrap_or_default());
+        let envelope = choices
+            .envelope
+            .map_or(described_envelope.clone(), str::to_owned);
+        let read = reply.map(|it| it.at(&described_envelope).unwrap_or_default());
         let change = change_of(routes, choices);
         let nesting = Nesting::of(&create, &request_envelope, routes.path)
             .unless_known(&choices.known_fields);
@@ -106,6 +111,7 @@ impl<'a> Bodies<'a> {
         let mut bodies = Self {
             views,
             envelope,
+            described_envelope,
             request_envelope,
             is_form,
             nesting,
@@ -120,10 +126,19 @@ impl<'a> Bodies<'a> {
 
     /// Where the reply to a write has the object, if it has it.
     pub(super) fn envelope_of(&self, operation: &Operation<'a>) -> Option<String> {
-        let reply = operation.reply_shape().filter(Shape::is_record)?;
-        let has_usual = !self.envelope.is_empty() && reply.at(&self.envelope).is_some();
-        Some(if has_usual {
+        let described = self.described_envelope_of(operation)?;
+        Some(if described == self.described_envelope {
             self.envelope.clone()
+        } else {
+            described
+        })
+    }
+
+    fn described_envelope_of(&self, operation: &Operation<'a>) -> Option<String> {
+        let reply = operation.reply_shape().filter(Shape::is_record)?;
+        let usual = &self.described_envelope;
+        Some(if !usual.is_empty() && reply.at(usual).is_some() {
+            usual.clone()
         } else {
             envelope::of_object(&reply, &self.expected)
         })
@@ -131,7 +146,9 @@ impl<'a> Bodies<'a> {
 
     fn add_answers_of_create(&mut self, routes: &Routes<'a>) -> Option<()> {
         let create = routes.create?;
-        let created = create.reply_shape()?.at(&self.envelope_of(create)?)?;
+        let created = create
+            .reply_shape()?
+            .at(&self.described_envelope_of(create)?)?;
         let created = self.nesting.flatten(created, &mut self.places);
         let known = self.views.names();
         let read = self.views.read.as_mut()?;

@@ -100,7 +100,7 @@ impl<'a> Inference<'a> {
                 .at(place)
                 .is_some_and(|it| it.properties.contains_key("id"))
         };
-        let usual = &*self.bodies.envelope;
+        let usual = &*self.bodies.described_envelope;
         if has_id("") && !has_id(usual) && self.keys.last().is_some_and(|it| it == "id") {
             return Some(String::new());
         }
