@@ -35,7 +35,10 @@ pub(super) fn describe_argument(field: &mut Field, property: &Property<'_>, view
     // The default of one variant must not be sent with the others.
     let depends_on_variant = property.is_partial && default.is_some();
     let default = default.filter(|_| !depends_on_variant);
-    if let Some(default) = default.and_then(|it| constraints::accepted(field, it)) {
+    // Terraform generates no configuration for what is deprecated, so a default would reset it after an import.
+    if default.is_some() && field.tf.deprecated.is_some() && views.read.is_some() {
+        field.set_presence(Presence::OptionalComputed);
+    } else if let Some(default) = default.and_then(|it| constraints::accepted(field, it)) {
         field.set_default(default);
     } else if property.is_required || (property.is_required_by_update && views.read.is_none()) {
         field.set_presence(Presence::Required);
