@@ -50,24 +50,15 @@ fn run(matches: &ArgMatches) -> Result<()> {
             path("out").as_deref(),
             &sdk,
         ),
-        "openapi" => openapi::run(&openapi::Request {
-            description: path("SPEC").expect("it is required"),
-            name: names::provider(&text("name"))?,
-            out: path("out").expect("it is required"),
-            mapping: path("mapping"),
-            detail: if given.get_flag("verbose") {
-                openapi::Detail::Full
+        "openapi" => openapi::run(&generation(given, sdk)?),
+        "learn" => openapi::learn(&openapi::Lesson {
+            request: generation(given, sdk)?,
+            sandbox: text("sandbox"),
+            purpose: if given.get_flag("check") {
+                openapi::Purpose::Check
             } else {
-                openapi::Detail::Folded
+                openapi::Purpose::Write
             },
-            overlays: given
-                .get_many("overlay")
-                .into_iter()
-                .flatten()
-                .cloned()
-                .collect(),
-            layout: layout(),
-            sdk,
         }),
         "port" => port::run(&port::Request {
             binary: path("BINARY").expect("it is required"),
@@ -84,6 +75,29 @@ fn run(matches: &ArgMatches) -> Result<()> {
         }),
         _ => unreachable!("clap knows no other"),
     }
+}
+
+fn generation(given: &ArgMatches, sdk: Sdk) -> Result<openapi::Request> {
+    let path = |name| given.get_one::<PathBuf>(name).cloned();
+    Ok(openapi::Request {
+        description: path("SPEC").expect("it is required"),
+        name: names::provider(given.get_one::<String>("name").expect("it is required"))?,
+        out: path("out").expect("it is required"),
+        mapping: path("mapping"),
+        detail: if given.get_flag("verbose") {
+            openapi::Detail::Full
+        } else {
+            openapi::Detail::Folded
+        },
+        overlays: given
+            .get_many("overlay")
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect(),
+        layout: given.get_flag("split").then_some(Layout::Split),
+        sdk,
+    })
 }
 
 fn command() -> Command {
@@ -122,6 +136,17 @@ fn command() -> Command {
                 .help("Reports every guess, and every operation that was skipped")
                 .action(ArgAction::SetTrue),
         );
+    let learn = openapi
+        .clone()
+        .name("learn")
+        .about("Does the same, and finds out by experiments on a test server where the description is wrong")
+        .arg(option("sandbox", "URL", "The test server, on which it makes and deletes many objects").required(true))
+        .arg(
+            Arg::new("check")
+                .long("check")
+                .help("Writes nothing, and fails if the server no longer acts as was learnt")
+                .action(ArgAction::SetTrue),
+        );
     let port = Command::new("port")
         .about("Wraps a Go provider in a Rust one, to which its types can then move one by one")
         .arg(path_argument("BINARY", "The Go provider's binary. It is asked only for its schema").required(true))
@@ -138,7 +163,7 @@ fn command() -> Command {
         .about("Starts a Terraform provider in Rust")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([new, openapi, port].map(|it| it.arg(sdk_path())))
+        .subcommands([new, openapi, learn, port].map(|it| it.arg(sdk_path())))
 }
 
 fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {

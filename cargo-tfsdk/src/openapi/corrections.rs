@@ -13,7 +13,14 @@ use tfsdk_model::rest::{Case, Rest, UpdateStyle};
 
 pub(super) const OPERATIONS: [&str; 5] = ["create", "read", "update", "delete", "list"];
 /// The macros have no such options.
-const OWN: [&str; 5] = ["key", "unions", "doc", "mutable_identity", "fields"];
+const OWN: [&str; 6] = [
+    "unproven",
+    "key",
+    "unions",
+    "doc",
+    "mutable_identity",
+    "fields",
+];
 
 pub(super) fn resource_options() -> Vec<String> {
     [
@@ -87,6 +94,8 @@ pub(super) fn apply(resource: &mut Resource, entry: &Entry) -> Result<()> {
     if let Some(doc) = entry.text_of("doc")? {
         resource.object.doc = doc.to_owned();
     }
+    let unproven = entry.get("unproven").filter(|it| !it.is_off());
+    resource.unproven = unproven.map(Entry::text).transpose()?.map(str::to_owned);
     if entry.is_on("mutable_identity")? {
         resource.options.identity.get_or_insert_default().mutable = true;
     }

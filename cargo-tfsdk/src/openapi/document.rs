@@ -85,6 +85,11 @@ impl Description {
         self.faults.borrow().clone()
     }
 
+    /// For a caller that works the same schemas out again and again.
+    pub(super) fn forget_work(&self) {
+        self.work.set(0);
+    }
+
     pub(super) fn check_work(&self) -> Result<()> {
         if self.work.get() > MAX_WORK {
             bail!(

@@ -2,7 +2,7 @@
 
 use super::constraints;
 use super::path;
-use super::resource::Resource;
+use super::resource::{Advice, Resource};
 use super::shape::Shape;
 use serde_json::Value as Json;
 use tfsdk_model::written::expression;
@@ -12,7 +12,9 @@ use tfsdk_tools::hcl;
 /// The tests put a unique name in its place, so it is written only where one such as this is allowed.
 const ANY_NAME: &str = "example";
 const UNIQUE_NAME: &str = "tf-acc-0123456789abcd-it";
-const MAX_BLOCKS: usize = 8;
+const MAX_BLOCKS: usize = 40;
+/// A longer `key` is no name, and would be spoilt by an addition.
+const LONGEST_NAME: usize = 64;
 
 /// A value for a required argument; `None` if one by its type will do.
 pub(super) fn of(field: &Field, shape: &Shape<'_>) -> Option<Json> {
@@ -46,12 +48,16 @@ fn is_name(field: &Field) -> bool {
 /// The example of a field that names the new object, if a test can make it unique by adding to it.
 fn own_name(resource: &Resource, field: &Field) -> Option<String> {
     let text = field.example.as_ref()?.as_str()?.to_owned();
+    if super::learn::is_marker(&text) {
+        return Some(text);
+    }
     let parameters = path::parameters(resource.rest.create_route().path);
     // One in the path may name an object that must exist, such as a member's user.
     let is_own = !parameters.contains(&&*field.name)
         || (parameters.len() == 1 && path::is_of_item(resource.rest.create_route().path));
     let longer = samples::unused_names(&text, "a0b1c2").swap_remove(0);
-    let is_plain = text != ANY_NAME && !text.contains(['$', '%', '"', '\\']);
+    let is_plain =
+        text != ANY_NAME && text.len() <= LONGEST_NAME && !text.contains(['$', '%', '"', '\\']);
     let may_be_unique = (is_name(field) || field.name == "email") && field.tf.one_of.is_empty();
     (is_own && is_plain && may_be_unique && constraints::accepted(field, &longer.into()).is_some())
         .then_some(text)
@@ -96,6 +102,11 @@ pub(super) fn configuration(resource: &Resource, all: &[Resource]) -> (String, V
         own_names: Vec::new(),
     };
     example.add(resource);
+    for advice in resource.advice.values() {
+        if let Advice::Values(values) = advice {
+            example.include_named_in(&Json::from(values.clone()));
+        }
+    }
     (example.blocks.join("\n"), example.own_names)
 }
 
@@ -122,6 +133,14 @@ impl<'a> Example<'a> {
                 field.example = Some(if is_array { vec![value].into() } else { value });
             }
         }
+        for example in object
+            .fields
+            .iter()
+            .filter(|it| resource.own_examples.contains(&it.name))
+            .filter_map(|it| it.example.as_ref())
+        {
+            self.include_named_in(example);
+        }
         self.own_names
             .extend(object.fields.iter().filter_map(|it| own_name(resource, it)));
         let body = hcl::arguments(&object, &arguments(&object));
@@ -130,6 +149,18 @@ impl<'a> Example<'a> {
             &[&resource.type_name, "example"],
             body,
         )]));
+    }
+
+    /// The other examples that a value refers to.
+    fn include_named_in(&mut self, value: &Json) {
+        let text = value.to_string();
+        for other in self
+            .all
+            .iter()
+            .filter(|it| text.contains(&format!("${{{}.example.", it.type_name)))
+        {
+            self.include(other);
+        }
     }
 
     /// False if that would lead in a circle, or make the example long.

@@ -13,7 +13,8 @@ use tfsdk_model::rest::{self, Sent};
 use tfsdk_model::{Field, FieldOptions, Object, Presence, Type};
 
 /// What a struct says by its types and comments, and what only its test needs.
-const OWN: [&str; 12] = [
+const OWN: [&str; 13] = [
+    "unimportable",
     "references",
     "omit",
     "rename",
@@ -78,6 +79,9 @@ pub(super) fn apply(resource: &mut Resource, entry: &Entry) -> Result<()> {
         resource.rest.rename_fields(&mut |_, it| renamed(it));
     }
     let attribute = tfsdk_model::names::nested(parents, &new_name);
+    if entry.is_on("unimportable")? {
+        resource.unimportable.insert(attribute.clone());
+    }
     resource
         .own_examples
         .extend(entry.get("example").map(|_| attribute.clone()));
@@ -273,9 +277,12 @@ fn advice_in(entry: &Entry, ty: &Type) -> Result<Option<Advice>> {
     Ok(values.map(|all| Advice::Values(all.iter().map(|it| as_configured(ty, it)).collect())))
 }
 
-/// In Terraform, JSON is a string.
+/// In Terraform, JSON is a string. A reference, such as to an ID, stands for all of it.
 fn as_configured(ty: &Type, value: &Json) -> Json {
-    if *ty == Type::Json {
+    let is_reference = value
+        .as_str()
+        .is_some_and(|it| it.starts_with("${") && it.ends_with('}'));
+    if *ty == Type::Json && !is_reference {
         value.to_string().into()
     } else {
         value.clone()

@@ -165,6 +165,12 @@ fn test(resource: &Resource, own_names: &[String]) -> String {
     let calls = resource
         .advice
         .iter()
+        .chain(
+            resource
+                .unimportable
+                .iter()
+                .map(|it| (it, &Advice::SkipImport)),
+        )
         .map(|(attribute, advice)| call(attribute, advice));
     let outlives = resource
         .rest
@@ -177,8 +183,10 @@ fn test(resource: &Resource, own_names: &[String]) -> String {
         ),
         format!("{}.example", resource.type_name),
     );
+    let unproven = resource.unproven.iter();
     let test = quote! {
         #[test]
+        #(#[ignore = #unproven])*
         fn exercise() {
             let Some(mut tf) = crate::workspace() else { return };
             let example = crate::with_unique_names(EXAMPLE, &[#(#own_names),*]);

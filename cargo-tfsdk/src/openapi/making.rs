@@ -1,6 +1,7 @@
 //! From the candidates to resources: inference, and then the mapping's word.
 
 use super::document::Description;
+use super::inputs::Inputs;
 use super::mapping::Entry;
 
 use super::operation::Operations;
@@ -22,6 +23,25 @@ pub(super) struct Setting<'a> {
     pub(super) earlier: &'a Surface,
     /// The mapping's options for a whole API.
     pub(super) shared: Entry,
+}
+
+impl<'a> Setting<'a> {
+    pub(super) fn new(
+        provider: &'a Provider,
+        operations: &'a Operations<'a>,
+        inputs: &'a Inputs,
+    ) -> Self {
+        let shared = inputs
+            .mapping
+            .get("provider")
+            .map(|it| it.only(&tfsdk_model::rest::Rest::SHARED));
+        Self {
+            provider,
+            operations,
+            earlier: &inputs.earlier,
+            shared: shared.unwrap_or_default(),
+        }
+    }
 }
 
 /// One that cannot be made is skipped, unless the mapping asks for it.
@@ -61,7 +81,7 @@ pub(super) fn resources(
 }
 
 /// Unions stay merged where users or the mapping rely on that.
-fn resource(candidate: &Candidate<'_>, setting: &Setting<'_>) -> Result<Resource> {
+pub(super) fn resource(candidate: &Candidate<'_>, setting: &Setting<'_>) -> Result<Resource> {
     let made = |unions| resource_with(candidate, setting, unions);
     if let Some(given) = candidate.entry.and_then(|it| it.get("unions")) {
         return made(if given.flag()? {

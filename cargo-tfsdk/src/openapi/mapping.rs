@@ -22,7 +22,11 @@ pub(super) struct Entry {
 }
 
 pub(super) fn load(file: &Path) -> Result<Entry> {
-    let text = output::read(file)?;
+    parse(&output::read(file)?, file)
+}
+
+/// `file` is for messages.
+pub(super) fn parse(text: &str, file: &Path) -> Result<Entry> {
     let place_of = |offset: usize| {
         format!(
             "{}, line {}",
@@ -38,7 +42,7 @@ pub(super) fn load(file: &Path) -> Result<Entry> {
         )
     };
     let value = serde_json::to_value(text.parse::<toml::Table>().map_err(explain)?)?;
-    let table = DeTable::parse(&text).map_err(explain)?;
+    let table = DeTable::parse(text).map_err(explain)?;
     Ok(Entry {
         entries: entries_of(table.get_ref(), &value, &place_of),
         value,
@@ -125,6 +129,50 @@ impl Entry {
             .iter()
             .map(|it| (&it.key, it.value.clone()))
             .collect();
+        self
+    }
+
+    /// Like [`over`](Self::over). What the author says of a field's presence or test replaces all that was learnt of that.
+    pub(super) fn over_learned(self, learned: &Self) -> Self {
+        let learned = learned.clone().without_overruled(&self);
+        self.over(&learned)
+    }
+
+    fn without_overruled(mut self, author: &Self) -> Self {
+        const ALTERNATIVES: [&[&str]; 4] = [
+            &["presence", "default"],
+            &["values", "untested"],
+            &["example", "references"],
+            &[
+                "create_only",
+                "update_only",
+                "always",
+                "skip",
+                "full",
+                "merge",
+                "replace",
+                "overlay",
+                "json_patch",
+            ],
+        ];
+        let is_overruled = |key: &str| {
+            ALTERNATIVES
+                .iter()
+                .any(|it| it.contains(&key) && it.iter().any(|it| author.get(it).is_some()))
+        };
+        self.entries.retain(|it| !is_overruled(&it.key));
+        for entry in &mut self.entries {
+            if let Some(own) = author.get(&entry.key) {
+                *entry = std::mem::take(entry).without_overruled(own);
+            }
+        }
+        if self.value.is_object() {
+            self.value = self
+                .entries
+                .iter()
+                .map(|it| (&it.key, it.value.clone()))
+                .collect();
+        }
         self
     }
 

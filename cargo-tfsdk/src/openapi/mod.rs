@@ -16,7 +16,9 @@ mod files;
 mod full_names;
 mod host;
 mod infer;
+mod inputs;
 mod keys;
+mod learn;
 mod lone;
 mod making;
 mod mapping;
@@ -29,7 +31,6 @@ mod paging;
 mod path;
 mod preview;
 mod provider;
-
 mod references;
 mod report;
 mod resource;
@@ -51,20 +52,17 @@ mod yaml;
 use crate::layout::Layout;
 use crate::output::{self, Folder};
 use crate::sdk::Sdk;
-use anyhow::{Context, Result, bail};
-use document::Description;
+use anyhow::{Result, bail};
 use host::Host;
+use inputs::Inputs;
+pub(crate) use learn::{Lesson, Purpose, run as learn};
 use making::Setting;
-use mapping::Entry;
-use operation::Operations;
 use provider::Provider;
 pub(crate) use report::Detail;
 use report::{Report, Section};
 use resource::Resource;
-
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use surface::Surface;
-use tfsdk_model::rest::Rest;
 
 pub(crate) struct Request {
     pub(crate) description: PathBuf,
@@ -85,17 +83,14 @@ struct Findings {
     report: Report,
 }
 
-fn find(
-    name: &str,
-    description: &Description,
-    mapping: &Entry,
-    earlier: &Surface,
-) -> Result<Findings> {
-    let endpoint = mapping
-        .get("provider")
-        .and_then(|it| it.value["endpoint"].as_str());
-    let operations =
-        Operations::read(description.root(), endpoint).with_context(|| description.name())?;
+fn find(name: &str, inputs: &Inputs) -> Result<Findings> {
+    let Inputs {
+        description,
+        mapping,
+        earlier,
+        ..
+    } = inputs;
+    let operations = inputs.operations()?;
     let mut provider = Provider::new(
         name,
         description.root(),
@@ -104,13 +99,7 @@ fn find(
     )?;
     let mut report = Report::default();
     report.add(Section::Decisions, std::mem::take(&mut provider.notes));
-    let shared = mapping.get("provider").map(|it| it.only(&Rest::SHARED));
-    let setting = Setting {
-        provider: &provider,
-        operations: &operations,
-        earlier,
-        shared: shared.unwrap_or_default(),
-    };
+    let setting = Setting::new(&provider, &operations, inputs);
     let candidates = selection::candidates(&operations, mapping, &earlier.names)?;
     let mut resources = making::resources(&candidates, &setting, description, &mut report)?;
     references::add(&mut resources, mapping)?;
@@ -127,45 +116,21 @@ fn find(
 }
 
 pub(crate) fn run(request: &Request) -> Result<()> {
+    write(request, &output::say)
+}
+
+/// `say` takes the report.
+fn write(request: &Request, say: &dyn Fn(&str)) -> Result<()> {
     let Request { name, out, .. } = request;
     let host = Host::find(out)?;
-    let mut folder = if host.is_some() {
-        Host::folder(out)?
-    } else {
-        Folder::any(out)?
-    };
-    let mapping_file = request
-        .mapping
-        .clone()
-        .or_else(|| existing(out.join(mapping::FILE)));
-    let mapping = mapping_file
-        .as_deref()
-        .map(mapping::load)
-        .transpose()?
-        .unwrap_or_default();
-    let tables = lone::TABLES.map(|(name, _)| name);
-    mapping.options(
-        &[
-            &["only", "skip", "overlays", "provider", "resources"][..],
-            &tables,
-        ]
-        .concat(),
-    )?;
-    let earlier =
-        existing(out.join(surface::RECORD)).map(|it| Surface::decode(&output::read(&it)?));
-    let earlier = earlier.transpose()?.unwrap_or_default();
-
-    let overlays = [
-        mapped_overlays(&mapping, mapping_file.as_deref())?,
-        request.overlays.clone(),
-    ]
-    .concat();
-    let description = Description::load(&request.description, &overlays)?;
+    let mut folder = folder(out)?;
+    let inputs = Inputs::read(request)?.with_learned(out)?;
+    let earlier = &inputs.earlier;
     let Findings {
         provider,
         resources,
         mut report,
-    } = find(name, &description, &mapping, &earlier)?;
+    } = find(name, &inputs)?;
     if resources.is_empty() {
         output::say(&report.text(request.detail));
         bail!(
@@ -181,14 +146,14 @@ pub(crate) fn run(request: &Request) -> Result<()> {
         Some(host) => files::for_host(&provider, &resources, host),
         None => files::of(&provider, &resources, &described, request, &folder)?,
     };
-    output::say(&report.text(request.detail));
+    say(&report.text(request.detail));
     folder.update(files, crate::layout::former_place)?;
     output::write(
         out,
         surface::RECORD,
         &Surface::encode(&described, &resources),
     )?;
-    if mapping_file.is_none() {
+    if !inputs.has_mapping_file {
         output::write(
             out,
             mapping::FILE,
@@ -208,17 +173,9 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     Ok(())
 }
 
-/// Their paths start at the mapping's folder.
-fn mapped_overlays(mapping: &Entry, file: Option<&Path>) -> Result<Vec<PathBuf>> {
-    let folder = file.and_then(Path::parent).unwrap_or(Path::new(""));
-    let names = mapping.get("overlays").map(Entry::texts).transpose()?;
-    Ok(names
-        .into_iter()
-        .flatten()
-        .map(|it| folder.join(it))
-        .collect())
-}
-
-fn existing(file: PathBuf) -> Option<PathBuf> {
-    file.symlink_metadata().is_ok().then_some(file)
+fn folder(out: &std::path::Path) -> Result<Folder> {
+    match Host::find(out)? {
+        Some(_) => Host::folder(out),
+        None => Folder::any(out),
+    }
 }

@@ -19,6 +19,10 @@ pub(crate) struct Resource {
     pub(crate) rest: Rest,
     /// What `exercise` is told, by attribute.
     pub(crate) advice: BTreeMap<String, Advice>,
+    /// Why its test is not run, if it is known to fail.
+    pub(crate) unproven: Option<String>,
+    /// The attributes that no import can give.
+    pub(crate) unimportable: BTreeSet<String>,
     /// The fields whose example the mapping gives.
     pub(crate) own_examples: BTreeSet<String>,
     /// The foreign keys that the mapping names, by field.

@@ -1,5 +1,6 @@
 //! The `provider` block: the API's address, and the description's ways to log in.
 
+mod client;
 mod code;
 mod logins;
 mod mapped_logins;

@@ -4,13 +4,15 @@ use super::Provider;
 use super::code::{field, secret_of};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::time::Duration;
 use tfsdk_model::{Integer, Type};
+use tfsdk_rest::ClientBuilder;
 
 /// Their names, which a login's arguments may have displaced.
 #[derive(Default)]
 pub(super) struct Arguments {
     pub(super) timeout: String,
-    rate: String,
+    pub(super) rate: String,
     authority: String,
     certificate: String,
     key: String,
@@ -64,6 +66,26 @@ impl Provider {
 }
 
 impl Arguments {
+    /// As [`Self::statements`] do. `given` has the value of each of the provider's arguments.
+    pub(super) fn apply(
+        &self,
+        mut client: ClientBuilder,
+        given: &dyn Fn(&str) -> Option<String>,
+    ) -> ClientBuilder {
+        if let Some(seconds) = given(&self.timeout).and_then(|it| it.parse().ok()) {
+            client = client.timeout(Duration::from_secs(seconds));
+        }
+        if let Some(pem) = given(&self.authority) {
+            client = client.certificate_authority(&pem);
+        }
+        if let Some((pem, key)) = given(&self.certificate).zip(given(&self.key)) {
+            client = client.client_certificate(&pem, &key);
+        }
+        if let Some(name) = given(&self.server_name) {
+            client = client.server_name(&name);
+        }
+        client.skip_verification(given(&self.insecure).is_some_and(|it| it == "true"))
+    }
     /// That give them to `client`.
     pub(super) fn statements(&self) -> TokenStream {
         let [timeout, rate, authority, certificate, server_name, insecure] = [

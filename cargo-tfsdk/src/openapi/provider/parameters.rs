@@ -15,6 +15,7 @@ use quote::quote;
 use std::collections::BTreeMap;
 use tfsdk_model::Presence;
 use tfsdk_model::rest::Login;
+use tfsdk_rest::ClientBuilder;
 
 pub(super) const OPTIONS: [&str; 3] = ["parameters", "query", "headers"];
 
@@ -42,6 +43,31 @@ impl Supplied {
             _ => (&self.query, &[][..]),
         };
         own.keys().chain(&self.by_logins).any(|it| is_it(it)) || usual.iter().any(|it| is_it(it))
+    }
+
+    /// As the generated `configure` does. `given` has the value of each of the provider's arguments.
+    pub(super) fn apply(
+        &self,
+        mut client: ClientBuilder,
+        given: &dyn Fn(&str) -> Option<String>,
+    ) -> ClientBuilder {
+        type Add = fn(ClientBuilder, &str, &str) -> ClientBuilder;
+        let tables: [(_, Add); 3] = [
+            (&self.parents, |it, name, value| it.parameter(name, value)),
+            (&self.query, |it, name, value| it.query(name, value)),
+            (&self.headers, |it, name, value| {
+                it.secret_header(name, value)
+            }),
+        ];
+        for (table, add) in tables {
+            for (name, value) in table
+                .iter()
+                .filter_map(|(name, it)| Some((name, given(it)?)))
+            {
+                client = add(client, name, &value);
+            }
+        }
+        client
     }
 
     /// Lets users leave out the parents that the provider block can name.

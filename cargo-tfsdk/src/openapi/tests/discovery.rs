@@ -153,7 +153,7 @@ fn a_bulk_update_is_no_singleton_unless_it_was_one() {
     assert!(inferred(paths.clone()).is_empty());
     let earlier = Surface::decode(r#"{"version": 2, "names": {"/things": "all"}}"#).unwrap();
     assert_eq!(
-        found_after(&earlier, json!({"paths": paths}), "")
+        found_after(earlier, json!({"paths": paths}), "")
             .unwrap()
             .resources[0]
             .name,
@@ -282,7 +282,7 @@ fn attributes_stay_nested_where_the_mapping_or_users_know_them_so() {
         description.clone(),
         "resources.thing.fields.'attributes.name'.replace = true",
     );
-    let again = found_after(&surface_of(&mapped), description, "").unwrap();
+    let again = found_after(surface_of(&mapped), description, "").unwrap();
     assert!(again.resources[0].object.field("attributes.name").is_some());
 }
 

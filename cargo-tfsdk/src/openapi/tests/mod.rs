@@ -8,7 +8,7 @@ mod patterns;
 use super::document::Description;
 use super::resource::Resource;
 use super::surface::Surface;
-use super::{Findings, find, mapping, preview};
+use super::{Findings, Inputs, find, mapping, preview};
 use serde_json::{Value as Json, json};
 use tfsdk_model::Presence;
 use tfsdk_model::options::written;
@@ -20,19 +20,23 @@ fn file(suffix: &str, text: &str) -> tempfile::NamedTempFile {
     file
 }
 
-fn found_after(
-    earlier: &Surface,
-    mut description: Json,
-    mapping: &str,
-) -> anyhow::Result<Findings> {
+fn found_after(earlier: Surface, mut description: Json, mapping: &str) -> anyhow::Result<Findings> {
     description["openapi"] = "3.0.0".into();
     let description = Description::load(file(".json", &description.to_string()).path(), &[])?;
     let mapping = mapping::load(file(".toml", mapping).path())?;
-    find("x", &description, &mapping, earlier)
+    find(
+        "x",
+        &Inputs {
+            description,
+            mapping,
+            has_mapping_file: true,
+            earlier,
+        },
+    )
 }
 
 fn found(description: Json, mapping: &str) -> Findings {
-    found_after(&Surface::default(), description, mapping).unwrap()
+    found_after(Surface::default(), description, mapping).unwrap()
 }
 
 fn surface_of(found: &Findings) -> Surface {
@@ -119,6 +123,60 @@ fn a_field_follows_from_what_each_operation_has() {
     assert_eq!(field("zone").rest.sent, Sent::CreateOnly);
     assert_eq!(field("note").rest.sent, Sent::UpdateOnly);
     assert!(field("pin").tf.unreadable);
+}
+
+#[test]
+fn a_create_that_takes_one_object_or_many_takes_one() {
+    let (mut paths, one) = (things("name!", "name", "id# name"), object("name!"));
+    paths["/things/"]["post"] = operation(
+        Some(&json!({"oneOf": [one, array(&one)]})),
+        &object("id# name"),
+    );
+    assert_eq!(
+        only(paths).object.field("name").unwrap().presence,
+        Presence::Required
+    );
+}
+
+#[test]
+fn an_envelope_that_only_the_mapping_knows_holds_the_described_object() {
+    let paths = things("name!", "name", "id# name state");
+    let found = found(
+        json!({"paths": paths}),
+        "resources.thing.envelope = \"result\"",
+    );
+    let thing = &found.resources[0];
+    assert_eq!(thing.rest.create_route().envelope, "result");
+    assert!(thing.object.field("state").is_some());
+    assert!(!thing.object.field("name").unwrap().tf.unreadable);
+}
+
+#[test]
+fn a_deprecated_argument_keeps_the_apis_value_and_has_no_default() {
+    let (mut paths, mut body) = (
+        things("name!", "name old#", "id# name old#"),
+        object("name!"),
+    );
+    body["properties"]["old"] = json!({"type": "integer", "default": 0, "deprecated": true});
+    paths["/things/"]["post"] = operation(Some(&body), &object("id# name old#"));
+    let old = only(paths).object.field("old").cloned().unwrap();
+    assert_eq!(
+        (old.presence, old.tf.default),
+        (Presence::OptionalComputed, None)
+    );
+}
+
+#[test]
+fn a_reference_among_the_values_of_json_stays_a_reference() {
+    let mapping = r#"resources.thing.fields.site = { type = "json", values = ["${x_site.example.id}", "a"] }"#;
+    let found = found(
+        json!({"paths": things("name! site", "site", "id# name site")}),
+        mapping,
+    );
+    let super::resource::Advice::Values(values) = &found.resources[0].advice["site"] else {
+        panic!("it has no values");
+    };
+    assert_eq!(*values, ["${x_site.example.id}", "\"a\""]);
 }
 
 #[test]

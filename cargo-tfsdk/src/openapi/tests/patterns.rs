@@ -100,7 +100,7 @@ fn a_choice_is_an_enum_unless_users_or_the_mapping_know_it_merged() {
     );
 
     for earlier in [merged, found(description.clone(), "")] {
-        let again = found_after(&surface_of(&earlier), description.clone(), "").unwrap();
+        let again = found_after(surface_of(&earlier), description.clone(), "").unwrap();
         assert_eq!(
             names_in(&again.resources[0]),
             names_in(&earlier.resources[0])

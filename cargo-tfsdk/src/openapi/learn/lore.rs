@@ -1,0 +1,135 @@
+//! Values that an API's description, or its read-only lists, have for a name anywhere.
+
+use super::json;
+use super::sandbox::Sandbox;
+use crate::names;
+use crate::openapi::operation::{Method, Operations};
+use crate::openapi::{naming, path};
+use serde_json::Value as Json;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+const MOST_VALUES: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Lore {
+    /// Each enum and example of the properties and parameters of one name.
+    described: BTreeMap<String, Vec<Vec<Json>>>,
+    catalogues: Vec<Catalogue>,
+}
+
+/// A list to which nobody can add, such as `/licenses`. So it names nobody's objects.
+struct Catalogue {
+    path: String,
+    names: OnceCell<Vec<Json>>,
+}
+
+impl Lore {
+    pub(super) fn new(description: &Json, operations: &Operations<'_>) -> Self {
+        let writes = operations.iter().filter(|it| it.method != Method::Get);
+        let written = BTreeSet::from_iter(writes.filter_map(|it| path::words(it.path).next_back()));
+        let is_written = |list: &str| {
+            path::words(list)
+                .next_back()
+                .is_none_or(|it| written.contains(it))
+        };
+        let lists = operations.iter().filter(|it| {
+            it.method == Method::Get && path::parameters(it.path).is_empty() && !is_written(it.path)
+        });
+        let mut lore = Self {
+            catalogues: lists
+                .map(|it| Catalogue {
+                    path: it.path.to_owned(),
+                    names: OnceCell::new(),
+                })
+                .collect(),
+            ..Self::default()
+        };
+        lore.gather(description);
+        lore
+    }
+
+    fn gather(&mut self, node: &Json) {
+        let properties = node["properties"].as_object().into_iter().flatten();
+        let named = properties
+            .map(|(name, it)| (&**name, it))
+            .chain(node["name"].as_str().map(|name| (name, node)));
+        for (name, it) in named {
+            for schema in [it, &it["items"], &it["schema"], &it["schema"]["items"]] {
+                self.note(name, &schema["enum"]);
+                self.note(name, &schema["example"]);
+                self.note(name, &schema["examples"]);
+            }
+        }
+        match node {
+            Json::Object(entries) => entries.values().for_each(|it| self.gather(it)),
+            Json::Array(items) => items.iter().for_each(|it| self.gather(it)),
+            _ => {}
+        }
+    }
+
+    fn note(&mut self, name: &str, given: &Json) {
+        let all = given
+            .as_array()
+            .map_or(std::slice::from_ref(given), Vec::as_slice);
+        let group = Vec::from_iter(
+            all.iter()
+                .filter(|it| !json::is_blank(it))
+                .take(MOST_VALUES)
+                .cloned(),
+        );
+        if !group.is_empty() {
+            let known = self.described.entry(names::snake(name)).or_default();
+            known.extend((!known.contains(&group)).then_some(group));
+        }
+    }
+
+    /// The enums that have `usual`, which the API gives by itself, come first.
+    pub(super) fn described(&self, name: &str, usual: &Json) -> Vec<Json> {
+        let mut groups = Vec::from_iter(self.described.get(name).into_iter().flatten());
+        groups.sort_by_key(|it| !it.contains(usual.get(0).unwrap_or(usual)));
+        groups
+            .into_iter()
+            .flatten()
+            .take(MOST_VALUES)
+            .cloned()
+            .collect()
+    }
+
+    /// From the first catalogue that has the name's last word in its path.
+    pub(super) fn listed(&self, name: &str, sandbox: &Sandbox) -> Vec<Json> {
+        let word = naming::singular(tfsdk_model::names::last_word(name));
+        let is_about = |it: &&Catalogue| {
+            path::words(&it.path).any(|it| naming::singular(&names::snake(it)) == word)
+        };
+        let found = self
+            .catalogues
+            .iter()
+            .find(is_about)
+            .filter(|_| !super::harmless::names_somebody(name));
+        found
+            .map(|it| it.names.get_or_init(|| it.read(sandbox)).clone())
+            .unwrap_or_default()
+    }
+}
+
+impl Catalogue {
+    fn read(&self, sandbox: &Sandbox) -> Vec<Json> {
+        let reply = sandbox.get(&self.path, &[]).unwrap_or_default();
+        let items = reply
+            .as_array()
+            .or_else(|| reply.as_object()?.values().find_map(Json::as_array));
+        let name_of = |item: &Json| {
+            [item, &item["key"], &item["slug"], &item["name"]]
+                .into_iter()
+                .find(|it| it.is_string())
+                .cloned()
+        };
+        items
+            .into_iter()
+            .flatten()
+            .filter_map(name_of)
+            .take(2)
+            .collect()
+    }
+}

@@ -1,0 +1,327 @@
+//! The object as a whole, in the order in which `exercise` will try it: all edits added up, an import,
+//! and its list.
+
+use super::arguments::Tried;
+use super::facts::Claim;
+use super::study::Study;
+use super::subject::Outcome;
+use anyhow::Result;
+use serde_json::{Value as Json, json};
+use tfsdk_model::Type;
+use tfsdk_model::names::is_within;
+
+const MOST_REHEARSALS: usize = 40;
+
+/// One edit of a rehearsal that has not held.
+struct Mishap {
+    name: String,
+    before: Json,
+    after: Json,
+    outcome: Outcome,
+}
+
+impl Study<'_> {
+    /// Returns the configuration that has all that can be set at once; `None` if it never holds.
+    pub(super) fn rehearse(&mut self, passed: &mut Vec<Tried>) -> Result<Option<Json>> {
+        for _ in 0..MOST_REHEARSALS {
+            match self.edit_all(passed)? {
+                Ok(full) => return Ok(Some(full)),
+                Err(mishap) if mishap.name.is_empty() => {
+                    self.ask(
+                        &format!("its example does not hold: {}", mishap.outcome.describe()),
+                        &Claim::of("NAME", "example", "…"),
+                    );
+                    break;
+                }
+                Err(mishap) => self.mend_mishap(mishap, passed)?,
+            }
+        }
+        Ok(None)
+    }
+
+    fn edit_all(&mut self, passed: &[Tried]) -> Result<Result<Json, Mishap>> {
+        let base = self.finding.base.clone();
+        let mut steps = vec![(String::new(), base.clone())];
+        for Tried { name, values } in passed {
+            // A flag ends up on, as `exercise` leaves it.
+            let last = values
+                .iter()
+                .find(|it| **it == true)
+                .filter(|_| values.last() == Some(&json!(false)));
+            for value in values.iter().chain(last) {
+                steps.push((
+                    name.clone(),
+                    self.with_partners(&steps[steps.len() - 1].1, name, value, passed),
+                ));
+            }
+        }
+        let full = steps[steps.len() - 1].1.clone();
+        for Tried { name, .. } in passed
+            .iter()
+            .rev()
+            .filter(|it| !self.field(&it.name).is_required() && !self.is_variant(&it.name))
+        {
+            steps.push((
+                name.clone(),
+                self.without_dependents(&steps[steps.len() - 1].1, name),
+            ));
+        }
+        steps.dedup_by(|later, earlier| later.1 == earlier.1);
+        self.discard()?;
+        for (index, (name, after)) in steps.iter().enumerate() {
+            let is_second_value = passed
+                .iter()
+                .any(|it| it.name == *name && it.values.get(1) == Some(self.value_in(after, name)));
+            let outcome = match self.apply(after)? {
+                Outcome::Held if is_second_value && !self.subject.has_changed => {
+                    Outcome::Broken("the API has that value by itself".into())
+                }
+                outcome => outcome,
+            };
+            if !matches!(outcome, Outcome::Held) {
+                let before = steps[index.saturating_sub(1)].1.clone();
+                return Ok(Err(Mishap {
+                    name: name.clone(),
+                    before,
+                    after: after.clone(),
+                    outcome,
+                }));
+            }
+        }
+        Ok(match self.create(&full)? {
+            Outcome::Held => Ok(full),
+            outcome => Err(Mishap {
+                name: self.culprit(&outcome, passed),
+                before: full.clone(),
+                after: full,
+                outcome,
+            }),
+        })
+    }
+
+    /// With what the argument requires, and without what it conflicts with.
+    fn with_partners(&self, config: &Json, name: &str, value: &Json, passed: &[Tried]) -> Json {
+        let (mut config, outer) = (
+            self.with(config, name, value),
+            name.rsplit_once('.').map_or("", |it| it.0),
+        );
+        let siblings = passed
+            .iter()
+            .filter(|it| it.name.rsplit_once('.').map_or("", |it| it.0) == outer);
+        for other in siblings {
+            let (own, theirs) = (self.field(name), self.field(&other.name));
+            if own.tf.requires.contains(&theirs.name)
+                && self.value_in(&config, &other.name).is_null()
+            {
+                config = self.with(&config, &other.name, &other.values[0]);
+            } else if own.tf.conflicts_with.contains(&theirs.name)
+                || theirs.tf.conflicts_with.contains(&own.name)
+            {
+                config = self.with(&config, &other.name, &Json::Null);
+            }
+        }
+        config
+    }
+
+    fn without_dependents(&self, config: &Json, name: &str) -> Json {
+        let all = self.resource.object.all_fields().into_iter();
+        let dependents = all.filter(|(_, it)| it.tf.requires.iter().any(|it| it == name));
+        dependents.fold(
+            self.with(config, name, &Json::Null),
+            |it, (dependent, _)| self.with(&it, &dependent, &Json::Null),
+        )
+    }
+
+    /// Of a create that has all arguments.
+    fn culprit(&self, outcome: &Outcome, passed: &[Tried]) -> String {
+        let named = match outcome {
+            Outcome::Refused(refusal) => self.named_by(refusal),
+            Outcome::Drifted(names) => names.clone(),
+            _ => Vec::new(),
+        };
+        let mut suspects = passed
+            .iter()
+            .rev()
+            .filter(|it| self.value_in(&self.finding.base, &it.name).is_null());
+        let first = suspects
+            .clone()
+            .find(|it| named.contains(&it.name))
+            .or(suspects.next());
+        first.map(|it| it.name.clone()).unwrap_or_default()
+    }
+
+    /// Each call finds a fact or leaves one argument untested, so that the next rehearsal gets further.
+    fn mend_mishap(
+        &mut self,
+        Mishap {
+            name,
+            before,
+            after,
+            outcome,
+        }: Mishap,
+        passed: &mut Vec<Tried>,
+    ) -> Result<()> {
+        let (facts, said) = (self.finding.facts.clone(), outcome.describe());
+        let outcome = self.mend_sequence(outcome, &[&before, &after])?;
+        if self.finding.facts != facts {
+            return Ok(());
+        }
+        let involved = match &outcome {
+            Outcome::Refused(refusal) => self.named_by(refusal),
+            Outcome::Drifted(names) => names.clone(),
+            _ => Vec::new(),
+        };
+        let is_partner = |it: &&String| {
+            **it != name
+                && !it.contains('.')
+                && !name.contains('.')
+                && self.finding.base[it].is_null()
+                && !after[it].is_null()
+        };
+        let is_partner =
+            |it: &&String| is_partner(it) && passed.iter().any(|tried| tried.name == **it);
+        let partners = Vec::from_iter(involved.iter().filter(is_partner));
+        let is_setting =
+            self.finding.base[&name].is_null() && !self.value_in(&after, &name).is_null();
+        let is_refused = matches!(outcome, Outcome::Refused(_));
+        if let Some(other) = partners
+            .first()
+            .filter(|_| is_refused && !involved.contains(&name))
+        {
+            // That one is in the way of any edit.
+            passed.retain(|it| !is_within(&it.name, other));
+            self.leave_untested(other, &format!("while it is set, {said}"));
+            return Ok(());
+        }
+        for other in partners.into_iter().filter(|_| is_setting && is_refused) {
+            let (apart, mut conflicts) = (
+                self.with(&after, other, &Json::Null),
+                self.field(&name).tf.conflicts_with,
+            );
+            conflicts.push(other.clone());
+            let evidence = format!("beside that, {said}");
+            if self.try_claims(
+                &[Claim::of(&name, "conflicts_with", conflicts)],
+                &evidence,
+                |it| it.holds(&[&before, &apart]),
+            )? {
+                return Ok(());
+            }
+        }
+        // Its second value may switch off what the others need.
+        if let Some(tried) = passed.iter_mut().find(|it| {
+            it.name == name && it.values.len() > 1 && it.values[1] == *self.value_in(&after, &name)
+        }) {
+            tried.values.truncate(1);
+            return Ok(());
+        }
+        passed.retain(|it| !is_within(&it.name, &name));
+        self.leave_untested(&name, &format!("beside the other arguments, {said}"));
+        Ok(())
+    }
+
+    /// The API may count a number down by itself, which a test is slow enough to see.
+    pub(super) fn drop_fleeting(&mut self, passed: &mut Vec<Tried>) {
+        let is_number =
+            |it: &&Tried| self.field(&it.name).ty.is_number() && it.values[0].is_number();
+        if passed.iter().filter(is_number).count() < 2 {
+            return;
+        }
+        std::thread::sleep(super::FOR_LAG);
+        if let Outcome::Drifted(names) = self.subject.settle(&self.sent) {
+            for Tried { name, .. } in
+                Vec::from_iter(passed.extract_if(.., |it| names.contains(&it.name)))
+            {
+                self.leave_untested(&name, "it changes by itself");
+            }
+        }
+    }
+
+    pub(super) fn note_values(&mut self, passed: &[Tried]) {
+        for Tried { name, values } in passed {
+            self.finding.tested.insert(name.clone());
+            if self.field(name).ty != Type::Bool || values.len() < 2 {
+                // The example's own is made unique, so a test would take it for another.
+                let is_new = |it: &&Json| *it != self.value_in(&self.finding.base, name);
+                let others = Vec::from_iter(
+                    values
+                        .iter()
+                        .filter(is_new)
+                        .map(|it| self.in_mapping(name, it)),
+                );
+                let claim = if others.is_empty() {
+                    Claim::of(name, "untested", true)
+                } else {
+                    Claim::of(name, "values", others)
+                };
+                self.note(claim, "");
+            }
+        }
+    }
+
+    /// Whether an import gives what an apply has stored, but for what no reply has.
+    pub(super) fn try_import(&mut self, config: &Json) -> Result<bool> {
+        for _ in 0..MOST_REHEARSALS {
+            self.create(config)?;
+            let id = self.subject.keys().unwrap_or_default().join("/");
+            let imported = match self
+                .subject
+                .imported(if id.is_empty() { "any" } else { &id })
+            {
+                Ok(imported) if !imported.is_null() => imported.attributes(),
+                other => {
+                    let problem = other.err().unwrap_or("it finds nothing".into());
+                    self.ask(
+                        &format!("an import fails: {problem}"),
+                        &Claim::of_resource("import", "crate::custom::import"),
+                    );
+                    return Ok(false);
+                }
+            };
+            let mut lacking = self.subject.differences(&self.subject.state(), &imported);
+            lacking.retain(|it| !self.field(it).tf.unreadable && !self.is_volatile(it));
+            let is_mendable = |it: &&String| {
+                self.subject.is_argument(it) && !self.resource.rest.use_of(it).is_key()
+            };
+            let hypotheses = Vec::from_iter(
+                lacking
+                    .iter()
+                    .filter(is_mendable)
+                    .flat_map(|it| self.found_elsewhere(it)),
+            );
+            let mut is_mended = false;
+            for it in hypotheses.iter().take(1) {
+                is_mended = self.try_claims(&it.claims, &it.evidence, |it| it.holds(&[config]))?;
+            }
+            if !is_mended {
+                for name in lacking {
+                    self.note(
+                        Claim::of(&name, "unimportable", true),
+                        "an import gives another value than a create has stored",
+                    );
+                }
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// One listing serves a refresh of many objects, if it shows all that a GET does.
+    pub(super) fn try_list(&mut self, config: &Json) -> Result<()> {
+        if self.resource.rest.read.from_list || !matches!(self.create(config)?, Outcome::Held) {
+            return Ok(());
+        }
+        if self
+            .lab
+            .items(&self.resource.rest, &self.subject.state())
+            .is_some_and(|it| it.contains(&self.subject.shown()))
+        {
+            self.try_claims(
+                &[Claim::of_resource("batch", true)],
+                "its list shows all that a GET does",
+                |it| it.holds(&[config]),
+            )?;
+        }
+        Ok(())
+    }
+}

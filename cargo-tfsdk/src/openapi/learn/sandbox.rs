@@ -1,0 +1,251 @@
+//! The one server that experiments talk to. Every request passes here, to be checked, paced and noted.
+//!
+//! The operations wait for seconds before they believe that a write had no effect, which is what most
+//! experiments find. So they run on a clock of their own, of which only a part passes for real.
+
+use crate::openapi::Detail;
+use anyhow::{Result, bail};
+use serde_json::Value as Json;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+use tfsdk::tooling::{Caller, InProcess, TestContext};
+use tfsdk_rest::{Client, ClientBuilder, Method, NoReply, Sending, Transport, http};
+use tokio::runtime::{Builder, Runtime};
+use tokio::time::Instant;
+
+const MOST_REQUESTS: usize = 500_000;
+const REQUESTS_PER_SECOND: u32 = 500;
+/// The part of each wait that really passes, while the server is not known to lag.
+const HASTE: u32 = 200;
+
+type Request = http::Request<Vec<u8>>;
+type Outcome = Result<http::Response<Vec<u8>>, NoReply>;
+
+#[derive(Clone)]
+pub(super) struct Exchange {
+    pub(super) method: Method,
+    pub(super) path: String,
+    pub(super) status: u16,
+    /// Text, if it is no JSON.
+    pub(super) reply: Json,
+}
+
+#[derive(Default)]
+struct Traffic {
+    exchanges: Vec<Exchange>,
+    count: usize,
+    last_reply: Option<Instant>,
+    /// Whether the last reply has asked for a wait.
+    is_busy: bool,
+    is_lagging: bool,
+}
+
+pub(super) struct Sandbox {
+    pub(super) client: Client,
+    clock: Arc<Runtime>,
+    traffic: Arc<Mutex<Traffic>>,
+    is_interrupted: Arc<AtomicBool>,
+}
+
+impl Sandbox {
+    pub(super) fn new(
+        builder: ClientBuilder,
+        url: &str,
+        rate: Option<u32>,
+        detail: Detail,
+    ) -> Result<Self> {
+        let gap = Duration::from_secs(1) / rate.unwrap_or(REQUESTS_PER_SECOND);
+        let Some(host) = url
+            .trim()
+            .parse::<http::Uri>()
+            .ok()
+            .and_then(|it| it.authority().cloned())
+        else {
+            bail!("`--sandbox` must be a URL, such as http://localhost:3000");
+        };
+        let (traffic, is_interrupted) = (
+            Arc::<Mutex<Traffic>>::default(),
+            Arc::<AtomicBool>::default(),
+        );
+        let (noted, interrupted) = (traffic.clone(), is_interrupted.clone());
+        let builder = builder.wrap_transport(move |network| Gate {
+            host,
+            detail,
+            traffic: noted,
+            network: carry(network, gap, interrupted),
+        });
+        Ok(Self {
+            client: builder.build().map_err(|it| anyhow::anyhow!("{it}"))?,
+            clock: Builder::new_current_thread()
+                .enable_time()
+                .start_paused(true)
+                .build()?
+                .into(),
+            traffic,
+            is_interrupted,
+        })
+    }
+
+    fn traffic(&self) -> MutexGuard<'_, Traffic> {
+        self.traffic.lock().unwrap_or_else(|it| it.into_inner())
+    }
+
+    /// Asked between experiments, so that cleaning up is never stopped.
+    pub(super) fn may_go_on(&self) -> Result<()> {
+        if self.is_interrupted.load(Relaxed) {
+            bail!("interrupted");
+        }
+        if self.traffic().count > MOST_REQUESTS {
+            bail!(
+                "it has made its limit of {MOST_REQUESTS} requests; choose fewer resources with `only`"
+            );
+        }
+        Ok(())
+    }
+
+    /// From here on, waits pass in full. Returns whether that is new.
+    pub(super) fn be_patient(&self) -> bool {
+        !std::mem::replace(&mut self.traffic().is_lagging, true)
+    }
+
+    /// Those since this was last called.
+    pub(super) fn take_exchanges(&self) -> Vec<Exchange> {
+        std::mem::take(&mut self.traffic().exchanges)
+    }
+
+    pub(super) fn call<T>(
+        &self,
+        provider: &InProcess,
+        ask: impl FnOnce(&mut Caller<'_>) -> T,
+    ) -> T {
+        let (_timers, clock) = (self.clock.enter(), self.clock.clone());
+        ask(&mut provider.caller_on(move |handler| clock.block_on(handler)))
+    }
+
+    /// Each `{…}` of the path takes the next of `parameters`. `None` if there is no reply.
+    pub(super) fn ask(
+        &self,
+        method: Method,
+        path: &str,
+        parameters: &[String],
+    ) -> Option<Exchange> {
+        let parameters = Vec::from_iter(parameters.iter().map(|it| it as &dyn std::fmt::Display));
+        let request = self.client.request(method, path, &parameters).ok()?;
+        let (_timers, earlier) = (self.clock.enter(), self.traffic().exchanges.len());
+        let cx = TestContext::<super::super::preview::StandIn>::new(self.client.clone());
+        let _ = self.clock.block_on(request.send(&cx));
+        self.traffic().exchanges.split_off(earlier).pop()
+    }
+
+    /// The body of a GET that succeeds.
+    pub(super) fn get(&self, path: &str, parameters: &[String]) -> Option<Json> {
+        self.ask(Method::GET, path, parameters)
+            .filter(Exchange::is_success)
+            .map(|it| it.reply)
+    }
+}
+
+impl Exchange {
+    pub(super) fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+}
+
+/// The network needs a real clock, and so a thread of its own. That also hears Ctrl-C.
+fn carry(
+    network: Box<dyn Transport>,
+    gap: Duration,
+    is_interrupted: Arc<AtomicBool>,
+) -> tokio::sync::mpsc::UnboundedSender<(Request, Sender<Outcome>)> {
+    let (sender, mut requests) =
+        tokio::sync::mpsc::unbounded_channel::<(Request, Sender<Outcome>)>();
+    std::thread::spawn(move || {
+        let runtime = Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .expect("cannot start a runtime");
+        runtime.spawn(async move {
+            while tokio::signal::ctrl_c().await.is_ok() && !is_interrupted.swap(true, Relaxed) {
+                eprintln!("Cleaning up. Another Ctrl-C leaves that to the next run.");
+            }
+            std::process::exit(130);
+        });
+        runtime.block_on(async {
+            while let Some((request, answer)) = requests.recv().await {
+                let pace = tokio::time::sleep(gap);
+                let outcome = network.send(request).await;
+                pace.await;
+                let _ = answer.send(outcome);
+            }
+        });
+    });
+    sender
+}
+
+struct Gate {
+    detail: Detail,
+    host: http::uri::Authority,
+    traffic: Arc<Mutex<Traffic>>,
+    network: tokio::sync::mpsc::UnboundedSender<(Request, Sender<Outcome>)>,
+}
+
+impl Gate {
+    fn pass(&self, mut request: Request) -> Outcome {
+        if request.uri().authority() != Some(&self.host) {
+            return Err(NoReply::Unsent(
+                "experiments talk only to the sandbox".into(),
+            ));
+        }
+        // Development servers write a reply in parts, which on a kept connection costs 40 ms each time.
+        if request.uri().scheme_str() == Some("http") {
+            request.headers_mut().insert(
+                http::header::CONNECTION,
+                http::HeaderValue::from_static("close"),
+            );
+        }
+        let mut traffic = self.traffic.lock().unwrap_or_else(|it| it.into_inner());
+        let waited = traffic
+            .last_reply
+            .map(|it| it.elapsed())
+            .unwrap_or_default();
+        std::thread::sleep(if traffic.is_lagging || traffic.is_busy {
+            waited
+        } else {
+            waited / HASTE
+        });
+        let (method, path, (answer, answered)) = (
+            request.method().clone(),
+            request.uri().path().to_owned(),
+            channel(),
+        );
+        let _ = self.network.send((request, answer));
+        let response = answered
+            .recv()
+            .map_err(|it| NoReply::Unanswered(it.into()))??;
+        let (status, body) = (response.status().as_u16(), response.body());
+        let reply =
+            serde_json::from_slice(body).unwrap_or_else(|_| String::from_utf8_lossy(body).into());
+        traffic.is_busy =
+            matches!(status, 202 | 429 | 503) || response.headers().contains_key("retry-after");
+        (traffic.count, traffic.last_reply) = (traffic.count + 1, Some(Instant::now()));
+        if matches!(self.detail, Detail::Full) {
+            super::announce(&format!("  {method} {path}: {status}"));
+        }
+        traffic.exchanges.push(Exchange {
+            method,
+            path,
+            status,
+            reply,
+        });
+        Ok(response)
+    }
+}
+
+impl Transport for Gate {
+    /// It blocks, so that the experiments' clock stands still meanwhile.
+    fn send(&self, request: Request) -> Sending<'_> {
+        Box::pin(async move { self.pass(request) })
+    }
+}
