@@ -1,5 +1,6 @@
 //! Each command, and the crates that it writes, built and run under the real CLIs.
 
+mod learn;
 mod live;
 mod new;
 mod openapi;
@@ -61,6 +62,10 @@ impl Project {
     }
 
     fn tfsdk(&self, arguments: &[&str]) -> Result<String, String> {
+        finish(&mut self.command(arguments))
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-tfsdk"));
         command
             .arg("tfsdk")
@@ -68,7 +73,7 @@ impl Project {
             .arg("--out")
             .arg(self.path(""));
         self.in_our_target(command.arg("--sdk-path").arg(checkout().join("sdk")));
-        finish(&mut command)
+        command
     }
 
     #[track_caller]
