@@ -206,7 +206,13 @@ fn call(attribute: &str, advice: &Advice) -> TokenStream {
         Advice::Skip => quote!(.skip(#attribute)),
         Advice::SkipImport => quote!(.skip_import(#attribute)),
         Advice::Values(values) => {
-            let values = values.iter().map(rust::json);
+            let values = values.iter().map(|value| match value.as_str() {
+                // An object that a killed test has left may still have the name.
+                Some(name) if super::learn::is_marker(name) => {
+                    quote!(tfsdk_test::unique_name_like(#name))
+                }
+                _ => rust::json(value),
+            });
             quote!(.values(#attribute, [#(tfsdk_rest::json!(#values)),*]))
         }
     }
