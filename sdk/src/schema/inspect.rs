@@ -192,10 +192,17 @@ impl Attribute {
             Validator::OneOf(choices) => choices.first(),
             _ => None,
         });
-        first_choice
-            .filter(|_| self.is_required() && !self.shape.nullable)
-            .cloned()
-            .unwrap_or_else(|| self.blank())
+        let first_choice = first_choice.filter(|_| self.is_required() && !self.shape.nullable);
+        let usual = first_choice.cloned().unwrap_or_else(|| self.blank());
+        if usual.as_str() != Some("") || self.shape.can_hold(&usual) {
+            return usual;
+        }
+        // Such as JSON, a duration or a time.
+        let others = ["{}", "0s", "1970-01-01T00:00:00Z"].map(Value::from);
+        others
+            .into_iter()
+            .find(|it| self.shape.can_hold(it))
+            .unwrap_or(usual)
     }
 
     /// Attaches data of another crate's, which this one never reads.

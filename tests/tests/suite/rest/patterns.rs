@@ -414,11 +414,27 @@ fn members_keep_their_order_and_a_destroy_removes_only_those_that_were_configure
     );
 }
 
+const ALARM: &str =
+    "reaction = { silence = {} }\npayload = \"[1]\"\nsince = \"2030-01-01T00:00:00Z\"";
+
+#[test]
+fn an_import_can_lack_a_required_argument_whose_type_has_no_empty_value() {
+    let api = Store::plain();
+    api.put(
+        "/alarms/7",
+        json!({"id": 7, "reaction": {"kind": "silence"}}),
+    );
+    let mut tf = workspace(&api.mock.url);
+    tf.apply(&(resource("fx_alarm", ALARM) + "\nimport {\nto = fx_alarm.it\nid = \"7\"\n}"));
+    assert_eq!(stored(&tf)["payload"], "[1]");
+    tf.destroy();
+}
+
 #[test]
 fn a_variant_with_no_fields_goes_when_the_api_has_another() {
     let api = Store::plain();
     let mut tf = workspace(&api.mock.url);
-    tf.apply(&resource("fx_alarm", "reaction = { silence = {} }"));
+    tf.apply(&resource("fx_alarm", ALARM));
     api.put(
         "/alarms/7",
         json!({"id": 7, "reaction": {"kind": "cron", "cron": "@daily"}}),
