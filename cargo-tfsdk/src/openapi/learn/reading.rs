@@ -221,6 +221,7 @@ impl Study<'_> {
             .place_in_replies(&field.name, &field.rest);
         let stem = field
             .name
+            .trim_end_matches("_value")
             .trim_end_matches("_ids")
             .trim_end_matches("_id")
             .trim_end_matches('s');
