@@ -104,16 +104,17 @@ fn a_crash_shows_the_panic_before_it(host: Host) {
     if host == Host::TOFU {
         tf.env("TF_LOG", "error");
     }
-    for (action, shown) in [
-        ("abort", "out of cheese"),
-        ("overflow", "Plugin did not respond"),
-    ] {
+    let mut said_after = |action| {
         let cli = start_apply(&mut tf, &unruly(action, ""));
-        assert_contains(
-            String::from_utf8(cli.wait_with_output().unwrap().stderr).unwrap(),
-            shown,
-        );
-    }
+        String::from_utf8(cli.wait_with_output().unwrap().stderr).unwrap()
+    };
+    assert_contains(said_after("abort"), "out of cheese");
+    // The CLI's words depend on whether it first sees the connection or the process end.
+    let said = said_after("overflow");
+    assert!(
+        said.contains("Plugin did not respond") || said.contains("Request cancelled"),
+        "{said}"
+    );
 }
 
 #[test]
