@@ -3,6 +3,7 @@
 use super::document::Description;
 use super::mapping::{self, Entry};
 use super::operation::Operations;
+use super::provider::Provider;
 use super::surface::{self, Surface};
 use super::{Request, learn, lone};
 use crate::output;
@@ -64,6 +65,15 @@ impl Inputs {
         }
         self.mapping = self.mapping.over_learned(&learned.only(&["resources"]));
         Ok(self)
+    }
+
+    pub(super) fn provider(&self, name: &str, operations: &Operations<'_>) -> Result<Provider> {
+        Provider::new(
+            name,
+            self.description.root(),
+            operations,
+            self.mapping.get("provider"),
+        )
     }
 
     pub(super) fn operations(&self) -> Result<Operations<'_>> {

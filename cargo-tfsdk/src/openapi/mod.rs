@@ -91,12 +91,7 @@ fn find(name: &str, inputs: &Inputs) -> Result<Findings> {
         ..
     } = inputs;
     let operations = inputs.operations()?;
-    let mut provider = Provider::new(
-        name,
-        description.root(),
-        &operations,
-        mapping.get("provider"),
-    )?;
+    let mut provider = inputs.provider(name, &operations)?;
     let mut report = Report::default();
     report.add(Section::Decisions, std::mem::take(&mut provider.notes));
     let setting = Setting::new(&provider, &operations, inputs);

@@ -53,6 +53,11 @@ pub(crate) enum Advice {
 }
 
 impl Resource {
+    /// Such as `acme_`.
+    pub(crate) fn type_prefix(&self) -> &str {
+        self.type_name.strip_suffix(&self.name).unwrap_or_default()
+    }
+
     /// With its texts as the macros will read them from the comments.
     pub(crate) fn model(&self) -> tfsdk_model::Resource {
         tfsdk_model::Resource {

@@ -46,12 +46,7 @@ pub(crate) fn run(lesson: &Lesson) -> Result<()> {
     // Before any experiment, in case the folder cannot take the crate.
     super::super::folder(&request.out)?;
     let operations = inputs.operations()?;
-    let provider = Provider::new(
-        &request.name,
-        description.root(),
-        &operations,
-        mapping.get("provider"),
-    )?;
+    let provider = inputs.provider(&request.name, &operations)?;
     let setting = Setting::new(&provider, &operations, &inputs);
     let candidates = selection::candidates(&operations, mapping, &inputs.earlier.names)?;
     let mut described = resources(&candidates, &setting, description, &mut Report::default())?;

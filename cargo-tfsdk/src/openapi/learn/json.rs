@@ -127,6 +127,11 @@ pub(super) fn at(root: &Json, place: &str) -> Option<Json> {
     follow(root, &place::steps(place))
 }
 
+/// Such as `rule`, for `rule.port`.
+pub(super) fn outermost(name: &str) -> &str {
+    name.split_once('.').map_or(name, |it| it.0)
+}
+
 /// The names of all that a configuration can set, at any depth.
 pub(super) fn arguments(object: &Object) -> Vec<String> {
     let own = object.fields.iter().filter(|it| it.is_argument());

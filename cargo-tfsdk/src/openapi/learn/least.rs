@@ -73,11 +73,7 @@ impl Study<'_> {
 
     pub(super) fn note_examples(&mut self, config: &Json) {
         for (name, value) in config.as_object().into_iter().flatten() {
-            let provider = self
-                .resource
-                .type_name
-                .strip_suffix(&self.resource.name)
-                .unwrap_or_default();
+            let provider = self.resource.type_prefix();
             let claim = match json::texts(value)[..] {
                 [only]
                     if !value.is_object() && !value[0].is_object() && referent(only).is_some() =>

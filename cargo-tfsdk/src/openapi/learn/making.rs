@@ -87,11 +87,7 @@ impl Study<'_> {
 
     fn authors_value(&self, name: &str) -> Json {
         if let Some(other) = self.resource.references.get(name) {
-            let provider = self
-                .resource
-                .type_name
-                .strip_suffix(&self.resource.name)
-                .unwrap_or_default();
+            let provider = self.resource.type_prefix();
             let reference = json!(super::scene::reference(
                 &format!("{provider}{}", other.resource),
                 &other.attribute

@@ -80,7 +80,7 @@ impl Study<'_> {
         let Outcome::Drifted(names) = outcome else {
             return;
         };
-        let outermost = Vec::from_iter(names.iter().filter_map(|it| it.split('.').next()));
+        let outermost = Vec::from_iter(names.iter().map(|it| json::outermost(it)));
         if !outermost.iter().any(|it| self.subject.is_argument(it)) {
             outermost.iter().for_each(|it| {
                 self.note(
@@ -183,7 +183,7 @@ impl Study<'_> {
         let (field, shown) = (self.field(name), self.shown_for(name).unwrap_or_default());
         let evidence = format!("a GET has {} there", kind_of(&shown));
         if !field.is_argument() {
-            let outermost = name.split('.').next().unwrap_or(name);
+            let outermost = json::outermost(name);
             return [name, outermost]
                 .map(|it| hypothesis([Claim::of(it, "type", "json")], &*evidence))
                 .into();
@@ -247,7 +247,7 @@ impl Study<'_> {
     fn of_drift(&self, name: &str) -> Vec<Hypothesis> {
         let (field, sent) = (self.field(name), self.value_in(&self.sent, name));
         if !field.is_argument() {
-            let outermost = name.split('.').next().unwrap_or(name);
+            let outermost = json::outermost(name);
             return vec![hypothesis(
                 [Claim::of(outermost, "stable", false)],
                 "it changes with an update",

@@ -140,7 +140,7 @@ impl<'a> Study<'a> {
 
     /// Whether it is in a computed attribute that tests do not compare.
     pub(super) fn is_volatile(&self, name: &str) -> bool {
-        let outermost = name.split('.').next().unwrap_or(name);
+        let outermost = json::outermost(name);
         !self.subject.is_argument(outermost) && self.finding.facts.has(outermost, "untested")
     }
 
