@@ -25,8 +25,24 @@ impl Session<'_> {
             AGAIN,
             format!("# Apply this, and plan:\n{}", config.example.hcl()),
         );
+        let reported = self.report.failures.len();
         if self.apply(&step, &config).is_some() {
             self.check_created(&step);
+        } else if self.settings.outlives_delete && self.stored().is_none() {
+            let refusal = self
+                .report
+                .failures
+                .drain(reported..)
+                .next()
+                .map(|it| it.problem);
+            self.report.tried.pop();
+            self.skip(
+                AGAIN,
+                &format!(
+                    "the first object outlives `delete`, and {}",
+                    refusal.unwrap_or_default()
+                ),
+            );
         }
     }
 
