@@ -22,8 +22,12 @@ pub(super) fn of<'a>(path: &str, operations: &'a Operations<'a>) -> Option<&'a O
     // With a parameter at its end, it is the path of the object that this one is inside.
     let is_collection =
         !path::is_of_item(parent) || operations.get(Method::Delete, parent).is_none();
-    post(parent)
-        .filter(|_| is_collection)
+    // Beside a POST and a PUT for one object, that of the collection is for many at once.
+    let beside_update = own(Method::Put)
+        .and(own(Method::Post))
+        .filter(|it| wording::surely_creates(it));
+    beside_update
+        .or_else(|| post(parent).filter(|_| is_collection))
         .or_else(|| own(Method::Put).and(in_place(Method::Post)))
         .or_else(|| post(path::without_keys(path)))
         .or_else(|| in_place(Method::Put))
