@@ -1,6 +1,7 @@
 //! An example of each resource, with the objects that it belongs to.
 
 use super::constraints;
+use super::learn::Ordinal;
 use super::path;
 use super::resource::{Advice, Resource};
 use super::shape::Shape;
@@ -101,11 +102,17 @@ pub(super) fn configuration(resource: &Resource, all: &[Resource]) -> (String, V
         blocks: Vec::new(),
         own_names: Vec::new(),
     };
-    example.add(resource);
-    for advice in resource.advice.values() {
-        if let Advice::Values(values) = advice {
-            example.include_named_in(&Json::from(values.clone()));
-        }
+    example.add(resource, Ordinal::First);
+    let tried = Json::from_iter(resource.advice.values().filter_map(|it| match it {
+        Advice::Values(values) => Some(values.clone()),
+        _ => None,
+    }));
+    example.include_named_in(&tried);
+    if tried
+        .to_string()
+        .contains(&format!("${{{}.other.", resource.type_name))
+    {
+        example.add(resource, Ordinal::Second);
     }
     (example.blocks.join("\n"), example.own_names)
 }
@@ -118,9 +125,16 @@ struct Example<'a> {
 }
 
 impl<'a> Example<'a> {
-    fn add(&mut self, resource: &'a Resource) {
+    fn add(&mut self, resource: &'a Resource, ordinal: Ordinal) {
         self.started.push(&resource.type_name);
         let mut object = resource.object.clone();
+        for example in object
+            .fields
+            .iter_mut()
+            .filter_map(|it| it.example.as_mut())
+        {
+            *example = ordinal.rename(example);
+        }
         for field in object.fields.iter_mut().filter(|it| {
             (it.is_required() || resource.references.contains_key(&it.name))
                 && !resource.own_examples.contains(&it.name)
@@ -146,7 +160,7 @@ impl<'a> Example<'a> {
         let body = hcl::arguments(&object, &arguments(&object));
         self.blocks.push(hcl::text([hcl::block(
             "resource",
-            &[&resource.type_name, "example"],
+            &[&resource.type_name, ordinal.label()],
             body,
         )]));
     }
@@ -167,7 +181,7 @@ impl<'a> Example<'a> {
     fn include(&mut self, parent: &'a Resource) -> bool {
         let header = format!("resource \"{}\"", parent.type_name);
         if !self.started.contains(&&*parent.type_name) && self.started.len() < MAX_BLOCKS {
-            self.add(parent);
+            self.add(parent, Ordinal::First);
         }
         self.blocks.iter().any(|it| it.starts_with(&header))
     }

@@ -25,6 +25,12 @@ impl Study<'_> {
     /// Returns those that have passed, in the struct's order.
     pub(super) fn try_arguments(&mut self) -> Result<Vec<Tried>> {
         let (mut passed, mut failed) = (Vec::<Tried>::new(), Vec::new());
+        for name in self.untouchable.clone() {
+            self.leave_untested(
+                &name,
+                "no GET shows its value, which so could not be put back",
+            );
+        }
         self.create(&self.finding.base.clone())?;
         self.usual = self.subject.state();
         for name in self.arguments() {
@@ -36,6 +42,7 @@ impl Study<'_> {
                 Err(outcome) => failed.push((name, outcome)),
             }
         }
+        let mut left = Vec::new();
         for (name, outcome) in failed {
             let values = match self.try_as_shared(&name, &passed)? {
                 None => self.try_beside_others(&name, &passed)?,
@@ -43,8 +50,12 @@ impl Study<'_> {
             };
             match values {
                 Some(values) => passed.push(Tried { name, values }),
-                None => self.leave_untested(&name, &outcome),
+                None => left.push((name, outcome)),
             }
+        }
+        for (name, outcome) in left {
+            self.try_within_outer(&name, &mut passed)?;
+            self.leave_untested(&name, &outcome);
         }
         let order = self.arguments();
         passed.sort_by_key(|tried| order.iter().position(|it| *it == tried.name));
@@ -96,6 +107,36 @@ impl Study<'_> {
             &format!("`{name}` is not tested: {outcome}"),
             &Claim::of(name, "values", json!(["…"])),
         );
+    }
+
+    /// One that has no edit of its own is still set and read back, if a value of what holds it has it.
+    pub(super) fn count_inner_arguments(&mut self, passed: &[Tried]) {
+        for name in json::arguments(&self.resource.object) {
+            if passed.iter().any(|it| self.is_set_by(it, &name)) {
+                let problem = format!("`{name}` is not tested");
+                self.finding
+                    .questions
+                    .retain(|it| !it.problem.starts_with(&problem));
+                self.finding.tested.insert(name);
+            }
+        }
+    }
+
+    pub(super) fn is_set_by(&self, outer: &Tried, name: &str) -> bool {
+        let Some(inner) = name.strip_prefix(&format!("{}.", outer.name)) else {
+            return false;
+        };
+        let holder = tfsdk_model::Object {
+            fields: vec![self.field(&outer.name)],
+            ..Default::default()
+        };
+        let own = &holder.fields[0].name;
+        let default = self.field(name).tf.default.unwrap_or_default();
+        outer.values.iter().any(|it| {
+            let config = json!({own: it});
+            let value = json::argument(&holder, &config, &format!("{own}.{inner}"));
+            !value.is_null() && *value != default
+        })
     }
 
     /// Up to two values that hold, or else what went wrong.

@@ -27,6 +27,9 @@ impl Lab<'_> {
         let describe = |(_, made): (usize, Made)| {
             let kind = serde_json::from_str::<Resource>(made.model.get())?.name;
             Ok(match &made.id {
+                _ if made.original.is_some() => {
+                    format!("the changes to {kind}, at {}", made.sandbox)
+                }
                 Some(id) => format!("{kind} `{id}`, at {}", made.sandbox),
                 None => format!("perhaps a {kind} from {}, at {}", made.path, made.sandbox),
             })
@@ -35,10 +38,13 @@ impl Lab<'_> {
     }
 
     fn remove(&self, number: usize, made: &Made) -> Result<()> {
-        let mut subject = Subject::new(
-            self,
-            Served::new(self, serde_json::from_str(made.model.get())?)?,
-        );
+        let served = Served::new(self, serde_json::from_str(made.model.get())?)?;
+        if made.original.is_some() {
+            return self.put_back(number, served);
+        }
+        // How to delete it may have been learnt only since it was made.
+        let latest = self.recipe(&served.model.name).map(|it| it.served.clone());
+        let mut subject = Subject::new(self, latest.unwrap_or(served));
         let Some(ids) = made
             .id
             .clone()
@@ -53,7 +59,9 @@ impl Lab<'_> {
                 // An ID may have been given to another object since.
                 Ok(found) if !is_ours(made, &found.attributes()) => {}
                 Ok(found) => {
-                    subject.resume(found, number);
+                    self.journal
+                        .identify(number, id.clone(), made.path.clone())?;
+                    subject.resume(found, Some(number));
                     return subject.destroy().map(drop);
                 }
                 Err(_) => return Ok(()),

@@ -99,8 +99,10 @@ fn experiments(
     described: &[Resource],
     findings: &mut Findings,
 ) -> Result<Vec<String>> {
+    let census = lab.take_census(described);
     let outcome = lab.learn(described, findings);
     let left = lab.clean_up()?;
+    lab.remove_by_products(&census)?;
     if outcome.is_err() {
         left.iter()
             .for_each(|it| output::say(&format!("Could not be removed: {it}\n")));

@@ -1,11 +1,13 @@
 //! What an object looks like once it is gone.
 
 use super::facts::Claim;
+use super::refusal::complaint;
 use super::sandbox::Exchange;
 use super::study::Study;
 use super::{json, values};
 use anyhow::Result;
 use serde_json::{Value as Json, json};
+use tfsdk_model::Field;
 use tfsdk_rest::Method;
 
 impl Study<'_> {
@@ -15,6 +17,14 @@ impl Study<'_> {
             return Ok(true);
         };
         let (before, exchanges) = (self.subject.shown(), self.lab.sandbox.take_exchanges());
+        if let Some(refused) = exchanges
+            .iter()
+            .rfind(|it| it.method == Method::DELETE && !it.is_success())
+            && self.subject.exists()
+            && self.send_what_delete_lacks(refused)?
+        {
+            return self.try_deleting();
+        }
         let mut since = exchanges
             .iter()
             .skip_while(|it| it.method == Method::GET || !it.is_success());
@@ -36,6 +46,32 @@ impl Study<'_> {
             &format!("after a delete, {problem}"),
             &Claim::of_resource("gone", json!({"status": [400], "says": "…"})),
         );
+        Ok(false)
+    }
+
+    /// A delete may want one of the object's own values, such as its version.
+    fn send_what_delete_lacks(&mut self, refused: &Exchange) -> Result<bool> {
+        let (said, state) = (complaint(&refused.reply), self.subject.state());
+        let is_wanted = |it: &&Field| {
+            !state[&it.name].is_null()
+                && !self.resource.rest.use_of(&it.name).is_key()
+                && self.is_named_in(&said, it)
+        };
+        let wanted = self.resource.object.fields.iter().filter(is_wanted);
+        let extras = Vec::from_iter(wanted.map(|it| json!({self.resource.rest.place_in_requests(&it.name, &it.rest): {"field": it.name}})));
+        for (extra, place) in extras.iter().flat_map(|it| [(it, "body"), (it, "query")]) {
+            let claims = [Claim::of_resource("delete", json!({place: extra}))];
+            let is_deleted = |it: &mut Self| {
+                Ok(it.holds(&[&it.finding.base.clone()])? && it.subject.destroy()?.is_none())
+            };
+            if self.try_claims(
+                &claims,
+                &format!("without that, DELETE answered {}: {said}", refused.status),
+                is_deleted,
+            )? {
+                return Ok(true);
+            }
+        }
         Ok(false)
     }
 

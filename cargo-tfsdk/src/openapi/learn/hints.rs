@@ -29,14 +29,21 @@ impl Study<'_> {
             .into_iter()
             .flat_map(|it| &it.fields)
             .filter(|it| it.is_argument());
-        hints.inner = inner
-            .map(|it| {
-                (
-                    it.name.clone(),
-                    self.candidates(&format!("{name}.{}", it.name), &[]),
-                )
-            })
-            .collect();
+        for it in inner {
+            let about = Vec::from_iter(
+                refusals
+                    .iter()
+                    .filter(|said| self.is_named_in(said, it))
+                    .cloned(),
+            );
+            let values = self.candidates(&format!("{name}.{}", it.name), &[]);
+            hints.inner.insert(it.name.clone(), values);
+            hints.inner_refusals.insert(it.name.clone(), about.len());
+        }
+        // That takes a look at each type, which only a refusal is worth.
+        if !refusals.is_empty() {
+            hints.in_prose = self.lab.references_in_prose(&self.resource, &field);
+        }
         self.describe_referent(&mut hints);
         hints.is_foreign_key = self.lab.is_foreign_key(&self.resource, &field);
         if !rest.use_of(name).is_key() && super::harmless::may_borrow(&field) {
@@ -50,6 +57,7 @@ impl Study<'_> {
             {
                 hints.listed = self.lab.content_types();
             }
+            hints.alternatives = self.lab.lore.alternatives(&field);
             hints.described = self.lab.lore.described(&field.name, &self.usual[name]);
         }
         values::candidates(&format!("{}.{name}", self.resource.name), &field, &hints)

@@ -4,6 +4,7 @@ use crate::output;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const FILE: &str = ".tfsdk/made.json";
@@ -20,12 +21,17 @@ pub(super) struct Made {
     pub(super) path: String,
     /// To import it by, once the API has shown that it is ours.
     pub(super) id: Option<String>,
+    /// Of a singleton, which is put back and not deleted: its arguments before any experiment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) original: Option<serde_json::Value>,
 }
 
 pub(super) struct Journal {
     root: PathBuf,
     /// Oldest first. An object's number is its index, so one that is gone leaves a hole.
     made: RefCell<Vec<Option<Made>>>,
+    /// Of all that this run has made, deleted or not.
+    ids: RefCell<BTreeSet<String>>,
 }
 
 impl Journal {
@@ -41,6 +47,7 @@ impl Journal {
         Ok(Self {
             root: root.to_owned(),
             made: RefCell::new(made),
+            ids: RefCell::default(),
         })
     }
 
@@ -52,15 +59,24 @@ impl Journal {
     }
 
     pub(super) fn identify(&self, number: usize, id: String, path: String) -> Result<()> {
+        self.ids.borrow_mut().insert(id.clone());
         if let Some(made) = &mut self.made.borrow_mut()[number] {
             (made.id, made.path) = (Some(id), path);
         }
         self.save()
     }
 
+    pub(super) fn ids(&self) -> BTreeSet<String> {
+        self.ids.borrow().clone()
+    }
+
     pub(super) fn strike(&self, number: usize) -> Result<()> {
         self.made.borrow_mut()[number] = None;
         self.save()
+    }
+
+    pub(super) fn get(&self, number: usize) -> Option<Made> {
+        self.made.borrow()[number].clone()
     }
 
     /// What is below an object goes with it.

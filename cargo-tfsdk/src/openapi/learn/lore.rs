@@ -15,6 +15,9 @@ const MOST_VALUES: usize = 6;
 pub(super) struct Lore {
     /// Each enum and example of the properties and parameters of one name.
     described: BTreeMap<String, Vec<Vec<Json>>>,
+    /// Values for the properties that may be of several types, which a schema cannot tell.
+    alternatives: BTreeMap<String, Vec<Json>>,
+    arrays: BTreeSet<String>,
     catalogues: Vec<Catalogue>,
 }
 
@@ -55,6 +58,7 @@ impl Lore {
             .map(|(name, it)| (&**name, it))
             .chain(node["name"].as_str().map(|name| (name, node)));
         for (name, it) in named {
+            self.note_types(name, it);
             for schema in [it, &it["items"], &it["schema"], &it["schema"]["items"]] {
                 self.note(name, &schema["enum"]);
                 self.note(name, &schema["example"]);
@@ -66,6 +70,44 @@ impl Lore {
             Json::Array(items) => items.iter().for_each(|it| self.gather(it)),
             _ => {}
         }
+    }
+
+    fn note_types(&mut self, name: &str, schema: &Json) {
+        if schema["type"] == "array" {
+            self.arrays.insert(names::snake(name));
+        }
+        let members = schema["anyOf"].as_array().or(schema["oneOf"].as_array());
+        let members = Vec::from_iter(
+            members
+                .into_iter()
+                .flatten()
+                .filter(|it| it["type"] != "null"),
+        );
+        // An integer may be the ID of somebody's object.
+        let samples = |member: &&Json| match member["enum"].as_array() {
+            Some(choices) => choices.iter().take(2).cloned().collect(),
+            None if member["type"] == "number" => vec![60.into(), 120.into()],
+            None => Vec::new(),
+        };
+        let values = Vec::from_iter(members.iter().flat_map(samples));
+        if members.len() > 1 && !values.is_empty() {
+            self.alternatives
+                .entry(names::snake(name))
+                .or_insert(values);
+        }
+    }
+
+    /// For a field whose type says less than the description does.
+    pub(super) fn alternatives(&self, field: &tfsdk_model::Field) -> Vec<Json> {
+        let mut all = self
+            .alternatives
+            .get(&field.name)
+            .cloned()
+            .unwrap_or_default();
+        if field.is_required() && self.arrays.contains(&field.name) {
+            all.push(Json::Array(Vec::new()));
+        }
+        all
     }
 
     fn note(&mut self, name: &str, given: &Json) {

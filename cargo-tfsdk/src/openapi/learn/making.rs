@@ -17,6 +17,7 @@ const MOST_ATTEMPTS: usize = 60;
 const MOST_VALUES: usize = 14;
 /// Once a required argument has no value left, other arguments are seldom the cause.
 const MOST_GUESSES: usize = 5;
+const MOST_TOGETHER: usize = 4;
 
 /// The search for a configuration that the API takes.
 #[derive(Default)]
@@ -115,7 +116,8 @@ impl Study<'_> {
     fn search(&mut self, search: &mut Search) -> Result<Option<Refusal>> {
         let mut best: Option<(Json, Refusal)> = None;
         for _ in 0..MOST_ATTEMPTS {
-            let refusal = match self.create(&search.config.clone())? {
+            let outcome = self.create(&search.config.clone())?;
+            let refusal = match self.wait_if_pending(outcome, &search.config)? {
                 Outcome::Refused(refusal)
                     if self.subject.exists() && self.leave_to_api(&refusal, &search.config)? =>
                 {
@@ -128,6 +130,9 @@ impl Study<'_> {
                         if names.iter().any(|it| !search.config[it].is_null()) =>
                     {
                         Refusal::of_drift(&names)
+                    }
+                    outcome if outcome.is_never_shown() && self.is_link() => {
+                        Refusal::of_unseen(&outcome)
                     }
                     _ => return Ok(None),
                 },
@@ -151,6 +156,17 @@ impl Study<'_> {
         Ok(best.map(|it| it.1))
     }
 
+    /// Whether it only joins other objects.
+    fn is_link(&self) -> bool {
+        let mut arguments = self
+            .resource
+            .object
+            .fields
+            .iter()
+            .filter(|it| it.is_argument());
+        arguments.all(|it| self.resource.rest.use_of(&it.name).is_key())
+    }
+
     /// A complaint about an argument that was changed on a guess only hides the earlier one.
     fn is_progress(
         &self,
@@ -162,7 +178,14 @@ impl Study<'_> {
             .iter()
             .any(|it| config[it] != old_config[it] && !was_named.contains(it));
         let only_adds = new.gist().contains(&old.gist());
-        new.stage() > old.stage() || (new.stage() == old.stage() && !is_bad_guess && !only_adds)
+        // Past the check of its form, a body may name something that is not found.
+        let has_filled_gap = new.status == 404
+            && was_named
+                .iter()
+                .any(|it| old_config[it].is_null() && !config[it].is_null());
+        has_filled_gap
+            || new.stage() > old.stage()
+            || (new.stage() == old.stage() && !is_bad_guess && !only_adds)
     }
 
     /// The create has passed, and the update that follows it has been refused one of the description's defaults.
@@ -206,19 +229,32 @@ impl Study<'_> {
             .partition(|it| search.config[it].is_null());
         wrong.sort_by_key(|it| search.tried.get(it).map_or(0, Vec::len));
         missing.retain(|_| refusal.status != DRIFTED);
+        // Of several that the API drops, any may be the one that it would keep with another value.
+        let is_early = |it: &String| {
+            search
+                .tried
+                .get(it)
+                .is_some_and(|it| it.len() < MOST_TOGETHER)
+        };
+        if refusal.status == DRIFTED
+            && wrong.len() > 1
+            && wrong.iter().all(is_early)
+            && self.advance_all(search, &wrong)
+        {
+            return true;
+        }
         // Two that a refusal names may exclude each other.
         let may_be_too_much = refusal.status == DRIFTED || wrong.len() > 1;
         if may_be_too_much && wrong.iter().rev().any(|it| self.leave_out(search, it)) {
             return true;
         }
-        let first_time =
-            Vec::from_iter(missing.iter().filter(|it| !search.tried.contains_key(*it)));
-        if first_time
-            .into_iter()
-            .filter(|it| self.advance(search, it))
-            .count()
-            > 0
-        {
+        let first_time = Vec::from_iter(
+            missing
+                .iter()
+                .filter(|it| !search.tried.contains_key(*it))
+                .cloned(),
+        );
+        if self.advance_all(search, &first_time) {
             return true;
         }
         if wrong
@@ -271,6 +307,10 @@ impl Study<'_> {
         tried.push(Json::Null);
         search.config = self.with(&search.config, name, &Json::Null);
         true
+    }
+
+    fn advance_all(&self, search: &mut Search, names: &[String]) -> bool {
+        names.iter().filter(|it| self.advance(search, it)).count() > 0
     }
 
     /// Gives the argument the next value that it has not had.

@@ -5,6 +5,7 @@
 //! is kept only if the experiment that failed without it passes with it.
 
 mod arguments;
+mod by_products;
 mod cleanup;
 mod command;
 mod deleting;
@@ -18,6 +19,7 @@ mod lore;
 mod lost;
 mod making;
 mod order;
+mod pages;
 mod polymorphic;
 mod progress;
 mod reading;
@@ -28,21 +30,24 @@ mod report;
 mod sandbox;
 mod scene;
 mod second_tries;
+mod singletons;
 mod spellings;
 mod study;
 mod subject;
 mod updates;
 mod values;
+mod waiting;
 
 pub(crate) use command::{Lesson, Purpose, run};
 pub(super) use facts::{FILE, VERSION};
+pub(super) use scene::Ordinal;
 pub(super) use values::is_marker;
 
 use super::mapping::Entry;
 use super::path;
 use super::resource::Resource;
 use anyhow::Result;
-use facts::{Claim, Facts};
+use facts::Facts;
 use journal::Journal;
 use sandbox::Sandbox;
 use scene::Recipe;
@@ -52,7 +57,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::Duration;
 use study::{Finding, Study};
-use tfsdk_model::rest::Rest;
+use tfsdk_model::rest::{Paging, Rest};
 
 /// How long to wait, once for each resource, to see whether reads lag behind writes.
 const FOR_LAG: Duration = Duration::from_millis(700);
@@ -125,20 +130,25 @@ impl Lab<'_> {
         experiments: fn(&mut Study<'a>) -> Result<()>,
     ) -> Result<Finding> {
         let mut study = Study::new(self, name, finding)?;
+        let original = study.note_original()?;
         let outcome = experiments(&mut study);
-        let finding = study.end()?;
+        let finding = study.end(original)?;
         outcome.map(|()| finding)
     }
 
     fn note_recipe(&self, name: &str, finding: &Finding) -> Result<()> {
-        if !finding.base.is_null() {
+        if finding.base.is_null() {
+            return Ok(());
+        }
+        let resource = (self.model)(name, &finding.facts)?;
+        if singletons::is_ours_alone(&resource.rest) {
             let recipe = Recipe {
-                served: subject::Served::new(self, (self.model)(name, &finding.facts)?.model())?,
+                served: subject::Served::new(self, resource.model())?,
                 config: finding.base.clone(),
             };
             self.recipes
                 .borrow_mut()
-                .insert(recipe.served.model.name.clone(), recipe.into());
+                .insert(resource.type_name, recipe.into());
         }
         Ok(())
     }
@@ -155,7 +165,8 @@ impl Lab<'_> {
         format!("{:06x}", self.tags.replace(self.tags.get() + 1))
     }
 
-    fn may_test_lag(&self, name: &str) -> bool {
+    /// Only once for each thing, since it takes real time.
+    fn may_wait_for(&self, name: &str) -> bool {
         self.waited_for.borrow_mut().insert(name.to_owned())
     }
 
@@ -167,32 +178,48 @@ impl Lab<'_> {
 
     /// Of the first page of the list that an object with these attributes is in.
     fn items(&self, rest: &Rest, attributes: &Json) -> Option<Vec<Json>> {
+        Some(
+            self.pages(rest, attributes, Some(Paging::none()), 1)?
+                .concat(),
+        )
+    }
+
+    /// With no `paging`, the client's is used.
+    fn pages(
+        &self,
+        rest: &Rest,
+        attributes: &Json,
+        paging: Option<Paging>,
+        most: usize,
+    ) -> Option<Vec<Vec<Json>>> {
         let (list, route) = (rest.list.as_ref()?, rest.list_route());
         let parents = path::parameters(route.path)
             .into_iter()
             .map(|it| json::text(&attributes[it]));
-        let page = self.sandbox.ask(
-            route.method.to_string().parse().ok()?,
-            route.path,
-            &parents.collect::<Option<Vec<_>>>()?,
-        )?;
-        let items = json::at(&page.reply, list.items.as_deref().unwrap_or_default())
-            .filter(|_| page.is_success())?;
-        items.as_array().cloned()
+        let parents = parents.collect::<Option<Vec<_>>>()?;
+        let mut pages = self
+            .sandbox
+            .request(route.method.to_string().parse().ok()?, route.path, &parents)?
+            .pages(paging);
+        if let Some(place) = &list.items {
+            pages = pages.items_at(place);
+        }
+        self.sandbox.pages(pages, most)
     }
 }
 
 impl Study<'_> {
     fn begin(&mut self) -> Result<()> {
-        let rest = &self.resource.rest;
-        let has_parent = !path::parameters(rest.create_route().path).is_empty()
-            || (rest.singleton && !rest.keys().is_empty());
-        if rest.outlives_delete() && !has_parent {
-            let problem = "it is not tried, since nothing deletes it, and it belongs to no object that was made for it";
-            self.ask(problem, &Claim::of_resource("delete", "DELETE /…"));
-            return Ok(());
+        if self.is_ours_alone() {
+            return self.make_one();
         }
-        self.make_one()
+        match self.why_untouchable() {
+            Some((problem, answer)) => {
+                self.ask(&format!("it is not tried, since {problem}"), &answer)
+            }
+            None => self.make_one()?,
+        }
+        Ok(())
     }
 
     fn try_all(&mut self) -> Result<()> {
@@ -205,8 +232,10 @@ impl Study<'_> {
         };
         self.drop_fleeting(&mut passed);
         self.note_values(&passed);
+        self.count_inner_arguments(&passed);
         let is_imported = self.try_import(&full)? && self.try_import(&base)?;
         self.try_list(&full)?;
+        self.try_paging()?;
         self.finding.is_proven = is_deleted && is_imported;
         Ok(())
     }

@@ -335,7 +335,7 @@ fn kind_of(value: &Json) -> &'static str {
     }
 }
 
-fn is_masked(shown: &Json) -> bool {
+pub(super) fn is_masked(shown: &Json) -> bool {
     shown
         .as_str()
         .is_some_and(|it| it.contains("***") || it.eq_ignore_ascii_case("redacted"))

@@ -23,6 +23,7 @@ impl Refusal {
         });
         Vec::from_iter(fixed).join(" ")
     }
+
     /// Greater the further the API has come with the create.
     pub(super) fn stage(&self) -> usize {
         match self.status {
@@ -32,6 +33,17 @@ impl Refusal {
             _ => 2,
         }
     }
+
+    /// The API may have answered as if it had done something, because a parent was not fit for it.
+    pub(super) fn of_unseen(outcome: &Outcome) -> Self {
+        Self {
+            method: Method::POST,
+            status: 404,
+            body: Json::Null,
+            message: outcome.describe(),
+        }
+    }
+
     pub(super) fn of_drift(names: &[String]) -> Self {
         Self {
             method: tfsdk_rest::Method::POST,
@@ -69,20 +81,8 @@ impl Study<'_> {
         if !by_key.is_empty() {
             return by_key;
         }
-        let said = format!(
-            "_{}_",
-            Vec::from_iter(values::words(&complaint(&refusal.body))).join("_")
-        );
-        let is_named = |field: &&Field| {
-            let place = self
-                .resource
-                .rest
-                .place_in_requests(&field.name, &field.rest);
-            let name = crate::names::snake(place.rsplit(['.', '/']).next().unwrap_or_default());
-            [name.clone(), name.replace('_', "")]
-                .iter()
-                .any(|it| said.contains(&format!("_{it}_")))
-        };
+        let said = complaint(&refusal.body);
+        let is_named = |field: &&Field| self.is_named_in(&said, field);
         let arguments = self
             .resource
             .object
@@ -93,6 +93,18 @@ impl Study<'_> {
             .filter(is_named)
             .map(|it| it.name.clone())
             .collect()
+    }
+
+    pub(super) fn is_named_in(&self, complaint: &str, field: &Field) -> bool {
+        let said = format!("_{}_", crate::names::snake(complaint));
+        let place = self
+            .resource
+            .rest
+            .place_in_requests(&field.name, &field.rest);
+        let name = crate::names::snake(place.rsplit(['.', '/']).next().unwrap_or_default());
+        [name.clone(), name.replace('_', "")]
+            .iter()
+            .any(|it| said.contains(&format!("_{it}_")))
     }
 }
 

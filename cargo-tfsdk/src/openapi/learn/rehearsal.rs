@@ -10,10 +10,14 @@ use serde_json::{Value as Json, json};
 use tfsdk_model::Type;
 use tfsdk_model::names::is_within;
 
-const MOST_REHEARSALS: usize = 40;
+const MOST_REHEARSALS: usize = 60;
+/// A mend may take away as many steps as one argument has.
+const STEPS_BACK: usize = 4;
 
 /// One edit of a rehearsal that has not held.
 struct Mishap {
+    /// Among the steps.
+    index: usize,
     name: String,
     before: Json,
     after: Json,
@@ -23,9 +27,13 @@ struct Mishap {
 impl Study<'_> {
     /// Returns the configuration that has all that can be set at once; `None` if it never holds.
     pub(super) fn rehearse(&mut self, passed: &mut Vec<Tried>) -> Result<Option<Json>> {
+        // After a mishap it goes on from there, and starts again only once it has reached the end.
+        let mut start = 0;
         for _ in 0..MOST_REHEARSALS {
-            match self.edit_all(passed)? {
-                Ok(full) => return Ok(Some(full)),
+            match self.edit_all(passed, start)? {
+                Ok(full) if start == 0 => return Ok(Some(full)),
+                Ok(_) => start = 0,
+                Err(mishap) if start > 0 && mishap.index <= start => start = 0,
                 Err(mishap) if mishap.name.is_empty() => {
                     self.ask(
                         &format!("its example does not hold: {}", mishap.outcome.describe()),
@@ -33,13 +41,17 @@ impl Study<'_> {
                     );
                     break;
                 }
-                Err(mishap) => self.mend_mishap(mishap, passed)?,
+                Err(mishap) => {
+                    start = mishap.index.saturating_sub(STEPS_BACK);
+                    self.mend_mishap(mishap, passed)?
+                }
             }
         }
         Ok(None)
     }
 
-    fn edit_all(&mut self, passed: &[Tried]) -> Result<Result<Json, Mishap>> {
+    /// Each configuration in turn, by the argument that it edits; and the one that has most.
+    fn steps(&self, passed: &[Tried]) -> (Vec<(String, Json)>, Json) {
         let base = self.finding.base.clone();
         let mut steps = vec![(String::new(), base.clone())];
         for Tried { name, values } in passed {
@@ -67,8 +79,13 @@ impl Study<'_> {
             ));
         }
         steps.dedup_by(|later, earlier| later.1 == earlier.1);
+        (steps, full)
+    }
+
+    fn edit_all(&mut self, passed: &[Tried], start: usize) -> Result<Result<Json, Mishap>> {
+        let (steps, full) = self.steps(passed);
         self.discard()?;
-        for (index, (name, after)) in steps.iter().enumerate() {
+        for (index, (name, after)) in steps.iter().enumerate().skip(start) {
             let is_second_value = passed
                 .iter()
                 .any(|it| it.name == *name && it.values.get(1) == Some(self.value_in(after, name)));
@@ -81,6 +98,7 @@ impl Study<'_> {
             if !matches!(outcome, Outcome::Held) {
                 let before = steps[index.saturating_sub(1)].1.clone();
                 return Ok(Err(Mishap {
+                    index,
                     name: name.clone(),
                     before,
                     after: after.clone(),
@@ -91,6 +109,7 @@ impl Study<'_> {
         Ok(match self.create(&full)? {
             Outcome::Held => Ok(full),
             outcome => Err(Mishap {
+                index: steps.len() + STEPS_BACK,
                 name: self.culprit(&outcome, passed),
                 before: full.clone(),
                 after: full,
@@ -146,6 +165,9 @@ impl Study<'_> {
         let first = suspects
             .clone()
             .find(|it| named.contains(&it.name))
+            .or(passed
+                .iter()
+                .rfind(|it| named.contains(&it.name) && it.values.len() > 1))
             .or(suspects.next());
         first.map(|it| it.name.clone()).unwrap_or_default()
     }
@@ -158,6 +180,7 @@ impl Study<'_> {
             before,
             after,
             outcome,
+            ..
         }: Mishap,
         passed: &mut Vec<Tried>,
     ) -> Result<()> {
@@ -264,10 +287,11 @@ impl Study<'_> {
         for _ in 0..MOST_REHEARSALS {
             self.create(config)?;
             let id = self.subject.keys().unwrap_or_default().join("/");
-            let imported = match self
-                .subject
-                .imported(if id.is_empty() { "any" } else { &id })
-            {
+            let imported = match self.subject.imported(if id.is_empty() {
+                super::singletons::ANY_ID
+            } else {
+                &id
+            }) {
                 Ok(imported) if !imported.is_null() => imported.attributes(),
                 other => {
                     let problem = other.err().unwrap_or("it finds nothing".into());

@@ -1,12 +1,15 @@
 //! Which other object an argument may name: by its path, or by its name.
 
-use super::scene::{Recipe, reference, referent};
+use super::scene::{Recipe, reference, reference_to_other, referent};
 use super::{Lab, json, values};
 use crate::openapi::resource::Resource;
 use crate::openapi::{naming, path};
-use tfsdk_model::Field;
+use std::rc::Rc;
+use tfsdk_model::names::last_word;
+use tfsdk_model::{Field, Type};
 
 const MOST: usize = 4;
+const MOST_LINKS: usize = 2;
 
 impl Lab<'_> {
     /// References to the objects that can be made, and that need no object of this resource's type.
@@ -26,23 +29,120 @@ impl Lab<'_> {
                 .into_iter()
                 .map(|name| reference(&it.served.model.name, name))
         });
+        let by_phrase = self.mentioned(resource, field, &format!("{}_", field.name));
+        let mut all = self.usable(resource, field, in_path.chain(by_name).chain(by_phrase));
+        let linked = Vec::from_iter(all.iter().flat_map(|it| self.through_links(resource, it)));
+        all.extend(
+            self.usable(resource, field, linked)
+                .into_iter()
+                .take(MOST_LINKS),
+        );
+        all
+    }
+
+    /// References to objects beside the resource of which the field's description speaks at all.
+    pub(super) fn references_in_prose(&self, resource: &Resource, field: &Field) -> Vec<String> {
+        self.usable(resource, field, self.mentioned(resource, field, ""))
+    }
+
+    /// Each once. One to the resource's own type becomes one to a second object.
+    fn usable(
+        &self,
+        resource: &Resource,
+        field: &Field,
+        found: impl IntoIterator<Item = String>,
+    ) -> Vec<String> {
+        let may_name_its_like = !field.is_required() && !resource.rest.use_of(&field.name).is_key();
+        let usable = |found: String| {
+            let (type_name, attribute) = referent(&found)?;
+            if type_name == resource.type_name {
+                return may_name_its_like.then(|| reference_to_other(type_name, attribute));
+            }
+            let is_circular = self.needs(&*self.recipe(type_name)?, &resource.type_name);
+            (!is_circular).then_some(found)
+        };
+        let mut seen = std::collections::BTreeSet::new();
+        let all = found.into_iter().filter_map(usable);
+        all.filter(|it| seen.insert(it.clone()))
+            .take(MOST)
+            .collect()
+    }
+
+    /// The objects that the resource's path names.
+    fn parents(&self, resource: &Resource) -> Vec<Rc<Recipe>> {
+        let is_parent = |other: &Rc<Recipe>| {
+            let mut fields = resource.object.fields.iter();
+            fields.any(|it| in_path(resource, it, other).is_some())
+        };
+        self.recipes().into_iter().filter(is_parent).collect()
+    }
+
+    /// For "the base branch": a branch of the same parent, or the parent's `default_branch`.
+    /// `before` is what must come before the type's word.
+    fn mentioned(&self, resource: &Resource, field: &Field, before: &str) -> Vec<String> {
+        let prose = format!("_{}_", crate::names::snake(&field.doc));
+        let parents = self.parents(resource);
+        let is_beside = |other: &Recipe| {
+            let mut names = parents.iter().map(|it| &it.served.model.name);
+            names.all(|it| *it != other.served.model.name && self.needs(other, it))
+        };
         let mut all = Vec::new();
-        for found in in_path.chain(by_name) {
-            let is_circular = || {
-                referent(&found)
-                    .and_then(|it| self.recipe(it.0))
-                    .is_some_and(|it| self.needs(&it, &resource.type_name))
-            };
-            if !all.contains(&found) && all.len() < MOST && !is_circular() {
-                all.push(found);
+        for other in self.recipes().iter().filter(|it| is_beside(it)) {
+            let word = last_word(&other.served.model.name);
+            if *field.ty.innermost() != Type::String
+                || !prose.contains(&format!("_{before}{word}_"))
+            {
+                continue;
+            }
+            let own = attributes(field, other).into_iter().take(1);
+            all.extend(own.map(|it| reference(&other.served.model.name, it)));
+            for parent in parents.iter().map(|it| &it.served.model) {
+                let alike = parent
+                    .object
+                    .fields
+                    .iter()
+                    .filter(|it| it.ty == Type::String && last_word(&it.name) == word);
+                all.extend(alike.map(|it| reference(&parent.name, &it.name)));
             }
         }
         all
     }
 
+    /// The same object by way of what joins it to the resource's parent, such as a user who is a member.
+    fn through_links(&self, resource: &Resource, direct: &str) -> Vec<String> {
+        let Some((wanted, _)) = referent(direct) else {
+            return Vec::new();
+        };
+        let parents = self.parents(resource);
+        let joins_a_parent = |link: &Recipe| {
+            let mut names = parents.iter().map(|it| &it.served.model.name);
+            names.any(|it| it != wanted && self.needs(link, it))
+        };
+        let through = |link: &Rc<Recipe>| {
+            let (model, ends) = (&link.served.model, link.config.as_object()?);
+            let is_link = ends.len() > 1
+                && ends
+                    .values()
+                    .all(|it| it.as_str().and_then(referent).is_some());
+            let (end, _) = ends.iter().find(|it| it.1 == direct)?;
+            let is_its_own_end = model.rest.as_ref()?.keys().last() == Some(&&**end);
+            let is_another = model.name != resource.type_name;
+            (is_link && is_its_own_end && is_another && joins_a_parent(link))
+                .then(|| reference(&model.name, end))
+        };
+        let mut links = Vec::from_iter(self.recipes().iter().filter_map(through));
+        // One that bars is no way in.
+        links
+            .retain(|it| !values::words(it).any(|word| matches!(&*word, "block" | "ban" | "deny")));
+        let shared =
+            |link: &String| shared_words(&resource.type_name, link.trim_start_matches("${"));
+        links.sort_by_key(|it| std::cmp::Reverse(shared(it)));
+        links
+    }
+
     /// Whether nothing but a reference will do, though the description has no one type for the field.
     pub(super) fn is_foreign_key(&self, resource: &Resource, field: &Field) -> bool {
-        let is_id_or_object = *field.ty.innermost() == tfsdk_model::Type::Json
+        let is_id_or_object = *field.ty.innermost() == Type::Json
             && (field.tf.unreadable || field.rest.read.is_some());
         is_id_or_object
             && self
@@ -102,10 +202,10 @@ fn closeness(resource: &Resource, field: &Field, type_name: &str) -> Option<(u8,
     let stem = naming::singular(stem.unwrap_or(&field.name));
     let theirs = type_name.split_once('_')?.1;
     let ends_in = |long: &str, short: &str| long.ends_with(&format!("_{short}"));
-    let their_word = tfsdk_model::names::last_word(theirs);
-    let own_word = tfsdk_model::names::last_word(&resource.name);
-    let rank = match tfsdk_model::names::last_word(&stem) {
-        _ if theirs == stem => 5,
+    let their_word = last_word(theirs);
+    let own_word = last_word(&resource.name);
+    let rank = match last_word(&stem) {
+        _ if theirs == stem || (stem == "parent" && theirs == resource.name) => 5,
         _ if theirs.ends_with(&format!("{own_word}_{stem}")) => 4,
         _ if ends_in(theirs, &stem) => 3,
         _ if ends_in(&stem, theirs)
@@ -123,13 +223,13 @@ fn closeness(resource: &Resource, field: &Field, type_name: &str) -> Option<(u8,
         "owner" if matches!(their_word, "org" | "organization") => 0,
         _ => return None,
     };
-    let shared = resource
-        .name
-        .split('_')
-        .zip(theirs.split('_'))
-        .take_while(|(a, b)| a == b)
-        .count();
-    Some((rank, shared))
+    Some((rank, shared_words(&resource.name, theirs)))
+}
+
+/// At their start.
+fn shared_words(one: &str, other: &str) -> usize {
+    let pairs = one.split('_').zip(other.split('_'));
+    pairs.take_while(|(a, b)| a == b).count()
 }
 
 /// Those of the other that the field could hold.
@@ -141,8 +241,7 @@ fn attributes<'r>(field: &Field, other: &'r Recipe) -> Vec<&'r str> {
         .as_ref()
         .and_then(|it| it.keys().pop())
         .unwrap_or("id");
-    let is_number =
-        field.ty.innermost().is_number() || *field.ty.innermost() == tfsdk_model::Type::Json;
+    let is_number = field.ty.innermost().is_number() || *field.ty.innermost() == Type::Json;
     let wishes = match is_number || values::names_another_object(field) {
         true => vec!["id", own_key],
         false => vec![own_key, "name", "slug", "username"],

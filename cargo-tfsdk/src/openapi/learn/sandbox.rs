@@ -4,6 +4,7 @@
 //! experiments find. So they run on a clock of their own, of which only a part passes for real.
 
 use crate::openapi::Detail;
+use crate::openapi::preview::StandIn;
 use anyhow::{Result, bail};
 use serde_json::Value as Json;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -40,6 +41,8 @@ struct Traffic {
     /// Whether the last reply has asked for a wait.
     is_busy: bool,
     is_lagging: bool,
+    /// Whether an object has been seen to leave a pending status.
+    has_statuses: bool,
 }
 
 pub(super) struct Sandbox {
@@ -110,6 +113,28 @@ impl Sandbox {
         !std::mem::replace(&mut self.traffic().is_lagging, true)
     }
 
+    /// From here on, a wait for a pending object passes in full.
+    pub(super) fn heed_statuses(&self) {
+        self.traffic().has_statuses = true;
+    }
+
+    /// Up to `most` pages of a list, as the provider would fetch them. `None` if that fails.
+    pub(super) fn pages(
+        &self,
+        mut pages: tfsdk_rest::Pages,
+        most: usize,
+    ) -> Option<Vec<Vec<Json>>> {
+        let (_timers, mut all) = (self.clock.enter(), Vec::new());
+        let cx = TestContext::<StandIn>::new(self.client.clone());
+        while all.len() < most {
+            match self.clock.block_on(pages.next(&cx)).ok()? {
+                Some(page) => all.push(page),
+                None => break,
+            }
+        }
+        Some(all)
+    }
+
     /// Those since this was last called.
     pub(super) fn take_exchanges(&self) -> Vec<Exchange> {
         std::mem::take(&mut self.traffic().exchanges)
@@ -124,17 +149,27 @@ impl Sandbox {
         ask(&mut provider.caller_on(move |handler| clock.block_on(handler)))
     }
 
-    /// Each `{…}` of the path takes the next of `parameters`. `None` if there is no reply.
+    /// Each `{…}` of the path takes the next of `parameters`.
+    pub(super) fn request(
+        &self,
+        method: Method,
+        path: &str,
+        parameters: &[String],
+    ) -> Option<tfsdk_rest::Request> {
+        let parameters = Vec::from_iter(parameters.iter().map(|it| it as &dyn std::fmt::Display));
+        self.client.request(method, path, &parameters).ok()
+    }
+
+    /// `None` if there is no reply.
     pub(super) fn ask(
         &self,
         method: Method,
         path: &str,
         parameters: &[String],
     ) -> Option<Exchange> {
-        let parameters = Vec::from_iter(parameters.iter().map(|it| it as &dyn std::fmt::Display));
-        let request = self.client.request(method, path, &parameters).ok()?;
+        let request = self.request(method, path, parameters)?;
         let (_timers, earlier) = (self.clock.enter(), self.traffic().exchanges.len());
-        let cx = TestContext::<super::super::preview::StandIn>::new(self.client.clone());
+        let cx = TestContext::<StandIn>::new(self.client.clone());
         let _ = self.clock.block_on(request.send(&cx));
         self.traffic().exchanges.split_off(earlier).pop()
     }
@@ -227,8 +262,9 @@ impl Gate {
         let (status, body) = (response.status().as_u16(), response.body());
         let reply =
             serde_json::from_slice(body).unwrap_or_else(|_| String::from_utf8_lossy(body).into());
-        traffic.is_busy =
-            matches!(status, 202 | 429 | 503) || response.headers().contains_key("retry-after");
+        traffic.is_busy = matches!(status, 202 | 429 | 503)
+            || response.headers().contains_key("retry-after")
+            || (traffic.has_statuses && super::waiting::shows_pending(&reply));
         (traffic.count, traffic.last_reply) = (traffic.count + 1, Some(Instant::now()));
         if matches!(self.detail, Detail::Full) {
             super::announce(&format!("  {method} {path}: {status}"));

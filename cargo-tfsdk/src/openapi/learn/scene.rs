@@ -1,4 +1,4 @@
-//! The objects that an experiment's subject refers to: one of each type, as in its example.
+//! The objects that an experiment's subject refers to, as in its example.
 
 use super::subject::{Outcome, Served, Subject};
 use super::{Lab, json, values};
@@ -17,17 +17,62 @@ pub(super) fn reference(type_name: &str, attribute: &str) -> String {
     format!("${{{type_name}.example.{attribute}}}")
 }
 
+/// To a second object of the subject's own type, such as its `parent`.
+pub(super) fn reference_to_other(type_name: &str, attribute: &str) -> String {
+    format!("${{{type_name}.other.{attribute}}}")
+}
+
 /// The type and the attribute that a text refers to.
 pub(super) fn referent(text: &str) -> Option<(&str, &str)> {
-    text.strip_prefix("${")?
-        .strip_suffix('}')?
-        .split_once(".example.")
+    located(text).map(|(type_name, _, attribute)| (type_name, attribute))
+}
+
+/// The same, with the object's place among those of its type.
+fn located(text: &str) -> Option<(&str, Ordinal, &str)> {
+    let address = text.strip_prefix("${")?.strip_suffix('}')?;
+    let (type_name, rest) = address.split_once('.')?;
+    match rest.split_once('.')? {
+        ("example", attribute) => Some((type_name, Ordinal::First, attribute)),
+        ("other", attribute) => Some((type_name, Ordinal::Second, attribute)),
+        _ => None,
+    }
+}
+
+/// Tells apart the objects of one type.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::openapi) enum Ordinal {
+    First,
+    Second,
+    Third,
+}
+
+impl Ordinal {
+    /// Of its block in an example.
+    pub(in crate::openapi) fn label(self) -> &'static str {
+        match self {
+            Self::First => "example",
+            Self::Second => "other",
+            Self::Third => "third",
+        }
+    }
+
+    /// The example's value, with made-up names of this object's own.
+    pub(in crate::openapi) fn rename(self, value: &Json) -> Json {
+        let mut renamed = |text: &str| {
+            let mut text = text.to_owned();
+            if self != Self::First && values::is_marker(&text) {
+                text.insert_str(values::MARKER.len(), &(self as u8).to_string());
+            }
+            Some(text.into())
+        };
+        json::map_texts(value, &mut renamed).unwrap_or_default()
+    }
 }
 
 pub(super) struct Scene<'a> {
     lab: &'a Lab<'a>,
     /// Parents first.
-    objects: Vec<Subject<'a>>,
+    objects: Vec<(Ordinal, Subject<'a>)>,
     /// Keeps its names apart from those of other scenes and runs.
     pub(super) tag: String,
 }
@@ -44,14 +89,15 @@ impl<'a> Scene<'a> {
     /// The configuration as Terraform would pass it on. It makes each object that this refers to, and is
     /// `None` if one cannot be made, or a value does not fit its type.
     pub(super) fn resolve(&mut self, object: &Object, config: &Json) -> Result<Option<Json>> {
-        for (type_name, _) in json::texts(config).into_iter().filter_map(referent) {
-            if !self.make(type_name)? {
+        for (type_name, ordinal, _) in json::texts(config).into_iter().filter_map(located) {
+            if !self.make(type_name, ordinal)? {
                 return Ok(None);
             }
         }
-        let resolved = json::map_texts(config, &mut |text| match referent(text) {
-            Some((type_name, attribute)) => {
-                Some(self.find(type_name)?.state()[attribute].take()).filter(|it| !it.is_null())
+        let resolved = json::map_texts(config, &mut |text| match located(text) {
+            Some((type_name, ordinal, attribute)) => {
+                let value = self.find(type_name, ordinal)?.state()[attribute].take();
+                Some(value).filter(|it| !it.is_null())
             }
             None if values::is_marker(text) => {
                 Some(samples::unused_names(text, &self.tag).swap_remove(0).into())
@@ -61,26 +107,31 @@ impl<'a> Scene<'a> {
         Ok(resolved.and_then(|it| json::converted(&Type::Object(object.clone()), &it)))
     }
 
-    fn find(&self, type_name: &str) -> Option<&Subject<'a>> {
-        self.objects
+    pub(super) fn find(&self, type_name: &str, ordinal: Ordinal) -> Option<&Subject<'a>> {
+        let mut objects = self
+            .objects
             .iter()
-            .find(|it| it.served.model.name == type_name)
+            .filter(|it| it.0 == ordinal)
+            .map(|it| &it.1);
+        objects.find(|it| it.served.model.name == type_name)
     }
 
-    fn make(&mut self, type_name: &str) -> Result<bool> {
-        if self.find(type_name).is_some() {
+    /// Whether it is there now.
+    pub(super) fn make(&mut self, type_name: &str, ordinal: Ordinal) -> Result<bool> {
+        if self.find(type_name, ordinal).is_some() {
             return Ok(true);
         }
         let Some(recipe) = self.lab.recipe(type_name) else {
             return Ok(false);
         };
-        let Some(config) = self.resolve(&recipe.served.model.object, &recipe.config)? else {
+        let config = ordinal.rename(&recipe.config);
+        let Some(config) = self.resolve(&recipe.served.model.object, &config)? else {
             return Ok(false);
         };
         let mut object = Subject::new(self.lab, recipe.served.clone());
         let is_made = matches!(object.apply(&config)?, Outcome::Held | Outcome::Drifted(_));
         if is_made {
-            self.objects.push(object);
+            self.objects.push((ordinal, object));
         } else {
             object.destroy()?;
         }
@@ -89,7 +140,7 @@ impl<'a> Scene<'a> {
 
     /// What cannot be deleted stays in the journal.
     pub(super) fn clear(&mut self) -> Result<()> {
-        while let Some(mut object) = self.objects.pop() {
+        while let Some((_, mut object)) = self.objects.pop() {
             object.destroy()?;
         }
         self.tag = self.lab.new_tag();

@@ -1,4 +1,4 @@
-//! For an argument that has failed alone: as another type, or beside others.
+//! For an argument that has failed: as another type, beside others, or without them.
 
 use super::arguments::Tried;
 use super::facts::Claim;
@@ -9,7 +9,59 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tfsdk_model::Type;
 
+const MOST_VALUES: usize = 4;
+
 impl Study<'_> {
+    /// It may exclude what stands beside it in a nested object, or have to match that. So a value of
+    /// that object which has it goes first, and the one that its other arguments were tried in follows.
+    pub(super) fn try_within_outer(&mut self, name: &str, passed: &mut [Tried]) -> Result<()> {
+        let outer = name.rsplit_once('.').map_or("", |it| it.0);
+        let (Some(index), Some(around)) = (
+            passed.iter().position(|it| it.name == outer),
+            self.around(outer, passed),
+        ) else {
+            return Ok(());
+        };
+        if !self.value_in(&around, outer).is_null()
+            || self.is_set_by(&passed[index], name)
+            || !self.rebuilt.insert(outer.to_owned())
+        {
+            return Ok(());
+        }
+        let usual = passed[index].values[0].clone();
+        let with_usual = self.with(&around, outer, &usual);
+        for value in self.outer_values_with(name, outer, &with_usual) {
+            if self.holds(&[&around, &self.with(&around, outer, &value), &with_usual])? {
+                passed[index].values = vec![value, usual];
+                return Ok(());
+            }
+        }
+        self.rebuilt.remove(outer);
+        Ok(())
+    }
+
+    /// With only what is required beside the argument, and then with everything.
+    fn outer_values_with(&self, name: &str, outer: &str, config: &Json) -> Vec<Json> {
+        let field = self.field(outer);
+        let optional = field.inner_fields().filter(|it| !it.is_required());
+        let bare = optional.fold(config.clone(), |it, inner| {
+            self.with(&it, &format!("{outer}.{}", inner.name), &Json::Null)
+        });
+        let alone = self
+            .candidates(name, &[])
+            .into_iter()
+            .map(|it| self.value_in(&self.with(&bare, name, &it), outer).clone());
+        let has_it = |value: &Json| {
+            let tried = Tried {
+                name: outer.to_owned(),
+                values: vec![value.clone()],
+            };
+            self.is_set_by(&tried, name)
+        };
+        let whole = self.candidates(outer, &[]).into_iter().filter(has_it);
+        alone.filter(has_it).take(2).chain(whole.take(2)).collect()
+    }
+
     /// JSON to which the API adds keys of its own can be a map, of which Terraform manages its own keys.
     pub(super) fn try_as_shared(
         &mut self,
@@ -50,10 +102,8 @@ impl Study<'_> {
         name: &str,
         passed: &[Tried],
     ) -> Result<Option<Vec<Json>>> {
-        let (Some(around), Some(value)) = (
-            self.around(name, passed),
-            self.candidates(name, &[]).into_iter().next(),
-        ) else {
+        let candidates = self.candidates(name, &[]);
+        let (Some(around), Some(value)) = (self.around(name, passed), candidates.first()) else {
             return Ok(None);
         };
         let outer = name.rsplit_once('.').map(|it| it.0);
@@ -67,7 +117,7 @@ impl Study<'_> {
                 study.with(&it, &other.name, &other.values[0])
             })
         };
-        let named = match self.run(&[&around, &self.with(&around, name, &value)])? {
+        let named = match self.run(&[&around, &self.with(&around, name, value)])? {
             Outcome::Refused(refusal) => self.named_by(&refusal),
             _ => Vec::new(),
         };
@@ -79,16 +129,30 @@ impl Study<'_> {
             })
         };
         others.retain(|it| named.contains(&it.name) || shares_word(&it.name));
-        let works = |study: &mut Self, others: &[&Tried]| {
+        let works = |study: &mut Self, others: &[&Tried], value: &Json| {
             let beside = with_all(study, others);
-            study.holds(&[&beside, &study.with(&beside, name, &value)])
+            study.holds(&[&beside, &study.with(&beside, name, value)])
         };
-        if others.is_empty() || !works(self, &others)? {
-            return Ok(None);
-        }
+        // Any of the objects that it may name could be the one that is fit for it.
+        let is_reference = |it: &&Json| {
+            super::json::texts(it)
+                .into_iter()
+                .any(|it| super::scene::referent(it).is_some())
+        };
+        let mut values = [value]
+            .into_iter()
+            .chain(candidates[1..].iter().filter(is_reference))
+            .take(MOST_VALUES);
+        let value = loop {
+            match values.next().filter(|_| !others.is_empty()) {
+                Some(value) if works(self, &others, value)? => break value,
+                Some(_) => {}
+                None => return Ok(None),
+            }
+        };
         for index in (0..others.len()).rev() {
             let fewer = [&others[..index], &others[index + 1..]].concat();
-            if works(self, &fewer)? {
+            if works(self, &fewer, value)? {
                 others = fewer;
             }
         }

@@ -60,6 +60,10 @@ pub(super) struct Study<'a> {
     pub(super) refuted: BTreeSet<String>,
     /// By argument: the values that were sent, and that a GET then lacked.
     pub(super) unseen: RefCell<BTreeMap<String, BTreeSet<String>>>,
+    /// The arguments of a singleton whose values no reply shows, so that they could not be put back.
+    pub(super) untouchable: Vec<String>,
+    /// The nested objects whose first value is there for the sake of one argument.
+    pub(super) rebuilt: BTreeSet<String>,
 }
 
 impl<'a> Study<'a> {
@@ -76,6 +80,8 @@ impl<'a> Study<'a> {
             usual: Json::Null,
             refuted: BTreeSet::new(),
             unseen: RefCell::default(),
+            untouchable: Vec::new(),
+            rebuilt: BTreeSet::new(),
         })
     }
 
@@ -147,13 +153,13 @@ impl<'a> Study<'a> {
     /// Waits once for each resource, in real time, for a write that no read has shown.
     fn lags(&mut self, outcome: &Outcome) -> bool {
         let is_unseen = match outcome {
-            Outcome::Broken(error) => error.contains("does not show the object"),
+            Outcome::Broken(_) => outcome.is_never_shown(),
             Outcome::Drifted(names) => names
                 .iter()
                 .any(|it| !self.value_in(&self.sent, it).is_null()),
             _ => false,
         };
-        if !is_unseen || !self.lab.may_test_lag(&self.resource.name) {
+        if !is_unseen || !self.lab.may_wait_for(&self.resource.name) {
             return false;
         }
         let before = self.subject.shown();
@@ -170,7 +176,7 @@ impl<'a> Study<'a> {
 
     /// One that cannot be deleted goes with its parents, or else stays in the journal.
     pub(super) fn discard(&mut self) -> Result<()> {
-        let outlives = self.subject.exists() && self.resource.rest.outlives_delete();
+        let outlives = self.subject.has_existed && self.resource.rest.outlives_delete();
         if self.subject.destroy()?.is_some() || outlives {
             self.scene.clear()?;
         }
@@ -276,14 +282,26 @@ impl<'a> Study<'a> {
         })
     }
 
-    pub(super) fn end(mut self) -> Result<Finding> {
+    /// `original` is the journal's number for a singleton that is to be put back.
+    pub(super) fn end(mut self, original: Option<usize>) -> Result<Finding> {
         self.subject.destroy()?;
+        if let Some(number) = original {
+            self.lab.put_back(number, self.subject.served.clone())?;
+            for name in &self.untouchable {
+                self.finding.facts.remove(name, "omit");
+            }
+        }
         self.scene.clear()?;
         Ok(self.finding)
     }
 }
 
 impl Outcome {
+    /// Whether the API has taken a create, and has nothing at the object's path.
+    pub(super) fn is_never_shown(&self) -> bool {
+        matches!(self, Self::Broken(error) if error.contains("does not show the object"))
+    }
+
     pub(super) fn describe(&self) -> String {
         match self {
             Self::Held => "it holds".into(),

@@ -64,6 +64,7 @@ pub(super) struct Subject<'a> {
     pub(super) settled_on: Option<Json>,
     /// Whether the last apply had anything to do.
     pub(super) has_changed: bool,
+    pub(super) has_existed: bool,
 }
 
 impl<'a> Subject<'a> {
@@ -73,6 +74,7 @@ impl<'a> Subject<'a> {
             served,
             settled_on: None,
             has_changed: false,
+            has_existed: false,
             stored: Stored::default(),
             number: None,
             exchanges: Vec::new(),
@@ -127,7 +129,7 @@ impl<'a> Subject<'a> {
             .unwrap_or_default()
     }
 
-    fn own_item(&self, items: &Json) -> Option<Json> {
+    pub(super) fn own_item(&self, items: &Json) -> Option<Json> {
         let key = self.served.model.object.field(self.rest().keys().pop()?)?;
         let (place, own) = (
             self.rest().place_in_replies(&key.name, &key.rest),
@@ -163,7 +165,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Returns the error, if there is one.
-    fn carry_out(&mut self, config: &Json) -> Result<Option<String>> {
+    pub(super) fn carry_out(&mut self, config: &Json) -> Result<Option<String>> {
         let planned = self.call(|host, name| host.plan(name, &self.stored, config));
         self.has_changed = planned.reply.change() != Change::None;
         match planned.reply.change() {
@@ -183,6 +185,7 @@ impl<'a> Subject<'a> {
         self.warnings
             .extend(applied.warnings().into_iter().map(|it| it.text));
         self.stored = applied.reply;
+        self.has_existed |= self.exists();
         match (self.number, self.keys().filter(|_| self.exists())) {
             (Some(number), Some(keys)) => {
                 self.lab
@@ -201,13 +204,14 @@ impl<'a> Subject<'a> {
         filled(&self.rest().path, &self.state())
     }
 
-    fn as_made(&self, config: &Json) -> Made {
+    pub(super) fn as_made(&self, config: &Json) -> Made {
         Made {
             sandbox: self.lab.url.to_owned(),
             model: self.served.for_journal.clone(),
             sent: config.clone(),
             path: filled(self.rest().create_route().path, config),
             id: None,
+            original: None,
         }
     }
 
@@ -338,8 +342,8 @@ impl<'a> Subject<'a> {
     }
 
     /// Takes over an object that an earlier run has made.
-    pub(super) fn resume(&mut self, stored: Stored, number: usize) {
-        (self.stored, self.number) = (stored, Some(number));
+    pub(super) fn resume(&mut self, stored: Stored, number: Option<usize>) {
+        (self.stored, self.number) = (stored, number);
     }
 
     pub(super) fn stored(&self) -> Stored {

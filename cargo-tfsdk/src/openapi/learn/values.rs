@@ -5,13 +5,14 @@ use super::json;
 use super::refusal::{choices_in, numbers_in};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
 use tfsdk_model::{Field, Object, Type, samples};
 
 /// Starts each made-up name, which a test then makes unique.
 pub(super) const MARKER: &str = "tfacc";
 
 /// By words of a name, of its description or of a refusal. `{}` is a small number, and `{m}` a marker.
-const FORMATS: [(&str, &[&str]); 19] = [
+const FORMATS: [(&str, &[&str]); 21] = [
     ("email emails mail", &["{m}@example.com"]),
     (
         "url urls uri uris website homepage endpoint link webhook callback",
@@ -51,10 +52,16 @@ const FORMATS: [(&str, &[&str]); 19] = [
     ),
     ("password passphrase", &["Test-only-{}-aB9!"]),
     ("version semver", &["1.0.{}"]),
+    (
+        "event events operation operations verb verbs",
+        &["create", "delete"],
+    ),
+    ("permission permissions access", &["read", "write"]),
     ("format encoding content_type", &["json"]),
 ];
 
 const MOST_NUMBERS: usize = 8;
+const MOST_MENDS: usize = 5;
 
 /// These tell a format only in a name.
 const COMMON_WORDS: [&str; 5] = ["at", "format", "day", "zone", "link"];
@@ -65,6 +72,8 @@ pub(super) struct Hints {
     pub(super) refusals: Vec<String>,
     /// References to other objects.
     pub(super) references: Vec<String>,
+    /// References to objects of which only its description speaks.
+    pub(super) in_prose: Vec<String>,
     /// Whether nothing else will do.
     pub(super) is_foreign_key: bool,
     /// What objects that exist have in this field.
@@ -73,8 +82,11 @@ pub(super) struct Hints {
     pub(super) listed: Vec<Json>,
     /// From anywhere in the description.
     pub(super) described: Vec<Json>,
-    /// Of an object: the candidates for each of its arguments.
-    pub(super) inner: std::collections::BTreeMap<String, Vec<Json>>,
+    /// One or two for each type that the description allows, if it allows several.
+    pub(super) alternatives: Vec<Json>,
+    /// Of an object: the candidates for each of its arguments, and how many refusals have named each.
+    pub(super) inner: BTreeMap<String, Vec<Json>>,
+    pub(super) inner_refusals: BTreeMap<String, usize>,
 }
 
 pub(in crate::openapi) fn is_marker(text: &str) -> bool {
@@ -145,13 +157,22 @@ fn scalars(subject: &str, field: &Field, hints: &Hints) -> Vec<Json> {
             && is_allowed(field, it)
             && (is_harmless(it) || is_dotted_name(field, it))
     });
-    match field.ty.innermost().is_number() {
-        true => values
+    match field.ty.innermost() {
+        Type::Bool | Type::Time => values,
+        ty if ty.is_number() => values
             .into_iter()
             .take(MOST_NUMBERS)
             .chain(references)
             .collect(),
-        false => references.chain(values).collect(),
+        _ => {
+            let later = values.split_off(values.len().min(2));
+            let in_prose = hints.in_prose.iter().map(|it| Json::from(&**it));
+            references
+                .chain(values)
+                .chain(in_prose)
+                .chain(later)
+                .collect()
+        }
     }
 }
 
@@ -189,12 +210,24 @@ fn texts(subject: &str, field: &Field, hints: &Hints) -> Vec<Json> {
             .filter(|it| *it != field.name)
             .map(Json::from),
     );
+    texts.extend(
+        hints
+            .alternatives
+            .iter()
+            .filter(|it| it.is_string())
+            .cloned(),
+    );
     texts.extend(hints.listed.iter().cloned());
     texts.extend(
         [tfsdk_model::names::last_word(&field.name), &field.name]
             .into_iter()
             .flat_map(|it| in_format(it, subject)),
     );
+    if let Some((_, demand)) = field.doc.split_once("must be ") {
+        texts.extend(in_prose(
+            &Vec::from_iter(demand.split(' ').take(3)).join(" "),
+        ));
+    }
     texts.extend(markers.iter().map(|it| Json::from(&**it)));
     texts.extend(hints.described.iter().filter(|it| it.is_string()).cloned());
     texts.extend(
@@ -317,12 +350,32 @@ fn documents(subject: &str, field: &Field, hints: &Hints) -> Vec<Json> {
     let numbers = [json!(60), json!(120)]
         .into_iter()
         .filter(|_| !field.tf.unreadable && field.rest.read.is_none());
-    let all = made_up
+    let all = hints
+        .alternatives
+        .iter()
+        .cloned()
+        .chain(made_up)
         .chain(seen)
         .chain(plain)
         .chain(numbers)
         .chain([json!({}), json!([])]);
     all.map(|it| it.to_string().into()).collect()
+}
+
+/// Each argument that refusals have named has its next value, and the other required ones their first.
+fn mended(object: &Object, hints: &Hints) -> Option<Json> {
+    let most = hints.inner_refusals.values().max()?;
+    let value = |field: &Field| {
+        let refusals = *hints.inner_refusals.get(&field.name)?;
+        let index = refusals.checked_sub(usize::from(!field.is_required()))?;
+        let values = hints.inner.get(&field.name)?;
+        Some((
+            field.name.clone(),
+            values.get(index).or(values.first())?.clone(),
+        ))
+    };
+    ((1..=MOST_MENDS).contains(most) && !object.is_choice)
+        .then(|| object.fields.iter().filter_map(value).collect())
 }
 
 /// With its required fields; then with one more, since an empty object may read as none.
@@ -358,8 +411,10 @@ fn objects(object: &Object, hints: &Hints) -> Vec<Json> {
                 .map(|it| (&it.name, value(it, variant))),
         )
     };
-    let all = [least(0), least(1)]
+    let all = [least(0)]
         .into_iter()
+        .chain(mended(object, hints))
+        .chain([least(1)])
         .chain(with_one_more)
         .chain((0..4).map(with_all));
     let given = |mut object: Json| {

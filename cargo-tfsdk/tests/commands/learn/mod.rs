@@ -2,6 +2,7 @@
 
 mod api;
 mod servers;
+mod stations;
 
 use crate::{Project, finish};
 use api::{Api, Habits, Quirk};
