@@ -17,7 +17,6 @@ const MOST_ATTEMPTS: usize = 60;
 const MOST_VALUES: usize = 14;
 /// Once a required argument has no value left, other arguments are seldom the cause.
 const MOST_GUESSES: usize = 5;
-const MOST_TOGETHER: usize = 4;
 
 /// The search for a configuration that the API takes.
 #[derive(Default)]
@@ -229,20 +228,6 @@ impl Study<'_> {
             .partition(|it| search.config[it].is_null());
         wrong.sort_by_key(|it| search.tried.get(it).map_or(0, Vec::len));
         missing.retain(|_| refusal.status != DRIFTED);
-        // Of several that the API drops, any may be the one that it would keep with another value.
-        let is_early = |it: &String| {
-            search
-                .tried
-                .get(it)
-                .is_some_and(|it| it.len() < MOST_TOGETHER)
-        };
-        if refusal.status == DRIFTED
-            && wrong.len() > 1
-            && wrong.iter().all(is_early)
-            && self.advance_all(search, &wrong)
-        {
-            return true;
-        }
         // Two that a refusal names may exclude each other.
         let may_be_too_much = refusal.status == DRIFTED || wrong.len() > 1;
         if may_be_too_much && wrong.iter().rev().any(|it| self.leave_out(search, it)) {
@@ -262,6 +247,9 @@ impl Study<'_> {
             .chain(&missing)
             .any(|it| self.advance(search, it))
         {
+            return true;
+        }
+        if refusal.status == DRIFTED && self.swap_for_one_left_out(search, &wrong) {
             return true;
         }
         if wrong.iter().any(|it| self.field(it).is_required())
@@ -296,6 +284,28 @@ impl Study<'_> {
             )
         });
         unnamed.into_iter().any(|it| self.advance(search, it))
+    }
+
+    /// Of several that the API has dropped, another may be the one that it keeps, with its next value.
+    fn swap_for_one_left_out(&self, search: &mut Search, dropped: &[String]) -> bool {
+        let was_left_out = |(name, tried): &(&String, &Vec<Json>)| {
+            tried.contains(&Json::Null) && search.config[name].is_null()
+        };
+        let left_out = Vec::from_iter(
+            search
+                .tried
+                .iter()
+                .filter(was_left_out)
+                .map(|it| it.0.clone()),
+        );
+        let has_next = left_out.iter().any(|it| self.advance(search, it));
+        for name in dropped
+            .iter()
+            .filter(|it| has_next && !self.field(it).is_required())
+        {
+            search.config = self.with(&search.config, name, &Json::Null);
+        }
+        has_next
     }
 
     /// Once for each optional argument.

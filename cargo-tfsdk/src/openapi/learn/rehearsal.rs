@@ -24,6 +24,15 @@ struct Mishap {
     outcome: Outcome,
 }
 
+/// An argument that is set already is only changed, and a flag ends up on.
+fn as_exercise_tries<'v>(values: &'v [Json], present: &Json) -> Vec<&'v Json> {
+    let mut tried = Vec::from_iter(values.iter().filter(|it| *it != present));
+    tried.truncate(if present.is_null() { 2 } else { 1 });
+    let on = values.iter().find(|it| **it == true);
+    tried.extend(on.filter(|_| tried.last().is_some_and(|it| **it == false)));
+    tried
+}
+
 impl Study<'_> {
     /// Returns the configuration that has all that can be set at once; `None` if it never holds.
     pub(super) fn rehearse(&mut self, passed: &mut Vec<Tried>) -> Result<Option<Json>> {
@@ -55,12 +64,8 @@ impl Study<'_> {
         let base = self.finding.base.clone();
         let mut steps = vec![(String::new(), base.clone())];
         for Tried { name, values } in passed {
-            // A flag ends up on, as `exercise` leaves it.
-            let last = values
-                .iter()
-                .find(|it| **it == true)
-                .filter(|_| values.last() == Some(&json!(false)));
-            for value in values.iter().chain(last) {
+            let present = self.value_in(&steps[steps.len() - 1].1, name).clone();
+            for value in as_exercise_tries(values, &present) {
                 steps.push((
                     name.clone(),
                     self.with_partners(&steps[steps.len() - 1].1, name, value, passed),
