@@ -1,5 +1,6 @@
 //! `cargo tfsdk`: the ways to start a provider. Each reads its input into the model, which `rust` writes.
 
+mod arguments;
 mod layout;
 mod names;
 mod new;

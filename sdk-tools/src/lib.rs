@@ -6,6 +6,7 @@ mod binary;
 pub mod commands;
 pub mod docs;
 pub mod hcl;
+pub mod hcl_reader;
 pub mod host;
 pub mod text_file;
 

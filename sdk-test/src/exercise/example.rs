@@ -1,10 +1,9 @@
 //! The author's HCL, taken apart so that one argument can be rewritten and the rest stay as written.
 
 use hcl_edit::Span;
-use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::{Block, Body, Structure};
-use serde_json::{Map, Value, json};
-use tfsdk_model::written::expression;
+use serde_json::Value;
+use tfsdk_tools::hcl_reader::{body_as_json, name_of, source};
 
 /// A configuration with one resource of interest.
 #[derive(Clone)]
@@ -112,73 +111,5 @@ fn address_of(block: &Block) -> Option<String> {
         "resource" => Some(labels),
         kind @ ("data" | "ephemeral" | "module") => Some(format!("{kind}.{labels}")),
         _ => None,
-    }
-}
-
-fn name_of(member: &Structure) -> &str {
-    match member {
-        Structure::Attribute(attribute) => attribute.key.as_str(),
-        Structure::Block(block) => match block.labels.first() {
-            Some(label) if block.has_ident("dynamic") => label.as_str(),
-            _ => block.ident.as_str(),
-        },
-    }
-}
-
-fn source<'a>(hcl: &'a str, parsed: &impl Span) -> &'a str {
-    hcl[parsed.span().expect("it was parsed")].trim()
-}
-
-fn body_as_json(hcl: &str, body: &Body) -> Value {
-    let mut members = Map::new();
-    for attribute in body.attributes() {
-        members.insert(
-            attribute.key.as_str().to_owned(),
-            as_json(hcl, &attribute.value),
-        );
-    }
-    for name in body.iter().filter(|it| it.is_block()).map(name_of) {
-        let same: Vec<_> = body.iter().filter(|it| name_of(it) == name).collect();
-        members.insert(name.to_owned(), blocks_as_json(hcl, &same));
-    }
-    members.into()
-}
-
-fn blocks_as_json(hcl: &str, same: &[&Structure]) -> Value {
-    let blocks = same.iter().filter_map(|it| it.as_block());
-    if blocks.clone().any(|block| block.has_ident("dynamic")) {
-        return expression(
-            &same
-                .iter()
-                .map(|it| format!("{}\n", source(hcl, *it)))
-                .collect::<String>(),
-        );
-    }
-    let label = |block: &Block| block.labels.first().map(|it| it.as_str().to_owned());
-    blocks
-        .map(|block| json!({"label": label(block), "body": body_as_json(hcl, &block.body)}))
-        .collect()
-}
-
-fn as_json(hcl: &str, parsed: &Expression) -> Value {
-    let literal = match parsed {
-        Expression::Null(_) => Some(Value::Null),
-        Expression::Bool(value) => Some((*value.value()).into()),
-        Expression::Number(_) => serde_json::from_str(source(hcl, parsed)).ok(),
-        Expression::String(text) => Some(text.as_str().into()),
-        Expression::Array(items) => Some(items.iter().map(|item| as_json(hcl, item)).collect()),
-        Expression::Object(entries) => entries
-            .iter()
-            .map(|(key, entry)| Some((literal_key(key)?, as_json(hcl, entry.expr()))))
-            .collect(),
-        _ => None,
-    };
-    literal.unwrap_or_else(|| expression(source(hcl, parsed)))
-}
-
-fn literal_key(key: &ObjectKey) -> Option<&str> {
-    match key {
-        ObjectKey::Ident(name) => Some(name.as_str()),
-        ObjectKey::Expression(key) => key.as_str(),
     }
 }
