@@ -1,6 +1,6 @@
 //! A struct's fields, and the rules that span several of them.
 
-use crate::{Field, names};
+use crate::{Field, Presence, Type, names};
 use serde::{Deserialize, Serialize};
 
 /// A block's body, or a nested object.
@@ -62,6 +62,43 @@ impl Object {
             all.extend(inner.map(|(name, it)| (names::nested(&field.name, &name), it)));
         }
         all
+    }
+
+    /// One of this resource's fields, with blocks wherever a computed `plain` list or set stands for them.
+    /// Go's SDKv2 takes no other syntax for those.
+    pub fn as_users_write(&self, field: &Field) -> Field {
+        fn restore_blocks(field: &mut Field, is_inside: bool) {
+            let is_list = matches!(&field.ty, Type::List(it) | Type::Set(it) if matches!(**it, Type::Object(_)));
+            let stands_for_blocks = is_list
+                && (is_inside || (field.tf.plain && field.presence == Presence::OptionalComputed));
+            if stands_for_blocks {
+                (field.tf.plain, field.tf.block) = (false, true);
+            }
+            let is_block = field.tf.block;
+            let inner = field
+                .ty
+                .nested_mut()
+                .filter(|_| is_block)
+                .into_iter()
+                .flat_map(|it| &mut it.fields);
+            inner.for_each(|it| restore_blocks(it, stands_for_blocks));
+        }
+        let mut field = field.clone();
+        if self.takes_attributes_as_blocks() {
+            restore_blocks(&mut field, false);
+        }
+        field
+    }
+
+    /// Terraform allows that only in a schema that SDKv2 could have written.
+    fn takes_attributes_as_blocks(&self) -> bool {
+        self.fields
+            .iter()
+            .all(|field| match (&field.ty, field.ty.nested()) {
+                (_, Some(inner)) if field.tf.block => inner.takes_attributes_as_blocks(),
+                (Type::Tuple(_), _) | (Type::Object(_) | Type::Map(_), Some(_)) => false,
+                _ => field.described_object().is_none(),
+            })
     }
 
     /// Visits the fields at every depth.

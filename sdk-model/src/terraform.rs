@@ -74,6 +74,7 @@ struct Versioned {
 struct Block {
     attributes: BTreeMap<String, Attribute>,
     block_types: BTreeMap<String, NestedBlock>,
+    computed: bool,
     description: String,
     deprecated: bool,
     deprecation_message: String,
@@ -214,6 +215,8 @@ impl NestedBlock {
         } = self.block.object();
         let presence = if self.min_items > 0 {
             Presence::Required
+        } else if self.block.computed {
+            Presence::OptionalComputed
         } else {
             Presence::Optional
         };

@@ -4,9 +4,9 @@ use crate::convert::{Converters, annotate};
 use std::time::SystemTime;
 use tfsdk::schema::{Attribute, ObjectSchema, Shape};
 use tfsdk::value::{Value, json};
-use tfsdk::{Attributes, FieldType, Number, Operation, ResourceOptions};
+use tfsdk::{Attributes, FieldType, Number, Operation, ResourceOptions, StoredZeros};
 use tfsdk_model::rest::{Rest, Use};
-use tfsdk_model::{self as model, Field, Integer, Json, Object, Presence, Type};
+use tfsdk_model::{self as model, Field, Integer, Json, Object, Presence, Quantity, Rule, Type};
 
 /// The attributes that a model declares. The author's functions and types are only names there, and do not count.
 pub fn object_schema(name: &str, object: &Object) -> ObjectSchema {
@@ -35,6 +35,16 @@ fn schema_of(name: &str, object: &Object, use_of: &dyn Fn(&str) -> Use) -> Objec
     }
     if object.is_choice {
         schema.choice();
+    }
+    for rule in object.rules.iter().filter(|_| !object.is_choice) {
+        let names = Vec::from_iter(rule.names().map(String::as_str));
+        match rule {
+            Rule::OneOf(Quantity::Exactly, _) => _ = schema.exactly_one_of(&names),
+            Rule::OneOf(Quantity::AtMost, _) => _ = schema.at_most_one_of(&names),
+            Rule::OneOf(Quantity::AtLeast, _) => _ = schema.at_least_one_of(&names),
+            // The fields' own options have these.
+            Rule::Requires(..) => {}
+        }
     }
     for field in &object.fields {
         field
@@ -79,6 +89,8 @@ fn wrapped(shape: Shape, field: &Field) -> Shape {
         (field.nullable, Shape::nullable),
         (field.write_only, Shape::write_only),
         (field.is_computed(), Shape::computed),
+        (field.tf.in_list, Shape::in_list),
+        (field.tf.in_set, Shape::in_set),
     ];
     wrappers
         .into_iter()
@@ -178,6 +190,13 @@ pub(crate) fn declare_options(
         .for_each(|it| _ = options.subcategory(it.clone()));
     if declared.never_updated {
         options.never_updated();
+    }
+    if let Some(sdkv2) = &declared.sdkv2 {
+        options.sdkv2(if sdkv2.same_flags {
+            StoredZeros::Erased
+        } else {
+            StoredZeros::Kept
+        });
     }
     if declared.version > 0 {
         options.version(u32::try_from(declared.version).unwrap_or(u32::MAX));

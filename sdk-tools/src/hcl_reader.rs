@@ -2,7 +2,7 @@
 
 use hcl_edit::Span;
 use hcl_edit::expr::{Expression, ObjectKey};
-use hcl_edit::structure::{Body, Structure};
+use hcl_edit::structure::{Block, Body, Structure};
 use serde_json::{Map, json};
 use tfsdk_model::Json;
 use tfsdk_model::written::expression;
@@ -76,4 +76,15 @@ fn literal_key(key: &ObjectKey) -> Option<&str> {
         ObjectKey::Ident(name) => Some(name.as_str()),
         ObjectKey::Expression(key) => key.as_str(),
     }
+}
+
+/// The body of the first block that starts with this keyword, if there is one.
+pub fn first_block(hcl: &str, keyword: &str) -> Result<Option<Json>, String> {
+    let hcl = hcl.replace("\r\n", "\n");
+    let body: Body = hcl.parse().map_err(|error: hcl_edit::parser::Error| {
+        // Its own text would quote the line, which may have a secret.
+        format!("line {}: {}", error.location().line(), error.message())
+    })?;
+    let block = body.blocks().find(|it| it.has_ident(keyword));
+    Ok(block.map(|it| body_as_json(&hcl, &it.body)))
 }

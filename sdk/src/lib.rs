@@ -114,7 +114,7 @@ pub use __private_0_1_0 as __private;
 
 pub use api::action::{Action, Invoke};
 pub use api::config::{Config, Validate};
-pub use api::configure::{Configure, ConfigureContext, Host, Unconfigured};
+pub use api::configure::{Configure, ConfigureContext, Host, Login, Unconfigured};
 pub use api::context::{Context, PlanContext};
 pub use api::data_source::Lookup;
 pub use api::ephemeral::{Ephemeral, Open};

@@ -1,7 +1,9 @@
 use super::scope::Scope;
-use crate::{Context, Result};
+use crate::sync::lock;
+use crate::value::{Path, Value};
+use crate::{Context, Error, FieldPath, FieldType, Result};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 // A block comment, so that the manual can quote the example.
 /**
@@ -58,9 +60,15 @@ pub trait Configure: Sized + 'static {
     /// What handlers get from [`Context::client`](crate::Context::client).
     type Client: Send + Sync + 'static;
 
-    /// Runs once for each provider block in each plan or apply, unless an argument is unknown.
+    /// Runs once for each provider block in each plan or apply, unless an argument is unknown. With a
+    /// fallback, it runs only once a call needs it.
     /// With `cx` it can warn, retry, wait, and tell Terraform's version.
     async fn configure(self, cx: &ConfigureContext) -> Result<Self::Client>;
+
+    /// With a fallback: which of the two halves log in, given these arguments.
+    fn login(&self) -> Login {
+        Login::Separate
+    }
 
     /// Logs out or drains a pool, once Terraform is done with a configured provider. Terraform soon
     /// kills the process, so this has one second to finish. An error goes only to the log.
@@ -70,10 +78,27 @@ pub trait Configure: Sized + 'static {
     }
 }
 
+/// How a provider and its fallback log in. See [`Configure::login`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Login {
+    /// Each by itself, when one of its own types is first used.
+    #[default]
+    Separate,
+    /// `configure` runs before either is used, and can [pass a token on](ConfigureContext::pass_to_fallback).
+    Shared,
+    /// `configure` does not run, and the fallback serves the ported types too.
+    FallbackOnly,
+}
+
+/// The arguments that the fallback gets in place of the user's. `None` unless the login is shared.
+pub(crate) type PassedOn = Option<Arc<Mutex<Vec<(Path, Value)>>>>;
+
 /// What [`Configure::configure`] receives: a [`Context`] that has no client yet, and the [`Host`].
 pub struct ConfigureContext {
     context: Context<Unconfigured>,
     host: Host,
+    passed_on: PassedOn,
 }
 
 /// The provider of a [`ConfigureContext`], which has no client.
@@ -81,11 +106,29 @@ pub struct ConfigureContext {
 pub enum Unconfigured {}
 
 impl ConfigureContext {
-    pub(crate) fn new(scope: &Arc<Scope>, host: Host) -> Self {
+    pub(crate) fn new(scope: &Arc<Scope>, host: Host, passed_on: PassedOn) -> Self {
         Self {
             context: Context::new(scope),
             host,
+            passed_on,
         }
+    }
+
+    /// Gives the fallback this value for an argument, whatever the user wrote. `None` takes an argument
+    /// away. It fails unless [`Configure::login`] says [`Login::Shared`].
+    pub fn pass_to_fallback<P, T: FieldType>(
+        &self,
+        field: impl Into<FieldPath<P, T>>,
+        value: T,
+    ) -> Result<()> {
+        let too_late = || {
+            Error::bug(
+                "The fallback may have logged in already: have `Configure::login` return `Login::Shared`.",
+            )
+        };
+        let passed_on = self.passed_on.as_ref().ok_or_else(too_late)?;
+        lock(passed_on).push((field.into().path, value.to_value()?));
+        Ok(())
     }
 
     /// The program that started the provider.

@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub(crate) struct Draft {
     pub(crate) planned: Value,
     pub(crate) private: Attributes,
+    pub(crate) first_private: Option<Attributes>,
     pub(crate) replace: Vec<Path>,
     /// The computed attributes that the hook has decided.
     pub(crate) decided: Vec<Path>,
@@ -81,6 +82,16 @@ impl<R: Object> Plan<R> {
         field: PrivateField<Owner, T>,
     ) -> Result<T> {
         Ok(self.draft.private.private(field.name)?)
+    }
+
+    /// A private field as the first plan left it, when the hook runs again just before the apply. So a hook
+    /// can repeat a choice that it could not work out again. It is `None` in the first plan, and before Terraform 1.16.
+    pub fn first_planned<Owner, T: DeserializeOwned + Default>(
+        &self,
+        field: PrivateField<Owner, T>,
+    ) -> Result<Option<T>> {
+        let first = self.draft.first_private.as_ref();
+        Ok(first.map(|it| it.private(field.name)).transpose()?)
     }
 
     /// The object as it is in state; `None` for a create.
@@ -170,8 +181,8 @@ impl<R: Object> Plan<R> {
     /// a replacement nor an update. Given a computed field, it keeps the stored value in this plan, as
     /// `stable` does in every plan.
     ///
-    /// Terraform does not let a provider ignore an argument's being added or removed, so this does
-    /// nothing then, nor in a create or destroy.
+    /// Terraform does not let a provider ignore an argument's being added, nor its being removed unless it
+    /// has a `default` or the resource is `sdkv2`. So this does nothing then, nor in a create or destroy.
     pub fn keep_prior<T>(&mut self, field: impl Into<FieldPath<R, T>>) {
         if self.is_create() || self.is_destroy() {
             return;
@@ -248,6 +259,8 @@ impl Draft {
 
 /// Whether Terraform accepts a plan in which an argument has its prior value, not its configured one.
 fn host_takes_prior(attribute: &Attribute, configured: &Value, prior: &Value) -> bool {
-    let is_written = !configured.is_null() || attribute.default.is_some();
-    is_written && !prior.is_null() && !attribute.shape.write_only
+    let is_declared_computed = attribute.default.is_some() || attribute.keeps_zero;
+    (!configured.is_null() || is_declared_computed)
+        && !prior.is_null()
+        && !attribute.shape.write_only
 }

@@ -31,7 +31,8 @@ impl Request for ConfigureProvider {
         let provider = engine.provider();
         let object_type = provider.config.get()?;
         let schema = &object_type.schema;
-        let mut config = or_empty(schema, call.decode_config(schema, &self.config)?);
+        let written = or_empty(schema, call.decode_config(schema, &self.config)?);
+        let mut config = written.clone();
         if let Some(argument) = first_unknown_argument(schema, &config) {
             engine.enter(Stage::Waiting(argument), call);
             return Ok(());
@@ -53,10 +54,13 @@ impl Request for ConfigureProvider {
                 allows_deferral: self.host.deferral_allowed,
                 allows_write_only: self.host.write_only_attributes_allowed,
             },
+            passed_on: None,
         };
         let scope = Arc::new(call.scope(object_type, None));
         let client =
             engine.configured(provider.configure.call(&mut config, &scope, &call.runner)?);
+        #[cfg(feature = "fallback")]
+        engine.note_passed_on(schema, written, &config.passed_on)?;
         engine.enter(
             Stage::Ready {
                 client,
@@ -121,7 +125,7 @@ impl Engine {
     }
 }
 
-fn first_unknown_argument(schema: &Schema, config: &Value) -> Option<String> {
+pub(super) fn first_unknown_argument(schema: &Schema, config: &Value) -> Option<String> {
     let mut names = schema.object().attributes.iter().map(|it| &it.name);
     names
         .find(|name| !config.get(name).is_wholly_known())

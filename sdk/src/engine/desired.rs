@@ -24,7 +24,7 @@ pub(super) fn desired(schema: &Schema, config: Value) -> Value {
         .shape
         .visit_objects(&mut desired, &mut |object, value| {
             for attribute in &object.attributes {
-                if attribute.shape.computed && value.get(&attribute.name).is_null() {
+                if attribute.shape.computed && attribute.is_absent(value.get(&attribute.name)) {
                     value.put(&attribute.name, Value::UNKNOWN);
                 } else if schema.has_secrets()
                     && let Some(collection) = value.get_mut(&attribute.name)

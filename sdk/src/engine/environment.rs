@@ -179,8 +179,8 @@ fn parse(shape: &Shape, text: &OsStr) -> Result<Value, ValueError> {
 
 fn parse_bool(text: &str) -> Result<bool, ValueError> {
     match &*text.trim().to_ascii_lowercase() {
-        "true" | "1" => Ok(true),
-        "false" | "0" => Ok(false),
+        "true" | "t" | "1" => Ok(true),
+        "false" | "f" | "0" => Ok(false),
         _ => Err(ValueError::new("expected true, false, 1 or 0")),
     }
 }

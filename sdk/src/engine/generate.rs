@@ -84,7 +84,8 @@ fn is_needless(attribute: &Attribute, value: &Value) -> bool {
         .default
         .as_ref()
         .is_some_and(|default| Likeness::Lenient.holds(&attribute.shape, default, value));
-    is_default || (attribute.deprecation.is_some() && attribute.shape.computed)
+    let is_stored_zero = attribute.keeps_zero && attribute.shape.is_unset_zero(value);
+    is_default || is_stored_zero || (attribute.deprecation.is_some() && attribute.shape.computed)
 }
 
 fn is_demanded(object: &ObjectSchema, attribute: &Attribute) -> bool {

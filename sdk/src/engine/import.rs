@@ -66,8 +66,11 @@ impl Request for ImportResourceState {
             }
         }
         let mut instance = settle_found(resource.schema(), found, "import", call);
-        Unrecorded::take_from(resource.schema(), &mut instance.state, &call.memory.gaps)
-            .store(&mut instance.private);
+        let schema = resource.schema();
+        let unrecorded = Unrecorded::take_from(schema, &mut instance.state, &call.memory.gaps);
+        schema.shape.store_zeros(&mut instance.state, &Value::Null);
+        unrecorded.erase(schema, &mut instance.state);
+        unrecorded.store(&mut instance.private);
         instance.private.store_notes(&call.memory.notes);
         Ok(Imported {
             type_name: self.type_name.clone(),

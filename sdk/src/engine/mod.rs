@@ -20,6 +20,8 @@ pub(crate) mod function;
 pub(crate) mod generate;
 pub(crate) mod import;
 pub(crate) mod list;
+#[cfg(feature = "fallback")]
+pub(crate) mod login;
 pub(crate) mod move_state;
 pub(crate) mod plan;
 mod plan_steps;
@@ -72,6 +74,8 @@ pub(crate) struct Engine {
     session: session::Session,
     leases: ephemeral::Leases,
     first_plan: order::FirstPlan,
+    #[cfg(feature = "fallback")]
+    passed_on: std::sync::Mutex<Option<login::PassedOnBlock>>,
 }
 
 impl Engine {
@@ -83,6 +87,8 @@ impl Engine {
             session: session::Session::default(),
             leases: ephemeral::Leases::default(),
             first_plan: order::FirstPlan::default(),
+            #[cfg(feature = "fallback")]
+            passed_on: Default::default(),
         }
     }
 

@@ -5,6 +5,7 @@ use super::alias::Written;
 use super::desired::desired;
 use super::instance::Instance;
 use super::plan_steps::plan;
+use super::private::Private;
 use super::spelling::Spellings;
 use super::unrecorded::Unrecorded;
 use super::{Call, ClientCapabilities, Encoded, Engine, Request, StoredInstance, replace};
@@ -13,13 +14,16 @@ use crate::api::scope::Scope;
 use crate::registry::handler::Handler;
 use crate::schema::{Schema, list_names};
 use crate::value::{Path, Value};
-use crate::{Deferral, Error, Result};
+use crate::{Deferral, Error, Protocol, Result};
+use bytes::Bytes;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) struct PlanResourceChange {
     pub(crate) type_name: String,
     pub(crate) prior: StoredInstance,
+    /// Of the first plan, if this is the one just before the apply and the host has kept that.
+    pub(crate) first_private: Bytes,
     pub(crate) config: Encoded,
     pub(crate) provider_meta: Encoded,
     pub(crate) host: ClientCapabilities,
@@ -78,6 +82,9 @@ impl PlanResourceChange {
         let mut config = call.decode_config(schema, &self.config)?;
         let written = Written::decode(schema, &self.config)?;
         written.honour_ignored_changes(&mut config, &prior);
+        if !self.host.computed_blocks_allowed || engine.protocol == Protocol::V5 {
+            refuse_unwritten_computed_blocks(schema, &mut config)?;
+        }
         let stored = schema.has_unordered().then(|| prior.clone());
         let mut desired = desired(schema, config.clone());
         let unrecorded = Unrecorded::load(&private, schema, &prior);
@@ -97,6 +104,9 @@ impl PlanResourceChange {
 
         let mut draft = Draft {
             private: private.fields(schema)?,
+            first_private: (!self.first_private.is_empty())
+                .then(|| Private::decode(&self.first_private)?.fields(schema))
+                .transpose()?,
             replace: reasons,
             ..Draft::default()
         };
@@ -128,6 +138,25 @@ impl PlanResourceChange {
             deferred: engine.session.deferral(self.host),
         })
     }
+}
+
+/// An older host would refuse the blocks that the provider adds.
+fn refuse_unwritten_computed_blocks(schema: &Schema, config: &mut Value) -> Result<()> {
+    let mut unwritten = None;
+    schema.shape.visit_objects(config, &mut |object, value| {
+        let mut computed = object
+            .attributes
+            .iter()
+            .filter(|it| it.block && it.shape.computed);
+        unwritten = unwritten.take().or(computed
+            .find(|it| it.is_absent(value.get(&it.name)))
+            .map(|it| it.name.clone()));
+    });
+    unwritten.map_or(Ok(()), |name| {
+        Err(Error::new("Missing block").detail(format!(
+            "Write a `{name}` block. Only with Terraform 1.16 or later can the provider choose it."
+        )))
+    })
 }
 
 fn warn_of_trust(names: BTreeSet<String>, call: &Call) {

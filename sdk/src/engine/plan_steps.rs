@@ -50,6 +50,7 @@ pub(super) fn plan(
     }
     spellings.withhold_unsettled(&schema.shape, &mut draft.planned, &scope.prior);
     erase_write_only(schema, &mut draft.planned);
+    schema.shape.store_zeros(&mut draft.planned, &scope.prior);
     make_replacement_visible(schema, draft, scope)
 }
 

@@ -150,6 +150,7 @@ fn refresh(
                 call,
             );
             let mut read = settled.reporting_breaches("read", call);
+            schema.shape.store_zeros(&mut read.state, &prior.state);
             unrecorded
                 .renew(schema, &mut read.state, gaps)
                 .store(&mut read.private);

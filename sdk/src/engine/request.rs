@@ -53,6 +53,7 @@ pub(crate) struct Answer<Reply> {
 pub(crate) struct ClientCapabilities {
     pub(crate) deferral_allowed: bool,
     pub(crate) write_only_attributes_allowed: bool,
+    pub(crate) computed_blocks_allowed: bool,
 }
 
 impl Engine {

@@ -1,16 +1,20 @@
 //! Takes each of the host's calls to the half that serves it, or to both.
 
-use super::child::{Echo, MethodName};
+use super::child::{Child, Echo, MethodName};
 use super::describe::Describer;
-use super::method::{APPLY, Description, GENERATE_CONFIG, Method, PLAN, Reply, TypeMethod};
+use super::method::{
+    APPLY, CONFIGURE, Description, GENERATE_CONFIG, Method, PLAN, Reply, TypeMethod,
+};
+use super::own_setup::OwnSetup;
 use super::ported::Ported;
 use super::session::Session;
-use super::{pb, stand_in};
+use super::{pb, proposal, stand_in};
 use crate::diagnostic::Severity;
 use crate::rpc::grpc::{self, Response};
 use crate::rpc::{Server, wire};
 use crate::run::panic;
-use crate::{Error, Result};
+use crate::schema::Role;
+use crate::{Error, Login, Result};
 use bytes::Bytes;
 use hyper::body::Incoming;
 use hyper::{Request, Uri};
@@ -25,6 +29,7 @@ const BUFFERED_EVENTS: usize = 16;
 pub(crate) struct Bridge {
     server: Arc<Server>,
     ported: OnceCell<Ported>,
+    own: OwnSetup,
     session: Session,
 }
 
@@ -38,6 +43,7 @@ struct Call {
 impl Bridge {
     pub(crate) fn new(server: Arc<Server>, declared_path: &'static str, echo: Echo) -> Self {
         Self {
+            own: OwnSetup::new(server.clone()),
             server,
             ported: OnceCell::new(),
             session: Session::new(declared_path, echo),
@@ -84,6 +90,11 @@ impl Bridge {
     }
 
     async fn describe(&self, asked: Description, call: &Call) -> Result<Response> {
+        match asked {
+            Description::Functions => self.share_login().await?,
+            Description::Schema => self.own.forget_errors().await,
+            _ => {}
+        }
         let describer = Describer {
             session: &self.session,
             ported: self.ported().await?,
@@ -98,7 +109,27 @@ impl Bridge {
 
     async fn set_up(&self, method: MethodName, call: &Call) -> Result<Response> {
         self.session.remember(method, call.request.clone()).await;
-        self.serve_in_rust(method, call).await
+        if method != CONFIGURE {
+            return self.serve_in_rust(method, call).await;
+        }
+        let request = self.ported().await?.adapt(method, call.request.clone());
+        self.own.remember(call.uri.clone(), request).await;
+        Ok(unary(
+            pb::configure_provider::Response::default().encode_to_vec(),
+        ))
+    }
+
+    /// Has Rust log in for both halves, if its provider says so.
+    async fn share_login(&self) -> Result<()> {
+        match self.own.login().await? {
+            Login::Shared => self.own.configure(&self.session).await,
+            _ => Ok(()),
+        }
+    }
+
+    async fn configured_fallback(&self) -> Result<&Child> {
+        self.share_login().await?;
+        self.session.configured().await
     }
 
     async fn stop(&self, call: &Call) -> Response {
@@ -109,11 +140,52 @@ impl Bridge {
     }
 
     async fn route(self: Arc<Self>, method: TypeMethod, call: &Call) -> Result<Response> {
-        let ported = self.ported().await?;
         let type_name = method.type_name(call.request.clone());
-        let Some(type_name) = type_name.filter(|name| !ported.serves(method.role, name)) else {
+        let Some(type_name) = type_name else {
             return self.serve_in_rust(method.name, call).await;
         };
+        if !self.ported().await?.serves(method.role, &type_name) {
+            return self.serve_in_fallback(method, &type_name, call).await;
+        }
+        if method.role == Role::Function {
+            return self.serve_in_rust(method.name, call).await;
+        }
+        if self.own.login().await? != Login::FallbackOnly {
+            return self.configure_and_serve_in_rust(method, call).await;
+        }
+        let mut call = call.clone();
+        if method.name == PLAN {
+            call.request =
+                proposal::as_the_fallback_declares(self.server.clone(), call.request).await?;
+        }
+        self.serve_in_fallback(method, &type_name, &call).await
+    }
+
+    async fn configure_and_serve_in_rust(
+        &self,
+        method: TypeMethod,
+        call: &Call,
+    ) -> Result<Response> {
+        self.own.configure(&self.session).await?;
+        if let Reply::WithDiagnostics(encode) = method.reply
+            && let warnings @ [_, ..] = &self.own.take_warnings()[..]
+        {
+            let request = self
+                .ported()
+                .await?
+                .adapt(method.name, call.request.clone());
+            let reply = self.server.reply(&call.uri, request, None).await;
+            return Ok(unary([reply, encode(warnings.to_vec())].concat()));
+        }
+        self.serve_in_rust(method.name, call).await
+    }
+
+    async fn serve_in_fallback(
+        self: Arc<Self>,
+        method: TypeMethod,
+        type_name: &str,
+        call: &Call,
+    ) -> Result<Response> {
         let tf_rpc = method.name.six;
         tracing::debug!(tf_rpc, tf_type = type_name, "{tf_rpc} forwarded");
         if let Reply::Stream = method.reply {
@@ -126,6 +198,7 @@ impl Bridge {
         };
         if let Reply::WithDiagnostics(encode) = method.reply {
             // Two messages in a row are read as one, whose repeated fields have the items of both.
+            reply.extend(encode(self.own.take_warnings()));
             reply.extend(encode(self.session.take_warnings().await));
         }
         Ok(unary(reply))
@@ -138,7 +211,7 @@ impl Bridge {
     }
 
     async fn forward(&self, method: MethodName, call: &Call) -> Result<Vec<u8>> {
-        let child = self.session.configured().await?;
+        let child = self.configured_fallback().await?;
         if method == PLAN
             && let Some(reply) = stand_in::plan_destroy(call.request.clone())?
             && !self.session.capabilities().await?.plan_destroy
@@ -162,7 +235,7 @@ impl Bridge {
         let (events, stream) = mpsc::channel(BUFFERED_EVENTS);
         tokio::spawn(async move {
             let relayed = async {
-                let child = self.session.configured().await?;
+                let child = self.configured_fallback().await?;
                 child.stream(method, &call.request, &events).await
             };
             let outcome = tokio::select! {

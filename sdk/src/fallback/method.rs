@@ -22,6 +22,8 @@ pub(super) const VALIDATE: MethodName = renamed("PrepareProviderConfig", "Valida
 pub(super) const CONFIGURE: MethodName = renamed("Configure", "ConfigureProvider");
 pub(super) const STOP: MethodName = renamed("Stop", "StopProvider");
 
+pub(super) const VALIDATE_RESOURCE: MethodName =
+    renamed("ValidateResourceTypeConfig", "ValidateResourceConfig");
 pub(super) const READ: MethodName = named("ReadResource");
 pub(super) const PLAN: MethodName = named("PlanResourceChange");
 pub(super) const APPLY: MethodName = named("ApplyResourceChange");
@@ -81,7 +83,7 @@ macro_rules! method {
 
 #[rustfmt::skip]
 const TYPE_METHODS: [TypeMethod; 21] = [
-    method!(renamed("ValidateResourceTypeConfig", "ValidateResourceConfig"), Resource, validate_resource_config),
+    method!(VALIDATE_RESOURCE, Resource, validate_resource_config),
     method!(named("UpgradeResourceState"), Resource, upgrade_resource_state),
     method!(named("UpgradeResourceIdentity"), Resource, upgrade_resource_identity),
     method!(READ, Resource, read_resource),

@@ -9,7 +9,11 @@ mod describe;
 pub(crate) mod location;
 pub(crate) mod merge;
 mod method;
+#[cfg(feature = "cli")]
+pub(crate) mod original;
+mod own_setup;
 mod ported;
+mod proposal;
 mod schemas;
 mod session;
 mod setup;

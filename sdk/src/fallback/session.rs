@@ -8,6 +8,7 @@ use super::schemas::{self, ProviderSchema};
 use super::setup::Setup;
 use super::{location, pb};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::login::PassedOnBlock;
 use crate::sync::lock;
 use crate::{Error, Result};
 use bytes::Bytes;
@@ -45,6 +46,10 @@ impl Session {
         self.setup.lock().await.remember(method, request);
     }
 
+    pub(super) async fn rewrite(&self, passed_on: &PassedOnBlock) -> Result<()> {
+        self.setup.lock().await.rewrite(passed_on)
+    }
+
     pub(super) async fn forget_errors(&self) {
         self.setup.lock().await.forget_errors();
     }
@@ -60,7 +65,8 @@ impl Session {
         let stop_requested = lock(&self.stop_requested).clone();
         let preparing = async {
             let child = self.started().await?;
-            self.setup.lock().await.replay(child).await?;
+            let send = |method, request: Bytes| async move { child.call(method, &request).await };
+            self.setup.lock().await.replay(send).await?;
             Ok(child)
         };
         tokio::select! {

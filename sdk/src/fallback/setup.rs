@@ -1,18 +1,20 @@
-//! The host's calls about the provider block, kept until the fallback is needed.
+//! The host's calls about the provider block, kept for one half until it is needed.
 
-use super::child::{Child, MethodName};
-use super::method::VALIDATE;
-use super::pb;
+use super::child::MethodName;
+use super::method::{CONFIGURE, VALIDATE};
 use super::schemas::{decode, is_error};
+use super::{pb, untyped};
+use crate::engine::login::PassedOnBlock;
 use crate::{Error, Result};
 use bytes::Bytes;
 use pb::attribute_path::step::Selector;
+use prost::Message;
 use std::collections::VecDeque;
 
 #[derive(Default)]
 pub(super) struct Setup {
     unsent: VecDeque<(MethodName, Bytes)>,
-    /// They fail every forwarded call, since the host would have made none after them.
+    /// They fail every call to that half, since the host would have made none after them.
     errors: Vec<pb::Diagnostic>,
     warnings: Vec<pb::Diagnostic>,
 }
@@ -30,10 +32,27 @@ impl Setup {
         self.errors.clear();
     }
 
-    /// Brings the child to where it would be if it had served the host from the start.
-    pub(super) async fn replay(&mut self, child: &Child) -> Result<()> {
+    /// Changes the block that has yet to be sent.
+    pub(super) fn rewrite(&mut self, passed_on: &PassedOnBlock) -> Result<()> {
+        for (_, bytes) in self.unsent.iter_mut().filter(|it| it.0 == CONFIGURE) {
+            let mut request: pb::configure_provider::Request = decode(bytes.clone())?;
+            request.config = Some(untyped::overlaid(
+                &request.config,
+                &passed_on.msgpack,
+                &passed_on.names,
+            )?);
+            *bytes = request.encode_to_vec().into();
+        }
+        Ok(())
+    }
+
+    /// Brings the half to where it would be if it had served the host from the start.
+    pub(super) async fn replay<Reply: Future<Output = Result<Bytes>>>(
+        &mut self,
+        send: impl Fn(MethodName, Bytes) -> Reply,
+    ) -> Result<()> {
         while let Some((method, request)) = self.unsent.front() {
-            let reply = child.call(*method, request).await?;
+            let reply = send(*method, request.clone()).await?;
             let diagnostics = diagnostics_in(*method, reply)?;
             self.unsent.pop_front();
             let (errors, warnings) = diagnostics.into_iter().map(reworded).partition(is_error);
@@ -65,17 +84,19 @@ fn diagnostics_in(method: MethodName, reply: Bytes) -> Result<Vec<pb::Diagnostic
     })
 }
 
+/// Such as `rule.port`, with no index or key.
+pub(super) fn argument_at(path: &pb::AttributePath) -> String {
+    let names = path.steps.iter().filter_map(|step| match &step.selector {
+        Some(Selector::AttributeName(name)) => Some(&**name),
+        _ => None,
+    });
+    Vec::from_iter(names).join(".")
+}
+
 /// It will be shown at a resource, in which its path would mean something else.
 fn reworded(mut diagnostic: pb::Diagnostic) -> pb::Diagnostic {
     let path = diagnostic.attribute.take().unwrap_or_default();
-    let names = path
-        .steps
-        .into_iter()
-        .filter_map(|step| match step.selector {
-            Some(Selector::AttributeName(name)) => Some(name),
-            _ => None,
-        });
-    let place = match names.collect::<Vec<_>>().join(".").as_str() {
+    let place = match argument_at(&path).as_str() {
         "" => "the provider block".to_owned(),
         argument => format!("`{argument}` in the provider block"),
     };

@@ -20,6 +20,23 @@ pub(super) fn encode(value: &Value) -> pb::DynamicValue {
     }
 }
 
+/// `object`, with these attributes as another object has them.
+pub(super) fn overlaid(
+    object: &Option<pb::DynamicValue>,
+    mut other: &[u8],
+    names: &[String],
+) -> Result<pb::DynamicValue> {
+    let (mut object, other) = (decode(object)?, rmpv::decode::read_value(&mut other)?);
+    if let Value::Map(entries) = &mut object {
+        for (name, value) in entries {
+            if let Some(name) = names.iter().find(|it| name.as_str() == Some(it)) {
+                *value = other[name.as_str()].clone();
+            }
+        }
+    }
+    Ok(encode(&object))
+}
+
 pub(super) fn is_null(sent: &Option<pb::DynamicValue>) -> bool {
     sent.as_ref().is_none_or(|sent| match &sent.msgpack[..] {
         [] => matches!(&sent.json[..], b"" | b"null"),

@@ -12,6 +12,20 @@ pub enum Single {
     InSet,
 }
 
+impl Shape {
+    /// Makes an object, which may be nullable, a list of at most one, as `#[tf(in_list)]` does.
+    #[must_use]
+    pub fn in_list(self) -> Self {
+        Single::InList.shape(self)
+    }
+
+    /// Like [`in_list`](Self::in_list), for a set.
+    #[must_use]
+    pub fn in_set(self) -> Self {
+        Single::InSet.shape(self)
+    }
+}
+
 impl Single {
     /// From the shape of `T` or `Option<T>`.
     pub fn shape(self, mut object: Shape) -> Shape {

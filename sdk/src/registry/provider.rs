@@ -5,6 +5,7 @@ use super::kinds::{self, ActionType, DataSourceType, EphemeralType};
 use super::list::{self, List, ListType};
 use super::resource::{self, Resource, ResourceType};
 use super::runtime::{self, RuntimeDataSource, RuntimeList, RuntimeResource};
+use crate::api::configure::{Login, PassedOn};
 use crate::api::decode::decode;
 use crate::api::scope::ObjectType;
 use crate::schema::{Role, Text, check};
@@ -54,6 +55,8 @@ impl<P> SameProvider<P> for P {}
 pub(crate) struct ProviderConfig {
     pub(crate) arguments: Attributes,
     pub(crate) host: Host,
+    /// `configure` leaves them here.
+    pub(crate) passed_on: PassedOn,
 }
 
 impl Input for ProviderConfig {}
@@ -64,6 +67,8 @@ pub(crate) struct ProviderType {
     pub(crate) config: Lazy<ObjectType>,
     pub(crate) meta: Option<Lazy<ObjectType>>,
     pub(crate) configure: Handler<ProviderConfig, Box<dyn Any + Send + Sync>>,
+    #[cfg(feature = "fallback")]
+    pub(crate) login: fn(&mut Attributes) -> Result<Login>,
     pub(crate) close: Handler<()>,
     pub(crate) hooks: ProviderHooks,
     pub(crate) resources: Catalog<ResourceType>,
@@ -84,14 +89,20 @@ impl ProviderType {
             name: P::NAME,
             config: Lazy::new(Box::new(|| ObjectType::of::<P>(Role::Provider))),
             meta: None,
-            configure: Handler::of_provider(
-                "configure",
-                |ProviderConfig { arguments, host }, handler| {
-                    let cx = ConfigureContext::new(handler.scope, host.clone());
-                    let client = handler.run(Box::pin(decode::<P>(arguments)?.configure(&cx)))?;
-                    Ok(Box::new(client) as Box<dyn Any + Send + Sync>)
-                },
-            ),
+            configure: Handler::of_provider("configure", |config, handler| {
+                let provider = decode::<P>(&mut config.arguments)?;
+                config.passed_on =
+                    (Configure::login(&provider) == Login::Shared).then(Default::default);
+                let cx = ConfigureContext::new(
+                    handler.scope,
+                    config.host.clone(),
+                    config.passed_on.clone(),
+                );
+                let client = handler.run(Box::pin(provider.configure(&cx)))?;
+                Ok(Box::new(client) as Box<dyn Any + Send + Sync>)
+            }),
+            #[cfg(feature = "fallback")]
+            login: |arguments| Ok(Configure::login(&decode::<P>(arguments)?)),
             close: Handler::of_provider("close", |(), handler| {
                 handler.run(Box::pin(P::close(handler.context::<P>().client())))
             }),

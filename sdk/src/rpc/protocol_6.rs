@@ -50,6 +50,7 @@ fn block(five: v5::schema::Block) -> pb::schema::Block {
         description_kind: five.description_kind,
         deprecated: five.deprecated,
         deprecation_message: five.deprecation_message,
+        computed: false,
     }
 }
 

@@ -93,6 +93,7 @@ impl Translate for pb::plan_resource_change::Request {
                 private: self.prior_private,
                 identity: wire::encoded_identity(self.prior_identity),
             },
+            first_private: self.planned_private,
             config: wire::encoded(self.config),
             provider_meta: wire::encoded(self.provider_meta),
             host: wire::capabilities(self.client_capabilities),

@@ -55,6 +55,7 @@ fn schema(described: &VersionedSchema, protocol: Protocol) -> pb::Schema {
     let layout = Layout {
         protocol,
         role: described.schema.role,
+        is_computed: false,
     };
     pb::Schema {
         version: described.version,
@@ -62,9 +63,13 @@ fn schema(described: &VersionedSchema, protocol: Protocol) -> pb::Schema {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Layout {
     protocol: Protocol,
     role: Role,
+    /// Whether this is in a computed block, in which Terraform wants everything computed, and so nothing
+    /// required. Validation still demands what is.
+    is_computed: bool,
 }
 
 impl Layout {
@@ -86,13 +91,22 @@ impl Layout {
             description_kind: MARKDOWN,
             deprecated: deprecation.is_some(),
             deprecation_message: advice(deprecation),
+            computed: self.is_computed,
         }
     }
 
     fn nested_block(&self, block: &Attribute) -> Option<pb::schema::NestedBlock> {
         use pb::schema::nested_block::NestingMode as Mode;
         let (nesting, object) = block.nested()?;
-        let (min, max) = block.block_limits(nesting);
+        let inside = Self {
+            is_computed: self.is_computed || block.shape.computed,
+            ..*self
+        };
+        let (min, max) = match block.block_limits(nesting) {
+            _ if inside.is_computed && nesting == Nesting::Single => (0, 0),
+            (_, max) if inside.is_computed => (0, max),
+            limits => limits,
+        };
         let mode = match nesting {
             Nesting::Single => Mode::Single,
             Nesting::Group => Mode::Group,
@@ -102,7 +116,7 @@ impl Layout {
         };
         Some(pb::schema::NestedBlock {
             type_name: block.name.to_string(),
-            block: Some(self.block(object, block.described(), &block.deprecation)),
+            block: Some(inside.block(object, block.described(), &block.deprecation)),
             nesting: mode.into(),
             min_items: min as i64,
             max_items: max as i64,
@@ -122,9 +136,9 @@ impl Layout {
             nested_type,
             description: attribute.described().to_owned(),
             description_kind: MARKDOWN,
-            required: flags.required,
-            optional: flags.optional,
-            computed: flags.computed,
+            required: flags.required && !self.is_computed,
+            optional: flags.optional || (flags.required && self.is_computed),
+            computed: flags.computed || self.is_computed,
             write_only: flags.write_only,
             sensitive,
             deprecated: attribute.deprecation.is_some(),

@@ -75,6 +75,7 @@ fn block(it: &pb::schema::Block) -> Json {
         "description_kind": it.description_kind().as_str_name().to_lowercase(),
         "deprecated": it.deprecated,
         "deprecation_message": it.deprecation_message,
+        "computed": it.computed,
     }))
 }
 

@@ -4,6 +4,8 @@
 use super::exchange::{Events, Exchange, Opened};
 use super::grpc::{self, Response};
 use super::route::{Route, route};
+#[cfg(feature = "fallback")]
+use crate::engine::login::{ChooseLogin, PassedOnBlock};
 use crate::engine::{Call, Engine};
 use crate::registry::provider::Define;
 #[cfg(feature = "fallback")]
@@ -86,6 +88,20 @@ impl Server {
     /// The first use runs the author's code.
     pub(crate) fn provider(&self) -> &ProviderType {
         self.engine.provider()
+    }
+
+    /// It runs the author's code. A block that cannot be read is left for `configure` to refuse.
+    pub(crate) fn login(&self, config: Option<super::pb::DynamicValue>) -> crate::Login {
+        let request = ChooseLogin {
+            config: super::wire::encoded(config),
+        };
+        self.engine
+            .answer(&request, &Arc::new(Call::new(self.supervisor.runner())))
+            .reply
+    }
+
+    pub(crate) fn take_passed_on(&self) -> Option<PassedOnBlock> {
+        self.engine.take_passed_on()
     }
 
     /// The last message of a call. With a `failure`, the request is not carried out.

@@ -55,6 +55,7 @@ pub(super) fn capabilities(host: Option<pb::ClientCapabilities>) -> ClientCapabi
     ClientCapabilities {
         deferral_allowed: host.deferral_allowed,
         write_only_attributes_allowed: host.write_only_attributes_allowed,
+        computed_blocks_allowed: host.computed_blocks_allowed,
     }
 }
 

@@ -308,7 +308,7 @@ impl Attribute {
         match self.nested() {
             Some((Nesting::Group, _)) => false,
             Some((Nesting::List | Nesting::Set | Nesting::Map, _)) if self.block => {
-                self.item_limits().0 > 0
+                self.item_limits().0 > 0 && !self.shape.computed
             }
             _ => self.required || !has_fallback,
         }
@@ -343,7 +343,13 @@ impl Attribute {
             Kind::List(_) => Nesting::List,
             Kind::Set(_) => Nesting::Set,
             Kind::Map(_) => Nesting::Map,
-            _ if self.block && !self.shape.nullable && object.may_be_empty() => Nesting::Group,
+            _ if self.block
+                && !self.shape.nullable
+                && !self.shape.computed
+                && object.may_be_empty() =>
+            {
+                Nesting::Group
+            }
             _ => Nesting::Single,
         };
         Some((nesting, object))

@@ -10,6 +10,8 @@ mod replacement;
 mod terraform_schema;
 mod written;
 
+#[cfg(feature = "fallback")]
+pub use crate::fallback::original::{Complaint, Original, OriginalPlan};
 pub(crate) use binary::run_command;
 pub use describe::Unbuilt;
 pub use in_process::*;

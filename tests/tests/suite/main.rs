@@ -4,6 +4,7 @@ mod authoring;
 mod cli_settings;
 mod commands;
 mod compile;
+mod computed_blocks;
 mod configuration;
 mod defaults;
 mod docs;

@@ -131,6 +131,38 @@ fn a_plain_list_takes_blocks_or_is_filled_in(host: Host) {
         .assert_error("cannot be configured");
 }
 
+fn a_hook_can_keep_an_argument_that_is_left_out(host: Host) {
+    let (mut tf, group) = (workspace(host), |body| resource("fx_group", body));
+    tf.apply(&group(r#"policies = ["a", "b"]"#));
+    tf.apply(&group("external = true"))
+        .assert_value("fx_group.it", "policies", json!(["a", "b"]));
+    assert_eq!(take_calls(&tf), ["Some(2)"]);
+    tf.apply(&group(""))
+        .assert_value("fx_group.it", "policies", json!([]));
+    assert_eq!(take_calls(&tf), ["None"]);
+}
+
+fn what_rust_creates_or_imports_has_the_zeros_of_sdkv2(host: Host) {
+    let mut tf = workspace(host);
+    let output =
+        "output \"text\" { value = \"<${fx_database.it.encoding}${fx_database.it.size}>\" }";
+    tf.apply(&(database(BLOCKS) + output))
+        .assert_output("text", "<0>")
+        .assert_value(IT, "tags", json!({}))
+        .assert_value(IT, "backup.0.bucket", "")
+        .assert_value(IT, "grant.0.admin", false);
+    assert_contains(
+        &take_calls(&tf)[0],
+        "encoding: None, encrypted: None, size: None, port: None, tags: None",
+    );
+
+    let import = "import {\nto = fx_group.it\nid = \"a\"\n}";
+    tf.apply(&(resource("fx_group", "") + import))
+        .assert_value("fx_group.it", "external", false)
+        .assert_value("fx_group.it", "policies", json!([]))
+        .assert_value("fx_group.it", "password", Value::Null);
+}
+
 fn with_the_same_flags_a_zero_is_erased_in_place(host: Host) {
     let mut tf = workspace(host);
     let hcl = resource("fx_same_flags", "");
@@ -197,6 +229,8 @@ fn private_state_stays_as_sdkv2_reads_it() {
 run_under!(both_clis_and_protocols: a_stored_zero_is_no_change);
 run_under!(both_clis:
     a_real_change_still_counts,
+    a_hook_can_keep_an_argument_that_is_left_out,
+    what_rust_creates_or_imports_has_the_zeros_of_sdkv2,
     handlers_get_only_the_zeros_that_were_written,
     an_unknown_in_a_set_plans_consistently,
     a_plain_list_takes_blocks_or_is_filled_in,

@@ -89,6 +89,7 @@ impl Host {
 
     pub(super) fn plan_request(&self, prior: Json, config: Json) -> PlanResourceChange {
         PlanResourceChange {
+            first_private: Default::default(),
             type_name: self.type_name.into(),
             prior: self.stored(prior),
             config: encode(self.resource().schema(), config),

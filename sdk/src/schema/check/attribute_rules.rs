@@ -2,7 +2,7 @@
 
 use super::Surroundings;
 use crate::schema::dynamic_blocks::is_dynamic_block;
-use crate::schema::{Attribute, Kind, Role, Shape};
+use crate::schema::{Attribute, Kind, Nesting, Role, Shape};
 use tfsdk_model::names;
 
 /// An attribute where it stands.
@@ -71,7 +71,8 @@ const RULES: &[Rule] = &[
     UNREADABLE_IS_STORED,
     UNREADABLE_IDENTIFIES_NOTHING,
     BLOCK_IS_AN_OBJECT,
-    BLOCK_IS_NOT_COMPUTED,
+    COMPUTED_BLOCK_IS_AN_ARGUMENT,
+    COMPUTED_BLOCK_HOLDS_NO_GROUP,
     BLOCK_HAS_NO_FLAGS,
     ENV_IS_FOR_PROVIDERS,
     ENV_IS_NOT_FOR_BLOCKS,
@@ -226,17 +227,31 @@ const BLOCK_IS_AN_OBJECT: Rule = Rule {
     flaw: "a `block` is an `Object`, or an `Option`, `Vec`, `Set` or map of one",
 };
 
-const BLOCK_IS_NOT_COMPUTED: Rule = Rule {
-    is_broken: |it| it.attribute.block && it.shape.computed,
-    flaw: "a `block` cannot be `Computed`, since Terraform allows only the blocks that the user wrote; \
+const COMPUTED_BLOCK_IS_AN_ARGUMENT: Rule = Rule {
+    is_broken: |it| {
+        it.attribute.block
+            && it.shape.computed
+            && (!it.attribute.optional || it.role != Role::Resource)
+    },
+    flaw: "a `block` can be `Computed` only in a resource, and with `optional`; \
            remove `block`, here and inside, to make it a nested attribute",
+};
+
+const COMPUTED_BLOCK_HOLDS_NO_GROUP: Rule = Rule {
+    is_broken: |it| {
+        let is_group = |inner: &Attribute| matches!(inner.nested(), Some((Nesting::Group, _)));
+        it.attribute.block && it.shape.computed && it.shape.any_attribute(&is_group)
+    },
+    flaw: "a `Computed` block cannot hold a group block; make the inner one an `Option`",
 };
 
 const BLOCK_HAS_NO_FLAGS: Rule = Rule {
     is_broken: |it| {
         it.attribute.block
-            && !it.shape.computed
-            && (it.attribute.is_filled_in() || it.shape.sensitive || it.shape.innermost().sensitive)
+            && (it.has_default()
+                || it.shape.write_only
+                || it.shape.sensitive
+                || it.shape.innermost().sensitive)
     },
     flaw: "a `block` cannot be write-only, sensitive or defaulted; mark its fields instead",
 };

@@ -6,6 +6,7 @@ use crate::engine::import::ImportResourceState;
 use crate::engine::plan::PlanResourceChange;
 use crate::engine::read::ReadResource;
 use crate::engine::upgrade::UpgradeResourceState;
+use crate::engine::validate::{Block, ValidateConfig};
 use crate::engine::{Call, ClientCapabilities, Encoded, Engine, RawState, Request, StoredInstance};
 use crate::registry::provider::ProviderType;
 use crate::registry::resource::ResourceType;
@@ -40,6 +41,7 @@ pub struct Stored {
 pub struct PlannedChange {
     request: ApplyResourceChange,
     change: Change,
+    planned: Value,
 }
 
 /// A reply, with the methods of [`Judged`].
@@ -116,6 +118,39 @@ impl Caller<'_> {
         imported.map(|it| self.stored(type_name, it.instance.unwrap_or_default()))
     }
 
+    /// An instance that has these attributes, as if Terraform had stored them.
+    pub fn made_up(&self, type_name: &str, attributes: &Json) -> Stored {
+        let state = self.encoded(type_name, attributes);
+        self.stored(
+            type_name,
+            StoredInstance {
+                state,
+                ..Default::default()
+            },
+        )
+    }
+
+    /// As `terraform validate` would.
+    pub fn validate(&mut self, type_name: &str, config: &Json) -> Answered<()> {
+        self.ask(&ValidateConfig {
+            block: Block::Resource,
+            type_name: type_name.into(),
+            config: self.encoded(type_name, config),
+            host: super::HOST,
+        })
+    }
+
+    fn encoded(&self, type_name: &str, written: &Json) -> Encoded {
+        let schema = self.resource(type_name).schema();
+        let value = Expressions::Unknown.to_value(&schema.shape, written);
+        Encoded::Msgpack(
+            schema
+                .encode(&schema.mirror_aliases(value))
+                .expect("it has the schema's types")
+                .into(),
+        )
+    }
+
     /// A null `config` plans a destroy.
     pub fn plan(
         &mut self,
@@ -123,20 +158,20 @@ impl Caller<'_> {
         prior: &Stored,
         config: &Json,
     ) -> Answered<PlannedChange> {
-        let schema = self.resource(type_name).schema();
-        let config = Expressions::Unknown.to_value(&schema.shape, config);
-        let config = schema.encode(&schema.mirror_aliases(config));
+        let config = self.encoded(type_name, config);
         let request = PlanResourceChange {
             type_name: type_name.into(),
             prior: prior.instance.clone(),
-            config: Encoded::Msgpack(config.expect("it has the schema's types").into()),
+            first_private: Default::default(),
+            config,
             provider_meta: Encoded::Absent,
-            host: ClientCapabilities::default(),
+            host: super::HOST,
         };
         self.ask(&request).map(|reply| {
             let planned = self.stored(type_name, reply.planned);
             PlannedChange {
                 change: Change::between(&prior.state, &planned.state, &reply.requires_replace),
+                planned: planned.state,
                 request: ApplyResourceChange {
                     type_name: request.type_name,
                     prior_state: request.prior.state,
@@ -210,6 +245,11 @@ impl PlannedChange {
     /// What would be done.
     pub fn change(&self) -> Change {
         self.change
+    }
+
+    /// With [`unknown`](super::unknown) for what is known after apply.
+    pub fn values(&self) -> Json {
+        super::with_unknowns(&self.planned)
     }
 }
 

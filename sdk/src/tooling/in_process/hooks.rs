@@ -3,7 +3,7 @@
 use super::{Change, Message};
 use crate::diagnostic::Diagnostic;
 use crate::engine::plan::PlanResourceChange;
-use crate::engine::{Call, ClientCapabilities, Encoded, Engine, StoredInstance};
+use crate::engine::{Call, Encoded, Engine, StoredInstance};
 use crate::registry::provider::{ProviderType, Registry};
 use crate::run::{Runner, handler_runtime};
 use crate::schema::validate::Validation;
@@ -99,9 +99,10 @@ fn plan_in(engine: &Engine, type_name: &str, prior: &Json, config: &Json) -> Pla
                 state: encode(&prior),
                 ..StoredInstance::default()
             },
+            first_private: Default::default(),
             config: encode(&config),
             provider_meta: Encoded::Absent,
-            host: ClientCapabilities::default(),
+            host: super::HOST,
         };
         let call = new_call();
         let answer = engine.answer(&request, &call);
@@ -148,7 +149,7 @@ impl Change {
     }
 }
 
-fn with_unknowns(value: &Value) -> Json {
+pub(crate) fn with_unknowns(value: &Value) -> Json {
     match value {
         Value::Unknown(_) => unknown(),
         Value::List(items) | Value::Set(items) => items.iter().map(with_unknowns).collect(),

@@ -5,8 +5,16 @@ mod hooks;
 mod unit;
 
 pub use caller::{Answered, Caller, InProcess, PlannedChange, Stored};
+pub(crate) use hooks::with_unknowns;
 pub use hooks::{Judged, Planned, plan, unknown, validate};
 pub use unit::{TestContext, block_on};
+
+/// The host that these stand in for. It puts nothing off.
+const HOST: crate::engine::ClientCapabilities = crate::engine::ClientCapabilities {
+    deferral_allowed: false,
+    write_only_attributes_allowed: true,
+    computed_blocks_allowed: true,
+};
 
 /// What is planned for a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! What an example sets of a resource.
 
 use crate::registry::resource::ResourceType;
-use crate::schema::{Attribute, Kind, Nesting, ObjectSchema, Shape};
+use crate::schema::{Attribute, Kind, ObjectSchema, Shape};
 use serde_json::{Map, Value as Json};
 use tfsdk_model::questions::ReadExample;
 use tfsdk_model::written::{as_expression, children, expression, refers_to};
@@ -25,7 +25,7 @@ impl Reader<'_> {
             let Some(given) = names.find_map(|name| written.get(&**name)) else {
                 continue;
             };
-            let given = if attribute.block {
+            let given = if attribute.block || is_written_as_blocks(attribute, given) {
                 join_blocks(attribute, given)
             } else {
                 given.clone()
@@ -71,14 +71,24 @@ impl Reader<'_> {
     }
 }
 
+/// As a `plain` list or set of objects may be, and those inside it.
+fn is_written_as_blocks(attribute: &Attribute, given: &Json) -> bool {
+    let is_block = |it: &Json| {
+        it.as_object()
+            .is_some_and(|it| it.keys().eq(["body", "label"]))
+            && it["body"].is_object()
+    };
+    attribute.shape.element().is_some() && is_block(&given[0])
+}
+
 fn join_blocks(attribute: &Attribute, blocks: &Json) -> Json {
     if let Some(dynamic) = as_expression(blocks) {
         return expression(dynamic);
     }
     let blocks = children(blocks).into_iter();
-    match attribute.nested().map(|(nesting, _)| nesting) {
-        Some(Nesting::List | Nesting::Set) => blocks.map(|it| it["body"].clone()).collect(),
-        Some(Nesting::Map) => blocks
+    match attribute.shape.kind {
+        Kind::List(_) | Kind::Set(_) => blocks.map(|it| it["body"].clone()).collect(),
+        Kind::Map(_) => blocks
             .map(|it| (it["label"].as_str().unwrap_or_default(), it["body"].clone()))
             .collect(),
         _ => blocks

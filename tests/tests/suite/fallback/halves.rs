@@ -75,6 +75,35 @@ fn each_half_may_refuse_the_provider_block() {
 }
 
 #[test]
+fn rust_is_configured_only_for_its_own_types_and_only_those_fail_with_it() {
+    let mut tf = half_ported(Host::TERRAFORM);
+    let (forwarded, ported) = (
+        resource("fx_echo", ""),
+        resource("fx_account", "ported = true"),
+    );
+    tf.env("FX_PORTED_RETRIES", "20m").plan(&forwarded);
+    assert!(!tf.path("logins.log").exists());
+    let refused = tf.try_plan(&(forwarded + &ported));
+    refused.assert_error_at("FX_PORTED_RETRIES is invalid", "fx_account");
+    assert_eq!(refused.errors().len(), 1);
+
+    tf.env("FX_PORTED_RETRIES", "")
+        .plan(&(ported + "data \"fx_zone\" \"it\" {}"));
+    assert_eq!(tfsdk_tests::host::read(&tf, "logins.log"), "Rust\n");
+}
+
+/// The fallback would refuse this token, as a server does one that has been used.
+fn rust_can_log_in_for_both(host: Host) {
+    let mut tf = half_ported(host);
+    let hcl = "provider \"fx\" { token = \"bad-after-once\" }\ndata \"fx_info\" \"it\" {}";
+    tf.try_apply(hcl)
+        .assert_value("data.fx_info.it", "summary", "north Some(7) None None")
+        .assert_warning("The token is used up");
+}
+
+run_under!(both_clis_and_protocols: rust_can_log_in_for_both);
+
+#[test]
 fn where_the_provider_blocks_differ_each_half_gets_what_it_declares() {
     let mut tf = half_ported(Host::TERRAFORM);
     tf.env("FX_RELEASE", "differing");
