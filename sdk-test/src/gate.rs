@@ -19,13 +19,7 @@ pub fn opted_in(variables: &[&str]) -> bool {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let is_refused = std::env::var("TF_ACC").is_ok_and(|value| value == "0" || value == "false");
     if !is_set("TF_ACC") || is_refused {
-        let thread = std::thread::current();
-        let line = format!(
-            "SKIPPED {}: set TF_ACC=1 to run it\n",
-            thread.name().unwrap_or("a test")
-        );
-        // Not `eprintln!`, which a test that passes would hide.
-        let _ = std::io::stderr().write_all(line.as_bytes());
+        skip("set TF_ACC=1 to run it");
         return false;
     }
     let missing = Vec::from_iter(variables.iter().copied().filter(|name| !is_set(name)));
@@ -35,4 +29,12 @@ pub fn opted_in(variables: &[&str]) -> bool {
         missing.join(", ")
     );
     true
+}
+
+/// Says that this test is skipped, and why, even where its own output is hidden. It must then return.
+pub fn skip(reason: &str) {
+    let thread = std::thread::current();
+    let line = format!("SKIPPED {}: {reason}\n", thread.name().unwrap_or("a test"));
+    // Not `eprintln!`, which a test that passes would hide.
+    let _ = std::io::stderr().write_all(line.as_bytes());
 }

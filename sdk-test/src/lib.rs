@@ -21,6 +21,8 @@ mod import;
 mod outcome;
 mod paths;
 mod providers;
+#[cfg(feature = "proxy")]
+mod proxy;
 mod questions;
 mod runner;
 mod schemas;
@@ -30,7 +32,7 @@ mod values;
 mod workspace;
 
 pub use exercise::{Exercise, Failure, Report};
-pub use gate::opted_in;
+pub use gate::{opted_in, skip};
 pub use outcome::Outcome;
 pub use schemas::SchemaDifference;
 pub use sweep::{Leftovers, Sweep, unique_name, unique_name_like};

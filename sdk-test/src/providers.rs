@@ -1,7 +1,7 @@
 //! Which providers a workspace runs, and which builds of them.
 
-use super::SchemaDifference;
 use super::runner::Runner;
+use super::schemas::{self, SchemaDifference};
 use super::{Outcome, Workspace};
 use serde_json::Value;
 use std::fs;
@@ -97,8 +97,13 @@ impl Workspace {
         self.use_binary(earlier).try_apply(hcl).assert_success();
         let old_schema = self.own_schema();
         self.use_binary(current);
-        let [old, new] = [old_schema, self.own_schema()]
-            .map(|it| terraform::provider(&it).expect("the CLI wrote it"));
+        let mut new_schema = self.own_schema();
+        schemas::restore_blocks(&old_schema, &mut new_schema);
+        for name in self.accepted.keys() {
+            schemas::restore(name, &old_schema, &mut new_schema);
+        }
+        let [old, new] =
+            [old_schema, new_schema].map(|it| terraform::provider(&it).expect("the CLI wrote it"));
         let changes = breaking::changes(&old, &new);
         assert!(
             changes.is_empty(),
@@ -108,19 +113,38 @@ impl Workspace {
         self.try_plan(hcl).assert_no_changes();
     }
 
-    /// Asserts that the schema is that of the `original` which this provider is ported from, apart
-    /// from descriptions. An optional argument may have become computed too, as one with a `default`
-    /// or of an `sdkv2` resource must be.
+    /// Asserts that the schema is that of the `original` which this provider is ported from, apart from
+    /// descriptions, [harmless](SchemaDifference::is_harmless) differences and [accepted](Self::accept_difference) ones.
     #[track_caller]
     pub fn assert_same_schema(&mut self, original: impl AsRef<Path>) {
         let mut differences = self.schema_differences(original);
-        differences.retain(|it| !it.is_harmless());
+        differences.retain(|it| !it.is_harmless() && self.reason_to_accept(&it.name()).is_none());
         let lines = Vec::from_iter(differences.iter().map(ToString::to_string));
         assert!(
             lines.is_empty(),
-            "the schemas differ:\n  {}",
+            "the schemas differ; mend each, or accept it by its name:\n  {}",
             lines.join("\n  ")
         );
+    }
+
+    /// Lets a difference from the original pass, in its schema or its writes. `name` is as the failure gives
+    /// it, such as `resource_schemas.acme_record.block.attributes.ttl.sensitive`, or is the start of that.
+    #[track_caller]
+    pub fn accept_difference(&mut self, name: &str, reason: &str) -> &mut Self {
+        assert!(
+            !name.is_empty() && !reason.trim().is_empty(),
+            "give the difference's name, and your reason to accept it"
+        );
+        self.accepted.insert(name.to_owned(), reason.to_owned());
+        self
+    }
+
+    pub(super) fn reason_to_accept(&self, name: &str) -> Option<String> {
+        let found = self
+            .accepted
+            .iter()
+            .find(|it| tfsdk_model::names::is_within(name, it.0));
+        found.map(|it| it.1.clone())
     }
 
     /// Every place where the schema is not that of the `original`, apart from descriptions.

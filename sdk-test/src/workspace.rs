@@ -21,6 +21,8 @@ pub struct Workspace {
     pub(super) source: String,
     /// The binary of each provider, this one too, by its address.
     pub(super) providers: BTreeMap<String, PathBuf>,
+    /// The differences from an original that pass, each with its reason.
+    pub(super) accepted: BTreeMap<String, String>,
     saved_files: usize,
     /// The configurations to destroy with: the last that applied, and any tried since.
     applied: Vec<String>,
@@ -60,6 +62,7 @@ impl Workspace {
             runner,
             source: source.to_owned(),
             providers: BTreeMap::new(),
+            accepted: BTreeMap::new(),
             saved_files: 0,
             applied: Vec::new(),
         };

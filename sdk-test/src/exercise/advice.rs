@@ -191,6 +191,21 @@ pub(super) const OTHER_CHANGE: Advice = Advice {
              For a `DiffSuppressFunc` or `CustomizeDiff`, write an `equal` or a plan hook.",
 };
 
+/// They send different requests.
+#[cfg(feature = "proxy")]
+pub(super) const OTHER_WRITE: Advice = Advice {
+    handler: "create, update or delete",
+    remedy: "Send what the original does: an empty value may erase what no value leaves alone. If the API \
+             takes both for the same, accept the difference by the name above, with that reason.",
+};
+
+/// The proxy has seen nothing.
+#[cfg(feature = "proxy")]
+pub(super) const NOT_THROUGH_PROXY: Advice = Advice {
+    handler: "the example",
+    remedy: "Have both providers take the API's address from the variable, and not from the provider block.",
+};
+
 /// They plan different values.
 pub(super) const OTHER_VALUE: Advice = Advice {
     handler: "the struct",

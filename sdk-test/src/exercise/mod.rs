@@ -9,6 +9,8 @@ mod plans;
 mod report;
 mod session;
 mod subject;
+#[cfg(feature = "proxy")]
+mod writes;
 
 pub use report::{Failure, Report};
 
@@ -137,12 +139,48 @@ impl Exercise<'_> {
     /// Like [`assert_plans_like`](Self::assert_plans_like), but differences are only reported.
     #[track_caller]
     pub fn compare_plans(self, original: impl AsRef<Path>) -> Report {
-        let binaries = Binaries {
-            ported: self.workspace.binary(),
-            original: original.as_ref().to_owned(),
-        };
+        let binaries = Binaries::of(self.workspace, original.as_ref());
         let report = Session::new(self.workspace, &self.settings).compare_plans(&binaries);
         self.workspace.use_binary(binaries.ported);
+        report
+    }
+
+    /// Instead of [`run`](Self::run): applies the example and each edit of it with the `original`, and then
+    /// with this provider. It panics with each difference in what they write to the API, unless that is
+    /// [accepted](Workspace::accept_difference).
+    ///
+    /// Both must take the API's address from the environment `variable`, which then names a proxy on loopback.
+    #[cfg(feature = "proxy")]
+    #[track_caller]
+    pub fn assert_writes_like(self, original: impl AsRef<Path>, variable: &str) -> Report {
+        let report = self.compare_writes(original, variable);
+        assert!(report.failures.is_empty(), "{report}");
+        println!("{report}");
+        report
+    }
+
+    /// Like [`assert_writes_like`](Self::assert_writes_like), but differences are only reported.
+    #[cfg(feature = "proxy")]
+    #[track_caller]
+    pub fn compare_writes(self, original: impl AsRef<Path>, variable: &str) -> Report {
+        let own = self
+            .workspace
+            .runner
+            .env
+            .iter()
+            .rfind(|it| it.0 == variable)
+            .map(|it| it.1.clone());
+        let api = own
+            .or_else(|| std::env::var_os(variable))
+            .unwrap_or_default();
+        let proxy = match crate::proxy::Proxy::start(&api.to_string_lossy()) {
+            Ok(proxy) => proxy,
+            Err(error) => panic!("cannot start a proxy for the address in {variable}: {error}"),
+        };
+        let binaries = Binaries::of(self.workspace, original.as_ref());
+        let report = Session::new(self.workspace.env(variable, &proxy.address), &self.settings)
+            .compare_writes(&binaries, &proxy);
+        self.workspace.use_binary(binaries.ported).runner.env.pop();
         report
     }
 

@@ -15,6 +15,15 @@ pub(super) struct Binaries {
     pub(super) original: PathBuf,
 }
 
+impl Binaries {
+    pub(super) fn of(workspace: &crate::Workspace, original: &Path) -> Self {
+        Self {
+            ported: workspace.binary(),
+            original: original.to_owned(),
+        }
+    }
+}
+
 struct Planned {
     kind: Change,
     values: Values,
@@ -55,14 +64,20 @@ impl Session<'_> {
             ),
         );
         self.compare(&step, &config, binaries);
+        for (argument, edit) in self.all_edits() {
+            self.compare_edit(&argument, edit, binaries);
+        }
+    }
+
+    /// Inner arguments are removed before what holds them.
+    pub(super) fn all_edits(&mut self) -> Vec<(String, Edit)> {
         let arguments = self.arguments();
-        for argument in &arguments {
-            self.compare_edit(argument, Edit::Set, binaries);
-            self.compare_edit(argument, Edit::Change, binaries);
-        }
-        for argument in arguments.iter().rev() {
-            self.compare_edit(argument, Edit::Remove, binaries);
-        }
+        let additions = arguments
+            .iter()
+            .flat_map(|it| [(it.clone(), Edit::Set), (it.clone(), Edit::Change)]);
+        additions
+            .chain(arguments.iter().rev().map(|it| (it.clone(), Edit::Remove)))
+            .collect()
     }
 
     fn compare_edit(&mut self, argument: &str, edit: Edit, binaries: &Binaries) {
@@ -86,7 +101,11 @@ impl Session<'_> {
     }
 
     /// Afterwards the port is in place again, to be asked for the next edit.
-    fn apply_with_original(&mut self, config: &Config, binaries: &Binaries) -> Result<(), String> {
+    pub(super) fn apply_with_original(
+        &mut self,
+        config: &Config,
+        binaries: &Binaries,
+    ) -> Result<(), String> {
         let applied = self
             .tf
             .use_binary(&binaries.original)
@@ -213,6 +232,21 @@ fn has_mark(marks: &Value) -> bool {
     }
 }
 
+/// In any order, since the CLI sorts a set by its values, and a zero sorts otherwise than null.
+fn are_same_objects(original: &Values, ported: &Values) -> bool {
+    let are_same = |left: &Values, right: &Values| {
+        let mut found = Vec::new();
+        collect_differences("", left, right, &mut found);
+        left.known.is_object() && found.is_empty()
+    };
+    let indices = 0..elements(&original.known).len();
+    let mut unmatched = Vec::from_iter(indices.clone().map(|index| ported.at(index)));
+    indices.map(|index| original.at(index)).all(|object| {
+        let twin = unmatched.iter().position(|it| are_same(&object, it));
+        twin.map(|index| unmatched.swap_remove(index)).is_some()
+    })
+}
+
 /// Each argument that is planned otherwise, and how.
 fn collect_differences(
     argument: &str,
@@ -230,6 +264,9 @@ fn collect_differences(
         (Value::Array(items), other)
             if !items.is_empty() && items.len() == elements(other).len() =>
         {
+            if are_same_objects(original, ported) {
+                return;
+            }
             for index in 0..items.len() {
                 collect_differences(argument, &original.at(index), &ported.at(index), found);
             }

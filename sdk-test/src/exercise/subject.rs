@@ -119,10 +119,25 @@ impl Subject {
             .fields
             .iter()
             .filter(|it| config[&it.name] != before[&it.name]);
-        let source = |it: &Field| hcl::text(hcl::member(it, &config[&it.name], self.protocol));
+        let source = |it: &Field| {
+            let value = &config[&it.name];
+            // No block could say that a list is empty.
+            let is_empty = value.as_array().is_some_and(Vec::is_empty);
+            let field = if is_empty {
+                it.clone()
+            } else {
+                self.object.as_users_write(it)
+            };
+            hcl::text(hcl::member(&field, value, self.protocol))
+        };
         changed
             .filter_map(|it| Some((self.attribute(&it.name)?, source(it))))
             .collect()
+    }
+
+    #[cfg(feature = "proxy")]
+    pub(super) fn has_secret(&self, name: &str) -> bool {
+        self.object.field(name).is_some_and(Field::has_secret)
     }
 
     pub(super) fn attribute(&self, name: &str) -> Option<&Attribute> {
