@@ -10,6 +10,7 @@ mod port;
 mod project;
 mod rust;
 mod sdk;
+mod workflows;
 
 use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -71,6 +72,12 @@ fn run(matches: &ArgMatches) -> Result<()> {
                 .flatten()
                 .cloned()
                 .collect(),
+            provider_block: path("provider-block"),
+            knowledge: if given.get_flag("schema-only") {
+                port::Knowledge::SchemaOnly
+            } else {
+                port::Knowledge::Asked
+            },
             layout: layout(),
             sdk,
         }),
@@ -150,13 +157,24 @@ fn command() -> Command {
         );
     let port = Command::new("port")
         .about("Wraps a Go provider in a Rust one, to which its types can then move one by one")
-        .arg(path_argument("BINARY", "The Go provider's binary. It is asked only for its schema").required(true))
+        .arg(path_argument("BINARY", "The Go provider's binary. It is asked to validate and plan, and never to apply").required(true))
         .arg(option("source", "NAMESPACE/NAME", "The provider's address, as its users write it").required(true))
         .arg(out().required(true))
         .arg(split())
         .arg(
             option("types", "a,b|all", "The types to write in Rust. Other kinds than resources are like data.NAME, ephemeral.NAME, action.NAME, list.NAME and function.NAME")
                 .value_delimiter(','),
+        )
+        .arg(
+            option("provider-block", "FILE", "A .tf file with a provider block for a test account, for types that cannot be planned without one")
+                .value_parser(value_parser!(PathBuf)),
+        )
+        .arg(
+            Arg::new("schema-only")
+                .long("schema-only")
+                .help("Asks the binary only for its schema, which shows no defaults, validators or replacements")
+                .conflicts_with("provider-block")
+                .action(ArgAction::SetTrue),
         );
     Command::new("cargo-tfsdk")
         .bin_name("cargo tfsdk")

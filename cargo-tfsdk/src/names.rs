@@ -45,7 +45,7 @@ pub(crate) fn provider_struct(name: &str) -> String {
 
 /// Those would be the test's own root, or hide a crate from it.
 pub(crate) fn test_module(module: &str) -> String {
-    if matches!(module, "main" | "lib" | "tfsdk" | "std") {
+    if matches!(module, "main" | "lib" | "tfsdk" | "std" | "own_settings") {
         format!("{module}_tests")
     } else {
         module.to_owned()

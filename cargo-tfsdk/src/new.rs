@@ -62,7 +62,7 @@ fn files(name: &str, sdk: &Sdk) -> Files {
         ("PROVIDER", &names::provider_struct(name)),
         ("VARIABLE", &name.replace('-', "_").to_uppercase()),
     ];
-    let mut files = project::scaffold(name, sdk, Basis::Nothing);
+    let mut files = project::scaffold(&names::Source::example(name), sdk, Basis::Nothing);
     files.extend(TEMPLATES.map(|(path, text)| (fill(path, &values), fill(text, &values))));
     files
 }

@@ -1,5 +1,6 @@
 //! The files that every generated crate has.
 
+use crate::names::Source;
 use crate::output::Files;
 use crate::sdk::Sdk;
 use std::collections::BTreeMap;
@@ -42,13 +43,21 @@ pub(crate) fn dependencies(sdk: &Sdk, basis: Basis) -> String {
     }
 }
 
-pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
+/// Of the dependency on `tfsdk-test`.
+pub(crate) fn test_keys(sdk: &Sdk, basis: Basis) -> String {
+    match basis {
+        Basis::GoProvider => sdk.keys("sdk-test") + ", features = [\"proxy\"]",
+        Basis::Nothing | Basis::JsonApi => sdk.keys("sdk-test"),
+    }
+}
+
+pub(crate) fn scaffold(source: &Source, sdk: &Sdk, basis: Basis) -> Files {
     let manifest = fill(
         include_str!("../templates/Cargo.toml.in"),
         &[
-            ("NAME", name),
+            ("NAME", &source.name),
             ("DEPENDENCIES", &dependencies(sdk, basis)),
-            ("TEST", &sdk.keys("sdk-test")),
+            ("TEST", &test_keys(sdk, basis)),
         ],
     );
     let mut files = Files::from([
@@ -58,12 +67,7 @@ pub(crate) fn scaffold(name: &str, sdk: &Sdk, basis: Basis) -> Files {
             include_str!("../templates/gitignore").into(),
         ),
     ]);
-    // A release with a fallback needs that built for each platform too.
-    if !matches!(basis, Basis::GoProvider) {
-        let workflow = include_str!("../templates/release.yml")
-            .replace("-provider-acme", &format!("-provider-{name}"));
-        files.insert(".github/workflows/release.yml".into(), workflow);
-    }
+    files.extend(crate::workflows::files(source, basis));
     files
 }
 

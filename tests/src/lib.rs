@@ -4,6 +4,7 @@
 
 pub mod certificate;
 pub mod client;
+pub mod consul;
 pub mod debugging;
 mod examples;
 pub mod gitea;

@@ -2,6 +2,7 @@
 
 mod groups;
 
+use crate::names::Source;
 use crate::output::{Files, Folder, say};
 use crate::project::{self, Basis, Item, fill};
 use crate::sdk::Sdk;
@@ -25,7 +26,7 @@ pub(crate) enum Layout {
 
 /// A provider's code, which has no place yet.
 pub(crate) struct Code<'a> {
-    pub(crate) name: &'a str,
+    pub(crate) source: &'a Source,
     pub(crate) sdk: &'a Sdk,
     pub(crate) basis: Basis,
     pub(crate) provider_struct: &'a str,
@@ -66,7 +67,7 @@ impl Layout {
     }
 
     pub(crate) fn files(self, code: Code<'_>, folder: &Folder) -> Files {
-        let mut files = project::scaffold(code.name, code.sdk, code.basis);
+        let mut files = project::scaffold(code.source, code.sdk, code.basis);
         files.extend(match self {
             Self::OneCrate => one_crate(code),
             Self::Split => split(code, folder),
@@ -119,11 +120,7 @@ fn types(provider_struct: &str, items: Vec<Item>) -> Files {
 }
 
 fn split(code: Code<'_>, folder: &Folder) -> Files {
-    let Code {
-        name,
-        provider_struct,
-        ..
-    } = code;
+    let (name, provider_struct) = (&*code.source.name, code.provider_struct);
     let prefix = name.replace('-', "_");
     let inherited = inherited_dependencies(code.basis);
     let member = |package: &str, dependencies: &str| {
@@ -163,7 +160,7 @@ fn split(code: Code<'_>, folder: &Folder) -> Files {
         ("PROVIDER", provider_struct),
         ("DEPENDENCIES", &project::dependencies(code.sdk, code.basis)),
         ("INHERITED", inherited),
-        ("TEST", &code.sdk.keys("sdk-test")),
+        ("TEST", &project::test_keys(code.sdk, code.basis)),
         ("TYPES", &type_crates),
         ("REGISTRY", if calls.is_empty() { "_" } else { "registry" }),
         ("CALLS", &calls),

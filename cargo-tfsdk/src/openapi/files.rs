@@ -39,7 +39,7 @@ pub(super) fn of(
     );
     let layout = Layout::choose(request.layout, folder, items.len());
     let code = Code {
-        name,
+        source: &described.source.parse()?,
         sdk: &request.sdk,
         basis: Basis::JsonApi,
         provider_struct: &provider_struct,

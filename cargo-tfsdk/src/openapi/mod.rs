@@ -57,6 +57,7 @@ use host::Host;
 use inputs::Inputs;
 pub(crate) use learn::{Lesson, Purpose, run as learn};
 use making::Setting;
+pub(crate) use preview::StandIn;
 use provider::Provider;
 pub(crate) use report::Detail;
 use report::{Report, Section};

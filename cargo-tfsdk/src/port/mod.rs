@@ -1,7 +1,9 @@
 //! `cargo tfsdk port`.
 
+mod asking;
 mod kinds;
 mod provider_block;
+mod report;
 mod resource;
 mod schema;
 mod selection;
@@ -11,7 +13,9 @@ use crate::names::{self, Source, test_module};
 use crate::output::{Files, Folder, say};
 use crate::project::{Basis, Item, fill};
 use crate::sdk::Sdk;
+use crate::workflows::{GET_FALLBACK, get_fallback};
 use anyhow::{Context, Result, anyhow, bail};
+use asking::{AllAnswers, Answers, Launcher};
 use kinds::Target;
 use selection::Entry;
 use std::fs;
@@ -24,13 +28,24 @@ pub(crate) struct Request {
     pub(crate) source: Source,
     pub(crate) out: PathBuf,
     pub(crate) types: Vec<String>,
+    pub(crate) knowledge: Knowledge,
+    /// Of a test account.
+    pub(crate) provider_block: Option<PathBuf>,
     pub(crate) layout: Option<Layout>,
     pub(crate) sdk: Sdk,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Knowledge {
+    SchemaOnly,
+    /// The binary also validates and plans.
+    Asked,
 }
 
 /// The crate that is being put together.
 struct Port<'a> {
     schema: &'a Provider,
+    answers: &'a AllAnswers,
     /// The provider's struct.
     provider: String,
     files: Files,
@@ -45,8 +60,20 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     let entries = selection::all(&schema, &source.name);
     let chosen = selection::choose(&entries, &request.types, &folder)?;
 
+    let launcher = Launcher::new(
+        &request.binary,
+        &schema.config,
+        request.provider_block.as_deref(),
+    )?;
+    let to_ask = chosen
+        .iter()
+        .filter(|it| it.kind == Kind::Resource && request.knowledge == Knowledge::Asked);
+    let resources = Vec::from_iter(to_ask.filter_map(|it| schema.get(it.kind, it.type_name)));
+    let answers = asking::ask_about(&resources, &launcher)?;
+
     let mut port = Port {
         schema: &schema,
+        answers: &answers,
         provider: names::provider_struct(&source.name),
         files: Files::new(),
         items: Vec::new(),
@@ -69,6 +96,7 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     let files = port.finish(request, &go, &folder)?;
     folder.update(files, crate::layout::former_place)?;
     copy_binary(&request.binary, &out.join(&go))?;
+    say(&report::text(&answers));
     let forwarded = entries.len() - ported;
     println!("Types in Rust: {ported}. Forwarded to {go}: {forwarded}.");
     let next = if ported == 0 {
@@ -83,7 +111,11 @@ pub(crate) fn run(request: &Request) -> Result<()> {
     Ok(())
 }
 
-impl Port<'_> {
+impl<'a> Port<'a> {
+    fn answers(&self, type_name: &str) -> Option<&'a Answers> {
+        self.answers.get(type_name)?.as_ref().ok()
+    }
+
     fn add(&mut self, entry: &Entry<'_>) -> Result<()> {
         let Entry {
             kind, type_name, ..
@@ -95,7 +127,9 @@ impl Port<'_> {
         let target = Target::new(kind, type_name, entry.short_name, &self.provider);
         let name = target.name.clone();
         let code = match (kind, schema.get(kind, type_name)) {
-            (Kind::Resource, Some(resource)) => resource::file(target, resource)?,
+            (Kind::Resource, Some(resource)) => {
+                resource::file(target, resource, self.answers(type_name))?
+            }
             (Kind::List, Some(list)) => kinds::list(target, list, self.resource_of(entry)?)?,
             (_, Some(other)) => kinds::stateless(target, other)?,
             (_, None) => {
@@ -130,7 +164,8 @@ impl Port<'_> {
         let type_name = entry.type_name;
         self.files.insert(
             format!("examples/resources/{type_name}/resource.tf"),
-            example(resource),
+            self.answers(type_name)
+                .map_or_else(|| example(resource), |it| block(resource, &it.example)),
         );
         let tests = fill(
             include_str!("../../templates/port/resource_tests.rs.in"),
@@ -181,8 +216,15 @@ impl Port<'_> {
             "tests/port/main.rs".into(),
             fill(include_str!("../../templates/port/tests.rs.in"), &values),
         );
+        self.files.insert(
+            "tests/port/own_settings.rs".into(),
+            include_str!("../../templates/port/settings.rs.in").into(),
+        );
+        let earlier = folder.read(GET_FALLBACK)?.unwrap_or_default();
+        let script = get_fallback(source, &request.binary, &String::from_utf8_lossy(&earlier));
+        self.files.insert(GET_FALLBACK.into(), script);
         let code = Code {
-            name: &source.name,
+            source,
             sdk,
             basis: Basis::GoProvider,
             provider_struct: &self.provider,
@@ -194,15 +236,20 @@ impl Port<'_> {
     }
 }
 
-fn example(
+fn example(resource: &Resource) -> String {
+    block(resource, &samples::least(&resource.object).into())
+}
+
+fn block(
     Resource {
         kind, name, object, ..
     }: &Resource,
+    config: &serde_json::Value,
 ) -> String {
     hcl::text([hcl::block(
         kind.keyword(),
         &[name, "example"],
-        hcl::arguments(object, &samples::least(object).into()),
+        hcl::arguments(object, config),
     )])
 }
 

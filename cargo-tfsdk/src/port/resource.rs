@@ -1,5 +1,6 @@
 //! The file of a managed resource.
 
+use super::asking::Answers;
 use super::kinds::{Target, take_timeouts};
 use super::schema::{for_rust, may_be_of_sdkv2};
 use crate::project::fill;
@@ -21,19 +22,40 @@ const OF_SDKV2: &str = "\
 Before you release it, write plain `sdkv2` for `sdkv2(same_flags)`. Optional arguments are then declared \
 computed too, so that the zeros in users' state plan no change.";
 
-pub(super) fn file(mut target: Target<'_>, resource: &Resource) -> Result<String> {
-    let mut object = for_rust(&resource.object)?;
+const WHAT_WAS_ASKED: &str = "\
+The options are from what the Go binary validated and planned. It was asked about one argument at a time, \
+so read the Go source too, for what depends on several or on the API.";
+
+pub(super) fn file(
+    mut target: Target<'_>,
+    resource: &Resource,
+    answers: Option<&Answers>,
+) -> Result<String> {
+    let mut object = for_rust(answers.map_or(&resource.object, |it| &it.object))?;
     let mut options = ResourceOptions {
         timeouts: take_timeouts(&mut object),
         ..resource.options.clone()
     };
-    let mut header = WHAT_IS_MISSING.to_owned();
-    if may_be_of_sdkv2(&resource.object) {
-        options.sdkv2 = Some(Sdkv2 { same_flags: true });
-        header += &format!("\n\n{OF_SDKV2}");
+    let mut header = answers
+        .map_or(WHAT_IS_MISSING, |_| WHAT_WAS_ASKED)
+        .to_owned();
+    if answers.map_or_else(|| may_be_of_sdkv2(&resource.object), |it| it.is_of_sdkv2) {
+        options.sdkv2 = Some(Sdkv2 {
+            same_flags: answers.is_none(),
+        });
+        header.extend(answers.is_none().then(|| format!("\n\n{OF_SDKV2}")));
         leave_id_to_sdkv2(&mut object);
     }
-    let mut handlers = target.fill(include_str!("../../templates/port/resource.rs.in"));
+    let mut handlers = answers.map(marked_places).unwrap_or_default();
+    let hook = answers
+        .map(|it| plan_hook(&target, &it.kept))
+        .unwrap_or_default();
+    let values = [
+        ("TYPE", &*target.name),
+        ("PROVIDER", target.provider),
+        ("PLAN", &hook),
+    ];
+    handlers += &fill(include_str!("../../templates/port/resource.rs.in"), &values);
     if let Some(identity) = &resource.identity {
         let (identity_options, code) = port_identity(&mut target, identity, &mut object)?;
         options.identity = Some(identity_options);
@@ -42,6 +64,28 @@ pub(super) fn file(mut target: Target<'_>, resource: &Resource) -> Result<String
     let macros = rust::named_attribute("resource", &resource.name, rust::options(&options));
     let definition = target.module.definition(&target.name, &macros, &object);
     Ok(target.module.finish(&header, [definition], &handlers))
+}
+
+fn plan_hook(target: &Target<'_>, kept: &[String]) -> String {
+    let keep = |name: &String| {
+        let field = crate::names::Scope::default().identifier(name);
+        format!("if !plan.is_configured(field.{field}) {{ plan.keep_prior(field.{field}); }}\n")
+    };
+    let values = [
+        ("PROVIDER", target.provider),
+        ("STEPS", &String::from_iter(kept.iter().map(keep))),
+    ];
+    if kept.is_empty() {
+        String::new()
+    } else {
+        fill(include_str!("../../templates/port/plan.rs.in"), &values)
+    }
+}
+
+/// They stand above the handlers, where a plan hook would go.
+fn marked_places(answers: &Answers) -> String {
+    let lines = answers.differences.iter().chain(&answers.remarks);
+    String::from_iter(lines.map(|it| format!("// TODO: {}\n", crate::names::one_line(it))))
 }
 
 /// `sdkv2` declares it optional, as SDKv2 does, and likewise lets nobody set it.
@@ -107,7 +151,10 @@ fn port_identity(
 /// A field is required for import unless it may be null.
 fn can_stand_for(field: &Field, member: &Field) -> bool {
     let agrees_on_null = field.is_computed() || field.presence == member.presence;
-    field.name == member.name && field.ty == member.ty && !field.has_secret() && agrees_on_null
+    field.name == member.name
+        && field.ty.to_string() == member.ty.to_string()
+        && !field.has_secret()
+        && agrees_on_null
 }
 
 fn mark_members(resource: &mut Object, members: &Object) {

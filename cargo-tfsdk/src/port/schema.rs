@@ -79,9 +79,10 @@ fn adapt(object: &mut Object, parent: Option<&Field>) -> Result<()> {
 }
 
 fn hold_single_block_alone(field: &mut Field) {
-    let (Type::List(element) | Type::Set(element), true) =
-        (&field.ty, field.tf.length.most() == 1.0)
-    else {
+    let (Type::List(element) | Type::Set(element), true) = (
+        &field.ty,
+        field.tf.block && !field.is_computed() && field.tf.length.most() == 1.0,
+    ) else {
         return;
     };
     field.tf.in_list = matches!(field.ty, Type::List(_));

@@ -205,14 +205,14 @@ impl Module {
 }
 
 fn head(object: &Object, macros: &TokenStream) -> TokenStream {
-    let (doc, deprecation) = (
-        doc(&object.doc),
-        attribute(
-            "tf",
-            object.deprecated.iter().map(|it| quote!(deprecated = #it)),
-        ),
-    );
-    quote!(#doc #macros #deprecation)
+    let deprecation = object.deprecated.iter().map(|it| quote!(deprecated = #it));
+    let rules = object
+        .rules
+        .iter()
+        .filter(|_| !object.is_choice)
+        .filter_map(options::rule);
+    let (doc, tf) = (doc(&object.doc), attribute("tf", deprecation.chain(rules)));
+    quote!(#doc #macros #tf)
 }
 
 fn wrapped(ty: TokenStream, field: &Field) -> TokenStream {

@@ -5,6 +5,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 use serde_json::{Map, Value as Json};
 use tfsdk_model::options::{Options, written};
+use tfsdk_model::{Quantity, Rule};
 
 /// Their values are written without quotes.
 const WORDS: [&str; 12] = [
@@ -66,7 +67,9 @@ fn table(options: &Map<String, Json>) -> Vec<TokenStream> {
 fn option(name: &str, value: &Json) -> TokenStream {
     let key = path(name);
     let assigned = match value {
-        _ if name == "default" => literal(value),
+        Json::Array(items) if name == "default" && items.is_empty() => return key,
+        Json::Object(entries) if name == "default" && entries.is_empty() => return key,
+        _ if name == "default" => default(value),
         _ if name == "paging" => paging(value),
         Json::Bool(true) => return key,
         Json::String(word) if WORDS.contains(&name) => path(word),
@@ -104,6 +107,36 @@ fn option(name: &str, value: &Json) -> TokenStream {
         scalar => literal(scalar),
     };
     quote!(#key = #assigned)
+}
+
+/// The field's type says which collection it is.
+fn default(value: &Json) -> TokenStream {
+    let element = |it: &Json| match json(it) {
+        text if it.is_string() => quote!(#text.to_owned()),
+        other => other,
+    };
+    let entry = |(key, it): (&String, &Json)| {
+        let value = element(it);
+        quote!((#key.to_owned(), #value))
+    };
+    let elements = match value {
+        Json::Array(items) => Vec::from_iter(items.iter().map(element)),
+        Json::Object(entries) => entries.iter().map(entry).collect(),
+        scalar => return json(scalar),
+    };
+    quote!([#(#elements),*].into_iter().collect())
+}
+
+/// One that is no option of a field.
+pub(super) fn rule(rule: &Rule) -> Option<TokenStream> {
+    let (key, names) = match rule {
+        Rule::OneOf(Quantity::Exactly, names) => (quote!(exactly_one_of), names),
+        Rule::OneOf(Quantity::AtMost, names) => (quote!(at_most_one_of), names),
+        Rule::OneOf(Quantity::AtLeast, names) => (quote!(at_least_one_of), names),
+        Rule::Requires(..) => return None,
+    };
+    let fields = names.iter().map(|it| field(it));
+    Some(quote!(#key(#(#fields),*)))
 }
 
 fn field(name: &str) -> TokenStream {

@@ -1,5 +1,6 @@
 //! Each command, and the crates that it writes, built and run under the real CLIs.
 
+mod consul;
 mod learn;
 mod live;
 mod new;
@@ -20,7 +21,7 @@ use tfsdk_tests::{assert_lacks, checkout};
 
 static BUILDING: Mutex<()> = Mutex::new(());
 
-/// A crate in a scratch folder. Each needs a name of its own, since all share one `target`.
+/// A crate in a scratch folder. All share one `target`.
 struct Project {
     scratch: TempDir,
 }
@@ -129,6 +130,8 @@ impl Project {
     #[track_caller]
     fn build(&self, name: &str) -> PathBuf {
         let _turn = BUILDING.lock().unwrap_or_else(PoisonError::into_inner);
+        // Cargo would take the newer build of another test's crate of this name for this one's.
+        self.write("src/main.rs", &self.read("src/main.rs"));
         assert_lacks(
             succeed(&mut self.cargo(&["build", "--all-targets"])),
             "warning",

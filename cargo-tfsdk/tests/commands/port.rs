@@ -32,7 +32,15 @@ pub(crate) fn assert_all_types_are_identical(
     go: &Path,
     source: &str,
 ) -> PathBuf {
-    let said = port(project, go, source, "all").unwrap();
+    let said = project.generate(&[
+        "port",
+        go.to_str().unwrap(),
+        "--source",
+        source,
+        "--types",
+        "all",
+        "--schema-only",
+    ]);
     let counts = said.lines().find(|it| it.contains("Forwarded to"));
     assert!(counts.unwrap().ends_with(": 0."), "{said}");
     project.assert_formatted();
@@ -147,6 +155,103 @@ fn comparing_plans_shows_what_a_schema_does_not() {
 }
 
 #[test]
+fn what_the_binary_tells_is_written_into_the_structs_and_plans_as_in_go() {
+    let (project, go) = (Project::new(), go("random"));
+    let said = port(&project, &go, "hashicorp/random", "all").unwrap();
+    assert_contains(&said, "random_pet: 15 of 15 edits are planned as in Go");
+    assert_contains(
+        project.read(PET),
+        "#[tf(replace, default = 2)]\n    length: i64,",
+    );
+    let string = project.read("src/types/resources/string.rs");
+    assert_contains(&string, "#[tf(replace, range(min = 1))]\n    length: i64,");
+    for text in [&said, &string] {
+        assert_contains(
+            text,
+            "set `min_lower` and `min_numeric`: only Go refuses it",
+        );
+    }
+    project.assert_formatted();
+
+    let ported = project.build("random");
+    Host::TERRAFORM
+        .workspace(&ported, "hashicorp/random")
+        .assert_same_schema(&go);
+    for name in ["random_pet", "random_integer", "random_shuffle"] {
+        let example = project.read(&format!("examples/resources/{name}/resource.tf"));
+        let mut tf = Host::TERRAFORM.workspace(&ported, "hashicorp/random");
+        let report = tf
+            .exercise(&format!("{name}.example"), &example)
+            .assert_plans_like(&go);
+        assert_contains(report, "remove `keepers`");
+    }
+}
+
+/// It is never configured. SDKv2's types have a removal that Go ignores, choices, sets and rules.
+#[test]
+fn twenty_types_of_a_muxed_provider_plan_as_in_go() {
+    let (project, go) = (Project::new(), tool("terraform-provider-grafana", "4.29.0"));
+    let types = "annotation apps_playlist_playlist_v0alpha1 cloud_stack dashboard dashboard_permission dashboard_public \
+        data_source folder folder_permission machine_learning_holiday message_template mute_timing oncall_integration \
+        oncall_schedule organization playlist report role service_account team";
+    let types = Vec::from_iter(types.split_whitespace().map(|it| format!("grafana_{it}")));
+    let said = port(&project, &go, "grafana/grafana", &types.join(",")).unwrap();
+    assert_lacks(&said, "schema alone");
+    let counts = said.split_once("Planned as in Go: ").unwrap().1.split(' ');
+    let counts = Vec::from_iter(counts.take(3).filter_map(|it| it.parse::<f64>().ok()));
+    assert!(counts[0] / counts[1] >= 0.95, "{said}");
+    assert_eq!(said.matches("\n  ").count() as f64, counts[1] - counts[0]);
+
+    let read = |name: &str| project.read(&format!("src/types/resources/{name}.rs"));
+    assert_contains(read("folder"), "plan.keep_prior(field.org_id)");
+    assert_contains(
+        read("folder_permission"),
+        r#"one_of("View", "Edit", "Admin")"#,
+    );
+    assert_contains(read("dashboard"), "config_json: Json");
+    Host::TERRAFORM
+        .workspace(project.build("grafana"), "grafana/grafana")
+        .assert_same_schema(&go);
+}
+
+#[test]
+fn a_provider_block_is_used_only_if_it_is_given_and_valid() {
+    let (project, go) = (
+        Project::new(),
+        tool("terraform-provider-postgresql", "1.26.0"),
+    );
+    let run = |block: &str| {
+        let file = project.input(
+            "test.tf",
+            format!("\u{feff}provider \"postgresql\" {{\r\n{block}\r\n}}\r\n"),
+        );
+        project.tfsdk(&[
+            "port",
+            go.to_str().unwrap(),
+            "--source",
+            "cyrilgdn/postgresql",
+            "--types",
+            "postgresql_extension",
+            "--provider-block",
+            &file,
+        ])
+    };
+    assert_contains(run("hosts = \"a\"").unwrap_err(), "no argument `hosts`");
+    assert_contains(
+        run("host = var.host").unwrap_err(),
+        "`host` must be a plain value",
+    );
+    assert_contains(
+        run("host = \"127.0.0.1\"\nport = 1\nazure_identity_auth = true").unwrap_err(),
+        "the provider refuses its block",
+    );
+    assert_contains(
+        run("host = \"127.0.0.1\"\nport = 1").unwrap(),
+        "postgresql_extension: 18 of 18",
+    );
+}
+
+#[test]
 fn a_changed_schema_is_reported() {
     let differences = Host::TERRAFORM
         .workspace(go("time"), "hashicorp/time")
@@ -156,7 +261,12 @@ fn a_changed_schema_is_reported() {
         lines.join("\n"),
         "resource_schemas.random_pet: present in the original, absent in the port",
     );
-    assert!(differences.iter().all(|it| !it.is_harmless()));
+    for difference in &differences {
+        assert_eq!(
+            difference.is_harmless(),
+            difference.to_string().contains("absent in the original")
+        );
+    }
 }
 
 #[test]

@@ -1,23 +1,26 @@
 //! The whole road: SDKv2's state on a real server, a role in Rust beside the rest in Go, and back.
 
 use crate::Project;
-use crate::port::{assert_all_types_are_identical, port};
+use crate::port::port;
 use std::path::{Path, PathBuf};
 use tfsdk_test::Change;
 use tfsdk_tests::host::{Host, tool};
 use tfsdk_tests::postgresql::Postgresql;
+use tfsdk_tests::{assert_contains, assert_lacks};
 
 const SOURCE: &str = "cyrilgdn/postgresql";
 const ROLE: &str = "src/types/resources/role.rs";
 
+fn provider_block(server: &Postgresql) -> String {
+    format!(
+        "provider \"postgresql\" {{\nhost = \"127.0.0.1\"\nport = {}\nsslmode = \"disable\"\n}}",
+        server.port
+    )
+}
+
 fn config(server: &Postgresql, limit: u8) -> String {
     format!(
-        r#"
-provider "postgresql" {{
-  host    = "127.0.0.1"
-  port    = {port}
-  sslmode = "disable"
-}}
+        r#"{provider}
 resource "postgresql_role" "app" {{
   name             = "app"
   login            = true
@@ -41,27 +44,13 @@ resource "postgresql_grant" "app" {{
   object_type = "schema"
   privileges  = ["USAGE"]
 }}"#,
-        port = server.port
+        provider = provider_block(server)
     )
 }
 
 /// Follows the guide.
 fn with_the_role_in_rust(project: &Project, go: &Path) -> PathBuf {
     port(project, go, SOURCE, "postgresql_role").unwrap();
-    project.edit(ROLE, "sdkv2(same_flags))]", "sdkv2)]");
-    let defaults = [
-        ("connection_limit", "Number", "i32", "-1"),
-        ("encrypted_password", "bool", "bool", "true"),
-        ("inherit", "bool", "bool", "true"),
-        ("valid_until", "String", "String", "\"infinity\""),
-    ];
-    for (name, generated, ty, default) in defaults {
-        project.edit(
-            ROLE,
-            &format!("{name}: Option<{generated}>"),
-            &format!("#[tf(default = {default})] {name}: {ty}"),
-        );
-    }
     let without_handlers =
         |file, first: &str| project.read(file).split(first).next().unwrap().to_owned();
     project.write(
@@ -80,10 +69,47 @@ fn with_the_role_in_rust(project: &Project, go: &Path) -> PathBuf {
     project.build("postgresql")
 }
 
+/// The schema's `policy` is a computed block, which Go takes in no other syntax.
+#[test]
+fn scaffolds_plan_as_go_does_with_no_edit() {
+    let (go, project) = (
+        tool("terraform-provider-postgresql", "1.26.0"),
+        Project::new(),
+    );
+    let said = port(&project, &go, SOURCE, "all").unwrap();
+    assert_lacks(said, "\n  ");
+    assert_contains(
+        project.read("src/types/resources/schema.rs"),
+        "plain)]\n    policy: Computed<Set<Policy>>",
+    );
+    let (ported, server) = (project.build("postgresql"), Postgresql::start());
+    let mut tf = Host::TERRAFORM.workspace(&ported, SOURCE);
+    tf.assert_same_schema(&go);
+
+    let example = format!(
+        r#"{}
+        resource "postgresql_schema" "it" {{
+          name = "app"
+          policy {{ usage = true }}
+        }}"#,
+        provider_block(&server)
+    );
+    let exercise = tf.exercise("postgresql_schema.it", &example);
+    let report = exercise
+        .skip("database")
+        .skip("owner")
+        .skip("policy.role")
+        // It would leave two blocks that differ only in zeros, which Go takes for one.
+        .skip("policy.usage")
+        .skip("policy.usage_with_grant")
+        .assert_plans_like(&go);
+    assert_contains(&report, "tried    set `policy.create`");
+    assert_lacks(&report, "the original cannot apply");
+}
+
 #[test]
 fn a_port_takes_over_the_state_of_sdkv2_and_gives_it_back() {
     let go = tool("terraform-provider-postgresql", "1.26.0");
-    assert_all_types_are_identical(&Project::new(), &go, SOURCE);
     let project = Project::new();
     let ported = with_the_role_in_rust(&project, &go);
     let server = Postgresql::start();
@@ -115,6 +141,19 @@ fn a_port_takes_over_the_state_of_sdkv2_and_gives_it_back() {
             + "\nresource \"postgresql_role\" \"new\" { name = \"it's \\\"new\\\"\" }";
         tf.plan(&with_another).assert_drift("postgresql_role.app");
         tf.apply(&with_another);
+
+        // Rust leaves this provider block to Go, which must see that an argument is removed.
+        let left_to_go = with_another
+            .replace("sslmode", "connect_timeout = 9\nsslmode")
+            .replace("login            = true", "");
+        tf.env("PSQL", "never run")
+            .apply(&left_to_go)
+            .assert_change("postgresql_role.app", Change::Update);
+        assert_eq!(
+            server.query("select rolcanlogin from pg_roles where rolname = 'app'"),
+            "f"
+        );
+        tf.env("PSQL", &server.psql).apply(&with_another);
 
         tf.use_binary(&go).plan(&with_another).assert_no_changes();
         tf.use_binary(&ported).destroy();

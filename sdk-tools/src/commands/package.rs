@@ -52,9 +52,17 @@ impl Builds {
     }
 
     /// `in_use` is the one that runs on this machine.
-    fn fallback_for(&self, platform: &str, in_use: &Path) -> Result<Build> {
+    fn fallback_for(&self, build: &Build, in_use: &Path) -> Result<Build> {
+        let platform = &*build.platform;
         if let Some(given) = self.fallback_given_for(platform) {
             return Ok(given.clone());
+        }
+        let beside = host::fallback_beside(&build.binary);
+        if beside.is_file() && platform != this_platform() {
+            return Ok(Build {
+                platform: platform.to_owned(),
+                binary: beside,
+            });
         }
         if platform != this_platform() {
             return Err(
@@ -156,7 +164,7 @@ pub(super) fn package(
             let name = host::fallback_beside(Path::new(&executable))
                 .display()
                 .to_string();
-            programs.push((name, builds.fallback_for(&build.platform, fallback)?));
+            programs.push((name, builds.fallback_for(build, fallback)?));
         }
         files.push((name, zip(&programs)?));
     }

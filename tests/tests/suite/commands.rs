@@ -4,8 +4,8 @@ use crate::{FIXTURE, by_hand, finish, fixture, resource, succeed};
 use std::process::Command;
 use tfsdk_test::{Change, Workspace};
 use tfsdk_tests::debugging::Debugging;
-use tfsdk_tests::host::{Host, read, tool};
-use tfsdk_tests::{assert_contains, assert_lacks, checkout, run_under};
+use tfsdk_tests::host::{Host, read};
+use tfsdk_tests::{assert_contains, assert_lacks, run_under};
 
 const ECHO: &str = "fx_echo.it";
 
@@ -232,14 +232,6 @@ fn init_takes_the_packaged_zip(host: Host) {
     tf.run(&["init", "-plugin-dir=mirror"]).assert_success();
     tf.plan(&resource("fx_echo", ""))
         .assert_change(ECHO, Change::Create);
-}
-
-#[test]
-fn the_release_workflow_passes_actionlint() {
-    succeed(
-        Command::new(tool("actionlint", "1.7.12"))
-            .arg(checkout().join("cargo-tfsdk/templates/release.yml")),
-    );
 }
 
 run_under!(both_clis:

@@ -6,7 +6,7 @@ use super::facts::Claim;
 use super::study::Study;
 use super::subject::Outcome;
 use anyhow::Result;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use tfsdk_model::Type;
 use tfsdk_model::names::is_within;
 
