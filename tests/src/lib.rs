@@ -9,6 +9,7 @@ pub mod debugging;
 mod examples;
 pub mod gitea;
 pub mod host;
+pub mod items;
 pub mod kinto;
 pub mod mock;
 pub mod postgresql;
