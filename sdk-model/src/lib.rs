@@ -31,3 +31,6 @@ pub use ty::{Integer, Type};
 
 /// A value as plain JSON.
 pub type Json = serde_json::Value;
+
+/// So many reads of one parent go by themselves. A list may be long, and for fewer it could save no round trip.
+pub const READS_BEFORE_LISTING: u64 = 4;

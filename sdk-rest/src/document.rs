@@ -1,11 +1,15 @@
 //! JSON as an API wrote it. Unlike serde_json's value, it keeps every digit of a number.
 
+use crate::entries::Entries;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
 const MAX_DEPTH: usize = 128;
+/// In an array or object of more bytes, the smaller objects stay packed, since most are never looked at.
+const LONG: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Document {
@@ -15,11 +19,11 @@ pub(crate) enum Document {
     Number(String),
     String(String),
     Array(Vec<Self>),
-    Object(BTreeMap<String, Self>),
+    Object(Entries),
 }
 
 impl Document {
-    pub(crate) const EMPTY: Self = Self::Object(BTreeMap::new());
+    pub(crate) const EMPTY: Self = Self::Object(Entries::Open(BTreeMap::new()));
 
     pub(crate) fn parse(json: &[u8]) -> serde_json::Result<Self> {
         Self::at_depth(serde_json::from_slice(json)?, 0)
@@ -29,7 +33,13 @@ impl Document {
         if depth > MAX_DEPTH {
             return Err(serde::de::Error::custom("it is nested too deeply"));
         }
-        let (text, inner) = (raw.get(), |raw| Self::at_depth(raw, depth + 1));
+        let text = raw.get();
+        let inner = |raw: &RawValue| match Self::at_depth(raw, depth + 1)? {
+            Self::Object(_) if text.len() > LONG && raw.get().len() <= LONG => {
+                Ok(Self::Object(Entries::packed(raw.get())))
+            }
+            part => serde_json::Result::Ok(part),
+        };
         Ok(match text.as_bytes()[0] {
             b'n' => Self::Null,
             b't' | b'f' => Self::Bool(text == "true"),
@@ -47,6 +57,16 @@ impl Document {
         })
     }
 
+    /// For one look at each of many, after which they should take no more room than before.
+    pub(crate) fn unpacked(&self) -> Cow<'_, Self> {
+        match self {
+            Self::Object(entries) => entries
+                .unpacked()
+                .map_or(Cow::Borrowed(self), |it| Cow::Owned(Self::Object(it))),
+            _ => Cow::Borrowed(self),
+        }
+    }
+
     /// Null if there is no such entry.
     pub(crate) fn get(&self, key: &str) -> &Self {
         match self {
@@ -57,7 +77,7 @@ impl Document {
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &Self)> + Clone {
         let entries = match self {
-            Self::Object(entries) => Some(entries),
+            Self::Object(entries) => Some(&**entries),
             _ => None,
         };
         entries

@@ -48,6 +48,7 @@ mod convert;
 mod declared;
 mod definition;
 mod document;
+mod entries;
 mod loaded;
 mod lone;
 mod operations;

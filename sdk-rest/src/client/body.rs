@@ -47,7 +47,7 @@ fn form(body: &Document, arrays: Arrays) -> String {
 fn add(form: &mut Serializer<'_, String>, name: &str, value: &Document, arrays: Arrays) {
     match value {
         Document::Object(entries) if !entries.is_empty() => {
-            for (key, inner) in entries {
+            for (key, inner) in entries.iter() {
                 add(form, &format!("{name}[{key}]"), inner, arrays);
             }
         }

@@ -30,7 +30,7 @@ pub(crate) use body::Arrays;
 pub(crate) use complaint::Complaint;
 pub(crate) use exchange::{Effect, Failed};
 pub(crate) use gone::Absence;
-pub(crate) use pages::End;
+pub(crate) use pages::{End, Remainder};
 
 use crate::operations::Shared as SharedByOperations;
 use auth::Auth;

@@ -6,7 +6,7 @@ use crate::document::Document;
 use crate::place;
 use reqwest::Method;
 use serde_json::Value as Json;
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 use tfsdk::{Context, Error, Result};
 use tfsdk_model::rest::Scheme;
@@ -32,6 +32,16 @@ pub struct Pages {
     /// The hashes of the requests and pages so far.
     seen: HashSet<u64>,
     trusts_total: bool,
+    /// The replies to the requests that are expected next.
+    ahead: VecDeque<(Request, Option<Reply>)>,
+}
+
+/// What is known of the pages that have not been fetched.
+pub(crate) enum Remainder {
+    Unstarted,
+    /// So many are left, and their addresses are known.
+    Numbered(u64),
+    PageByPage,
 }
 
 /// How a list has ended.
@@ -72,6 +82,7 @@ impl Request {
             hasher: RandomState::new(),
             seen: HashSet::new(),
             trusts_total: true,
+            ahead: VecDeque::new(),
         }
     }
 
@@ -145,6 +156,51 @@ impl Pages {
         ))
     }
 
+    pub(crate) fn remainder(&self) -> Remainder {
+        match self.counted_pages_left() {
+            _ if self.pages == 0 => Remainder::Unstarted,
+            left @ 1.. if self.request_after(0).is_some() => Remainder::Numbered(left),
+            _ => Remainder::PageByPage,
+        }
+    }
+
+    /// The fewest pages that the whole list can have, if it has not ended.
+    pub(crate) fn least_in_all(&self) -> u64 {
+        self.pages + self.counted_pages_left().max(1)
+    }
+
+    fn page_size(&self) -> u64 {
+        self.items.div_ceil(self.pages.max(1)).max(1)
+    }
+
+    fn counted_pages_left(&self) -> u64 {
+        self.total
+            .saturating_sub(self.items)
+            .div_ceil(self.page_size())
+    }
+
+    /// For the page that comes after `skipped` more, if pages are asked for by a number.
+    fn request_after(&self, skipped: u64) -> Option<Request> {
+        let (parameter, number) = match self.scheme() {
+            Scheme::Offset(parameter) => (&**parameter, self.items + skipped * self.page_size()),
+            other => other
+                .numbering()
+                .map(|(parameter, first)| (parameter, first + self.pages + skipped))?,
+        };
+        Some(self.first.clone().with_parameter(parameter, number.into()))
+    }
+
+    /// Fetches the next pages side by side, for [`advance`](Self::advance) to take in their order.
+    pub(crate) async fn fetch_ahead<P>(&mut self, count: u64, cx: &Context<P>) -> Result<()> {
+        let requests = (0..count).filter_map(|skipped| self.request_after(skipped));
+        let fetches = requests.map(async |request| {
+            let reply = request.look(Absence::Passing, cx).await?;
+            Result::<_>::Ok((request, reply))
+        });
+        self.ahead = futures_util::future::try_join_all(fetches).await?.into();
+        Ok(())
+    }
+
     /// The items of the next page, or how the list has ended. With no `absence`, the list must exist.
     pub(crate) async fn advance<P>(
         &mut self,
@@ -155,10 +211,14 @@ impl Pages {
             Ok(request) => request.clone(),
             Err(end) => return Ok(Err(*end)),
         };
-        let reply = match absence {
+        // A page of another size moves the offsets that were expected.
+        let is_expected = |it: &Request| (&it.url, &it.body) == (&request.url, &request.body);
+        let fetched = self.ahead.pop_front().filter(|(it, _)| is_expected(it));
+        let reply = match (fetched, absence) {
+            (Some((_, reply)), _) => reply,
             _ if self.pages > 0 => request.look(Absence::Passing, cx).await?,
-            Some(absence) => request.look(absence, cx).await?,
-            None => Some(request.clone().send(cx).await?),
+            (_, Some(absence)) => request.look(absence, cx).await?,
+            (_, None) => Some(request.clone().send(cx).await?),
         };
         let Some(reply) = reply else {
             let end = if self.pages == 0 {
@@ -223,13 +283,10 @@ impl Pages {
         let is_all = self.trusts_total && counted == Some(self.items);
         let has_more = self.empty_in_a_row == 0 && !is_all;
         let with = |parameter: &str, value| self.first.clone().with_parameter(parameter, value);
-        if let Some((parameter, first)) = self.scheme().numbering() {
-            return Ok(has_more.then(|| with(parameter, (first + self.pages).into())));
-        }
         let link = match self.scheme() {
-            Scheme::None | Scheme::Page(_) | Scheme::PageFromZero(_) => None,
-            Scheme::Offset(parameter) => {
-                return Ok(has_more.then(|| with(parameter, self.items.into())));
+            Scheme::None => None,
+            Scheme::Page(_) | Scheme::PageFromZero(_) | Scheme::Offset(_) => {
+                return Ok(self.request_after(0).filter(|_| has_more));
             }
             Scheme::Cursor(parameter, place) => {
                 let cursor =

@@ -1,5 +1,6 @@
 //! Finding an object in its parent's list, which the reads of one process share.
 
+use super::batch::Demand;
 use super::read::Shown;
 use super::{Call, not_the_object};
 use crate::client::{Absence, End, lock, signs};
@@ -45,29 +46,49 @@ impl Drop for Writing<'_> {
 }
 
 /// One pass over a list. Whoever needs the next page fetches it.
-struct Listing {
-    progress: tokio::sync::Mutex<Progress>,
+pub(super) struct Listing {
+    pub(super) progress: tokio::sync::Mutex<Progress>,
+    /// Apart from the progress, so that an item can be had while a later page is fetched.
+    items: Mutex<Items>,
+    pub(super) demand: Demand,
     /// The pass that confirms this one, for all who have not found their object.
     next: OnceLock<Arc<Listing>>,
 }
 
-struct Progress {
-    pages: Pages,
+impl Listing {
+    pub(super) fn item(&self, key: &Key) -> Option<Document> {
+        lock(&self.items).by_key.get(key).cloned()
+    }
+}
+
+#[derive(Default)]
+struct Items {
+    /// As the list has them, which for a long one is packed.
     by_key: HashMap<Key, Document>,
     /// In the order of the pages. One that comes twice shows that they have shifted.
     keys: Vec<Key>,
+}
+
+pub(super) struct Progress {
+    pub(super) pages: Pages,
     /// An error is kept as its text, for all who share the listing.
     end: Option<Result<End, String>>,
     /// How long to wait before the first page.
     delay: Duration,
 }
 
+impl Progress {
+    pub(super) fn has_ended(&self) -> bool {
+        self.end.is_some()
+    }
+}
+
 /// What tells an object from the others of its list.
-type Key = Vec<String>;
+pub(super) type Key = Arc<[String]>;
 
 /// What one pass has shown of an object that it lacks.
 #[derive(PartialEq)]
-struct Lack {
+pub(super) struct Lack {
     end: End,
     keys: Vec<Key>,
 }
@@ -154,7 +175,7 @@ impl<P> Call<'_, P> {
         Some(Writing(listings, parent))
     }
 
-    fn listing(&self, object: &Value, freshness: Freshness) -> Result<Arc<Listing>> {
+    pub(super) fn listing(&self, object: &Value, freshness: Freshness) -> Result<Arc<Listing>> {
         let new = self.new_listing(object, Duration::ZERO)?;
         let mut all = lock(&self.client.shared().listings.0);
         let parent = all.entry(self.parent_of(object)?).or_default();
@@ -172,13 +193,13 @@ impl<P> Call<'_, P> {
             } else {
                 pages
             },
-            by_key: HashMap::new(),
-            keys: Vec::new(),
             end: None,
             delay,
         };
         Ok(Arc::new(Listing {
             progress: progress.into(),
+            items: Mutex::default(),
+            demand: Demand::default(),
             next: OnceLock::new(),
         }))
     }
@@ -199,22 +220,6 @@ impl<P> Call<'_, P> {
             .ok_or_else(|| not_the_object("An item of the list lacks its ID."))
     }
 
-    /// `None` leaves the object to be read by itself. An import may not know the parent yet.
-    pub(super) async fn find_in_batch(&self, known: &Value, freshness: Freshness) -> Option<Shown> {
-        let listing = self.listing(known, freshness).ok()?;
-        let found = self
-            .search(&listing, known, Absence::Passing)
-            .await
-            .inspect_err(|error| {
-                tracing::warn!("cannot list, so reading by itself: {error}");
-            });
-        // A list of bare names shows too little.
-        let item = found.ok()?.ok().filter(|it| it.entries().count() > 1)?;
-        self.check_is_object(&item, known)
-            .ok()
-            .map(|()| item.into())
-    }
-
     /// An object is gone only if two whole listings in a row lack it, and agree in all else.
     pub(super) async fn find_in_list(
         &self,
@@ -226,7 +231,7 @@ impl<P> Call<'_, P> {
         let (mut earlier, mut agreeing) = (None, 0);
         for _ in 0..MOST_LISTINGS {
             let lack = match self.search(&listing, known, absence).await? {
-                Ok(item) => return Ok(Some(item.into())),
+                Ok(item) => return Ok(Some(self.unwrap_item(&item)?.into())),
                 Err(_) if absence == Absence::Passing => return Ok(None),
                 Err(lack) => lack,
             };
@@ -287,9 +292,9 @@ impl<P> Call<'_, P> {
             ));
         }
         for item in progress.pages.try_second_page(self.cx).await? {
-            if !progress
-                .by_key
-                .contains_key(&self.key_of_item(&self.unwrap_item(&item)?)?)
+            if listing
+                .item(&self.key_of_item(&self.unwrap_item(&item)?)?)
+                .is_none()
             {
                 return Err(progress.pages.not_whole());
             }
@@ -297,14 +302,14 @@ impl<P> Call<'_, P> {
         Ok(())
     }
 
-    fn wanted_key(&self, known: &Value) -> Result<Key> {
+    pub(super) fn wanted_key(&self, known: &Value) -> Result<Key> {
         self.own_keys()
             .map(|key| self.definition.parameter(key, known))
             .collect()
     }
 
-    /// Fetches pages until one has the object.
-    async fn search(
+    /// Fetches pages until one has the object's item.
+    pub(super) async fn search(
         &self,
         listing: &Listing,
         known: &Value,
@@ -312,29 +317,27 @@ impl<P> Call<'_, P> {
     ) -> Result<Result<Document, Lack>> {
         let wanted = self.wanted_key(known)?;
         loop {
-            let mut progress = self.cx.interruptible(listing.progress.lock()).await?;
-            if let Some(item) = progress.by_key.get(&wanted) {
-                return Ok(Ok(item.clone()));
+            if let Some(item) = listing.item(&wanted) {
+                return Ok(Ok(item));
             }
+            let mut progress = self.cx.interruptible(listing.progress.lock()).await?;
             match progress.end.clone() {
+                _ if listing.item(&wanted).is_some() => {}
                 Some(Ok(end)) => {
-                    return Ok(self.find_respelt(&progress, known).ok_or_else(|| Lack {
+                    let items = lock(&listing.items);
+                    return Ok(self.find_respelt(&items, known).ok_or_else(|| Lack {
                         end,
-                        keys: progress.keys.clone(),
+                        keys: items.keys.clone(),
                     }));
                 }
                 Some(Err(said)) => return Err(said.into()),
-                None => {}
-            }
-            if let Err(error) = self.fetch_page(&mut progress, absence).await {
-                progress.end = Some(Err(error.to_string()));
-                return Err(error);
+                None => self.fetch_pages(listing, &mut progress, 1, absence).await?,
             }
         }
     }
 
     /// By the equality of the key's own type.
-    fn find_respelt(&self, progress: &Progress, known: &Value) -> Option<Document> {
+    fn find_respelt(&self, items: &Items, known: &Value) -> Option<Document> {
         let is_same = |(name, text): (&str, &String)| {
             let found = self
                 .definition
@@ -343,14 +346,40 @@ impl<P> Call<'_, P> {
                 .zip(self.key_from(name, text));
             found.is_some_and(|(key, found)| key.shape().means_same(&found, known.get(name)))
         };
-        let key = progress
+        let key = items
             .keys
             .iter()
-            .find(|key| self.own_keys().zip(*key).all(is_same))?;
-        progress.by_key.get(key).cloned()
+            .find(|key| self.own_keys().zip(key.iter()).all(is_same))?;
+        items.by_key.get(key).cloned()
     }
 
-    async fn fetch_page(&self, progress: &mut Progress, absence: Absence) -> Result<()> {
+    /// Side by side, if they are several. An error ends the listing for all who share it.
+    pub(super) async fn fetch_pages(
+        &self,
+        listing: &Listing,
+        progress: &mut Progress,
+        count: u64,
+        absence: Absence,
+    ) -> Result<()> {
+        let mut fetch = async || -> Result<()> {
+            if count > 1 {
+                progress.pages.fetch_ahead(count, self.cx).await?;
+            }
+            for _ in 0..count {
+                self.fetch_page(listing, progress, absence).await?;
+            }
+            Ok(())
+        };
+        let fetched = fetch().await;
+        fetched.inspect_err(|error| progress.end = Some(Err(error.to_string())))
+    }
+
+    async fn fetch_page(
+        &self,
+        listing: &Listing,
+        progress: &mut Progress,
+        absence: Absence,
+    ) -> Result<()> {
         self.cx
             .interruptible(tokio::time::sleep(std::mem::take(&mut progress.delay)))
             .await?;
@@ -361,12 +390,18 @@ impl<P> Call<'_, P> {
                 return Ok(());
             }
         };
-        for item in items.iter().filter(|it| !self.is_tombstone(it)) {
-            let item = self.unwrap_item(item)?;
-            let key = self.key_of_item(&item)?;
-            self.learn_secrets(&item);
-            progress.keys.push(key.clone());
-            progress.by_key.insert(key, item);
+        let mut listed = lock(&listing.items);
+        listed.by_key.reserve(items.len());
+        for item in items {
+            let open = item.unpacked();
+            if self.is_tombstone(&open) {
+                continue;
+            }
+            let object = self.unwrap_item(&open)?;
+            let key = self.key_of_item(&object)?;
+            self.learn_secrets(&object);
+            listed.keys.push(key.clone());
+            listed.by_key.insert(key, item);
         }
         Ok(())
     }

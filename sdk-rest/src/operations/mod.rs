@@ -4,6 +4,7 @@
 //! No reply is believed by itself. A write is followed by a read that shows what it did, and what a
 //! reply says of an ID or of an absence is checked before anything is stored or forgotten.
 
+mod batch;
 mod create;
 mod delete;
 mod edit;

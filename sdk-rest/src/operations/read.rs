@@ -119,14 +119,15 @@ impl<P> Call<'_, P> {
             found = self.find_in_list(known, absence, freshness).await?;
         } else {
             if is_batched && freshness == Freshness::Any {
-                found = self.find_in_batch(known, freshness).await;
+                found = self.find_in_batch(known).await;
             }
             if found.is_none() {
                 found = self.get(known, absence).await?;
             }
-            // A refresh would find it there.
-            if found.is_none() && is_batched && absence == Absence::Passing {
-                found = self.find_in_batch(known, freshness).await;
+            // Whether it is gone must not depend on how many others are refreshed with it.
+            let is_as_a_refresh = freshness == Freshness::Any || absence == Absence::Passing;
+            if found.is_none() && is_batched && is_as_a_refresh {
+                found = self.find_in_any_page(known, freshness).await;
             }
         }
         Ok(found.map_or(Sighting::None, |shown| self.whose(shown, known)))
@@ -292,6 +293,7 @@ impl<P> Call<'_, P> {
         let is_secret =
             |text: &&str| !is_mask(text) && SECRETS.iter().any(|it| plain(name).ends_with(it));
         self.cx.secrets().learn(document.as_str().filter(is_secret));
+        let document = document.unpacked();
         document
             .entries()
             .for_each(|(key, it)| self.learn_secrets_by_name(key, it));

@@ -3,6 +3,7 @@ use crate::sync::lock;
 use crate::{Context, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use tfsdk_model::READS_BEFORE_LISTING;
 use tokio::sync::OnceCell;
 
 /// Lets the reads of one process share a listing of their parent, so that refreshing 500 objects
@@ -32,7 +33,8 @@ type Listing<T> = OnceCell<HashMap<String, T>>;
 
 struct Current<T> {
     made_in: Option<Lull>,
-    by_parent: HashMap<String, Arc<Listing<T>>>,
+    /// With the number of reads that have asked for it.
+    by_parent: HashMap<String, (Arc<Listing<T>>, u64)>,
 }
 
 impl<T> Default for Listings<T> {
@@ -47,8 +49,8 @@ impl<T> Default for Listings<T> {
 impl<T: Clone> Listings<T> {
     /// The object `id` of `parent`, or `None` if it is gone.
     ///
-    /// The first caller for a parent runs `list`, which returns every object with its ID, and the
-    /// others wait for it. `read_one` is asked for what the listing lacks, since a listing may lag
+    /// The fifth caller for a parent runs `list`, which returns every object with its ID, and later ones
+    /// wait for it. `read_one` is asked for the first four; for what the listing lacks, since a listing may lag
     /// or skip an object between pages; and for everything, if `list` fails.
     pub async fn find<P, Listed: IntoIterator<Item = (String, T)>>(
         &self,
@@ -58,8 +60,9 @@ impl<T: Clone> Listings<T> {
         list: impl AsyncFnOnce() -> Result<Listed>,
         read_one: impl AsyncFnOnce() -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        if let Some(lull) = cx.scope.lull() {
-            let listing = self.listing(parent, lull);
+        if let Some(lull) = cx.scope.lull()
+            && let Some(listing) = self.listing(parent, lull)
+        {
             let objects = cx
                 .interruptible(listing.get_or_init(|| by_id(list)))
                 .await?;
@@ -75,17 +78,16 @@ impl<T: Clone> Listings<T> {
         lock(&self.0).by_parent.remove(parent);
     }
 
-    fn listing(&self, parent: &str, lull: Lull) -> Arc<Listing<T>> {
+    /// `None` while so few reads have come that a list may cost more than it saves.
+    fn listing(&self, parent: &str, lull: Lull) -> Option<Arc<Listing<T>>> {
         let mut current = lock(&self.0);
         if current.made_in < Some(lull) {
             current.made_in = Some(lull);
             current.by_parent.clear();
         }
-        current
-            .by_parent
-            .entry(parent.to_owned())
-            .or_default()
-            .clone()
+        let (listing, reads) = current.by_parent.entry(parent.to_owned()).or_default();
+        *reads += 1;
+        (*reads > READS_BEFORE_LISTING).then(|| listing.clone())
     }
 }
 

@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tfsdk::tooling::{Answered, Caller, Change, InProcess, PlannedChange, Stored};
+use tfsdk_model::READS_BEFORE_LISTING;
 use tfsdk_rest::{NoReply, Sending, Transport};
 use tokio::runtime::{Builder, Runtime};
 
@@ -149,6 +150,13 @@ impl Work<'_> {
             self.instance.stored = self.note(caller.import(type_name, id))?;
         }
         if !self.instance.stored.is_null() {
+            // These stand for other objects' reads, without which no list would be used.
+            let others = if type_name == "sim_batched" {
+                READS_BEFORE_LISTING
+            } else {
+                0
+            };
+            (0..others).for_each(|_| drop(caller.refresh(type_name, &self.instance.stored)));
             self.instance.stored = self.note(caller.refresh(type_name, &self.instance.stored))?;
             self.instance.is_tainted &= !self.instance.stored.is_null();
         }

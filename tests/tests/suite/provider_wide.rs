@@ -181,7 +181,18 @@ fn a_hook_that_skips_a_handler_is_an_error(host: Host) {
 
 fn reads_share_a_listing_and_confirm_what_it_lacks(host: Host) {
     let mut tf = workspace(host);
-    let config = subnets(r#"["a", "b"]"#, r#"["one", "two", "shy"]"#);
+    // The first four of a network are read by themselves, and these wait for those.
+    let first = subnets(r#"["a", "b"]"#, r#"["f1", "f2", "f3", "f4"]"#).replacen(
+        "\"it\" {",
+        "\"first\" {",
+        1,
+    );
+    let config = first
+        + &subnets(r#"["a", "b"]"#, r#"["one", "two", "shy"]"#).replacen(
+            "\"it\" {",
+            "\"it\" {\ndepends_on = [fx_subnet.first]",
+            1,
+        );
     tf.try_apply(&config).assert_success();
     fs::remove_file(tf.path("a/one")).unwrap();
     // A file that is no subnet makes the listing of `b` fail.
@@ -191,6 +202,11 @@ fn reads_share_a_listing_and_confirm_what_it_lacks(host: Host) {
     plan.assert_change(r#"fx_subnet.it["a/one"]"#, Change::Create);
     assert_eq!(plan.events("planned_change").count(), 1);
     let mut calls = calls_starting(&tf, &["get", "list"]);
+    assert!(
+        calls
+            .drain(..8)
+            .all(|it| it.starts_with("get") && it.contains("/f"))
+    );
     calls.sort();
     assert_eq!(
         calls,
@@ -211,7 +227,10 @@ fn a_write_ends_the_listing(host: Host) {
     tf.write("clusters/main", r#"{"age":"old"}"#);
     let config = late("\"main\"")
         + r#"
-        data "fx_cluster" "before" { name = terraform_data.late.output }
+        data "fx_cluster" "before" {
+          count = 5
+          name  = terraform_data.late.output
+        }
         resource "fx_subnet" "it" {
           network    = "clusters"
           name       = "main"
@@ -219,12 +238,24 @@ fn a_write_ends_the_listing(host: Host) {
           depends_on = [data.fx_cluster.before]
         }
         data "fx_cluster" "after" {
+          count      = 5
           name       = "main"
           depends_on = [fx_subnet.it]
         }"#;
-    tf.try_apply(&config)
-        .assert_value("data.fx_cluster.before", "tags.age", "old")
-        .assert_value("data.fx_cluster.after", "tags.age", "new");
+    let applied = tf.try_apply(&config);
+    for index in 0..5 {
+        applied
+            .assert_value(
+                &format!("data.fx_cluster.before[{index}]"),
+                "tags.age",
+                "old",
+            )
+            .assert_value(
+                &format!("data.fx_cluster.after[{index}]"),
+                "tags.age",
+                "new",
+            );
+    }
 }
 
 fn a_hook_keeps_or_excuses_one_field(host: Host) {

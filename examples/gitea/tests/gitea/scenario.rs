@@ -69,7 +69,8 @@ fn a_project_from_start_to_end(host: Host) {
         log.lines()
             .filter(|it| it.contains("HTTP request") && it.contains("/labels"))
             .count(),
-        2
+        4 + 2,
+        "four labels by themselves, and two pages"
     );
     tf.env("TF_LOG_PROVIDER", "off");
 

@@ -1,5 +1,6 @@
 //! `tfsdk-rest`, against mocks. `examples/gitea` has it against a real server.
 
+mod batches;
 mod client;
 mod credentials;
 mod edits;

@@ -231,7 +231,8 @@ fn a_list_by_post_and_a_function_of_the_authors(host: Host) {
     let pages = [json!({"limit": 2}), json!({"limit": 2, "offset": 2})];
     assert_writes(&api, pages.map(|body| ("POST /flows/filter", body)));
     tf.apply(&hcl(2));
-    let lines = Vec::from_iter(api.lines().into_iter().filter(|it| !it.ends_with("filter")));
+    let is_write = |it: &String| !it.ends_with("filter") && !it.starts_with("GET");
+    let lines = Vec::from_iter(api.lines().into_iter().filter(is_write));
     assert_eq!(lines, ["POST /flows/f2/pause", "DELETE /flows/f2"]);
 }
 
