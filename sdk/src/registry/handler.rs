@@ -1,13 +1,14 @@
 //! The one form that every handler takes once its types are erased.
 
-use crate::api::decode::decode;
 use crate::api::plan::Draft;
 use crate::api::scope::{Around, Scope};
 use crate::run::{Runner, Task};
 use crate::value::Value;
 use crate::{Attributes, Call, Context, Error, Object, Operation, PlanContext, Result};
 use std::cell::Cell;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{self, Poll, ready};
 
 type Body<In, Out> = dyn Fn(&mut In, &Invocation<'_>) -> Result<Out> + Send + Sync;
 
@@ -143,6 +144,13 @@ impl Invocation<'_> {
         })
     }
 
+    pub(super) fn find<T: Object>(
+        &self,
+        search: Task<'_, Option<T>>,
+    ) -> Result<Option<Attributes>> {
+        self.run(Box::pin(Found(search)))
+    }
+
     fn drive(&self, handler: Task<'_, ()>) -> Result<()> {
         match self.owner {
             Owner::Provider(name) => self.runner.run(name, handler),
@@ -177,24 +185,44 @@ impl Invocation<'_> {
     }
 }
 
-/// Hands the struct in `attributes` to `handle`, and stores it back even if that fails.
-pub(super) fn in_place<T: Object, Out>(
+/// The struct's attributes replace those that it was built from, whether its handler has failed or not.
+pub(super) fn store<Out>(
     attributes: &mut Attributes,
-    handle: impl FnOnce(&mut T) -> Result<Out>,
+    object: &dyn Encode,
+    result: Result<Out>,
 ) -> Result<Out> {
-    let mut object = decode(attributes)?;
-    let result = handle(&mut object);
-    *attributes = Attributes::of(&object);
+    *attributes = attributes_of(object);
     result
 }
 
-/// Erases the result of a handler that looks for an object.
-pub(super) async fn found<T: Object>(
-    search: impl Future<Output = Result<Option<T>>>,
-) -> Result<Option<Attributes>> {
-    match search.await {
-        Ok(Some(object)) => Ok(Some(Attributes::of(&object))),
-        Ok(None) => Ok(None),
-        Err(error) => Err(error),
+/// The part of [`Object`] that works without its type, so that its users are compiled only once.
+pub(super) trait Encode {
+    fn encode(&self, attributes: &mut Attributes);
+}
+
+impl<T: Object> Encode for T {
+    fn encode(&self, attributes: &mut Attributes) {
+        self.to_attributes(attributes);
+    }
+}
+
+pub(super) fn attributes_of(object: &dyn Encode) -> Attributes {
+    let mut attributes = Attributes::new();
+    object.encode(&mut attributes);
+    attributes
+}
+
+/// Erases the result of a handler that looks for an object. One copy serves a type's read and its imports.
+struct Found<'a, T>(Task<'a, Option<T>>);
+
+impl<T: Object> Future for Found<'_, T> {
+    type Output = Result<Option<Attributes>>;
+
+    fn poll(self: Pin<&mut Self>, cx: &mut task::Context<'_>) -> Poll<Self::Output> {
+        Poll::Ready(match ready!(self.get_mut().0.as_mut().poll(cx)) {
+            Ok(Some(ref object)) => Ok(Some(attributes_of(object))),
+            Ok(None) => Ok(None),
+            Err(error) => Err(error),
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::catalog::Registered;
 use super::data_source::DataSourceOptions;
-use super::handler::{Handler, Input, in_place};
+use super::handler::{Handler, Input, Invocation, store};
 use super::timeouts::Timeouts;
 use crate::api::decode::decode;
 use crate::api::scope::{ObjectType, Scope};
@@ -22,13 +22,15 @@ pub(crate) struct DataSourceHandlers {
 pub(crate) type DataSourceType = Registered<DataSourceHandlers>;
 
 pub(super) fn erase_data_source<D: DataSource + Lookup>() -> DataSourceType {
-    let lookup = Handler::new(Operation::Lookup, |object, handler| {
-        in_place(object, |object: &mut D| {
-            handler.run(Box::pin(object.lookup(&handler.context())))
-        })
-    });
+    let lookup = Handler::new(Operation::Lookup, lookup::<D>);
     let options = DataSourceOptions::of::<D>();
     data_source_type(D::object_schema(), TypeId::of::<D>(), options, lookup)
+}
+
+fn lookup<D: Lookup>(attributes: &mut Attributes, handler: &Invocation<'_>) -> crate::Result<()> {
+    let mut object: D = decode(attributes)?;
+    let result = handler.run(Box::pin(object.lookup(&handler.context())));
+    store(attributes, &object, result)
 }
 
 pub(super) fn data_source_type(
@@ -63,17 +65,15 @@ pub(crate) type EphemeralType = Registered<EphemeralHandlers>;
 
 pub(super) fn erase_ephemeral<E: Ephemeral + Open>() -> EphemeralType {
     let handlers = EphemeralHandlers {
-        open: Handler::new(Operation::Open, |object, handler| {
-            in_place(object, |object: &mut E| {
-                handler.run(Box::pin(object.open(&handler.context())))?;
-                Ok(object.renew_after())
-            })
+        open: Handler::new(Operation::Open, |attributes, handler| {
+            let mut object: E = decode(attributes)?;
+            let result = handler.run(Box::pin(object.open(&handler.context())));
+            store(attributes, &object, result).map(|()| object.renew_after())
         }),
-        renew: Handler::new(Operation::Renew, |object, handler| {
-            in_place(object, |object: &mut E| {
-                handler.run(Box::pin(object.renew(&handler.context())))?;
-                Ok(object.renew_after())
-            })
+        renew: Handler::new(Operation::Renew, |attributes, handler| {
+            let mut object: E = decode(attributes)?;
+            let result = handler.run(Box::pin(object.renew(&handler.context())));
+            store(attributes, &object, result).map(|()| object.renew_after())
         }),
         close: Handler::new(Operation::Close, |object, handler| {
             handler.run(Box::pin(decode::<E>(object)?.close(&handler.context())))

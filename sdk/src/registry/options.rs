@@ -1,4 +1,4 @@
-use super::handler::{Handler, found};
+use super::handler::{Handler, Invocation, attributes_of};
 use super::identity_import::{IdentityForm, IdentityImporter, id_in};
 use super::timeouts::Timeouts;
 use super::upgrades::{History, Upgrade, deserialize};
@@ -74,6 +74,32 @@ impl Options {
 
 /// What a resource `R` supports beyond its lifecycle. These are the options of `#[resource(…)]`.
 pub struct ResourceOptions<R>(Options, PhantomData<fn() -> R>);
+
+impl Options {
+    /// Apart, so that it is not compiled for each resource.
+    fn allow_import(
+        &mut self,
+        import: fn(&mut String, &Invocation<'_>) -> Result<Option<Attributes>>,
+        example_id: &'static str,
+        complete_config: fn(Attributes) -> Result<Attributes>,
+    ) {
+        self.import = Some(Handler::new(Operation::Import, import));
+        self.example_id = Some(example_id.into());
+        self.complete_config = Some(complete_config);
+    }
+}
+
+#[allow(clippy::ptr_arg, reason = "it is a handler's input")]
+fn import<R: Import>(id: &mut String, handler: &Invocation<'_>) -> Result<Option<Attributes>> {
+    handler.find(Box::pin(R::import(id, &handler.context())))
+}
+
+fn complete_config<R: Import>(mut state: Attributes) -> Result<Attributes> {
+    match decode::<R>(&mut state)?.complete_config() {
+        Ok(ref config) => Ok(attributes_of(config)),
+        Err(error) => Err(error),
+    }
+}
 
 impl<R: Object> ResourceOptions<R> {
     pub(super) fn new() -> Self {
@@ -170,15 +196,8 @@ impl<R: Object> ResourceOptions<R> {
     where
         R: Import,
     {
-        self.0.import = Some(Handler::new(
-            Operation::Import,
-            |id: &mut String, handler| {
-                handler.run(Box::pin(found(R::import(id, &handler.context()))))
-            },
-        ));
-        self.0.example_id = Some(R::EXAMPLE_ID.into());
-        self.0.complete_config =
-            Some(|mut state| Ok(Attributes::of(&decode::<R>(&mut state)?.complete_config()?)));
+        self.0
+            .allow_import(import::<R>, R::EXAMPLE_ID, complete_config::<R>);
         self
     }
 
@@ -189,10 +208,10 @@ impl<R: Object> ResourceOptions<R> {
     {
         let import = Handler::new(Operation::Import, |identity, handler| {
             let identity = decode(identity)?;
-            handler.run(Box::pin(found(R::import_by_identity(
+            handler.find(Box::pin(R::import_by_identity(
                 identity,
                 &handler.context(),
-            ))))
+            )))
         });
         self.0.import_by_identity = Some(IdentityImporter {
             takes: IdentityForm::Struct(Box::new(R::Identity::object_schema())),
@@ -207,8 +226,7 @@ impl<R: Object> ResourceOptions<R> {
         R: Import,
     {
         let import = Handler::new(Operation::Import, |identity: &mut Attributes, handler| {
-            let id = id_in(identity)?;
-            handler.run(Box::pin(found(R::import(&id, &handler.context()))))
+            import::<R>(&mut id_in(identity)?, handler)
         });
         self.0.import_by_identity = Some(IdentityImporter {
             takes: IdentityForm::Id,

@@ -1,7 +1,7 @@
 //! Managed resources, with their types erased.
 
 use super::catalog::Definition;
-use super::handler::{Handler, Input, Invocation, found, in_place};
+use super::handler::{Handler, Input, Invocation, store};
 use super::options::{Options, ResourceOptions};
 use super::timeouts;
 use crate::api::decode::decode;
@@ -103,41 +103,80 @@ pub(crate) struct ResourceType {
     pub(crate) handlers: LifecycleHandlers,
 }
 
+/// All that is compiled once for each resource. They are functions, since a closure would need a shim too.
+struct Functions {
+    schema: fn() -> ObjectSchema,
+    options: fn() -> Options,
+    create: fn(&mut Attributes, &Invocation<'_>) -> Result<()>,
+    read: fn(&mut Attributes, &Invocation<'_>) -> Result<Option<Attributes>>,
+    update: fn(&mut Update, &Invocation<'_>) -> Result<()>,
+    delete: fn(&mut Attributes, &Invocation<'_>) -> Result<()>,
+    plan: fn(&mut Draft, &Invocation<'_>) -> Result<()>,
+}
+
 pub(super) fn erase<R: Resource + Lifecycle>() -> ResourceType {
-    let handlers = LifecycleHandlers {
-        create: Handler::new(Operation::Create, |object, handler| {
-            in_place(object, |object: &mut R| {
-                handler.run(Box::pin(object.create(&handler.context())))
-            })
-        }),
-        read: Handler::new(Operation::Read, |object, handler| {
-            handler.run(Box::pin(found(
-                decode::<R>(object)?.read(&handler.context()),
-            )))
-        }),
-        update: Handler::new(Operation::Update, |Update { object, prior }, handler| {
-            let prior = decode(prior)?;
-            in_place(object, |object: &mut R| {
-                handler.run(Box::pin(object.update(&prior, &handler.context())))
-            })
-        }),
-        delete: Handler::new(Operation::Delete, |object, handler| {
-            handler.run(Box::pin(decode::<R>(object)?.delete(&handler.context())))
-        }),
-        plan: Handler::new(Operation::Plan, |draft, handler| {
-            plan_with(draft, handler, |plan| {
-                handler.run(Box::pin(R::plan(plan, &handler.plan_context())))
-            })
-        }),
+    let functions = Functions {
+        schema: R::object_schema,
+        options: options::<R>,
+        create: create::<R>,
+        read: read::<R>,
+        update: update::<R>,
+        delete: delete::<R>,
+        plan: plan::<R>,
     };
+    functions.into_type(TypeId::of::<R>())
+}
+
+impl Functions {
+    fn into_type(self, rust_type: TypeId) -> ResourceType {
+        let handlers = LifecycleHandlers {
+            create: Handler::new(Operation::Create, self.create),
+            read: Handler::new(Operation::Read, self.read),
+            update: Handler::new(Operation::Update, self.update),
+            delete: Handler::new(Operation::Delete, self.delete),
+            plan: Handler::new(Operation::Plan, self.plan),
+        };
+        ResourceType::new((self.schema)(), rust_type, (self.options)(), handlers)
+    }
+}
+
+fn options<R: Resource>() -> Options {
     let mut options = ResourceOptions::new();
     R::options(&mut options);
-    ResourceType::new(
-        R::object_schema(),
-        TypeId::of::<R>(),
-        options.finish(),
-        handlers,
-    )
+    options.finish()
+}
+
+fn create<R: Lifecycle>(attributes: &mut Attributes, handler: &Invocation<'_>) -> Result<()> {
+    let mut object: R = decode(attributes)?;
+    let result = handler.run(Box::pin(object.create(&handler.context())));
+    store(attributes, &object, result)
+}
+
+fn read<R: Lifecycle>(
+    attributes: &mut Attributes,
+    handler: &Invocation<'_>,
+) -> Result<Option<Attributes>> {
+    handler.find(Box::pin(decode::<R>(attributes)?.read(&handler.context())))
+}
+
+fn update<R: Lifecycle>(update: &mut Update, handler: &Invocation<'_>) -> Result<()> {
+    let prior = decode(&mut update.prior)?;
+    let mut object: R = decode(&mut update.object)?;
+    let result = handler.run(Box::pin(object.update(&prior, &handler.context())));
+    store(&mut update.object, &object, result)
+}
+
+fn delete<R: Lifecycle>(attributes: &mut Attributes, handler: &Invocation<'_>) -> Result<()> {
+    handler.run(Box::pin(
+        decode::<R>(attributes)?.delete(&handler.context()),
+    ))
+}
+
+fn plan<R: Lifecycle>(draft: &mut Draft, handler: &Invocation<'_>) -> Result<()> {
+    let mut plan = Plan::new(handler.scope, std::mem::take(draft));
+    let result = handler.run(Box::pin(R::plan(&mut plan, &handler.plan_context())));
+    std::mem::swap(draft, &mut plan.draft);
+    result
 }
 
 /// Lends `draft` to a plan hook.
