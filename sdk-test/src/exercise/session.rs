@@ -77,6 +77,8 @@ impl<'a> Session<'a> {
         }
         // The CLI starts the provider hundreds of times, and keys cost more than all the rest.
         tf.env("TF_DISABLE_PLUGIN_TLS", "1");
+        // Each run is so short that collecting its garbage is time lost.
+        tf.env("GOGC", "400");
         Self {
             tf,
             settings,
@@ -358,7 +360,8 @@ impl<'a> Session<'a> {
                 advice::DELETE_FAILS,
             );
         }
-        self.tf.runner.env.pop();
+        let env = &mut self.tf.runner.env;
+        env.truncate(env.len() - 2);
         self.report
     }
 }
