@@ -39,15 +39,20 @@ pub(crate) fn dependencies(sdk: &Sdk, basis: Basis) -> String {
             "tfsdk = {{ {tfsdk} }}\ntfsdk-rest = {{ {} }}",
             sdk.keys("sdk-rest")
         ),
-        Basis::GoProvider => format!("tfsdk = {{ {tfsdk}, features = [\"fallback\"] }}"),
+        Basis::GoProvider => format!(
+            "tfsdk = {{ {tfsdk}, features = [\"fallback\"] }}\n\
+             # Only tests use it. As a dev-dependency, its features would make `cargo test` build every type again.\n\
+             tfsdk-test = {{ {}, features = [\"proxy\"] }}",
+            sdk.keys("sdk-test")
+        ),
     }
 }
 
-/// Of the dependency on `tfsdk-test`.
-pub(crate) fn test_keys(sdk: &Sdk, basis: Basis) -> String {
+/// The line for `tfsdk-test`, unless it is among the other dependencies.
+pub(crate) fn test_dependency(sdk: &Sdk, basis: Basis) -> String {
     match basis {
-        Basis::GoProvider => sdk.keys("sdk-test") + ", features = [\"proxy\"]",
-        Basis::Nothing | Basis::JsonApi => sdk.keys("sdk-test"),
+        Basis::GoProvider => String::new(),
+        Basis::Nothing | Basis::JsonApi => format!("tfsdk-test = {{ {} }}\n", sdk.keys("sdk-test")),
     }
 }
 
@@ -57,7 +62,7 @@ pub(crate) fn scaffold(source: &Source, sdk: &Sdk, basis: Basis) -> Files {
         &[
             ("NAME", &source.name),
             ("DEPENDENCIES", &dependencies(sdk, basis)),
-            ("TEST", &test_keys(sdk, basis)),
+            ("TEST", &test_dependency(sdk, basis)),
         ],
     );
     let mut files = Files::from([

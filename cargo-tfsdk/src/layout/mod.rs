@@ -160,7 +160,7 @@ fn split(code: Code<'_>, folder: &Folder) -> Files {
         ("PROVIDER", provider_struct),
         ("DEPENDENCIES", &project::dependencies(code.sdk, code.basis)),
         ("INHERITED", inherited),
-        ("TEST", &project::test_keys(code.sdk, code.basis)),
+        ("TEST", &project::test_dependency(code.sdk, code.basis)),
         ("TYPES", &type_crates),
         ("REGISTRY", if calls.is_empty() { "_" } else { "registry" }),
         ("CALLS", &calls),
@@ -175,7 +175,8 @@ fn split(code: Code<'_>, folder: &Folder) -> Files {
 fn inherited_dependencies(basis: Basis) -> &'static str {
     match basis {
         Basis::JsonApi => "tfsdk.workspace = true\ntfsdk-rest.workspace = true",
-        Basis::Nothing | Basis::GoProvider => "tfsdk.workspace = true",
+        Basis::GoProvider => "tfsdk.workspace = true\ntfsdk-test.workspace = true",
+        Basis::Nothing => "tfsdk.workspace = true",
     }
 }
 
