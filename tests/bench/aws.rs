@@ -17,14 +17,13 @@ const ROUNDS: usize = 5;
 const SOURCE: &str = "hashicorp/aws";
 const EDITED: &str = "types/ec2/src/types/resources/ec2_fleet.rs";
 
-pub(crate) fn run() {
-    let (go, root) = (tool("terraform-provider-aws", "6.46.0"), built("aws"));
+/// The Go binary, and an empty folder for the crate.
+fn start() -> (PathBuf, PathBuf) {
+    let root = built("aws");
     let _ = fs::remove_dir_all(&root);
     fs::create_dir_all(&root).unwrap();
     fs::copy(checkout().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
-    debug_builds(&go, &root);
-    println!();
-    serving(&[go.clone(), optimised_build(&go, &root)]);
+    (tool("terraform-provider-aws", "6.46.0"), root)
 }
 
 fn port(go: &Path, root: &Path, types: &str) {
@@ -33,7 +32,7 @@ fn port(go: &Path, root: &Path, types: &str) {
             .unwrap()
             .with_file_name("cargo-tfsdk"),
     );
-    command.arg("port").arg(go);
+    command.args(["port", "--schema-only"]).arg(go);
     command.args(["--source", SOURCE, "--out", ".", "--types", types]);
     run_in_crate(root, &mut command);
 }
@@ -44,7 +43,8 @@ fn resource_names(go: &Path) -> Vec<String> {
     resources.keys().cloned().collect()
 }
 
-fn debug_builds(go: &Path, root: &Path) {
+pub(crate) fn debug_builds() {
+    let (go, root) = &start();
     let resources = resource_names(go);
     port(go, root, &resources.join(","));
     cargo(root, &["build", "--package", "aws-provider"]);
@@ -98,7 +98,9 @@ fn serve_schema(provider: &Path) -> f64 {
     (process.cpu_seconds() - before) * 1e3
 }
 
-fn serving(providers: &[PathBuf; 2]) {
+pub(crate) fn serving() {
+    let (go, root) = start();
+    let providers = [go.clone(), optimised_build(&go, &root)];
     let (mut table, certificate) = (Table::default(), Credentials::from_seed(1).pem());
     for (column, provider) in (0..ROUNDS).flat_map(|_| providers.iter().enumerate()) {
         let mut record = |measure, sample| table.record(measure, column, sample);

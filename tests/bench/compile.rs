@@ -1,7 +1,7 @@
-//! What authors pay to compile, beside the last release.
+//! What authors pay to compile.
 
 use crate::meter::measure_cargo;
-use crate::{Table, built, cargo, released};
+use crate::{built, cargo, median, rounded};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,14 +39,14 @@ fn resource(number: usize, edit: usize) -> String {
 }
 
 /// A crate with one file for each resource type of 30 attributes.
-fn generate(checkout: &Path, types: usize, default_features: bool) -> PathBuf {
+fn generate(types: usize, default_features: bool) -> PathBuf {
     let root = built("generated");
     let _ = fs::remove_dir_all(root.join("src"));
     fs::create_dir_all(root.join("src")).unwrap();
     let manifest = format!(
         "[package]\nname = \"many\"\nedition = \"2024\"\n[workspace]\n\
          [dependencies]\ntfsdk = {{ path = {:?}, default-features = {default_features} }}\n",
-        checkout.join("sdk")
+        checkout().join("sdk")
     );
     let modules: String = (0..types)
         .map(|number| format!("mod r{number};\n"))
@@ -60,7 +60,7 @@ fn generate(checkout: &Path, types: usize, default_features: bool) -> PathBuf {
         fn main() -> std::process::ExitCode {{ tfsdk::main::<Many>() }}"
     );
     fs::write(root.join("Cargo.toml"), manifest).unwrap();
-    fs::copy(checkout.join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
+    fs::copy(checkout().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
     fs::write(root.join("src/main.rs"), main).unwrap();
     (0..types).for_each(|number| {
         fs::write(root.join(format!("src/r{number}.rs")), resource(number, 0)).unwrap()
@@ -79,28 +79,28 @@ fn count_crates(root: &Path) -> f64 {
 }
 
 pub(crate) fn run() {
-    let mut table = Table::default();
-    for (column, checkout) in [&released(), checkout()].into_iter().enumerate() {
-        let mut record = |measure, sample| table.record(measure, column, sample);
-        let root = generate(checkout, 1, true);
-        record("Crates with default features", count_crates(&root));
-        let root = generate(checkout, 1, false);
-        record("Crates with no features", count_crates(&root));
-        let _ = fs::remove_dir_all(root.join("target"));
-        let [wall, ..] = measure_cargo(&root, &["build"]);
-        record("Cold debug build with no features, wall s", wall);
+    println!("| Measure | Result |\n|---|--:|");
+    let show = |measure, figure| println!("| {measure} | {} |", rounded(figure));
+    show(
+        "Crates with default features",
+        count_crates(&generate(1, true)),
+    );
+    let root = generate(1, false);
+    show("Crates with no features", count_crates(&root));
+    let _ = fs::remove_dir_all(root.join("target"));
+    let [wall, ..] = measure_cargo(&root, &["build"]);
+    show("Cold debug build with no features, wall s", wall);
 
-        let root = generate(checkout, 100, false);
-        let [_, cpu, memory] = measure_cargo(&root, &["build"]);
-        record("Debug build of 100 types, CPU s", cpu);
-        record("its peak memory, MiB", memory);
-        for edit in 1..=5 {
-            fs::write(root.join("src/r50.rs"), resource(50, edit)).unwrap();
-            let [wall, ..] = measure_cargo(&root, &["build"]);
-            record("Rebuild after editing a handler, wall s", wall);
-        }
-    }
-    table.print(["Last release", "Ours", "Ratio"], |before, ours| {
-        format!("{:.2}x", ours / before)
-    });
+    let root = generate(100, false);
+    let [_, cpu, memory] = measure_cargo(&root, &["build"]);
+    show("Debug build of 100 types, CPU s", cpu);
+    show("its peak memory, MiB", memory);
+    let rebuild = |edit| {
+        fs::write(root.join("src/r50.rs"), resource(50, edit)).unwrap();
+        measure_cargo(&root, &["build"])[0]
+    };
+    show(
+        "Rebuild after editing a handler, wall s",
+        median((1..=5).map(rebuild).collect()),
+    );
 }

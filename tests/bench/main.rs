@@ -3,22 +3,27 @@
 mod aws;
 mod batches;
 mod compile;
+mod exercise;
 mod fallback;
 mod growth;
 mod meter;
 mod peer;
+mod rest;
 mod secrets;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-const SECTIONS: [(&str, fn()); 6] = [
+const SECTIONS: [(&str, fn()); 9] = [
     ("peer", peer::run),
     ("growth", growth::run),
+    ("rest", rest::run),
     ("batches", batches::run),
+    ("exercise", exercise::run),
     ("fallback", fallback::run),
-    ("large", aws::run),
+    ("large", aws::debug_builds),
+    ("serving", aws::serving),
     ("compile", compile::run),
 ];
 
@@ -53,11 +58,6 @@ fn built(name: &str) -> PathBuf {
     this.ancestors().nth(2).unwrap().join("release").join(name)
 }
 
-/// The checkout of the last release that `scripts/bench` makes.
-fn released() -> PathBuf {
-    built("released")
-}
-
 /// With Cargo's default settings. Returns what it printed.
 fn run_in_crate(root: &Path, command: &mut Command) -> String {
     let output = command
@@ -84,9 +84,9 @@ fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (started.elapsed().as_secs_f64(), result)
 }
 
-/// Up to three columns of samples for each measure, shown in pairs as medians and their ratio.
+/// Two columns of samples for each measure, shown as medians and their ratio.
 #[derive(Default)]
-struct Table(Vec<(String, [Vec<f64>; 3])>);
+struct Table(Vec<(String, [Vec<f64>; 2])>);
 
 impl Table {
     fn record(&mut self, measure: &str, column: usize, sample: f64) {
@@ -100,18 +100,9 @@ impl Table {
     }
 
     fn print(self, headings: [&str; 3], compare: fn(f64, f64) -> String) {
-        self.print_columns([0, 1], headings, compare);
-    }
-
-    fn print_columns(
-        &self,
-        columns: [usize; 2],
-        headings: [&str; 3],
-        compare: fn(f64, f64) -> String,
-    ) {
         println!("| Measure | {} |\n|---|--:|--:|--:|", headings.join(" | "));
-        for (measure, samples) in &self.0 {
-            let [first, second] = columns.map(|it| median(samples[it].clone()));
+        for (measure, samples) in self.0 {
+            let [first, second] = samples.map(median);
             println!(
                 "| {measure} | {} | {} | {} |",
                 rounded(first),

@@ -1,7 +1,7 @@
-//! The local provider beside the Go one and the last release, in turns, under the real CLI.
+//! The local provider beside the Go one, in turns, under the real CLI.
 
 use crate::meter::measure;
-use crate::{Table, built, released, timed};
+use crate::{Table, built, timed};
 use std::io::Write;
 use std::path::Path;
 use tfsdk_tests::certificate::Credentials;
@@ -33,7 +33,6 @@ pub(crate) fn run() {
     let providers = [
         tool("terraform-provider-local", "2.9.0"),
         built("terraform-provider-local"),
-        released().join("target/release/terraform-provider-local"),
     ];
     let (mut table, certificate) = (Table::default(), Credentials::from_seed(1).pem());
     let (mut source, mut rng) = (
@@ -83,12 +82,6 @@ pub(crate) fn run() {
         record("`apply` of a 512 MiB `source`, wall s", wall);
         record("that provider's peak memory, MiB", memory);
     }
-    table.print_columns(
-        [2, 1],
-        ["Last release", "Ours", "Change"],
-        |before, ours| format!("{:+.0}%", (ours / before - 1.0) * 100.0),
-    );
-    println!();
     table.print(["hashicorp/local 2.9.0", "Ours", "Ratio"], |go, ours| {
         format!("{:.1}x", go / ours)
     });
