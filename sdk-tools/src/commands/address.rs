@@ -40,19 +40,10 @@ impl Address {
 /// Takes a release tag too.
 pub(super) fn version(text: &str) -> Result<String, String> {
     let version = text.strip_prefix('v').unwrap_or(text);
-    let numbers: Vec<_> = version
-        .split(['-', '+'])
-        .next()
-        .unwrap_or_default()
-        .split('.')
-        .collect();
-    if is_plain(version, ".-+")
-        && numbers.len() == 3
-        && numbers.iter().all(|number| number.parse::<u64>().is_ok())
-    {
-        return Ok(version.to_owned());
+    match semver::Version::parse(version) {
+        Ok(version) => Ok(version.to_string()),
+        Err(cause) => Err(format!("{cause}; write a semantic version, such as 1.2.3")),
     }
-    Err("write a semantic version, such as 1.2.3".into())
 }
 
 pub(super) fn this_platform() -> String {

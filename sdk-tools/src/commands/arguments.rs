@@ -112,7 +112,7 @@ fn package(about: &About) -> Command {
             )
             .action(ArgAction::Append)
             .value_parser(package::Build::parse),
-            version(about),
+            version(about).help("The release's tag, which must be this binary's version"),
         ])
         .args(about.has_fallback.then_some(fallback))
 }

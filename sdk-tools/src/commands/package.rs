@@ -112,6 +112,38 @@ fn zip(programs: &[(String, Build)]) -> Result<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
+/// Users would install one version, and see another in logs and in the API's user agent.
+fn refuse_another_version(about: &About, version: &str) -> Result<()> {
+    if version == about.version.trim_start_matches('v') {
+        return Ok(());
+    }
+    Err(format!(
+        "this binary is version {}, not {version}. Set `version` in Cargo.toml to the tag's, and build again",
+        about.version
+    )
+    .into())
+}
+
+/// Only in a crate's folder is there anything to tell by.
+fn warn_of_no_licence() {
+    let is_licence = |name: &str| {
+        ["licen", "copying", "unlicense"]
+            .iter()
+            .any(|it| name.to_lowercase().starts_with(it))
+    };
+    let has_licence = |folder: &Path| {
+        let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
+        files.any(|it| is_licence(&it.file_name().to_string_lossy()))
+    };
+    let here = std::env::current_dir().unwrap_or_default();
+    let repository = here.ancestors().find(|it| it.join(".git").exists());
+    if here.join("Cargo.toml").exists() && !has_licence(repository.unwrap_or(&here)) {
+        eprintln!(
+            "warning: the repository has no LICENSE file, so OpenTofu's registry will show no docs"
+        );
+    }
+}
+
 pub(super) fn package(
     about: &About,
     binary: &dyn Binary,
@@ -119,7 +151,9 @@ pub(super) fn package(
     version: &str,
     out: &Path,
 ) -> Result<String> {
+    refuse_another_version(about, version)?;
     builds.refuse_unused_fallbacks()?;
+    warn_of_no_licence();
     let fallback = match builds.fallback_given_for(&this_platform()) {
         Some(runnable) => Some(runnable.binary.clone()),
         None => binary.fallback()?,

@@ -126,8 +126,8 @@ fn package() {
     tf.write("build", "a program");
     run(
         &tf,
-        "package --out a --version 2.0.0 --binary linux_arm64=build --binary windows_amd64=build",
+        "package --out a --version v1.2.0 --binary linux_arm64=build --binary windows_amd64=build",
     );
-    assert_exists(&tf, "a/terraform-provider-frozen_2.0.0_linux_arm64.zip");
-    assert_exists(&tf, "a/terraform-provider-frozen_2.0.0_windows_amd64.zip");
+    assert_exists(&tf, "a/terraform-provider-frozen_1.2.0_linux_arm64.zip");
+    assert_exists(&tf, "a/terraform-provider-frozen_1.2.0_windows_amd64.zip");
 }
