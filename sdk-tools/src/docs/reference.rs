@@ -26,7 +26,11 @@ pub(super) fn type_name(ty: &Type) -> String {
 pub(super) fn item(head: &str, description: &str, facts: &[String]) -> String {
     let description = prose(description, GROUP_LEVEL);
     let before = gap_before(&description);
-    let after = gap_after(&description);
+    let after = if facts.is_empty() {
+        ""
+    } else {
+        gap_after(&description)
+    };
     let facts = prose(&facts.join(" "), GROUP_LEVEL);
     let text = format!("- {head}{before}{description}{after}{facts}");
     let indented = text.trim_end().replace('\n', "\n  ");
@@ -52,9 +56,18 @@ fn gap_after(description: &str) -> &'static str {
         ""
     } else if has_blocks || description.ends_with(['`', '~']) {
         "\n\n"
-    } else {
+    } else if ends_a_sentence(description) {
         " "
+    } else {
+        ". "
     }
+}
+
+fn ends_a_sentence(text: &str) -> bool {
+    let bare = text
+        .trim_end()
+        .trim_end_matches([')', '"', '\'', '*', '_', '”']);
+    bare.ends_with(['.', '!', '?', ':', ';', '。', '…'])
 }
 
 #[derive(Clone, Copy, PartialEq)]
