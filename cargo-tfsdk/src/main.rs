@@ -45,13 +45,20 @@ fn run(matches: &ArgMatches) -> Result<()> {
             .expect("it is required")
     };
     let layout = || given.get_flag("split").then_some(Layout::Split);
-    let sdk = Sdk::find(path("sdk-path").as_deref())?;
+    let out = match path("out") {
+        Some(out) => out,
+        None => format!("terraform-provider-{}", names::provider(&text("NAME"))?).into(),
+    };
+    let sdk = Sdk::find(path("sdk-path").as_deref(), &out)?;
     match name {
-        "new" => new::run(
-            &names::provider(&text("NAME"))?,
-            path("out").as_deref(),
-            &sdk,
-        ),
+        "new" => {
+            let basis = if given.get_flag("json-api") {
+                project::Basis::JsonApi
+            } else {
+                project::Basis::Nothing
+            };
+            new::run(&names::provider(&text("NAME"))?, &out, &sdk, basis)
+        }
         "openapi" => openapi::run(&generation(given, sdk)?),
         "learn" => openapi::learn(&openapi::Lesson {
             request: generation(given, sdk)?,
@@ -65,7 +72,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         "port" => port::run(&port::Request {
             binary: path("BINARY").expect("it is required"),
             source: text("source").parse()?,
-            out: path("out").expect("it is required"),
+            out,
             types: given
                 .get_many("types")
                 .into_iter()
@@ -112,6 +119,12 @@ fn command() -> Command {
     let new = Command::new("new")
         .about("Starts a provider with one resource, its tests and its docs")
         .arg(Arg::new("NAME").help(NAME).required(true))
+        .arg(
+            Arg::new("json-api")
+                .long("json-api")
+                .help("Starts with a `#[rest]` resource, which needs no handlers")
+                .action(ArgAction::SetTrue),
+        )
         .arg(out().help("The crate's folder [default: terraform-provider-NAME]"));
     let openapi = Command::new("openapi")
         .about("Writes a provider for a JSON API, or brings one up to date")

@@ -141,9 +141,12 @@ impl FromStr for Source {
     }
 }
 
-/// A provider's name, with or without the prefix that its crate has.
+/// A provider's name, with or without the prefix that its crate has. Terraform refuses one that starts with `terraform-`.
 pub(crate) fn provider(text: &str) -> Result<String> {
-    let name = text.trim().trim_start_matches("terraform-provider-");
+    let name = text
+        .trim()
+        .trim_start_matches("terraform-provider-")
+        .trim_start_matches("terraform-");
     let is_word = |word: &str| {
         !word.is_empty()
             && word

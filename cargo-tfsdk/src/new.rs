@@ -1,14 +1,16 @@
 //! `cargo tfsdk new`.
 
-use crate::names;
+use crate::names::{self, Source};
 use crate::output::{self, Files};
 use crate::project::{self, Basis, fill};
 use crate::sdk::Sdk;
 use anyhow::Result;
 use std::path::Path;
 
-const TEMPLATES: [(&str, &str); 11] = [
-    ("README.md", include_str!("../templates/new/README.md.in")),
+/// Each with its path in the crate.
+type Templates = &'static [(&'static str, &'static str)];
+
+const NOTES: Templates = &[
     ("src/main.rs", include_str!("../templates/new/main.rs.in")),
     ("src/note.rs", include_str!("../templates/new/note.rs.in")),
     (
@@ -45,24 +47,53 @@ const TEMPLATES: [(&str, &str); 11] = [
     ),
 ];
 
-pub(crate) fn run(name: &str, out: Option<&Path>, sdk: &Sdk) -> Result<()> {
-    let package = format!("terraform-provider-{name}");
-    let out = out.unwrap_or(Path::new(&package));
-    output::create(out, files(name, sdk))?;
+const JSON_API: Templates = &[
+    (
+        "src/main.rs",
+        include_str!("../templates/json-api/main.rs.in"),
+    ),
+    (
+        "src/item.rs",
+        include_str!("../templates/json-api/item.rs.in"),
+    ),
+    (
+        "tests/acceptance.rs",
+        include_str!("../templates/json-api/acceptance.rs.in"),
+    ),
+    (
+        "examples/provider/provider.tf",
+        include_str!("../templates/json-api/provider.tf.in"),
+    ),
+    (
+        "examples/resources/__NAME___item/resource.tf",
+        include_str!("../templates/json-api/resource.tf.in"),
+    ),
+];
+
+pub(crate) fn run(name: &str, out: &Path, sdk: &Sdk, basis: Basis) -> Result<()> {
+    output::create(out, files(name, sdk, basis))?;
     output::say(&format!(
-        "Made {}. There, `cargo test` tests it with Terraform or OpenTofu, and README.md says what is next.\n",
+        "Made {}. There, `cargo test` tests it, and README.md says what is next.\n",
         out.display()
     ));
     Ok(())
 }
 
-fn files(name: &str, sdk: &Sdk) -> Files {
+fn files(name: &str, sdk: &Sdk, basis: Basis) -> Files {
     let values = [
         ("NAME", name),
         ("PROVIDER", &names::provider_struct(name)),
         ("VARIABLE", &name.replace('-', "_").to_uppercase()),
     ];
-    let mut files = project::scaffold(&names::Source::example(name), sdk, Basis::Nothing);
-    files.extend(TEMPLATES.map(|(path, text)| (fill(path, &values), fill(text, &values))));
+    let (templates, guide) = match basis {
+        Basis::JsonApi => (JSON_API, include_str!("../templates/json-api/guide.md")),
+        _ => (NOTES, include_str!("../templates/new/guide.md")),
+    };
+    let mut files = project::scaffold(&Source::example(name), sdk, basis, guide);
+    files.extend(
+        templates
+            .iter()
+            .map(|(path, text)| (fill(path, &values), fill(text, &values))),
+    );
     files
 }

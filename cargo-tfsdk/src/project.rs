@@ -56,7 +56,16 @@ pub(crate) fn test_dependency(sdk: &Sdk, basis: Basis) -> String {
     }
 }
 
-pub(crate) fn scaffold(source: &Source, sdk: &Sdk, basis: Basis) -> Files {
+/// `guide` is the part of the README that depends on the command.
+pub(crate) fn scaffold(source: &Source, sdk: &Sdk, basis: Basis, guide: &str) -> Files {
+    let readme = fill(
+        include_str!("../templates/README.md.in"),
+        &[
+            ("NAME", &source.name),
+            ("SOURCE", &source.address),
+            ("GUIDE", guide),
+        ],
+    );
     let manifest = fill(
         include_str!("../templates/Cargo.toml.in"),
         &[
@@ -67,6 +76,7 @@ pub(crate) fn scaffold(source: &Source, sdk: &Sdk, basis: Basis) -> Files {
     );
     let mut files = Files::from([
         ("Cargo.toml".into(), manifest),
+        ("README.md".into(), readme),
         (
             ".gitignore".into(),
             include_str!("../templates/gitignore").into(),

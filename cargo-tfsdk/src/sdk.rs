@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(crate) enum Sdk {
-    /// The `sdk` folder of a checkout.
+    /// The `sdk` folder of a checkout, as the new crate reaches it.
     Folder(PathBuf),
     Git {
         url: String,
@@ -17,9 +17,13 @@ pub(crate) enum Sdk {
 }
 
 impl Sdk {
-    pub(crate) fn find(given: Option<&Path>) -> Result<Self> {
-        if let Some(folder) = given {
-            return Self::in_folder(folder);
+    /// For a crate in `out`. A path is relative to that, unless it is given as an absolute one.
+    pub(crate) fn find(given: Option<&Path>, out: &Path) -> Result<Self> {
+        match given {
+            Some(folder) if folder.is_absolute() => return Self::in_folder(folder, folder),
+            Some(folder) => return Self::in_folder(folder, &seen_from(out, folder)?),
+            None if is_packaged() => return Ok(Self::CratesIo),
+            None => {}
         }
         let origin = installed_from().unwrap_or_default();
         if let Some((url, commit)) = origin
@@ -32,16 +36,13 @@ impl Sdk {
                 commit: commit.to_owned(),
             });
         }
-        if origin.starts_with("registry+") && origin.ends_with("/crates.io-index") {
-            return Ok(Self::CratesIo);
-        }
         let beside = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("sdk");
-        Self::in_folder(&beside).or_else(|_| {
+        Self::in_folder(&beside, &seen_from(out, &beside)?).or_else(|_| {
             bail!("cannot tell where tfsdk is; pass `--sdk-path` with the `sdk` folder of a checkout of it")
         })
     }
 
-    fn in_folder(folder: &Path) -> Result<Self> {
+    fn in_folder(folder: &Path, written: &Path) -> Result<Self> {
         let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
         if !manifest.contains("name = \"tfsdk\"") {
             bail!(
@@ -49,11 +50,10 @@ impl Sdk {
                 folder.display()
             );
         }
-        let folder = std::path::absolute(folder)?;
-        folder
+        written
             .to_str()
             .context("Cargo needs a path to the SDK that is UTF-8")?;
-        Ok(Self::Folder(folder))
+        Ok(Self::Folder(written.to_owned()))
     }
 
     /// The keys of a dependency on the crate that a checkout has in `folder`.
@@ -71,6 +71,18 @@ impl Sdk {
             Self::CratesIo => format!("version = \"{VERSION}\""),
         }
     }
+}
+
+/// `cargo package` writes out what a manifest inherits from its workspace.
+fn is_packaged() -> bool {
+    !include_str!("../Cargo.toml").contains("version.workspace")
+}
+
+/// Cargo follows `..` from the real place of the crate, so links are resolved. The crate need not exist yet.
+fn seen_from(out: &Path, folder: &Path) -> Result<PathBuf> {
+    let [out, folder] = [out, folder].map(soft_canonicalize::soft_canonicalize);
+    let folder = folder?;
+    Ok(pathdiff::diff_paths(&folder, out?).unwrap_or(folder))
 }
 
 /// `cargo install` notes each source beside the `bin` folder, in a key like `cargo-tfsdk 0.1.0 (git+URL#COMMIT)`.

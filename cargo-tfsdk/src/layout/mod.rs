@@ -29,6 +29,8 @@ pub(crate) struct Code<'a> {
     pub(crate) source: &'a Source,
     pub(crate) sdk: &'a Sdk,
     pub(crate) basis: Basis,
+    /// For the README.
+    pub(crate) guide: &'a str,
     pub(crate) provider_struct: &'a str,
     pub(crate) provider: String,
     pub(crate) items: Vec<Item>,
@@ -67,7 +69,7 @@ impl Layout {
     }
 
     pub(crate) fn files(self, code: Code<'_>, folder: &Folder) -> Files {
-        let mut files = project::scaffold(code.source, code.sdk, code.basis);
+        let mut files = project::scaffold(code.source, code.sdk, code.basis, code.guide);
         files.extend(match self {
             Self::OneCrate => one_crate(code),
             Self::Split => split(code, folder),

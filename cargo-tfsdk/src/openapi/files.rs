@@ -42,6 +42,7 @@ pub(super) fn of(
         source: &described.source.parse()?,
         sdk: &request.sdk,
         basis: Basis::JsonApi,
+        guide: include_str!("../../templates/openapi/guide.md"),
         provider_struct: &provider_struct,
         provider: super::provider::code(provider, &provider_struct, layout),
         items,

@@ -227,6 +227,7 @@ impl<'a> Port<'a> {
             source,
             sdk,
             basis: Basis::GoProvider,
+            guide: include_str!("../../templates/port/guide.md"),
             provider_struct: &self.provider,
             provider,
             items: self.items,

@@ -11,6 +11,7 @@ permissions:
 
 env:
   NAME: terraform-provider-__NAME__
+  CARGO_INCREMENTAL: 0
 
 defaults:
   run:
@@ -74,6 +75,7 @@ __FALLBACK__      - name: Test
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v7
       - uses: actions/download-artifact@v8
         with:
           path: builds

@@ -6,6 +6,9 @@ on: [push, pull_request]
 permissions:
   contents: read
 
+env:
+  CARGO_INCREMENTAL: 0
+
 defaults:
   run:
     shell: bash

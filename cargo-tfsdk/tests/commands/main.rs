@@ -7,6 +7,8 @@ mod new;
 mod openapi;
 mod port;
 mod postgresql;
+mod registry;
+mod release;
 mod split;
 mod tutorial;
 

@@ -1,7 +1,8 @@
 use crate::{Project, finish, succeed};
 use std::process::Command;
 use tfsdk_tests::host::Host;
-use tfsdk_tests::{assert_contains, validate_examples};
+use tfsdk_tests::items::Items;
+use tfsdk_tests::{assert_contains, checkout, validate_examples};
 
 #[test]
 fn a_new_provider_passes_its_tests_and_follows_its_readme() {
@@ -45,6 +46,24 @@ fn a_new_provider_passes_its_tests_and_follows_its_readme() {
 }
 
 #[test]
+fn a_new_provider_of_a_json_api_passes_its_tests_on_one() {
+    let (project, api) = (Project::new(), Items::start());
+    project.generate(&["new", "shop", "--json-api"]);
+    project.assert_formatted();
+    project.build("shop");
+    let mut test = project.cargo(&["test"]);
+    test.env("TF_ACC", "1")
+        .env("SHOP_ENDPOINT", &api.mock.url)
+        .env("SHOP_TOKEN", "for-tests");
+    assert_contains(succeed(&mut test), "test an_item_works ... ok");
+    assert_eq!(
+        api.mock.asked()[0].header("authorization"),
+        Some("Bearer for-tests")
+    );
+    assert!(api.store().items.is_empty());
+}
+
+#[test]
 fn nothing_is_overwritten() {
     let project = Project::new();
     project.write("src/main.rs", "mine");
@@ -66,16 +85,22 @@ fn the_folder_is_named_after_the_provider_and_the_sdk_is_found() {
         )
     };
     new("terraform-provider-acme").unwrap();
-    assert_contains(
-        std::fs::read_to_string(
-            project
-                .scratch
-                .path()
-                .join("terraform-provider-acme/Cargo.toml"),
-        )
-        .unwrap()
-        .replace('\'', "\""),
-        "/sdk\" }",
-    );
+    new("terraform-other").unwrap();
+    for name in ["acme", "other"] {
+        let folder = project
+            .scratch
+            .path()
+            .join(format!("terraform-provider-{name}"));
+        let manifest: toml::Table = std::fs::read_to_string(folder.join("Cargo.toml"))
+            .unwrap()
+            .parse()
+            .unwrap();
+        let sdk = manifest["dependencies"]["tfsdk"]["path"].as_str().unwrap();
+        assert!(sdk.starts_with("../"), "{sdk}");
+        assert_eq!(
+            folder.join(sdk).canonicalize().unwrap(),
+            checkout().join("sdk").canonicalize().unwrap()
+        );
+    }
     assert_contains(new("../Acme").unwrap_err(), "is no provider's name");
 }
