@@ -4,6 +4,8 @@
 //! docs are made from it, and `tfsdk-rest` runs it. The rules about what it declares stand here, once.
 //! It does no I/O.
 
+// On docs.rs, each item shows the feature that it needs.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 pub mod breaking;
 mod field;
 mod ignored;

@@ -38,6 +38,8 @@
 //!
 //! The `record` feature adds the `Recorder`, for tests.
 
+// On docs.rs, each item shows the feature that it needs.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 // Each handler runs on one thread, as in tfsdk.
 #![allow(async_fn_in_trait)]
 #![allow(clippy::needless_doctest_main)]

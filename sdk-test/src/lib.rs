@@ -15,6 +15,8 @@
 //!
 //! Everything here panics on failure, with the CLI's output.
 
+// On docs.rs, each item shows the feature that it needs.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 mod exercise;
 mod gate;
 mod import;

@@ -77,6 +77,8 @@
 //!
 //! The crate `tfsdk-test` tests a provider, and `tfsdk-rest` derives the handlers for a JSON API.
 
+// On docs.rs, each item shows the feature that it needs.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 // Each handler runs on one thread from start to finish, so its future never has to be `Send`.
 #![warn(missing_debug_implementations)]
 #![allow(async_fn_in_trait)]

@@ -64,7 +64,19 @@ impl Request {
         self.repeatable()
     }
 
-    /// Sends this as the body.
+    // A block comment, so that the manual can quote the example.
+    /**
+    Sends this as the body.
+
+    ```
+    # use {serde_json::json, tfsdk::prelude::*, tfsdk_rest::{Client, Method}};
+    # struct Server { id: String, size: u32 }
+    # impl Server { async fn resize<P: Configure<Client = Client>>(&self, cx: &Context<P>) -> Result<()> {
+    let request = cx.client().request(Method::POST, "/servers/{}/resize", &[&self.id])?;
+    request.json(&json!({"size": self.size}))?.send(cx).await?;
+    # Ok(()) } }
+    ```
+    */
     pub fn json(self, body: &impl Serialize) -> Result<Self> {
         Ok(self.json_document(Document::parse(&serde_json::to_vec(body)?)?))
     }
