@@ -162,10 +162,11 @@ pub(crate) fn provider(text: &str) -> Result<String> {
 }
 
 /// Without the characters that could steer a terminal, end a comment, or show code in another order.
+/// The joiners stay, since emoji and Persian need them.
 pub(crate) fn printable(text: &str) -> String {
     let is_hidden = |it: char| {
         it.is_control()
-            || matches!(it, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+            || matches!(it, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
     };
     let text = text
         .replace("\r\n", "\n")
@@ -176,4 +177,9 @@ pub(crate) fn printable(text: &str) -> String {
 
 pub(crate) fn one_line(text: &str) -> String {
     Vec::from_iter(printable(text).split_whitespace()).join(" ")
+}
+
+#[test]
+fn joiners_stay_and_marks_of_direction_go() {
+    assert_eq!(printable("👨\u{200d}🎨\u{202e}\u{200f}"), "👨\u{200d}🎨");
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-/// Drops a byte order mark, and turns CRLF into LF. Reads UTF-16 too, which `>` writes in PowerShell.
+/// Drops a byte order mark, and turns each line end into LF. Reads UTF-16 too, which `>` writes in PowerShell.
 /// An error names the file.
 pub fn read(path: &Path) -> io::Result<String> {
     let failure =
@@ -20,5 +20,5 @@ pub fn read(path: &Path) -> io::Result<String> {
         let advice = format!(", line {line}: it is not UTF-8 text; save the file as UTF-8");
         return Err(failure(io::ErrorKind::InvalidData, advice));
     }
-    Ok(text.replace("\r\n", "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

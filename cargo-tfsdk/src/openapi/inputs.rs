@@ -60,6 +60,12 @@ impl Inputs {
         };
         let learned = mapping::load(&file)?;
         learned.options(&["version", "resources"])?;
+        if !learned.value["version"].is_u64() {
+            anyhow::bail!(
+                "{}: it has no `version` number; restore the file, or delete it and run `learn` again",
+                file.display()
+            );
+        }
         if learned.value["version"] != learn::VERSION {
             return Err(learned.at(&["version"]).mistake("this release cannot read that version of the file; upgrade cargo-tfsdk, or run `learn` again"));
         }

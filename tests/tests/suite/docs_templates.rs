@@ -74,6 +74,7 @@ fn a_template_adds_a_section_however_it_is_saved() {
     for saved in [
         text.into(),
         text.trim_end().into(),
+        text.replace('\n', "\r").into(),
         windows.into_bytes(),
         utf_16,
     ] {

@@ -108,6 +108,9 @@ fn a_later_version_of_the_file_is_refused() {
         said,
         "learned.toml, line 1: this release cannot read that version",
     );
+    project.write("learned.toml", "");
+    let said = project.tfsdk(&["openapi", &description, "--name", "things"]);
+    assert_contains(said.unwrap_err(), "learned.toml: it has no `version`");
 }
 
 #[test]
