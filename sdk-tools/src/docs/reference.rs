@@ -271,3 +271,11 @@ fn sorted_entries<'a>(
     entries.sort_by_key(|entry| &entry.attribute.name);
     entries
 }
+
+#[test]
+fn facts_start_a_sentence_of_their_own() {
+    let with_fact = |description| item("`a`", description, &["Must match.".into()]);
+    assert_eq!(with_fact("A member of"), "- `a` A member of. Must match.");
+    assert_eq!(with_fact("Its (name.)"), "- `a` Its (name.) Must match.");
+    assert_eq!(item("`a`", "A member", &[]), "- `a` A member");
+}
