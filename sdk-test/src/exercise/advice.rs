@@ -9,14 +9,16 @@ pub(super) struct Advice {
 /// Creating fails.
 pub(super) const CREATE_FAILS: Advice = Advice {
     handler: "create",
-    remedy: "Mend `create`, unless the error is about the provider's credentials. If the API was right \
+    remedy: "Mend `create`, unless the error is about the provider's credentials. With `#[rest]`, check `case` \
+             if the API misses a field that is set, and `envelope` if its reply has no ID. If the API was right \
              to refuse the value, add a validator, or give the exercise `values` for the argument.",
 };
 
 /// Updating fails.
 pub(super) const UPDATE_FAILS: Advice = Advice {
     handler: "update",
-    remedy: "Mend `update`, or mark the field `replace` if the API cannot change it. If the API was right \
+    remedy: "Mend `update`. With `#[rest]`, a 405 means another method, such as the PUT of `update = replace`. \
+             Only if the API cannot change it at all, mark the field `replace`. If the API was right \
              to refuse the value, add a validator, or give the exercise `values` for the argument.",
 };
 
@@ -71,14 +73,15 @@ pub(super) const NOT_CLEARED: Advice = Advice {
 pub(super) const FILLED_IN: Advice = Advice {
     handler: "read",
     remedy: "Read the API's empty value as `None`. If the API picks a value, give the field that \
-             `default`, or make it `#[tf(optional)] Computed<T>`.",
+             `default`, or make it `#[tf(optional)] Computed<T>`, which in a mapping is \
+             `presence = \"optional_computed\"`.",
 };
 
 /// A value comes back as another.
 pub(super) const REWRITTEN: Advice = Advice {
     handler: "read",
     remedy: "Check that it is sent and read as the same field, in the same unit. If the API rewrites \
-             it, give its type an `equal` that accepts both spellings.",
+             it, name how with `ignore`, or give its type an `equal` that accepts both spellings.",
 };
 
 /// A list comes back in another order.

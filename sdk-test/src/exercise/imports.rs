@@ -140,7 +140,10 @@ impl Session<'_> {
             }
             Importer::Id => format!(
                 "id = \"{}\"",
-                self.settings.import_id.as_deref().unwrap_or("${self.id}")
+                self.settings
+                    .import_id
+                    .as_ref()
+                    .unwrap_or(&self.subject.import_id)
             ),
             Importer::Identity => "identity = self".to_owned(),
         };

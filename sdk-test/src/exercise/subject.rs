@@ -18,6 +18,8 @@ pub(super) struct Subject {
     /// At any depth, each before those inside it.
     pub(super) attributes: Vec<Attribute>,
     pub(super) imports_by_id: bool,
+    /// The template of the ID to import by, unless the test gives one.
+    pub(super) import_id: String,
     pub(super) imports_by_identity: bool,
     object: Object,
     protocol: Protocol,
@@ -61,6 +63,17 @@ impl Attribute {
     }
 }
 
+/// From an example like `OWNER/NAME`, whose parts all name attributes, as that of `#[rest]` does.
+fn import_id_of(resource: &tfsdk_model::Resource) -> Option<String> {
+    let reference = |part: &str| {
+        let name = part.to_lowercase();
+        let is_placeholder = part != name && resource.object.field(&name).is_some();
+        is_placeholder.then(|| format!("${{self.{name}}}"))
+    };
+    let parts = resource.example_id.as_ref()?.split('/').map(reference);
+    Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
 fn has_unreadable(field: &Field) -> bool {
     field.tf.unreadable || field.inner_fields().any(has_unreadable)
 }
@@ -97,6 +110,7 @@ impl Subject {
             type_name: type_name.to_owned(),
             attributes,
             imports_by_id,
+            import_id: import_id_of(&resource).unwrap_or_else(|| "${self.id}".to_owned()),
             imports_by_identity: resource.identity.is_some_and(|it| it.is_importable),
             object: resource.object,
             protocol,

@@ -93,8 +93,7 @@ fn team_members() {
     let around = organization() + team + &user("one") + &user("two");
     let body = "team_id = gitea_team.parent.id\nusername = gitea_user.one.username";
     exercise("gitea_team_member", &around, body, |it| {
-        it.import_id("${self.team_id}/${self.username}")
-            .values("username", ["${gitea_user.two.username}"])
+        it.values("username", ["${gitea_user.two.username}"])
     });
 }
 
