@@ -140,7 +140,8 @@ impl Entry<'_> {
             facts.extend(default_sentence(attribute));
         }
         if attribute.presence == Presence::OptionalComputed {
-            facts.push("The provider chooses it if it is left out.".into());
+            let verb = if self.has_state { "chooses" } else { "finds" };
+            facts.push(format!("The provider {verb} it if it is left out."));
         }
         for rule in &self.object.rules {
             if rule.binds(&attribute.name) {
@@ -178,7 +179,14 @@ impl Entry<'_> {
 fn environment_sentence(attribute: &Field) -> Option<String> {
     let variables: Vec<_> = attribute.tf.env.iter().map(|it| code(it)).collect();
     let in_turn = variables.join(", then ");
-    (!variables.is_empty()).then(|| format!("Falls back to the environment variable {in_turn}."))
+    let is_needed = !attribute.nullable && attribute.tf.default.is_none();
+    let demand = if is_needed {
+        " It must be set in one of these ways."
+    } else {
+        ""
+    };
+    (!variables.is_empty())
+        .then(|| format!("Falls back to the environment variable {in_turn}.{demand}"))
 }
 
 fn default_sentence(attribute: &Field) -> Option<String> {
