@@ -11,6 +11,7 @@ use crate::openapi::operation::{Method, Operations};
 use crate::openapi::report::Report;
 use crate::openapi::resource::Resource;
 use crate::openapi::selection::{self, Candidate};
+use crate::openapi::servers::{is_real_url, path_of};
 use crate::openapi::{Inputs, Provider, Request, Setting, references};
 use crate::output;
 use anyhow::{Context, Result, bail};
@@ -90,6 +91,21 @@ pub(crate) fn run(lesson: &Lesson) -> Result<()> {
     super::super::write(request, &|_| {})?;
     progress.remove();
     output::say(&report);
+    if !findings.values().any(|it| it.is_proven) {
+        refuse_missing_base_path(&lesson.sandbox, &operations)?;
+    }
+    Ok(())
+}
+
+/// It is not added unasked, since a test server may be mounted elsewhere than the described one.
+fn refuse_missing_base_path(sandbox: &str, operations: &Operations<'_>) -> Result<()> {
+    let (server, sandbox) = (operations.server.url(), sandbox.trim_end_matches('/'));
+    let path = path_of(&server);
+    if is_real_url(&server) && !path.is_empty() && !sandbox.ends_with(&path) {
+        bail!(
+            "nothing was proven. The description's server ends in `{path}`, so try `--sandbox {sandbox}{path}`"
+        );
+    }
     Ok(())
 }
 

@@ -166,6 +166,32 @@ fn the_run_after_a_crash_removes_what_that_left_and_goes_on() {
 }
 
 #[test]
+fn a_sandbox_that_lacks_the_base_path_is_told_so() {
+    use tfsdk_tests::mock::{Answer, Mock};
+    let api = Mock::start(|_| Answer::json(404, serde_json::json!({"message": "no such route"})));
+    let servers = format!("{{\"servers\": [{{\"url\": \"{}/v1\"}}], ", api.url);
+    let project = Project::new();
+    let description = project.input(
+        "api.json",
+        Habits::with(Quirk::None)
+            .description()
+            .replacen('{', &servers, 1),
+    );
+    let said = project.tfsdk(&[
+        "learn",
+        &description,
+        "--name",
+        "things",
+        "--sandbox",
+        &api.url,
+    ]);
+    assert_contains(
+        said.unwrap_err(),
+        &format!("try `--sandbox {}/v1`", api.url),
+    );
+}
+
+#[test]
 fn it_needs_a_sandbox_that_answers() {
     let (api, project) = (Api::start(&Habits::with(Quirk::None)), Project::new());
     let description = project.input("api.json", Habits::with(Quirk::None).description());
