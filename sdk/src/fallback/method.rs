@@ -14,18 +14,18 @@ const fn renamed(five: &'static str, six: &'static str) -> MethodName {
     MethodName { five, six }
 }
 
-pub(super) const GET_SCHEMA: MethodName = renamed("GetSchema", "GetProviderSchema");
+pub(crate) const GET_SCHEMA: MethodName = renamed("GetSchema", "GetProviderSchema");
 pub(super) const GET_IDENTITIES: MethodName = named("GetResourceIdentitySchemas");
 pub(super) const GET_FUNCTIONS: MethodName = named("GetFunctions");
 const GET_METADATA: MethodName = named("GetMetadata");
 pub(super) const VALIDATE: MethodName = renamed("PrepareProviderConfig", "ValidateProviderConfig");
-pub(super) const CONFIGURE: MethodName = renamed("Configure", "ConfigureProvider");
+pub(crate) const CONFIGURE: MethodName = renamed("Configure", "ConfigureProvider");
 pub(super) const STOP: MethodName = renamed("Stop", "StopProvider");
 
-pub(super) const VALIDATE_RESOURCE: MethodName =
+pub(crate) const VALIDATE_RESOURCE: MethodName =
     renamed("ValidateResourceTypeConfig", "ValidateResourceConfig");
 pub(super) const READ: MethodName = named("ReadResource");
-pub(super) const PLAN: MethodName = named("PlanResourceChange");
+pub(crate) const PLAN: MethodName = named("PlanResourceChange");
 pub(super) const APPLY: MethodName = named("ApplyResourceChange");
 pub(super) const MOVE: MethodName = named("MoveResourceState");
 pub(super) const GENERATE_CONFIG: MethodName = named("GenerateResourceConfig");

@@ -4,19 +4,17 @@
 
 mod bridge;
 mod check;
-mod child;
+pub(crate) mod child;
 mod describe;
 pub(crate) mod location;
 pub(crate) mod merge;
-mod method;
-#[cfg(feature = "cli")]
-pub(crate) mod original;
+pub(crate) mod method;
 mod own_setup;
 mod ported;
 mod proposal;
-mod schemas;
+pub(crate) mod schemas;
 mod session;
-mod setup;
+pub(crate) mod setup;
 mod stand_in;
 mod untyped;
 

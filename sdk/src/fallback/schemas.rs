@@ -73,11 +73,11 @@ pub(super) fn decode_provider_schema(reply: Bytes, protocol: Protocol) -> Result
     }
 }
 
-pub(super) fn decode<M: Message + Default>(message: Bytes) -> Result<M> {
+pub(crate) fn decode<M: Message + Default>(message: Bytes) -> Result<M> {
     M::decode(message).summary("Invalid message to or from the fallback provider")
 }
 
-pub(super) fn is_error(diagnostic: &pb::Diagnostic) -> bool {
+pub(crate) fn is_error(diagnostic: &pb::Diagnostic) -> bool {
     diagnostic.severity() == pb::diagnostic::Severity::Error
 }
 

@@ -85,7 +85,7 @@ fn diagnostics_in(method: MethodName, reply: Bytes) -> Result<Vec<pb::Diagnostic
 }
 
 /// Such as `rule.port`, with no index or key.
-pub(super) fn argument_at(path: &pb::AttributePath) -> String {
+pub(crate) fn argument_at(path: &pb::AttributePath) -> String {
     let names = path.steps.iter().filter_map(|step| match &step.selector {
         Some(Selector::AttributeName(name)) => Some(&**name),
         _ => None,

@@ -5,13 +5,15 @@
 mod binary;
 mod describe;
 mod in_process;
+#[cfg(feature = "fallback")]
+mod original;
 pub(crate) mod questions;
 mod replacement;
 mod terraform_schema;
 mod written;
 
-#[cfg(feature = "fallback")]
-pub use crate::fallback::original::{Complaint, Original, OriginalPlan};
 pub(crate) use binary::run_command;
 pub use describe::Unbuilt;
 pub use in_process::*;
+#[cfg(feature = "fallback")]
+pub use original::{Complaint, Original, OriginalPlan};

@@ -1,16 +1,16 @@
 //! Another provider, asked what it would validate and plan. Nothing here applies or reads.
 
-use super::child::{Child, Echo, Launch, MethodName};
-use super::method::{CONFIGURE, GET_SCHEMA, PLAN, VALIDATE_RESOURCE};
-use super::pb;
-use super::schemas::{decode, is_error};
-use super::setup::argument_at;
+use super::with_unknowns;
 use crate::Result;
-use crate::tooling::with_unknowns;
+use crate::fallback::child::{Child, Echo, Launch, MethodName};
+use crate::fallback::method::{CONFIGURE, GET_SCHEMA, PLAN, VALIDATE_RESOURCE};
+use crate::fallback::schemas::{decode, is_error};
+use crate::fallback::setup::argument_at;
 use crate::value::{Type, json, msgpack};
 use prost::Message;
 use serde_json::Value as Json;
 use std::path::Path;
+use tfsdk_proto::tfplugin6 as pb;
 use tokio::runtime::Runtime;
 
 const HOST: pb::ClientCapabilities = pb::ClientCapabilities {
