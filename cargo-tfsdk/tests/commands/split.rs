@@ -30,7 +30,7 @@ fn splitting_a_port_keeps_its_handlers_and_its_schema() {
     );
     Host::TERRAFORM
         .workspace(ported, source)
-        .try_apply(r#"resource "time_sleep" "it" {}"#)
+        .try_apply(r#"resource "time_sleep" "it" { create_duration = "1s" }"#)
         .assert_error("my own words");
 
     let sleep = "types/other_s/src/types/resources/sleep.rs";
@@ -43,7 +43,7 @@ fn splitting_a_port_keeps_its_handlers_and_its_schema() {
 const PLAN_TEST: &str = r#"
 #[test]
 fn is_planned_in_its_own_crate() {
-    let (prior, config) = ("null".parse().unwrap(), "{}".parse().unwrap());
+    let (prior, config) = ("null".parse().unwrap(), "{\"create_duration\": \"1s\"}".parse().unwrap());
     let planned = tfsdk_test::plan::<Sleep>(Some(()), prior, config);
     assert_eq!(planned.change(), tfsdk_test::Change::Create);
 }

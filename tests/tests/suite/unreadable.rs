@@ -182,7 +182,7 @@ fn the_schema_and_the_pages_tell_of_the_options() {
         (
             "moved-endpoint",
             "index",
-            "`FX_ENDPOINT`, then `FX_URL`. `url` is a deprecated name for it.",
+            "`FX_ENDPOINT`, then `FX_URL`. It must be set in one of these ways. `url` is a deprecated name for it.",
         ),
     ] {
         succeed(by_hand(&tf, &["docs"]).env("FX_RELEASE", release));
