@@ -35,3 +35,17 @@ pub fn refers_to(addresses: &[String], written: &Json) -> bool {
             .any(|child| refers_to(addresses, child)),
     }
 }
+
+/// Whether it is null, or what Go has for a value that was never set.
+pub fn is_zero(value: &Json) -> bool {
+    use serde_json::json;
+    [
+        json!(null),
+        json!(""),
+        json!(0),
+        json!(false),
+        json!([]),
+        json!({}),
+    ]
+    .contains(value)
+}

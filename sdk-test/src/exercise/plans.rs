@@ -9,6 +9,7 @@ use crate::values::elements;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use tfsdk_model::written::is_zero;
 
 pub(super) struct Binaries {
     pub(super) ported: PathBuf,
@@ -204,15 +205,7 @@ impl Values {
 
     /// SDKv2 plans null or a zero as it happens to.
     fn is_unset(&self) -> bool {
-        let zeros = [
-            Value::Null,
-            json!(""),
-            json!(0),
-            json!(false),
-            json!([]),
-            json!({}),
-        ];
-        self.unknown != true && zeros.contains(&self.known)
+        self.unknown != true && is_zero(&self.known)
     }
 
     fn shown(&self) -> String {

@@ -5,9 +5,10 @@ use super::plans::Binaries;
 use super::session::{Config, Session, Step, errors};
 use super::{Report, advice};
 use crate::proxy::{Proxy, Write};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use tfsdk_model::names::nested;
+use tfsdk_model::written::is_zero;
 
 /// A shorter value of an attribute may be in a request by chance.
 const SHORTEST_MASKED: usize = 4;
@@ -276,18 +277,6 @@ fn collect_differences<'a>(
         _ if original == ported => {}
         _ => found.push((place.to_owned(), [original, ported])),
     }
-}
-
-fn is_zero(value: &Value) -> bool {
-    [
-        json!(null),
-        json!(""),
-        json!(0),
-        json!(false),
-        json!([]),
-        json!({}),
-    ]
-    .contains(value)
 }
 
 /// A login is a write too, and a body that is no JSON cannot be searched for its secrets.

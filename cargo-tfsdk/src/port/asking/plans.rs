@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tfsdk::tooling::{Change, OriginalPlan};
+pub(super) use tfsdk_model::written::is_zero;
 use tfsdk_model::written::{as_expression, children};
 use tfsdk_model::{Field, Object, Type};
 
@@ -39,18 +40,6 @@ impl Plan {
 
 pub(super) fn is_unknown(value: &Json) -> bool {
     as_expression(value).is_some()
-}
-
-pub(super) fn is_zero(value: &Json) -> bool {
-    [
-        json!(null),
-        json!(""),
-        json!(0),
-        json!(false),
-        json!([]),
-        json!({}),
-    ]
-    .contains(value)
 }
 
 /// SDKv2 plans null or a zero as it happens to. Order is not looked at, since sets have none.
