@@ -14,6 +14,10 @@ use std::collections::BTreeMap;
 /// Is followed by the file.
 pub const FLAG: &str = "--tfsdk-question";
 
+/// A variable with names, apart by spaces. The provider then serves no other type, since each run of the CLI would
+/// have every schema built, sent and read.
+pub const ONLY_TYPES: &str = "TFSDK_TEST_TYPES";
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Asked {
     pub type_name: String,

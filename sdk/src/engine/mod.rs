@@ -93,6 +93,11 @@ impl Engine {
     }
 
     pub(crate) fn provider(&self) -> &ProviderType {
-        self.provider.get_or_init(self.define)
+        self.provider.get_or_init(|| {
+            let provider = (self.define)();
+            #[cfg(feature = "cli")]
+            let provider = provider.narrowed_for_test();
+            provider
+        })
     }
 }

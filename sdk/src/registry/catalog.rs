@@ -121,6 +121,11 @@ impl<T: Definition + 'static> Catalog<T> {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub(super) fn keep_only(&mut self, names: &[&str]) {
+        self.entries.retain(|name, _| names.contains(&&**name));
+    }
+
     pub(crate) fn get(&self, name: &str) -> Result<&Arc<T>> {
         let unknown = || {
             let name: String = name.chars().take(200).collect();

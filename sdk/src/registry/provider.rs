@@ -120,6 +120,20 @@ impl ProviderType {
         registry.0
     }
 
+    /// Without the types that the running test does not name, if it says which it does.
+    #[cfg(feature = "cli")]
+    pub(crate) fn narrowed_for_test(mut self) -> Self {
+        if let Ok(names) = std::env::var(tfsdk_model::questions::ONLY_TYPES) {
+            let names = Vec::from_iter(names.split(' '));
+            self.resources.keep_only(&names);
+            self.data_sources.keep_only(&names);
+            self.ephemerals.keep_only(&names);
+            self.actions.keep_only(&names);
+            self.lists.keep_only(&names);
+        }
+        self
+    }
+
     /// Builds every schema, and fails with all their flaws.
     pub(crate) fn check(&self) -> Result<()> {
         let lacks_identity = |name: &&str| {
