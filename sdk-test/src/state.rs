@@ -23,6 +23,13 @@ impl Snapshot {
         Self(std::fs::read(file).unwrap_or_default())
     }
 
+    pub(super) fn has_private_state(&self) -> bool {
+        let state: Value = serde_json::from_slice(&self.0).unwrap_or_default();
+        let resources = elements(&state["resources"]).iter();
+        let mut instances = resources.flat_map(|it| elements(&it["instances"]));
+        instances.any(|it| !it["private"].is_null())
+    }
+
     pub(super) fn find(&self, address: &str) -> Option<Instance> {
         let state = serde_json::from_slice(&self.0).ok()?;
         instances(&state)

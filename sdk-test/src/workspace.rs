@@ -152,10 +152,14 @@ impl Workspace {
     /// Runs `apply`, which may fail, and checks nothing.
     #[track_caller]
     pub fn try_apply(&mut self, hcl: &str) -> Outcome {
+        self.try_apply_with(hcl, &[])
+    }
+
+    #[track_caller]
+    pub(super) fn try_apply_with(&mut self, hcl: &str, options: &[&str]) -> Outcome {
         self.applied.push(hcl.to_owned());
-        let outcome = self
-            .configure(hcl)
-            .run(&["apply", "-json", "-auto-approve"]);
+        let arguments = [&["apply", "-json", "-auto-approve"], options].concat();
+        let outcome = self.configure(hcl).run(&arguments);
         if outcome.succeeded() {
             self.applied = vec![hcl.to_owned()];
         }

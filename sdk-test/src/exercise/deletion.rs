@@ -77,6 +77,7 @@ impl Session<'_> {
 
     /// Returns the copy too.
     fn destroy_from_copy(&mut self, hcl: &str) -> (Outcome, String) {
+        self.freshness.doubt();
         let copy = self.tf.saved_state().expect("there is a state");
         let (state, target) = (
             format!("-state={copy}"),

@@ -4,6 +4,7 @@ mod advice;
 mod arguments;
 mod deletion;
 mod example;
+mod haste;
 mod imports;
 mod plans;
 mod report;

@@ -2,6 +2,7 @@
 
 use super::advice::{self, Advice};
 use super::example::Example;
+use super::haste::Freshness;
 use super::subject::{Comparison, Difference, Subject};
 use super::{Failure, Report, Settings};
 use crate::state::{Instance, STATE, Snapshot};
@@ -29,6 +30,9 @@ pub(super) struct Session<'a> {
     pub(super) unsettled: Vec<String>,
     /// Whether the last plan was empty, so that the next change is the edit's alone.
     pub(super) is_settled: bool,
+    pub(super) freshness: Freshness,
+    /// How many the workspace had set.
+    variables_before: usize,
     /// Whether the object is in a state that no further step can start from.
     pub(super) is_stuck: bool,
     /// Whether an edit has been applied since the last check of imports.
@@ -75,11 +79,10 @@ impl<'a> Session<'a> {
                 known.join(", ")
             );
         }
-        // The CLI starts the provider hundreds of times, and keys cost more than all the rest.
-        tf.env("TF_DISABLE_PLUGIN_TLS", "1");
-        // Each run is so short that collecting its garbage is time lost.
-        tf.env("GOGC", "400");
+        let variables_before = tf.runner.env.len();
+        super::haste::set_variables(tf, &settings.hcl);
         Self {
+            variables_before,
             tf,
             settings,
             subject,
@@ -90,6 +93,7 @@ impl<'a> Session<'a> {
             },
             unsettled: Vec::new(),
             is_settled: true,
+            freshness: Freshness::default(),
             is_stuck: false,
             is_edited: true,
             outdated: BTreeMap::new(),
@@ -174,8 +178,13 @@ impl<'a> Session<'a> {
 
     /// `None` if it fails, which has then been reported.
     pub(super) fn apply(&mut self, step: &Step, config: &Config) -> Option<Change> {
-        let applied = self.tf.try_apply(&config.example.hcl());
+        let refresh = self.freshness.take_option();
+        let applied = self.tf.try_apply_with(&config.example.hcl(), &[refresh]);
         if applied.succeeded() {
+            if applied.change(self.address()) == Change::Update {
+                self.freshness
+                    .note_update(&Snapshot::of(&self.tf.path(STATE)));
+            }
             return Some(applied.change(self.address()));
         }
         let failed = applied.events("apply_errored").next();
@@ -207,6 +216,7 @@ impl<'a> Session<'a> {
             return None;
         }
         self.is_settled = plan.change(address) == Change::None;
+        self.freshness.note_plan(&plan);
         let has_drifted = plan
             .events("resource_drift")
             .any(|it| it["change"]["resource"]["addr"] == address);
@@ -273,6 +283,7 @@ impl<'a> Session<'a> {
     /// Applies the present configuration again after a failure, so that later steps are judged alone.
     pub(super) fn recover(&mut self, step: &Step) {
         let config = self.config.clone();
+        self.freshness.doubt();
         // The failure may be one of `read`, for the value that is stored.
         self.tf.configure(&config.example.hcl()).run(&[
             "apply",
@@ -360,8 +371,7 @@ impl<'a> Session<'a> {
                 advice::DELETE_FAILS,
             );
         }
-        let env = &mut self.tf.runner.env;
-        env.truncate(env.len() - 2);
+        self.tf.runner.env.truncate(self.variables_before);
         self.report
     }
 }
