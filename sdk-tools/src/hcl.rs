@@ -98,7 +98,8 @@ pub fn literal(value: &Json) -> String {
     untyped(value).to_string()
 }
 
-/// With each string that has a template, such as `"${acme_zone.a.id}"`, as that expression.
+/// With each string that has a template, such as `"${acme_zone.a.id}"`, as that expression. A map with such a key
+/// becomes one as a whole.
 pub fn with_templates(value: &Json) -> Json {
     match value {
         Json::String(text) if text.contains("${") => {
@@ -107,6 +108,9 @@ pub fn with_templates(value: &Json) -> Json {
                 .and_then(|it| it.strip_suffix('}'))
                 .filter(|it| !it.contains("${"));
             tfsdk_model::written::expression(alone.unwrap_or(&literal(value).replace("$${", "${")))
+        }
+        Json::Object(entries) if entries.keys().any(|it| it.contains("${")) => {
+            tfsdk_model::written::expression(&literal(value).replace("$${", "${"))
         }
         Json::Array(items) => items.iter().map(with_templates).collect(),
         Json::Object(entries) => entries

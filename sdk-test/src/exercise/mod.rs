@@ -78,7 +78,7 @@ impl Exercise<'_> {
     }
 
     /// The values to try for an argument whose values only you can know. With two, it is changed too.
-    /// A string is an HCL template, so `"${acme_team.other.id}"` refers to an object of the example.
+    /// A string or a key is an HCL template, so `"${acme_team.other.id}"` refers to an object of the example.
     pub fn values<V: Into<Value>>(
         mut self,
         argument: &str,
@@ -204,6 +204,9 @@ impl Exercise<'_> {
 fn with_templates(value: Value) -> Value {
     match value {
         Value::String(text) if text.contains("${") => expression(&format!("\"{text}\"")),
+        Value::Object(ref entries) if entries.keys().any(|it| it.contains("${")) => {
+            tfsdk_tools::hcl::with_templates(&value)
+        }
         Value::Array(items) => items.into_iter().map(with_templates).collect(),
         Value::Object(entries) => entries
             .into_iter()
