@@ -251,9 +251,15 @@ impl<'a> Operation<'a> {
         matches!(self.body, Body::JsonPatch)
     }
 
-    /// The parameter of its query that lists what it changes.
+    /// The parameter of its query that lists what it changes, with commas. An array would be repeated instead, and a
+    /// server that takes the whole list for one name changes nothing.
     pub(super) fn mask(&self) -> Option<&'a str> {
-        let mut names = self.parameters_in("query").map(|it| it.name);
+        let is_repeated = |it: &&Parameter<'_>| {
+            let is_list = it.shape().kind == Kind::List;
+            is_list && it.node.json["explode"] != false && !it.is_required()
+        };
+        let parameters = self.parameters_in("query").filter(|it| !is_repeated(it));
+        let mut names = parameters.map(|it| it.name);
         names.find(|it| matches!(&*crate::names::snake(it), "update_mask" | "field_mask"))
     }
 

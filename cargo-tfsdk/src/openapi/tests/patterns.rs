@@ -34,6 +34,8 @@ fn a_mask_and_a_tag_are_found_among_the_parameters() {
         it["parameters"] = json!([{"name": "updateMask", "in": "query", "required": true}])
     });
     assert_eq!(masked, json!({"merge": true, "mask": "updateMask"}));
+    let repeated = json!({"name": "update_mask", "in": "query", "schema": {"type": "array"}});
+    assert!(update_after(|it| it["parameters"] = json!([repeated]))["mask"].is_null());
     let tagged =
         update_after(|it| it["parameters"] = json!([{"name": "If-Match", "in": "header"}]));
     assert_eq!(tagged, json!({"headers": {"If-Match": {"field": "etag"}}}));
