@@ -7,13 +7,15 @@ use super::routes::Routes;
 use super::{field_corrections, keys, preview};
 use anyhow::{Result, bail};
 use serde_json::Value as Json;
-use tfsdk_model::ResourceOptions;
 use tfsdk_model::options::names_of;
 use tfsdk_model::rest::{Case, Rest, UpdateStyle};
+use tfsdk_model::{Quantity, ResourceOptions, Rule};
 
 pub(super) const OPERATIONS: [&str; 5] = ["create", "read", "update", "delete", "list"];
 /// The macros have no such options.
-const OWN: [&str; 6] = [
+const OWN: [&str; 8] = [
+    "beside",
+    "exactly_one_of",
     "unproven",
     "key",
     "unions",
@@ -110,7 +112,31 @@ pub(super) fn apply(resource: &mut Resource, entry: &Entry) -> Result<()> {
         field_corrections::apply(resource, field)?;
         field.blame(check_parameters(resource).and_then(|()| preview::check(resource)))?;
     }
+    for other in entry.entries_of("beside")? {
+        let type_name = format!("{}{}", resource.type_prefix(), other.key);
+        resource.beside.insert(type_name, other.value.clone());
+    }
+    add_rule(resource, entry)?;
     correct_rest(resource, entry)
+}
+
+fn add_rule(resource: &mut Resource, entry: &Entry) -> Result<()> {
+    let Some(given) = entry.get("exactly_one_of").filter(|it| !it.is_off()) else {
+        return Ok(());
+    };
+    let (names, object) = (given.texts()?, &mut resource.object);
+    let optional = object.fields.iter();
+    let optional = optional.filter(|it| it.is_argument() && !it.is_required());
+    let optional = Vec::from_iter(optional.map(|it| &*it.name));
+    if let Some(unknown) = names.iter().find(|it| !optional.contains(it)) {
+        return Err(given.not_among(unknown, "optional argument", optional));
+    }
+    if names.len() < 2 {
+        return Err(given.must_be("the names of two arguments or more"));
+    }
+    let names = names.into_iter().map(str::to_owned).collect();
+    object.rules.push(Rule::OneOf(Quantity::Exactly, names));
+    Ok(())
 }
 
 /// What the entry says of all fields wins over what was inferred of each.

@@ -6,6 +6,7 @@ use super::path;
 use super::resource::{Advice, Resource};
 use super::shape::Shape;
 use serde_json::Value as Json;
+use std::collections::BTreeMap;
 use tfsdk_model::written::expression;
 use tfsdk_model::{Field, Kind, Object, Type, samples};
 use tfsdk_tools::hcl;
@@ -98,6 +99,7 @@ pub(crate) fn arguments(object: &Object) -> Json {
 pub(super) fn configuration(resource: &Resource, all: &[Resource]) -> (String, Vec<String>) {
     let mut example = Example {
         all,
+        beside: &resource.beside,
         started: Vec::new(),
         blocks: Vec::new(),
         own_names: Vec::new(),
@@ -119,6 +121,7 @@ pub(super) fn configuration(resource: &Resource, all: &[Resource]) -> (String, V
 
 struct Example<'a> {
     all: &'a [Resource],
+    beside: &'a BTreeMap<String, Json>,
     started: Vec<&'a str>,
     blocks: Vec<String>,
     own_names: Vec<String>,
@@ -154,6 +157,16 @@ impl<'a> Example<'a> {
             .filter_map(|it| it.example.as_ref())
         {
             self.include_named_in(example);
+        }
+        let added = self
+            .beside
+            .get(&resource.type_name)
+            .and_then(Json::as_object);
+        for (name, value) in added.into_iter().flatten() {
+            self.include_named_in(value);
+            if let Some(field) = object.field_mut(name) {
+                field.example = Some(hcl::with_templates(value));
+            }
         }
         self.own_names
             .extend(object.fields.iter().filter_map(|it| own_name(resource, it)));

@@ -10,6 +10,9 @@ pub(super) fn add(resources: &mut [Resource], mapping: &Entry) -> Result<()> {
         let Some(index) = resources.iter().position(|it| it.name == entry.key) else {
             continue;
         };
+        for other in entry.entries_of("beside")? {
+            check_neighbour(other, resources)?;
+        }
         for field in entry.entries_of("fields")? {
             let Some(given) = field.get("references") else {
                 continue;
@@ -36,17 +39,25 @@ pub(super) fn add(resources: &mut [Resource], mapping: &Entry) -> Result<()> {
     Ok(())
 }
 
+fn check_neighbour(given: &Entry, resources: &[Resource]) -> Result<()> {
+    let object = &named(&given.key, given, resources)?.object;
+    let arguments = object.fields.iter().filter(|it| it.is_argument());
+    let arguments = Vec::from_iter(arguments.map(|it| &it.name));
+    given.options(&arguments).map(drop)
+}
+
+fn named<'r>(name: &str, given: &Entry, resources: &'r [Resource]) -> Result<&'r Resource> {
+    let found = resources.iter().find(|it| it.name == name);
+    found.ok_or_else(|| given.not_among(name, "resource", resources.iter().map(|it| &it.name)))
+}
+
 /// With no attribute, it is the last parameter of the other's path.
 fn target(given: &Entry, resources: &[Resource]) -> Result<Reference> {
     let text = given.text()?;
     let (name, attribute) = text
         .split_once('.')
         .map_or((text, None), |(name, it)| (name, Some(it)));
-    let unknown = || given.not_among(name, "resource", resources.iter().map(|it| &it.name));
-    let other = resources
-        .iter()
-        .find(|it| it.name == name)
-        .ok_or_else(unknown)?;
+    let other = named(name, given, resources)?;
     let attribute = attribute.or(other.rest.keys().pop()).unwrap_or("id");
     if other.object.field(attribute).is_none() {
         return Err(given.not_among(

@@ -27,6 +27,8 @@ pub(crate) struct Resource {
     pub(crate) own_examples: BTreeSet<String>,
     /// The foreign keys that the mapping names, by field.
     pub(crate) references: BTreeMap<String, Reference>,
+    /// By the name of another type: the arguments that it has in this one's example.
+    pub(crate) beside: BTreeMap<String, Json>,
     /// The fields that the items of its list have.
     pub(crate) listed: BTreeSet<String>,
     /// Those that it calls, each like `GET /zones`.

@@ -261,3 +261,28 @@ fn what_only_a_request_requires_is_an_argument_though_its_type_is_read_only() {
             .is_required()
     );
 }
+
+#[test]
+fn an_example_gives_another_resource_the_arguments_that_it_needs_there() {
+    let mut paths = things("name! home", "name home", "id name home");
+    let site = object("id slug! zone");
+    paths["/sites"] = json!({"post": operation(Some(&site), &site)});
+    paths["/sites/{id}"] = json!({"get": operation(None, &site)});
+    let with = |line: &str| {
+        let mapping = format!("[resources.thing]\nfields.home.references = 'site'\n{line}");
+        found_after(Surface::default(), json!({"paths": paths}), &mapping)
+    };
+    let all = with("beside.site = { zone = 'north' }").unwrap().resources;
+    let example = |index: usize| super::example::configuration(&all[index], &all).0;
+    assert!(example(1).contains("zone = \"north\""), "{}", example(1));
+    assert!(!example(0).contains("north"));
+
+    for (line, mistake) in [
+        ("beside.sight = { zone = 'north' }", "sight"),
+        ("beside.site = { zoen = 'north' }", "zoen"),
+        ("exactly_one_of = ['home', 'name']", "optional argument"),
+    ] {
+        let said = with(line).err().unwrap().to_string();
+        assert!(said.contains("line 3") && said.contains(mistake), "{said}");
+    }
+}
