@@ -26,6 +26,7 @@ mod reading;
 mod refusal;
 mod rehearsal;
 mod relations;
+mod repeats;
 mod report;
 mod sandbox;
 mod scene;
@@ -49,18 +50,15 @@ use super::resource::Resource;
 use anyhow::Result;
 use facts::Facts;
 use journal::Journal;
+use repeats::Trust;
 use sandbox::Sandbox;
 use scene::Recipe;
 use serde_json::Value as Json;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
-use std::time::Duration;
 use study::{Finding, Study};
 use tfsdk_model::rest::{Paging, Rest};
-
-/// How long to wait, once for each resource, to see whether reads lag behind writes.
-const FOR_LAG: Duration = Duration::from_millis(700);
 
 /// What all experiments share.
 struct Lab<'a> {
@@ -226,7 +224,10 @@ impl Study<'_> {
         let base = self.finding.base.clone();
         self.look_at_existing(&base)?;
         let is_deleted = self.try_deleting()?;
-        let mut passed = self.try_arguments()?;
+        self.lab.sandbox.trust_reads(Trust::AtOnce);
+        let passed = self.try_arguments();
+        self.lab.sandbox.trust_reads(Trust::WhenRepeated);
+        let mut passed = passed?;
         let Some(full) = self.rehearse(&mut passed)? else {
             return Ok(());
         };

@@ -255,7 +255,7 @@ impl Study<'_> {
         if passed.iter().filter(is_number).count() < 2 {
             return;
         }
-        std::thread::sleep(super::FOR_LAG);
+        self.lab.sandbox.pause();
         if let Outcome::Drifted(names) = self.subject.settle(&self.sent) {
             for Tried { name, .. } in
                 Vec::from_iter(passed.extract_if(.., |it| names.contains(&it.name)))

@@ -3,6 +3,7 @@
 //! The operations wait for seconds before they believe that a write had no effect, which is what most
 //! experiments find. So they run on a clock of their own, of which only a part passes for real.
 
+use super::repeats::{Repeats, Trust};
 use crate::openapi::Detail;
 use crate::openapi::preview::StandIn;
 use anyhow::{Result, bail};
@@ -20,6 +21,8 @@ const MOST_REQUESTS: usize = 500_000;
 const REQUESTS_PER_SECOND: u32 = 500;
 /// The part of each wait that really passes, while the server is not known to lag.
 const HASTE: u32 = 200;
+/// Long enough to see whether reads lag behind writes, or a value changes by itself.
+const PAUSE: Duration = Duration::from_millis(700);
 
 type Request = http::Request<Vec<u8>>;
 type Outcome = Result<http::Response<Vec<u8>>, NoReply>;
@@ -36,6 +39,7 @@ pub(super) struct Exchange {
 #[derive(Default)]
 struct Traffic {
     exchanges: Vec<Exchange>,
+    repeats: Repeats,
     count: usize,
     last_reply: Option<Instant>,
     /// Whether the last reply has asked for a wait.
@@ -106,6 +110,20 @@ impl Sandbox {
             );
         }
         Ok(())
+    }
+
+    pub(super) fn trust_reads(&self, trust: Trust) {
+        self.traffic().repeats.trust = trust;
+    }
+
+    /// In real time.
+    pub(super) fn pause(&self) {
+        self.sleep(PAUSE);
+    }
+
+    pub(super) fn sleep(&self, time: Duration) {
+        std::thread::sleep(time);
+        self.traffic().repeats.forget();
     }
 
     /// From here on, waits pass in full. Returns whether that is new.
@@ -250,31 +268,44 @@ impl Gate {
         } else {
             waited / HASTE
         });
-        let (method, path, (answer, answered)) = (
-            request.method().clone(),
-            request.uri().path().to_owned(),
-            channel(),
-        );
-        let _ = self.network.send((request, answer));
-        let response = answered
-            .recv()
-            .map_err(|it| NoReply::Unanswered(it.into()))??;
+        if !waited.is_zero() || traffic.is_lagging || traffic.is_busy {
+            traffic.repeats.forget();
+        }
+        let (method, path) = (request.method().clone(), request.uri().path().to_owned());
+        let response = match traffic.repeats.recall(&request) {
+            Some(response) => response,
+            None => self.exchange(request, &mut traffic)?,
+        };
         let (status, body) = (response.status().as_u16(), response.body());
         let reply =
             serde_json::from_slice(body).unwrap_or_else(|_| String::from_utf8_lossy(body).into());
         traffic.is_busy = matches!(status, 202 | 429 | 503)
             || response.headers().contains_key("retry-after")
             || (traffic.has_statuses && super::waiting::shows_pending(&reply));
-        (traffic.count, traffic.last_reply) = (traffic.count + 1, Some(Instant::now()));
-        if matches!(self.detail, Detail::Full) {
-            super::announce(&format!("  {method} {path}: {status}"));
-        }
+        traffic.last_reply = Some(Instant::now());
         traffic.exchanges.push(Exchange {
             method,
             path,
             status,
             reply,
         });
+        Ok(response)
+    }
+
+    fn exchange(&self, request: Request, traffic: &mut Traffic) -> Outcome {
+        let (method, uri) = (request.method().clone(), request.uri().clone());
+        let (answer, answered) = channel();
+        let _ = self.network.send((request, answer));
+        let outcome = answered.recv();
+        let response = outcome
+            .unwrap_or_else(|it| Err(NoReply::Unanswered(it.into())))
+            .inspect_err(|_| traffic.repeats.forget())?;
+        if matches!(self.detail, Detail::Full) {
+            let (path, status) = (uri.path(), response.status().as_u16());
+            super::announce(&format!("  {method} {path}: {status}"));
+        }
+        traffic.count += 1;
+        traffic.repeats.note(&method, uri, &response);
         Ok(response)
     }
 }

@@ -163,7 +163,7 @@ impl<'a> Study<'a> {
             return false;
         }
         let before = self.subject.shown();
-        std::thread::sleep(super::FOR_LAG);
+        self.lab.sandbox.pause();
         let is_held = matches!(self.subject.settle(&self.sent), Outcome::Held);
         is_held && self.subject.shown() != before && self.lab.sandbox.be_patient()
     }

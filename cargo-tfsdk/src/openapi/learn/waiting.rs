@@ -79,7 +79,7 @@ impl Study<'_> {
                 .as_ref()
                 .and_then(json::text)
             {
-                Some(status) if is_among(&status, &PENDING) => std::thread::sleep(POLL),
+                Some(status) if is_among(&status, &PENDING) => self.lab.sandbox.sleep(POLL),
                 status => return Ok(status.filter(|it| !is_among(it, &FAILED))),
             }
         }
