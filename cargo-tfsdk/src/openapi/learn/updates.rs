@@ -11,6 +11,8 @@ use serde_json::{Value as Json, json};
 use tfsdk_model::rest::Sent;
 use tfsdk_rest::Method;
 
+const SHORTEST_RANDOM_ID: usize = 32;
+
 impl Study<'_> {
     /// Gets from one configuration to the other, with whatever facts that takes.
     pub(super) fn try_edit(
@@ -81,14 +83,22 @@ impl Study<'_> {
             ];
             all.extend(styles.map(|it| hypothesis([Claim::of_resource("update", it)], said)));
         }
-        for other in named.iter().filter(|it| *it != name) {
-            let is_known = !self.subject.state()[other].is_null();
-            all.extend(is_known.then(|| hypothesis([Claim::of(other, "always", true)], said)));
-            all.extend(
-                is_known.then(|| {
-                    hypothesis([Claim::of_resource("update", json!({"merge": true}))], said)
-                }),
-            );
+        all.extend(self.by_id(said).filter(|_| is_first));
+        let (known, lacking): (Vec<_>, Vec<_>) = (named.iter().filter(|it| *it != name))
+            .partition(|it| !self.subject.state()[*it].is_null());
+        if known.len() > 1 {
+            all.push(hypothesis(
+                known.iter().map(|it| Claim::of(it, "always", true)),
+                said,
+            ));
+        }
+        all.extend(lacking.iter().filter_map(|it| self.as_key_again(it, said)));
+        for other in known {
+            all.push(hypothesis([Claim::of(other, "always", true)], said));
+            all.push(hypothesis(
+                [Claim::of_resource("update", json!({"merge": true}))],
+                said,
+            ));
         }
         if is_first
             && named.is_empty()
@@ -108,20 +118,47 @@ impl Study<'_> {
         all
     }
 
+    /// A read may take the name or the ID, and an update only the ID. A short one could be another object's name.
+    fn by_id(&self, evidence: &str) -> Option<Hypothesis> {
+        let (rest, state) = (&self.resource.rest, self.subject.state());
+        let key = rest.keys().pop().filter(|it| *it != "id")?;
+        let is_long = state["id"].as_str()?.len() >= SHORTEST_RANDOM_ID;
+        let with_id = |name: &str| if name == key { "id" } else { name }.to_owned();
+        let path = tfsdk_model::rest::path::renamed(rest.update_route().path, with_id);
+        let claim = Claim::of_resource("update", json!({"path": path}));
+        (is_long && path != rest.update_route().path).then(|| hypothesis([claim], evidence))
+    }
+
+    /// What only updates take, and demand, may be the object's key under another name.
+    fn as_key_again(&self, name: &str, evidence: &str) -> Option<Hypothesis> {
+        let (field, rest) = (self.field(name), &self.resource.rest);
+        let body =
+            json!({rest.place_in_requests(name, &field.rest): {"field": rest.keys().pop()?}});
+        let claims = [
+            Claim::of_resource("update", json!({"body": body})),
+            Claim::of(name, "omit", true),
+        ];
+        (field.rest.sent == Sent::UpdateOnly).then(|| hypothesis(claims, evidence))
+    }
+
     pub(super) fn of_ignored_update(&self, name: &str) -> Vec<Hypothesis> {
-        let is_usual = self.field(name).rest.sent == Sent::AsUsual;
-        Vec::from_iter(is_usual.then(|| {
-            hypothesis(
-                [Claim::of(name, "create_only", true)],
-                "an update ignores it, and a create takes it",
-            )
-        }))
+        // A fault of the mask must not be taken for a reason to replace objects.
+        let unmasked = self.resource.rest.update.mask.as_ref().map(|_| {
+            let claim = Claim::of_resource("update", json!({"mask": false}));
+            hypothesis([claim], "an update with the mask has no effect")
+        });
+        let fixed = (self.field(name).rest.sent == Sent::AsUsual).then(|| {
+            let claim = Claim::of(name, "create_only", true);
+            hypothesis([claim], "an update ignores it, and a create takes it")
+        });
+        unmasked.into_iter().chain(fixed).collect()
     }
 }
 
-/// Any other refusal may be about the value, and is no reason to replace an object.
+/// Any other refusal may be about the value or this account's rights, and is no reason to replace an object.
 pub(super) fn is_about_changing(refusal: &Refusal) -> bool {
-    const SIGNS: [&str; 12] = [
+    const SIGNS: [&str; 13] = [
+        "moved",
         "chang",
         "modif",
         "updat",
@@ -135,7 +172,28 @@ pub(super) fn is_about_changing(refusal: &Refusal) -> bool {
         "unexpected",
         "creat",
     ];
-    let said = crate::names::snake(&complaint(&refusal.body));
-    matches!(refusal.status, 400 | 403 | 405 | 409 | 422)
-        && SIGNS.iter().any(|it| said.contains(it))
+    // A name from the server's code, such as `update_user` in a traceback, says nothing.
+    let said = complaint(&refusal.body);
+    let words = said.split_whitespace();
+    let words = words.filter(|it| !it.contains(['_', '/']) || SIGNS.contains(it));
+    let said = crate::names::snake(&Vec::from_iter(words).join(" "));
+    matches!(refusal.status, 400 | 405 | 409 | 422) && SIGNS.iter().any(|it| said.contains(it))
+}
+
+#[test]
+fn only_a_refusal_to_change_is_a_reason_to_replace() {
+    for (status, said, is_so) in [
+        (400, "The zone cannot be changed", true),
+        (422, "zone is read_only", true),
+        (403, "You cannot change the email of another user", false),
+        (422, "bad UUID, in update_zone at /app/update.py", false),
+    ] {
+        let refusal = Refusal {
+            method: Method::PUT,
+            status,
+            body: said.into(),
+            message: String::new(),
+        };
+        assert_eq!(is_about_changing(&refusal), is_so, "{said}");
+    }
 }
