@@ -23,6 +23,8 @@ use std::time::SystemTime;
 /// Where APIs show whoever is logged in.
 const CURRENT_USER: [&str; 5] = ["/user", "/me", "/users/me", "/whoami", "/account"];
 
+const MOST_PROBES: usize = 5;
+
 pub(crate) struct Lesson {
     pub(crate) request: Request,
     pub(crate) sandbox: String,
@@ -179,13 +181,16 @@ fn current_user(
                 && path.matches('/').count() <= it.matches('/').count() + 2
         })
     });
-    let reply = sandbox.ask(
-        tfsdk_rest::Method::GET,
-        own.or(paths.first()).unwrap_or(&"/"),
-        &[],
-    );
+    let ask = |path: &&str| sandbox.ask(tfsdk_rest::Method::GET, path, &[]);
+    let reply = ask(own.or(paths.first()).unwrap_or(&"/"));
+    // One path may want another kind of login, or none.
+    let is_refused_elsewhere = || {
+        let others = paths.iter().rev().take(MOST_PROBES).filter_map(ask);
+        let (refused, taken): (Vec<_>, Vec<_>) = others.partition(|it| it.status == 401);
+        own.is_some() || refused.len() >= taken.len()
+    };
     match reply.context("the sandbox does not answer")? {
-        reply if reply.status == 401 => bail!(
+        reply if reply.status == 401 && is_refused_elsewhere() => bail!(
             "the sandbox refuses the credentials, which come from {}",
             provider.variables().join(", ")
         ),
