@@ -4,6 +4,8 @@ use super::facts::Claim;
 use super::json;
 use super::reading::Hypothesis;
 use super::refusal::complaint;
+use super::relations::holds_id;
+use super::scene::referent;
 use super::study::Study;
 use super::subject::Outcome;
 use anyhow::Result;
@@ -37,17 +39,30 @@ impl Study<'_> {
             let Some(around) = self.around(&name, &passed) else {
                 continue;
             };
+            if name.contains('.') && self.names_one_object(&name, self.value_in(&around, &name)) {
+                self.note(Claim::of(&name, "untested", true), "it names an object");
+                continue;
+            }
+            if let Some(values) = self.try_defined_keys(&name)? {
+                passed.push(Tried { name, values });
+                continue;
+            }
             match self.try_argument(&name, &around)? {
                 Ok(values) => passed.push(Tried { name, values }),
                 Err(outcome) => failed.push((name, outcome)),
             }
         }
+        passed.extend(self.try_in_pairs(&Vec::from_iter(failed.iter().map(|it| &*it.0)))?);
+        failed.retain(|(name, _)| passed.iter().all(|it| it.name != *name));
         let mut left = Vec::new();
         for (name, outcome) in failed {
-            let values = match self.try_as_shared(&name, &passed)? {
-                None => self.try_beside_others(&name, &passed)?,
-                found => found,
-            };
+            let mut values = self.try_as_shared(&name, &passed)?;
+            if values.is_none() {
+                values = self.try_instead(&name)?;
+            }
+            if values.is_none() {
+                values = self.try_beside_others(&name, &passed)?;
+            }
             match values {
                 Some(values) => passed.push(Tried { name, values }),
                 None => left.push((name, outcome)),
@@ -85,6 +100,14 @@ impl Study<'_> {
         } else {
             self.with(&config, outer, value)
         })
+    }
+
+    /// Whether the value is bound to one object, so that any other could only hold by chance.
+    fn names_one_object(&self, name: &str, value: &Json) -> bool {
+        let (field, texts) = (self.field(name), json::texts(value));
+        let is_reference = !texts.is_empty() && texts.iter().all(|it| referent(it).is_some());
+        let is_part = name.contains('.') || field.ty.nested().is_some();
+        (is_reference && (holds_id(&field) || is_part)) || self.paired_id(name, value).is_some()
     }
 
     /// It goes only when another takes its place.
@@ -151,6 +174,9 @@ impl Study<'_> {
         let mut gists = Vec::new();
         good.extend(Some(present.clone()).filter(|it| !it.is_null()));
         while good.len() < 2 && tried.len() <= MOST_VALUES && ignored < MOST_IGNORED {
+            if good.iter().any(|it| self.names_one_object(name, it)) {
+                break;
+            }
             let is_new = |it: &Json| {
                 !tried.contains(it)
                     && (!good.is_empty() || Some(it) != self.field(name).tf.default.as_ref())
@@ -191,6 +217,9 @@ impl Study<'_> {
             })));
         }
         self.question_description(name, around, &config)?;
+        if self.is_dropped(name, &config)? {
+            return Ok(Err("a GET has null for it".into()));
+        }
         self.try_spellings(name, around, &good)?;
         if present.is_null()
             && !self.is_variant(name)
@@ -202,7 +231,12 @@ impl Study<'_> {
     }
 
     /// It may be wrong that no reply has the field, or that no update takes it.
-    fn question_description(&mut self, name: &str, before: &Json, after: &Json) -> Result<()> {
+    pub(super) fn question_description(
+        &mut self,
+        name: &str,
+        before: &Json,
+        after: &Json,
+    ) -> Result<()> {
         if self.field(name).tf.unreadable && matches!(self.reach(after)?, Outcome::Held) {
             for Hypothesis { claims, evidence } in self.found_elsewhere(name) {
                 self.try_claims(&claims, &evidence, |it| it.holds(&[before, after]))?;
@@ -211,7 +245,19 @@ impl Study<'_> {
         Ok(())
     }
 
-    fn try_clearing(&mut self, name: &str, without: &Json, with: &Json) -> Result<bool> {
+    /// No refresh compares what the description calls unreadable, so there it is looked for.
+    fn is_dropped(&mut self, name: &str, config: &Json) -> Result<bool> {
+        let field = self.field(name);
+        let is_unchecked = field.tf.unreadable
+            && !field.has_secret()
+            && !self.finding.facts.has(name, "unreadable")
+            && !json::is_blank(self.value_in(config, name));
+        Ok(is_unchecked
+            && matches!(self.reach(config)?, Outcome::Held)
+            && self.shown_for(name) == Some(Json::Null))
+    }
+
+    pub(super) fn try_clearing(&mut self, name: &str, without: &Json, with: &Json) -> Result<bool> {
         if self.field(name).presence == Presence::OptionalComputed {
             return Ok(true);
         }

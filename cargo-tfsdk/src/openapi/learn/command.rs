@@ -74,8 +74,10 @@ pub(crate) fn run(lesson: &Lesson) -> Result<()> {
         model: &model,
         save: &|findings| progress.save(findings),
         lore: super::lore::Lore::new(description.root().json, &operations),
+        referents: super::referents::Referents::new(&described, &operations),
         type_names: described.iter().map(|it| it.type_name.clone()).collect(),
         recipes: Default::default(),
+        furnishings: Default::default(),
         tags: Cell::new(SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as u64 / 16),
         waited_for: Default::default(),
     };

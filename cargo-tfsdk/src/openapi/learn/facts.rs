@@ -54,7 +54,8 @@ pub(super) struct Facts {
 }
 
 /// These say how to test, and the others where the description is wrong or silent.
-const FOR_TESTS: [&str; 6] = [
+const FOR_TESTS: [&str; 7] = [
+    "beside",
     "unproven",
     "example",
     "values",
@@ -72,7 +73,10 @@ impl Facts {
         let mut value = claim.value.clone();
         if let (Some(Json::Object(earlier)), Json::Object(added)) =
             (table.get(claim.option).map(|it| &it.value), &mut value)
-            && matches!(claim.option, "create" | "read" | "list" | "ignore")
+            && matches!(
+                claim.option,
+                "create" | "read" | "list" | "ignore" | "beside"
+            )
         {
             earlier
                 .iter()

@@ -55,7 +55,7 @@ impl Study<'_> {
                 .iter()
                 .any(|it| super::polymorphic::is_asked_for(it))
             {
-                hints.listed = self.lab.content_types();
+                hints.listed = self.lab.content_types(&self.resource);
             }
             hints.alternatives = self.lab.lore.alternatives(&field);
             hints.described = self.lab.lore.described(&field.name, &self.usual[name]);
@@ -78,6 +78,7 @@ impl Study<'_> {
             .keys()
             .all(|it| model.object.field(it).is_some())
         {
+            hints.repeats_referent = true;
             hints.inner.iter_mut().for_each(|(name, values)| {
                 values.insert(0, super::scene::reference(&model.name, name).into())
             });

@@ -2,6 +2,7 @@
 
 pub(super) use crate::arguments::{argument, arguments, with_argument};
 
+use super::scene::referent;
 use serde_json::Value as Json;
 use tfsdk_model::Type;
 use tfsdk_model::rest::place;
@@ -153,12 +154,16 @@ fn inside(steps: &[String], value: &Json) -> Vec<(Vec<String>, Json)> {
     }
 }
 
-/// All its strings, at any depth.
+/// All its strings, at any depth, and the keys that are references.
 pub(super) fn texts(value: &Json) -> Vec<&str> {
     match value {
         Json::String(text) => vec![text],
         Json::Array(items) => items.iter().flat_map(texts).collect(),
-        Json::Object(entries) => entries.values().flat_map(texts).collect(),
+        Json::Object(entries) => {
+            let keys = entries.keys().map(String::as_str);
+            let keys = keys.filter(|it| referent(it).is_some());
+            keys.chain(entries.values().flat_map(texts)).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -172,7 +177,13 @@ pub(super) fn map_texts(
         Json::Array(items) => items.iter().map(|it| map_texts(it, change)).collect(),
         Json::Object(entries) => entries
             .iter()
-            .map(|(key, it)| Some((key, map_texts(it, change)?)))
+            .map(|(key, it)| {
+                let key = match referent(key) {
+                    Some(_) => text(&change(key)?)?,
+                    None => key.clone(),
+                };
+                Some((key, map_texts(it, change)?))
+            })
             .collect(),
         other => Some(other.clone()),
     }

@@ -33,6 +33,8 @@ impl Study<'_> {
             let without = self.with(&config, &name, &Json::Null);
             match self.create(&without)? {
                 Outcome::Refused(refusal) if self.has_alternative(&name, &refusal) => {
+                    let others = self.offered_instead(&name, &refusal);
+                    self.finding.alternatives.insert(name.clone(), others);
                     self.note(Claim::of(&name, "untested", true), &refusal.message)
                 }
                 Outcome::Refused(refusal) => {
@@ -69,6 +71,17 @@ impl Study<'_> {
         let is_choice = values::words(&said).any(|it| matches!(&*it, "either" | "or" | "both"))
             || said.contains("at least one");
         is_choice && self.named_by(refusal).iter().any(|it| it != name)
+    }
+
+    /// A refusal that speaks of a "module type" does not mean the argument `type`.
+    fn offered_instead(&self, name: &str, refusal: &Refusal) -> Vec<String> {
+        let named = self.named_by(refusal);
+        let is_part = |short: &String| {
+            let mut others = named.iter().filter(|it| *it != short);
+            others.any(|long| long.split('_').any(|it| it == short))
+        };
+        let others = named.iter().filter(|it| *it != name && !is_part(it));
+        others.cloned().collect()
     }
 
     pub(super) fn note_examples(&mut self, config: &Json) {

@@ -67,10 +67,10 @@ impl Study<'_> {
         let of_type = format!("{}_type", name.trim_end_matches("_id"));
         let first = self
             .lab
-            .content_types()
+            .content_types(&self.resource)
             .into_iter()
             .next()
-            .filter(|_| self.follows_type(name));
+            .filter(|_| super::polymorphic::follows_type(&self.resource.object, name));
         let pair = first.and_then(|it| self.paired_id(&of_type, &it));
         pair.map(|(id, reference)| search.config[id] = reference)
             .is_some()
@@ -116,6 +116,7 @@ impl Study<'_> {
         let mut best: Option<(Json, Refusal)> = None;
         for _ in 0..MOST_ATTEMPTS {
             let outcome = self.create(&search.config.clone())?;
+            let completed = self.completed_by_api(&search.config);
             let refusal = match self.wait_if_pending(outcome, &search.config)? {
                 Outcome::Refused(refusal)
                     if self.subject.exists() && self.leave_to_api(&refusal, &search.config)? =>
@@ -124,6 +125,12 @@ impl Study<'_> {
                 }
                 Outcome::Refused(refusal) => refusal,
                 outcome => match self.mend_reading(outcome, &search.config)? {
+                    Outcome::Drifted(_) if completed.len() > 1 => {
+                        completed
+                            .into_iter()
+                            .for_each(|(name, it)| search.config[name] = it);
+                        continue;
+                    }
                     // Another value may be one that the API keeps.
                     Outcome::Drifted(names)
                         if names.iter().any(|it| !search.config[it].is_null()) =>
@@ -137,6 +144,9 @@ impl Study<'_> {
                 },
             };
             let is_new = search.heard.insert((refusal.status, refusal.gist()));
+            if is_new && self.furnish_for(&refusal, &search.config)? {
+                return Ok(None);
+            }
             if is_new {
                 self.note_refusal(search, &refusal);
             }
@@ -153,6 +163,17 @@ impl Study<'_> {
             }
         }
         Ok(best.map(|it| it.1))
+    }
+
+    /// The API may complete several values at once, as addresses by their mask, and then want them alike.
+    fn completed_by_api(&self, config: &Json) -> Vec<(String, Json)> {
+        let completed = |(name, sent): (&String, &Json)| {
+            let shown = self.shown_for(name)?;
+            let added = shown.as_str()?.strip_prefix(sent.as_str()?)?;
+            (!added.is_empty()).then(|| (name.clone(), shown.clone()))
+        };
+        let arguments = config.as_object().into_iter().flatten();
+        arguments.filter_map(completed).collect()
     }
 
     /// Whether it only joins other objects.
@@ -239,7 +260,11 @@ impl Study<'_> {
                 .filter(|it| !search.tried.contains_key(*it))
                 .cloned(),
         );
-        if self.advance_all(search, &first_time) {
+        let is_advanced = match complaint(&refusal.body).contains("either") {
+            true => first_time.iter().any(|it| self.advance(search, it)),
+            false => self.advance_all(search, &first_time),
+        };
+        if is_advanced {
             return true;
         }
         if wrong

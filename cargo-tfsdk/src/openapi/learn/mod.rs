@@ -5,6 +5,7 @@
 //! is kept only if the experiment that failed without it passes with it.
 
 mod arguments;
+mod backlinks;
 mod by_products;
 mod cleanup;
 mod command;
@@ -18,11 +19,14 @@ mod least;
 mod lore;
 mod lost;
 mod making;
+mod neighbours;
 mod order;
 mod pages;
+mod pairs;
 mod polymorphic;
 mod progress;
 mod reading;
+mod referents;
 mod refusal;
 mod rehearsal;
 mod relations;
@@ -73,7 +77,10 @@ struct Lab<'a> {
     recipes: RefCell<BTreeMap<String, Rc<Recipe>>>,
     /// Notes what has been found so far, for a run that resumes.
     save: &'a dyn Fn(&Findings) -> Result<()>,
+    /// What has helped to make one type may help with another.
+    furnishings: RefCell<Vec<neighbours::Furnishing>>,
     lore: lore::Lore,
+    referents: referents::Referents,
     /// Whoever is logged in, as the API shows them.
     user: Json,
     tags: Cell<u64>,
@@ -112,6 +119,8 @@ impl Lab<'_> {
                 findings,
             )?;
         }
+        let prefix = resources.first().map_or("", Resource::type_prefix);
+        backlinks::leave_backlinks_to_api(prefix, findings);
         Ok(())
     }
 
@@ -232,6 +241,7 @@ impl Study<'_> {
             return Ok(());
         };
         self.drop_fleeting(&mut passed);
+        self.note_backlinks();
         self.note_values(&passed);
         self.count_inner_arguments(&passed);
         let is_imported = self.try_import(&full)? && self.try_import(&base)?;

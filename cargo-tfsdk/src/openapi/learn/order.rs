@@ -28,7 +28,7 @@ impl Lab<'_> {
                 .iter()
                 .filter(|it| self.recipe(&it.type_name).is_none())
             {
-                let options = self.options(resource);
+                let options = (self.options(resource), self.furnishings_for(resource));
                 if options_then.insert(&resource.name, options.clone()) != Some(options) {
                     announce(&format!("Making one {}", resource.type_name));
                     self.make(resource, findings)?;
@@ -56,10 +56,31 @@ impl Lab<'_> {
                 .map(|it| it.config.clone());
             (reference, config)
         };
+        let is_pair = |it: &Field| {
+            it.is_required() && super::polymorphic::follows_type(&resource.object, &it.name)
+        };
+        let types = arguments
+            .clone()
+            .any(is_pair)
+            .then(|| self.content_types(resource));
+        let types = types.into_iter().flatten().map(|it| it.to_string());
         arguments
             .flat_map(|it| self.references(resource, it))
+            .chain(types)
             .map(with_recipe)
             .collect()
+    }
+
+    /// How many of those that are known concern an object which it requires.
+    fn furnishings_for(&self, resource: &Resource) -> usize {
+        let required = resource.object.fields.iter().filter(|it| it.is_required());
+        let named = Vec::from_iter(required.flat_map(|it| self.references(resource, it)));
+        let recipes = Vec::from_iter(named.iter().filter_map(|it| self.recipe(referent(it)?.0)));
+        let known = self.furnishings.borrow();
+        let types = known.iter().map(|it| &it.type_name);
+        types
+            .filter(|name| recipes.iter().any(|it| self.needs(it, name)))
+            .count()
     }
 
     /// A child may need a parent that was created with more in it. Returns whether that has helped one.

@@ -81,6 +81,11 @@ impl Study<'_> {
         if !by_key.is_empty() {
             return by_key;
         }
+        self.mentioned_by(refusal)
+    }
+
+    /// Those too of which it only speaks.
+    pub(super) fn mentioned_by(&self, refusal: &Refusal) -> Vec<String> {
         let said = complaint(&refusal.body);
         let is_named = |field: &&Field| self.is_named_in(&said, field);
         let arguments = self

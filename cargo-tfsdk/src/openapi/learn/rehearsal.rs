@@ -3,13 +3,16 @@
 
 use super::arguments::Tried;
 use super::facts::Claim;
+use super::scene::referent;
 use super::study::Study;
 use super::subject::Outcome;
+use super::{json, values};
 use anyhow::Result;
 use serde_json::Value as Json;
-use tfsdk_model::Type;
 use tfsdk_model::names::is_within;
+use tfsdk_model::{Quantity, Rule, Type};
 
+const EXCLUDING: [&str; 5] = ["both", "either", "exclusive", "only", "together"];
 const MOST_REHEARSALS: usize = 60;
 /// A mend may take away as many steps as one argument has.
 const STEPS_BACK: usize = 4;
@@ -76,7 +79,7 @@ impl Study<'_> {
         for Tried { name, .. } in passed
             .iter()
             .rev()
-            .filter(|it| !self.field(&it.name).is_required() && !self.is_variant(&it.name))
+            .filter(|it| self.is_removed_by_test(&it.name))
         {
             steps.push((
                 name.clone(),
@@ -85,6 +88,22 @@ impl Study<'_> {
         }
         steps.dedup_by(|later, earlier| later.1 == earlier.1);
         (steps, full)
+    }
+
+    fn is_removed_by_test(&self, name: &str) -> bool {
+        let is_needed =
+            self.field(name).is_required() || self.finding.alternatives.contains_key(name);
+        !is_needed && !self.is_variant(name)
+    }
+
+    /// The others of its `exactly_one_of`.
+    fn rivals(&self, name: &str) -> impl Iterator<Item = &String> {
+        let groups = self.resource.object.rules.iter().filter_map(|it| match it {
+            Rule::OneOf(Quantity::Exactly, names) => Some(names),
+            _ => None,
+        });
+        let own = groups.filter(move |it| it.iter().any(|it| it == name));
+        own.flatten().filter(move |it| *it != name)
     }
 
     fn edit_all(&mut self, passed: &[Tried], start: usize) -> Result<Result<Json, Mishap>> {
@@ -140,6 +159,7 @@ impl Study<'_> {
                 config = self.with(&config, &other.name, &other.values[0]);
             } else if own.tf.conflicts_with.contains(&theirs.name)
                 || theirs.tf.conflicts_with.contains(&own.name)
+                || self.rivals(name).any(|it| *it == other.name)
             {
                 config = self.with(&config, &other.name, &Json::Null);
             }
@@ -147,7 +167,11 @@ impl Study<'_> {
         config
     }
 
+    /// A rival takes its place, as the example has that.
     fn without_dependents(&self, config: &Json, name: &str) -> Json {
+        let config = &self.rivals(name).fold(config.clone(), |it, rival| {
+            self.with(&it, rival, &self.finding.base[rival])
+        });
         let all = self.resource.object.all_fields().into_iter();
         let dependents = all.filter(|(_, it)| it.tf.requires.iter().any(|it| it == name));
         dependents.fold(
@@ -194,6 +218,11 @@ impl Study<'_> {
         if self.finding.facts != facts {
             return Ok(());
         }
+        if let Outcome::Refused(refusal) = &outcome
+            && self.try_agreeing(refusal, &before, &after)?
+        {
+            return Ok(());
+        }
         let involved = match &outcome {
             Outcome::Refused(refusal) => self.named_by(refusal),
             Outcome::Drifted(names) => names.clone(),
@@ -221,7 +250,17 @@ impl Study<'_> {
             self.leave_untested(other, &format!("while it is set, {said}"));
             return Ok(());
         }
-        for other in partners.into_iter().filter(|_| is_setting && is_refused) {
+        // Of two references, the API may only refuse these two objects together.
+        let excludes = |other: &&String| {
+            let is_reference = |name| {
+                json::texts(&after[name])
+                    .into_iter()
+                    .any(|it| referent(it).is_some())
+            };
+            let says_so = values::words(&said).any(|it| EXCLUDING.contains(&&*it));
+            is_setting && is_refused && (says_so || !is_reference(&name) || !is_reference(other))
+        };
+        for other in Vec::from_iter(partners.into_iter().filter(excludes)) {
             let (apart, mut conflicts) = (
                 self.with(&after, other, &Json::Null),
                 self.field(&name).tf.conflicts_with,

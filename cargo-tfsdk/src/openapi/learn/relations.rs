@@ -6,7 +6,7 @@ use crate::openapi::resource::Resource;
 use crate::openapi::{naming, path};
 use std::rc::Rc;
 use tfsdk_model::names::last_word;
-use tfsdk_model::{Field, Type};
+use tfsdk_model::{Field, Type, samples};
 
 const MOST: usize = 4;
 const MOST_LINKS: usize = 2;
@@ -16,14 +16,22 @@ impl Lab<'_> {
     pub(super) fn references(&self, resource: &Resource, field: &Field) -> Vec<String> {
         let others = self.recipes();
         let in_path = others.iter().filter_map(|it| in_path(resource, field, it));
-        let mut named = Vec::from_iter(
-            others
-                .iter()
-                .filter_map(|it| Some((closeness(resource, field, &it.served.model.name)?, it))),
-        );
-        named.sort_by_key(|(closeness, it)| {
-            (std::cmp::Reverse(*closeness), it.served.model.name.len())
-        });
+        let in_path = in_path.flat_map(|it| self.with_id_instead(field, it));
+        let by_schema = self.referents.of(&resource.name, &field.name);
+        let rank = |type_name: &String| {
+            let by_name = closeness(resource, field, type_name);
+            match by_schema.contains(type_name) {
+                true => Some((true, by_name)),
+                // The ID of any other object could only hold by chance.
+                false if !by_schema.is_empty() && holds_id(field) => None,
+                false => by_name.map(|it| (false, Some(it))),
+            }
+        };
+        let named = others
+            .iter()
+            .filter_map(|it| Some((rank(&it.served.model.name)?, it)));
+        let mut named = Vec::from_iter(named);
+        named.sort_by_key(|(rank, it)| (std::cmp::Reverse(*rank), it.served.model.name.len()));
         let by_name = named.into_iter().flat_map(|(_, it)| {
             attributes(field, it)
                 .into_iter()
@@ -38,6 +46,17 @@ impl Lab<'_> {
                 .take(MOST_LINKS),
         );
         all
+    }
+
+    /// A parent may be read by its name, and still be named by its ID in the paths below it.
+    fn with_id_instead(&self, field: &Field, by_key: String) -> Vec<String> {
+        let by_id = || {
+            let parent = &self.recipe(referent(&by_key)?.0)?.served.model;
+            let is_id =
+                field.name.ends_with("_id") && parent.object.field("id")?.ty == Type::String;
+            is_id.then(|| reference(&parent.name, "id"))
+        };
+        by_id().into_iter().chain([by_key.clone()]).collect()
     }
 
     /// References to objects beside the resource of which the field's description speaks at all.
@@ -144,14 +163,12 @@ impl Lab<'_> {
     pub(super) fn is_foreign_key(&self, resource: &Resource, field: &Field) -> bool {
         let is_id_or_object = *field.ty.innermost() == Type::Json
             && (field.tf.unreadable || field.rest.read.is_some());
-        is_id_or_object
-            && self
-                .type_names
-                .iter()
-                .any(|it| closeness(resource, field, it).is_some())
+        let by_schema = self.referents.of(&resource.name, &field.name);
+        let is_like_its_name = |it: &String| closeness(resource, field, it).is_some();
+        is_id_or_object && (!by_schema.is_empty() || self.type_names.iter().any(is_like_its_name))
     }
 
-    fn needs(&self, recipe: &Recipe, type_name: &str) -> bool {
+    pub(super) fn needs(&self, recipe: &Recipe, type_name: &str) -> bool {
         let mut parents = json::texts(&recipe.config).into_iter().filter_map(referent);
         recipe.served.model.name == type_name
             || parents.any(|(it, _)| self.recipe(it).is_some_and(|it| self.needs(&it, type_name)))
@@ -232,6 +249,16 @@ fn shared_words(one: &str, other: &str) -> usize {
     pairs.take_while(|(a, b)| a == b).count()
 }
 
+/// Whether it would name another object by its number.
+pub(super) fn holds_id(field: &Field) -> bool {
+    field.ty.innermost().is_number() || *field.ty.innermost() == Type::Json
+}
+
+fn takes_only_uuid(field: &Field) -> bool {
+    let allows = |text: &str| samples::allows(field, &text.into());
+    allows("00000000-0000-4000-8000-000000000000") && !allows(values::MARKER)
+}
+
 /// Those of the other that the field could hold.
 fn attributes<'r>(field: &Field, other: &'r Recipe) -> Vec<&'r str> {
     let own_key = other
@@ -241,8 +268,8 @@ fn attributes<'r>(field: &Field, other: &'r Recipe) -> Vec<&'r str> {
         .as_ref()
         .and_then(|it| it.keys().pop())
         .unwrap_or("id");
-    let is_number = field.ty.innermost().is_number() || *field.ty.innermost() == Type::Json;
-    let wishes = match is_number || values::names_another_object(field) {
+    let is_number = holds_id(field);
+    let wishes = match is_number || values::names_another_object(field) || takes_only_uuid(field) {
         true => vec!["id", own_key],
         false => vec![own_key, "name", "slug", "username"],
     };

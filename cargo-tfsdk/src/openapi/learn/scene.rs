@@ -1,11 +1,13 @@
 //! The objects that an experiment's subject refers to, as in its example.
 
+use super::backlinks::Backlink;
 use super::subject::{Outcome, Served, Subject};
 use super::{Lab, json, values};
 use anyhow::Result;
 use serde_json::Value as Json;
+use std::collections::BTreeMap;
 use std::rc::Rc;
-use tfsdk_model::{Object, Type, samples};
+use tfsdk_model::{Field, Object, Presence, Type, samples};
 
 /// How one object of a type is made. Its configuration has [references](reference).
 pub(super) struct Recipe {
@@ -73,13 +75,16 @@ pub(super) struct Scene<'a> {
     lab: &'a Lab<'a>,
     /// Parents first.
     objects: Vec<(Ordinal, Subject<'a>)>,
+    /// By type: the arguments that its objects have beyond its recipe.
+    pub(super) beside: BTreeMap<String, Json>,
     /// Keeps its names apart from those of other scenes and runs.
     pub(super) tag: String,
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn new(lab: &'a Lab<'a>) -> Self {
+    pub(super) fn new(lab: &'a Lab<'a>, beside: BTreeMap<String, Json>) -> Self {
         Self {
+            beside,
             lab,
             objects: Vec::new(),
             tag: lab.new_tag(),
@@ -124,7 +129,11 @@ impl<'a> Scene<'a> {
         let Some(recipe) = self.lab.recipe(type_name) else {
             return Ok(false);
         };
-        let config = ordinal.rename(&recipe.config);
+        let mut config = ordinal.rename(&recipe.config);
+        let added = self.beside.get(type_name).and_then(Json::as_object);
+        for (name, value) in added.into_iter().flatten() {
+            config[name] = value.clone();
+        }
         let Some(config) = self.resolve(&recipe.served.model.object, &config)? else {
             return Ok(false);
         };
@@ -136,6 +145,53 @@ impl<'a> Scene<'a> {
             object.destroy()?;
         }
         Ok(is_made)
+    }
+
+    /// Of the objects that it has.
+    pub(super) fn recipes(&self) -> Vec<Rc<Recipe>> {
+        let types = self.objects.iter().map(|it| &it.1.served.model.name);
+        types.filter_map(|it| self.lab.recipe(it)).collect()
+    }
+
+    /// Objects that are now to be made otherwise go, with all that may need them.
+    pub(super) fn refurnish(&mut self, beside: &BTreeMap<String, Json>) -> Result<()> {
+        let is_outdated = |(_, object): &(Ordinal, Subject<'_>)| {
+            let type_name = &object.served.model.name;
+            self.beside.get(type_name) != beside.get(type_name)
+        };
+        let first = self.objects.iter().position(is_outdated);
+        for (_, mut object) in self
+            .objects
+            .drain(first.unwrap_or(self.objects.len())..)
+            .rev()
+        {
+            object.destroy()?;
+        }
+        self.beside = beside.clone();
+        Ok(())
+    }
+
+    /// The arguments that its objects were made without, and now have.
+    pub(super) fn arguments_filled_in(&self) -> Vec<Backlink> {
+        let mut found = Vec::new();
+        for (_, object) in &self.objects {
+            let before = object.state();
+            let Ok(after) = object.refreshed(&object.stored()) else {
+                continue;
+            };
+            let (model, after) = (&object.served.model, after.attributes());
+            let is_filled_in = |it: &&Field| {
+                it.presence == Presence::Optional
+                    && before[&it.name].is_null()
+                    && !json::is_blank(&after[&it.name])
+            };
+            let filled_in = model.object.fields.iter().filter(is_filled_in);
+            found.extend(filled_in.map(|it| Backlink {
+                type_name: model.name.clone(),
+                argument: it.name.clone(),
+            }));
+        }
+        found
     }
 
     /// What cannot be deleted stays in the journal.

@@ -118,7 +118,7 @@ impl Study<'_> {
             })
         };
         let named = match self.run(&[&around, &self.with(&around, name, value)])? {
-            Outcome::Refused(refusal) => self.named_by(&refusal),
+            Outcome::Refused(refusal) => self.mentioned_by(&refusal),
             _ => Vec::new(),
         };
         let shares_word = |other: &str| {
@@ -157,11 +157,12 @@ impl Study<'_> {
             }
         }
         let needed = Json::from_iter(others.iter().map(|it| it.name.rsplit('.').next()));
-        self.claim(
-            &[Claim::of(name, "requires", needed)],
-            "it takes effect only beside these",
-        )?;
-        let beside = with_all(self, &others);
-        Ok(self.try_argument(name, &beside)?.ok())
+        let (beside, mut values) = (with_all(self, &others), None);
+        let claims = [Claim::of(name, "requires", needed)];
+        self.try_claims(&claims, "it takes effect only beside these", |it| {
+            values = it.try_argument(name, &beside)?.ok();
+            Ok(values.is_some())
+        })?;
+        Ok(values)
     }
 }

@@ -22,7 +22,10 @@ pub(super) struct Finding {
     pub(super) base: Json,
     /// The arguments that have been set and read back.
     pub(super) tested: BTreeSet<String>,
+    /// By argument of the least configuration: the others that a refusal has offered in its place.
+    pub(super) alternatives: BTreeMap<String, Vec<String>>,
     pub(super) questions: Vec<Question>,
+    pub(super) backlinks: Vec<super::backlinks::Backlink>,
     pub(super) is_proven: bool,
     pub(super) is_finished: bool,
 }
@@ -73,8 +76,8 @@ impl<'a> Study<'a> {
             lab,
             finding,
             subject: Subject::new(lab, Served::new(lab, resource.model())?),
+            scene: Scene::new(lab, resource.beside.clone()),
             resource,
-            scene: Scene::new(lab),
             sent: Json::Null,
             existing: Vec::new(),
             usual: Json::Null,
@@ -208,7 +211,8 @@ impl<'a> Study<'a> {
             self.subject.served.clone(),
         );
         if self.claim(claims, evidence)?
-            && self.subject.served.model != served.model
+            && (self.subject.served.model != served.model
+                || self.resource.beside != resource.beside)
             && experiment(self)?
         {
             return Ok(true);
@@ -226,15 +230,17 @@ impl<'a> Study<'a> {
         let Ok(resource) = (self.lab.model)(&self.resource.name, &facts) else {
             return Ok(false);
         };
-        self.serve(Served::new(self.lab, resource.model())?)?;
+        let served = Served::new(self.lab, resource.model())?;
         (self.resource, self.finding.facts) = (resource, facts);
+        self.serve(served)?;
         Ok(true)
     }
 
     /// The object that was made by another model goes.
     fn serve(&mut self, served: Rc<Served>) -> Result<()> {
-        if served.model != self.subject.served.model {
+        if served.model != self.subject.served.model || self.scene.beside != self.resource.beside {
             self.discard()?;
+            self.scene.refurnish(&self.resource.beside)?;
             self.subject = Subject::new(self.lab, served);
         }
         Ok(())

@@ -87,6 +87,8 @@ pub(super) struct Hints {
     /// Of an object: the candidates for each of its arguments, and how many refusals have named each.
     pub(super) inner: BTreeMap<String, Vec<Json>>,
     pub(super) inner_refusals: BTreeMap<String, usize>,
+    /// Whether the first candidate of each is the attribute of that name of one other object.
+    pub(super) repeats_referent: bool,
 }
 
 pub(in crate::openapi) fn is_marker(text: &str) -> bool {
@@ -159,10 +161,8 @@ fn scalars(subject: &str, field: &Field, hints: &Hints) -> Vec<Json> {
     });
     match field.ty.innermost() {
         Type::Bool | Type::Time => values,
-        ty if ty.is_number() => values
-            .into_iter()
-            .take(MOST_NUMBERS)
-            .chain(references)
+        ty if ty.is_number() => references
+            .chain(values.into_iter().take(MOST_NUMBERS))
             .collect(),
         _ => {
             let later = values.split_off(values.len().min(2));
@@ -411,8 +411,9 @@ fn objects(object: &Object, hints: &Hints) -> Vec<Json> {
                 .map(|it| (&it.name, value(it, variant))),
         )
     };
-    let all = [least(0)]
+    let all = (hints.repeats_referent.then(|| with_all(0)))
         .into_iter()
+        .chain([least(0)])
         .chain(mended(object, hints))
         .chain([least(1)])
         .chain(with_one_more)

@@ -1,6 +1,7 @@
 //! `cargo tfsdk learn`, on a model API.
 
 mod api;
+mod depot;
 mod servers;
 mod stations;
 
