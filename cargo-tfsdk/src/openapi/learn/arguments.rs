@@ -254,6 +254,7 @@ impl Study<'_> {
             && !json::is_blank(self.value_in(config, name));
         Ok(is_unchecked
             && matches!(self.reach(config)?, Outcome::Held)
+            && self.subject.shown().is_object()
             && self.shown_for(name) == Some(Json::Null))
     }
 

@@ -2,7 +2,7 @@
 
 use super::facts::Claim;
 use super::json;
-use super::spellings::equalities;
+use super::spellings::{equalities, reordering};
 use super::study::Study;
 use super::subject::Outcome;
 use super::values;
@@ -145,6 +145,7 @@ impl Study<'_> {
                         .map(|it| self.left_to_api(it)),
                 );
                 all.push(hypothesis(filled_in.concat(), FILLED_IN));
+                all.extend(names.iter().find_map(|it| self.of_reordered_holder(it)));
                 all.extend(names.iter().flat_map(|it| self.of_drift(it)));
             }
             _ => {}
@@ -242,6 +243,16 @@ impl Study<'_> {
                 )
             })
             .collect()
+    }
+
+    /// In a list of objects, another order shows as drift inside the first.
+    fn of_reordered_holder(&self, name: &str) -> Option<Hypothesis> {
+        let (outer, _) = name.rsplit_once('.')?;
+        reordering(
+            outer,
+            self.value_in(&self.sent, outer),
+            &self.field(outer).ty,
+        )
     }
 
     fn of_drift(&self, name: &str) -> Vec<Hypothesis> {

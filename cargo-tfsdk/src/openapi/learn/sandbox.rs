@@ -123,6 +123,10 @@ impl Sandbox {
 
     pub(super) fn sleep(&self, time: Duration) {
         std::thread::sleep(time);
+        self.forget_reads();
+    }
+
+    pub(super) fn forget_reads(&self) {
         self.traffic().repeats.forget();
     }
 

@@ -2,12 +2,17 @@
 
 use super::facts::Claim;
 use super::reading::{Hypothesis, hypothesis};
+use super::scene::{reference_to_other, referent};
 use super::study::Study;
 use super::subject::Outcome;
 use super::{json, values};
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tfsdk_model::Type;
+use tfsdk_model::names::is_within;
+
+/// A list that comes from a hash table has another order in some replies.
+const READS_OF_ORDER: usize = 4;
 
 impl Study<'_> {
     /// Values that come back unchanged would hide that the API rewrites others.
@@ -15,14 +20,20 @@ impl Study<'_> {
         let field = self.field(name);
         let is_free_text =
             field.ty == Type::String && field.tf.one_of.is_empty() && !field.tf.unreadable;
+        let is_ordered = matches!(field.ty, Type::List(_)) && !field.tf.unreadable;
         let spellings = match good {
-            [Json::String(text), ..] if is_free_text && super::scene::referent(text).is_none() => {
+            [Json::String(text), ..] if is_free_text && referent(text).is_none() => {
                 other_spellings(text)
             }
-            [Json::Array(one), Json::Array(other)]
-                if matches!(field.ty, Type::List(_)) && !field.tf.unreadable =>
-            {
-                let forwards = [&one[..], other, &more_markers(one)].concat();
+            [Json::Array(one), rest @ ..] if is_ordered => {
+                let other = match rest {
+                    [Json::Array(other)] => other.clone(),
+                    _ => Vec::from_iter(one.iter().filter_map(of_second_object)),
+                };
+                if other.is_empty() {
+                    return Ok(());
+                }
+                let forwards = [one.clone(), other, more_markers(one)].concat();
                 vec![forwards.iter().rev().cloned().collect(), forwards.into()]
             }
             _ => Vec::new(),
@@ -32,12 +43,26 @@ impl Study<'_> {
             .filter(|it| tfsdk_model::samples::allows(&field, it))
         {
             let edited = self.with(around, name, spelling);
-            let outcome = if self.subject.exists() {
+            let mut outcome = if self.subject.exists() {
                 self.apply(&edited)?
             } else {
                 self.create(&edited)?
             };
-            let is_drift = |outcome: &Outcome| matches!(outcome, Outcome::Drifted(names) if names.iter().any(|it| it == name));
+            for _ in 0..READS_OF_ORDER {
+                if is_ordered && matches!(outcome, Outcome::Held) {
+                    self.lab.sandbox.forget_reads();
+                    let settled = self.subject.settle(&self.sent);
+                    outcome = self.without_volatile(settled);
+                }
+            }
+            let is_drift = |outcome: &Outcome| matches!(outcome, Outcome::Drifted(names) if names.iter().any(|it| is_within(it, name)));
+            if matches!(&outcome, Outcome::Refused(it) if it.status == 0) && is_ordered {
+                let problem = format!(
+                    "no second element can be made, to see whether `{name}` keeps its order"
+                );
+                self.ask(&problem, &Claim::of(name, "unordered", true));
+                break;
+            }
             if is_drift(&outcome) && is_drift(&self.mend_sequence(outcome, &[around, &edited])?) {
                 self.ask(
                     &format!("the API rewrites `{name}`, or ignores the edit, if it is {spelling}"),
@@ -47,6 +72,15 @@ impl Study<'_> {
         }
         Ok(())
     }
+}
+
+/// The element with each reference to another object of the same type. `None` if it has no references.
+fn of_second_object(element: &Json) -> Option<Json> {
+    let second = json::map_texts(element, &mut |text| {
+        let other = referent(text).map(|(type_name, it)| reference_to_other(type_name, it));
+        Some(other.unwrap_or(text.to_owned()).into())
+    });
+    second.filter(|it| it != element)
 }
 
 /// A server that keeps no order may well return two elements as they came.
@@ -81,17 +115,17 @@ pub(super) fn other_spellings(text: &str) -> Vec<Json> {
         .collect()
 }
 
+pub(super) fn reordering(name: &str, sent: &Json, ty: &Type) -> Option<Hypothesis> {
+    let has_order = matches!(ty, Type::List(_)) && sent.as_array()?.len() > 1;
+    let claim = Claim::of(name, "unordered", true);
+    has_order.then(|| hypothesis([claim], "a GET has it in another order than was sent"))
+}
+
 /// Each that could make the two the same. The experiment then shows which does.
 pub(super) fn equalities(name: &str, sent: &Json, shown: &Json, ty: &Type) -> Vec<Hypothesis> {
     let evidence = "a GET has it in another spelling than was sent";
     let ignoring = |options: Json| hypothesis([Claim::of(name, "ignore", options)], evidence);
-    let mut all = Vec::new();
-    if matches!(ty, Type::List(_)) && sent.as_array().is_some_and(|it| it.len() > 1) {
-        all.push(hypothesis(
-            [Claim::of(name, "unordered", true)],
-            "a GET has it in another order than was sent",
-        ));
-    }
+    let mut all = Vec::from_iter(reordering(name, sent, ty));
     let Some((one, other)) = json::texts(sent)
         .pop()
         .zip(

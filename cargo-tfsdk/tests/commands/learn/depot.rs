@@ -98,6 +98,9 @@ impl Depot {
             let values = self.custom_fields().into_iter();
             let values = values.map(|it| (it, object["custom_fields"][it].clone()));
             object["custom_fields"] = values.collect();
+            if let Some(spares) = object["spare_carts"].as_array_mut() {
+                spares.sort_by_key(Json::as_u64);
+            }
             let holder = object["holder"].as_u64();
             object["holder"] = json!(holder.map(|id| json!({"id": id})));
             let unit = object["weight_unit"].as_str();
@@ -125,7 +128,7 @@ fn description() -> String {
     let named = |name: &str| json!({"$ref": format!("#/components/schemas/{name}")});
     let bin = |holder: Json, unit: Json| {
         let any = json!({"type": "object", "additionalProperties": {}});
-        let properties = json!({"holder": holder, "cart": number, "weight": number, "weight_unit": unit, "custom_fields": any});
+        let properties = json!({"holder": holder, "cart": number, "spare_carts": {"type": "array", "items": {"type": "integer"}}, "weight": number, "weight_unit": unit, "custom_fields": any});
         object(&[], properties)
     };
     let schemas = json!({
@@ -176,7 +179,7 @@ fn what_depends_on_other_arguments_and_objects_is_learnt_and_passes() {
     ];
     let report = finish(&mut project.command(&learn)).unwrap();
 
-    assert_contains(&report, "depot_bin: 6 of 6 arguments");
+    assert_contains(&report, "depot_bin: 7 of 7 arguments");
     assert_contains(&report, "Proven: 5 of 5 resources");
     let found = facts(&project);
     for fact in [
@@ -185,6 +188,7 @@ fn what_depends_on_other_arguments_and_objects_is_learnt_and_passes() {
         r#"exactly_one_of = ["cart", "holder"]"#,
         r#"fields.custom_fields.shared = true"#,
         r#"fields.load.presence = "optional_computed""#,
+        r#"fields.spare_carts.unordered = true"#,
         r#"fields.weight.requires = ["weight_unit"]"#,
         r#"fields.weight_unit.read = "weight_unit.value""#,
         r#"fields.weight_unit.requires = ["weight"]"#,
