@@ -272,6 +272,11 @@ impl Entry {
     }
 
     /// `option = false` takes back what was inferred.
+    pub(super) fn is_learned(&self) -> bool {
+        let file = self.place.rsplit_once(", line").map(|it| it.0);
+        file.is_some_and(|it| it.ends_with(super::learn::FILE))
+    }
+
     pub(super) fn is_off(&self) -> bool {
         self.value == false
     }

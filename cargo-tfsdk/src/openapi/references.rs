@@ -11,14 +11,22 @@ pub(super) fn add(resources: &mut [Resource], mapping: &Entry) -> Result<()> {
             continue;
         };
         for other in entry.entries_of("beside")? {
-            check_neighbour(other, resources)?;
+            if !is_left_out(&other.key, other, resources) {
+                check_neighbour(other, resources)?;
+            }
         }
         for field in entry.entries_of("fields")? {
+            let name = field.text_of("rename")?.unwrap_or(&field.key);
+            if names_one_left_out(field, resources) {
+                resources[index]
+                    .advice
+                    .insert(name.to_owned(), Advice::Skip);
+                continue;
+            }
             let Some(given) = field.get("references") else {
                 continue;
             };
             let reference = target(given, resources)?;
-            let name = field.text_of("rename")?.unwrap_or(&field.key);
             let resource = &mut resources[index];
             if field.key.contains('.')
                 || !resource
@@ -37,6 +45,30 @@ pub(super) fn add(resources: &mut [Resource], mapping: &Entry) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The mapping's `only` may have been narrowed since something was learnt of that resource.
+fn is_left_out(name: &str, given: &Entry, resources: &[Resource]) -> bool {
+    given.is_learned() && resources.iter().all(|it| it.name != name)
+}
+
+fn names_one_left_out(field: &Entry, resources: &[Resource]) -> bool {
+    let lacks = |address: &str, given| {
+        is_left_out(
+            address.split('.').next().unwrap_or(address),
+            given,
+            resources,
+        )
+    };
+    let start = format!("${{{}", resources[0].type_prefix());
+    let by_reference = field
+        .get("references")
+        .is_some_and(|given| given.text().is_ok_and(|it| lacks(it, given)));
+    let by_value = field.get("values").is_some_and(|given| {
+        let written = given.value.to_string();
+        written.split(&start).skip(1).any(|it| lacks(it, given))
+    });
+    by_reference || by_value
 }
 
 fn check_neighbour(given: &Entry, resources: &[Resource]) -> Result<()> {

@@ -208,4 +208,15 @@ fn what_depends_on_other_arguments_and_objects_is_learnt_and_passes() {
     let tested = succeed(test.env("TF_ACC", "1").env("DEPOT_ENDPOINT", &mock.url));
     assert_contains(tested, "5 passed");
     assert!(depot.lock().unwrap().objects.is_empty());
+
+    let fewer = Project::new();
+    fewer.write("learned.toml", &project.read("learned.toml"));
+    fewer.write("mapping.toml", r#"only = ["depot_bin"]"#);
+    fewer.generate(&[
+        "openapi",
+        &fewer.input("api.json", self::description()),
+        "--name",
+        "depot",
+    ]);
+    assert_lacks(fewer.read("tests/acceptance/depot_bin.rs"), "${depot_");
 }
