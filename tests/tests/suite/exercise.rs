@@ -249,3 +249,22 @@ fn a_misspelt_argument_is_refused() {
 }
 
 run_under!(both_clis: a_sound_resource_passes_and_every_argument_is_tried);
+
+#[test]
+fn each_apply_refreshes_a_resource_that_has_private_state() {
+    let mut tf = workspace(Host::TERRAFORM, "");
+    let exercise = tf.exercise("fx_guarded.it", r#"resource "fx_guarded" "it" {}"#);
+    let report = exercise.outlives_delete().run();
+    assert_contains(report.tried.join("\n"), "remove `note`");
+}
+
+#[test]
+fn a_type_that_only_another_file_names_is_served() {
+    let mut tf = workspace(Host::TERRAFORM, "");
+    tf.write(
+        "other.tf",
+        "resource \"fx_item\" \"other\" {\nname = \"a\"\nzone = \"north\"\n}",
+    );
+    let exercise = tf.exercise("fx_guarded.it", r#"resource "fx_guarded" "it" {}"#);
+    assert!(exercise.outlives_delete().try_run().failures.is_empty());
+}
