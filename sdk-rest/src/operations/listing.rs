@@ -57,16 +57,25 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn item(&self, key: &Key) -> Option<Document> {
-        lock(&self.items).by_key.get(key).cloned()
+        lock(&self.items).get(key)
     }
 }
 
 #[derive(Default)]
 struct Items {
     /// As the list has them, which for a long one is packed.
-    by_key: HashMap<Key, Document>,
+    pages: Vec<Vec<Document>>,
+    /// The index of its page, and in that.
+    by_key: HashMap<Key, (u32, u32)>,
     /// In the order of the pages. One that comes twice shows that they have shifted.
     keys: Vec<Key>,
+}
+
+impl Items {
+    fn get(&self, key: &Key) -> Option<Document> {
+        let (page, index) = self.by_key.get(key)?;
+        Some(self.pages[*page as usize][*index as usize].clone())
+    }
 }
 
 pub(super) struct Progress {
@@ -83,8 +92,21 @@ impl Progress {
     }
 }
 
-/// What tells an object from the others of its list.
-pub(super) type Key = Arc<[String]>;
+/// What tells an object from the others of its list: its texts as a JSON array, which takes one allocation.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Key(Arc<str>);
+
+impl Key {
+    fn parts(&self) -> Vec<String> {
+        serde_json::from_str(&self.0).expect("it was written as that")
+    }
+}
+
+impl FromIterator<String> for Key {
+    fn from_iter<I: IntoIterator<Item = String>>(parts: I) -> Self {
+        Self(serde_json::Value::from_iter(parts).to_string().into())
+    }
+}
 
 /// What one pass has shown of an object that it lacks.
 #[derive(PartialEq)]
@@ -269,7 +291,7 @@ impl<P> Call<'_, P> {
         absence: Absence,
     ) -> Result<()> {
         let progress = listing.progress.lock().await;
-        let wanted = self.wanted_key(known)?.concat().to_lowercase();
+        let wanted = self.wanted_key(known)?.0.to_lowercase();
         let needs_proof = absence == Absence::NeedsProof;
         if lack.end == End::Unfollowed {
             return Err(progress.pages.not_whole());
@@ -282,11 +304,7 @@ impl<P> Call<'_, P> {
         if needs_proof && lack.end == End::Short && lack.keys.is_empty() {
             return Err(not_gone("The API counts items that it does not show."));
         }
-        if lack
-            .keys
-            .iter()
-            .any(|key| key.concat().to_lowercase() == wanted)
-        {
+        if lack.keys.iter().any(|key| key.0.to_lowercase() == wanted) {
             return Err(not_gone(
                 "It has the name in another case, which may be the same object to this API.",
             ));
@@ -349,8 +367,8 @@ impl<P> Call<'_, P> {
         let key = items
             .keys
             .iter()
-            .find(|key| self.own_keys().zip(key.iter()).all(is_same))?;
-        items.by_key.get(key).cloned()
+            .find(|key| self.own_keys().zip(&key.parts()).all(is_same))?;
+        items.get(key)
     }
 
     /// Side by side, if they are several. An error ends the listing for all who share it.
@@ -391,8 +409,16 @@ impl<P> Call<'_, P> {
             }
         };
         let mut listed = lock(&listing.items);
-        listed.by_key.reserve(items.len());
-        for item in items {
+        let Items {
+            pages,
+            by_key,
+            keys,
+        } = &mut *listed;
+        by_key.reserve(items.len());
+        keys.reserve(items.len());
+        let page = pages.len();
+        pages.push(items);
+        for (index, item) in pages[page].iter().enumerate() {
             let open = item.unpacked();
             if self.is_tombstone(&open) {
                 continue;
@@ -400,8 +426,8 @@ impl<P> Call<'_, P> {
             let object = self.unwrap_item(&open)?;
             let key = self.key_of_item(&object)?;
             self.learn_secrets(&object);
-            listed.keys.push(key.clone());
-            listed.by_key.insert(key, item);
+            keys.push(key.clone());
+            by_key.insert(key, (page as u32, index as u32));
         }
         Ok(())
     }
