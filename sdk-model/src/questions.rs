@@ -65,6 +65,7 @@ pub struct Description {
     pub resource: Resource,
     pub protocol: Protocol,
     pub imports_by_id: bool,
+    pub has_private_fields: bool,
 }
 
 /// The configuration of the `written` block, in which each nested block is a list of its `label` and

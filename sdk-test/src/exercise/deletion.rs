@@ -1,6 +1,7 @@
 //! Deletes the object behind Terraform's back, by destroying it from a copy of the state.
 
 use super::advice;
+use super::haste::Refresh;
 use super::imports::Importer;
 use super::session::{Config, Session, errors};
 use crate::state::STATE;
@@ -77,7 +78,7 @@ impl Session<'_> {
 
     /// Returns the copy too.
     fn destroy_from_copy(&mut self, hcl: &str) -> (Outcome, String) {
-        self.freshness.doubt();
+        self.refresh = Refresh::Needed;
         let copy = self.tf.saved_state().expect("there is a state");
         let (state, target) = (
             format!("-state={copy}"),

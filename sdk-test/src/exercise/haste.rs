@@ -1,5 +1,6 @@
 //! An exercise runs the CLI hundreds of times, so each run leaves out the work that cannot change its result.
 
+use super::subject::Subject;
 use crate::state::Snapshot;
 use crate::{Outcome, Workspace};
 use tfsdk_model::questions::ONLY_TYPES;
@@ -33,37 +34,27 @@ fn has_no_other_files(tf: &Workspace) -> bool {
     files.all(|it| it.file_name() == "main.tf" || it.file_name() == "providers.tf")
 }
 
-/// Whether an apply can go without its refresh, which is half of what a test asks of the API.
-#[derive(Default)]
-pub(super) struct Freshness {
-    /// Whether the plan just before it has refreshed, and found no object changed.
-    is_confirmed: bool,
-    /// No plan shows what `read` does to private state. `None` until an apply has stored a refresh.
-    has_private_state: Option<bool>,
+/// Of the next apply. Refreshes are most of what a test asks of the API.
+pub(super) enum Refresh {
+    Needed,
+    /// The plan just before it has refreshed, and found no object changed.
+    Done,
 }
 
-impl Freshness {
-    pub(super) fn note_plan(&mut self, plan: &Outcome) {
-        self.is_confirmed = plan.events("resource_drift").next().is_none();
+impl Refresh {
+    /// No plan shows what `read` does to private state.
+    pub(super) fn after(plan: &Outcome, subject: &Subject, state: &Snapshot) -> Self {
+        let has_drift = plan.events("resource_drift").next().is_some();
+        match has_drift || subject.has_private_fields || state.has_private_state() {
+            true => Self::Needed,
+            false => Self::Done,
+        }
     }
 
-    pub(super) fn note_update(&mut self, state: &Snapshot) {
-        *self.has_private_state.get_or_insert(false) |= state.has_private_state();
-    }
-
-    /// For a step that changes an object behind Terraform's back.
-    pub(super) fn doubt(&mut self) {
-        self.is_confirmed = false;
-    }
-
-    /// For the next apply.
-    pub(super) fn take_option(&mut self) -> &'static str {
-        match (
-            std::mem::take(&mut self.is_confirmed),
-            self.has_private_state,
-        ) {
-            (true, Some(false)) => "-refresh=false",
-            _ => "-refresh=true",
+    pub(super) fn option(self) -> &'static str {
+        match self {
+            Self::Needed => "-refresh=true",
+            Self::Done => "-refresh=false",
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::advice::{self, Advice};
 use super::example::Example;
-use super::haste::Freshness;
+use super::haste::Refresh;
 use super::subject::{Comparison, Difference, Subject};
 use super::{Failure, Report, Settings};
 use crate::state::{Instance, STATE, Snapshot};
@@ -30,7 +30,7 @@ pub(super) struct Session<'a> {
     pub(super) unsettled: Vec<String>,
     /// Whether the last plan was empty, so that the next change is the edit's alone.
     pub(super) is_settled: bool,
-    pub(super) freshness: Freshness,
+    pub(super) refresh: Refresh,
     /// How many the workspace had set.
     variables_before: usize,
     /// Whether the object is in a state that no further step can start from.
@@ -93,7 +93,7 @@ impl<'a> Session<'a> {
             },
             unsettled: Vec::new(),
             is_settled: true,
-            freshness: Freshness::default(),
+            refresh: Refresh::Needed,
             is_stuck: false,
             is_edited: true,
             outdated: BTreeMap::new(),
@@ -178,13 +178,9 @@ impl<'a> Session<'a> {
 
     /// `None` if it fails, which has then been reported.
     pub(super) fn apply(&mut self, step: &Step, config: &Config) -> Option<Change> {
-        let refresh = self.freshness.take_option();
+        let refresh = std::mem::replace(&mut self.refresh, Refresh::Needed).option();
         let applied = self.tf.try_apply_with(&config.example.hcl(), &[refresh]);
         if applied.succeeded() {
-            if applied.change(self.address()) == Change::Update {
-                self.freshness
-                    .note_update(&Snapshot::of(&self.tf.path(STATE)));
-            }
             return Some(applied.change(self.address()));
         }
         let failed = applied.events("apply_errored").next();
@@ -216,7 +212,7 @@ impl<'a> Session<'a> {
             return None;
         }
         self.is_settled = plan.change(address) == Change::None;
-        self.freshness.note_plan(&plan);
+        self.refresh = Refresh::after(&plan, &self.subject, &Snapshot::of(&self.tf.path(STATE)));
         let has_drifted = plan
             .events("resource_drift")
             .any(|it| it["change"]["resource"]["addr"] == address);
@@ -283,7 +279,7 @@ impl<'a> Session<'a> {
     /// Applies the present configuration again after a failure, so that later steps are judged alone.
     pub(super) fn recover(&mut self, step: &Step) {
         let config = self.config.clone();
-        self.freshness.doubt();
+        self.refresh = Refresh::Needed;
         // The failure may be one of `read`, for the value that is stored.
         self.tf.configure(&config.example.hcl()).run(&[
             "apply",

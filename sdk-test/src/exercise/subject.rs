@@ -17,6 +17,7 @@ pub(super) struct Subject {
     pub(super) type_name: String,
     /// At any depth, each before those inside it.
     pub(super) attributes: Vec<Attribute>,
+    pub(super) has_private_fields: bool,
     pub(super) imports_by_id: bool,
     /// The template of the ID to import by, unless the test gives one.
     pub(super) import_id: String,
@@ -101,6 +102,7 @@ impl Subject {
             resource,
             protocol,
             imports_by_id,
+            has_private_fields,
         } = answer(&runner, &binary, type_name, Describe {});
         let mut attributes = Vec::new();
         Attribute::collect(&resource.object, None, &mut attributes);
@@ -109,6 +111,7 @@ impl Subject {
             binary,
             type_name: type_name.to_owned(),
             attributes,
+            has_private_fields,
             imports_by_id,
             import_id: import_id_of(&resource).unwrap_or_else(|| "${self.id}".to_owned()),
             imports_by_identity: resource.identity.is_some_and(|it| it.is_importable),

@@ -61,5 +61,6 @@ fn description(name: &str, resource: &ResourceType, plugin: Plugin) -> Descripti
             Protocol::V6
         }),
         imports_by_id: resource.options.import.is_some(),
+        has_private_fields: !resource.schema().object().private.is_empty(),
     }
 }
