@@ -256,7 +256,11 @@ impl<'a> Operation<'a> {
     pub(super) fn mask(&self) -> Option<&'a str> {
         let is_repeated = |it: &&Parameter<'_>| {
             let is_list = it.shape().kind == Kind::List;
-            is_list && it.node.json["explode"] != false && !it.is_required()
+            let is_exploded = match it.node.get("schema").exists() {
+                true => it.node.json["explode"] != false,
+                false => it.node.text("collectionFormat") == "multi",
+            };
+            is_list && is_exploded && !it.is_required()
         };
         let parameters = self.parameters_in("query").filter(|it| !is_repeated(it));
         let mut names = parameters.map(|it| it.name);

@@ -36,6 +36,11 @@ fn a_mask_and_a_tag_are_found_among_the_parameters() {
     assert_eq!(masked, json!({"merge": true, "mask": "updateMask"}));
     let repeated = json!({"name": "update_mask", "in": "query", "schema": {"type": "array"}});
     assert!(update_after(|it| it["parameters"] = json!([repeated]))["mask"].is_null());
+    let with_commas = json!({"name": "update_mask", "in": "query", "type": "array"});
+    assert_eq!(
+        update_after(|it| it["parameters"] = json!([with_commas]))["mask"],
+        "update_mask"
+    );
     let tagged =
         update_after(|it| it["parameters"] = json!([{"name": "If-Match", "in": "header"}]));
     assert_eq!(tagged, json!({"headers": {"If-Match": {"field": "etag"}}}));
