@@ -77,6 +77,8 @@ pub(super) struct Scene<'a> {
     objects: Vec<(Ordinal, Subject<'a>)>,
     /// By type: the arguments that its objects have beyond its recipe.
     pub(super) beside: BTreeMap<String, Json>,
+    /// The types whose objects wait for those that they refer to. `beside` can lead in a circle.
+    waiting: Vec<String>,
     /// Keeps its names apart from those of other scenes and runs.
     pub(super) tag: String,
 }
@@ -87,6 +89,7 @@ impl<'a> Scene<'a> {
             beside,
             lab,
             objects: Vec::new(),
+            waiting: Vec::new(),
             tag: lab.new_tag(),
         }
     }
@@ -126,7 +129,8 @@ impl<'a> Scene<'a> {
         if self.find(type_name, ordinal).is_some() {
             return Ok(true);
         }
-        let Some(recipe) = self.lab.recipe(type_name) else {
+        let is_circular = self.waiting.iter().any(|it| it == type_name);
+        let Some(recipe) = self.lab.recipe(type_name).filter(|_| !is_circular) else {
             return Ok(false);
         };
         let mut config = ordinal.rename(&recipe.config);
@@ -134,7 +138,10 @@ impl<'a> Scene<'a> {
         for (name, value) in added.into_iter().flatten() {
             config[name] = value.clone();
         }
-        let Some(config) = self.resolve(&recipe.served.model.object, &config)? else {
+        self.waiting.push(type_name.to_owned());
+        let resolved = self.resolve(&recipe.served.model.object, &config);
+        self.waiting.pop();
+        let Some(config) = resolved? else {
             return Ok(false);
         };
         let mut object = Subject::new(self.lab, recipe.served.clone());
