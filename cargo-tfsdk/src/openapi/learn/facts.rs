@@ -64,6 +64,11 @@ const FOR_TESTS: [&str; 7] = [
     "unimportable",
 ];
 
+/// The options that are tables, to which each claim adds.
+const MERGED: [&str; 6] = ["create", "read", "update", "list", "ignore", "beside"];
+/// An update has only one.
+const STYLES: [&str; 5] = ["full", "merge", "replace", "overlay", "json_patch"];
+
 impl Facts {
     pub(super) fn add(&mut self, claim: &Claim, evidence: &str) {
         let table = match &claim.field {
@@ -73,14 +78,13 @@ impl Facts {
         let mut value = claim.value.clone();
         if let (Some(Json::Object(earlier)), Json::Object(added)) =
             (table.get(claim.option).map(|it| &it.value), &mut value)
-            && matches!(
-                claim.option,
-                "create" | "read" | "list" | "ignore" | "beside"
-            )
+            && MERGED.contains(&claim.option)
         {
-            earlier
-                .iter()
-                .for_each(|(name, it)| _ = added.entry(name).or_insert(it.clone()));
+            let is_restyled = added.keys().any(|it| STYLES.contains(&&**it));
+            let is_kept = |name: &str| !is_restyled || !STYLES.contains(&name);
+            for (name, it) in earlier.iter().filter(|it| is_kept(it.0)) {
+                added.entry(name).or_insert(it.clone());
+            }
         }
         let evidence = format!("{:.LONGEST_EVIDENCE$}", names::one_line(evidence));
         table.insert(claim.option.to_owned(), Fact { value, evidence });
