@@ -1,6 +1,7 @@
 //! One edit of an argument, and why an update may refuse or ignore it.
 
 use super::facts::Claim;
+use super::json;
 use super::reading::{Hypothesis, hypothesis};
 use super::refusal::Refusal;
 use super::refusal::complaint;
@@ -10,8 +11,6 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tfsdk_model::rest::Sent;
 use tfsdk_rest::Method;
-
-const SHORTEST_RANDOM_ID: usize = 32;
 
 impl Study<'_> {
     /// Gets from one configuration to the other, with whatever facts that takes.
@@ -83,7 +82,7 @@ impl Study<'_> {
             ];
             all.extend(styles.map(|it| hypothesis([Claim::of_resource("update", it)], said)));
         }
-        all.extend(self.by_id(said).filter(|_| is_first));
+        all.extend(is_first.then(|| self.by_id(said)).flatten());
         let (known, lacking): (Vec<_>, Vec<_>) = (named.iter().filter(|it| *it != name))
             .partition(|it| !self.subject.state()[*it].is_null());
         if known.len() > 1 {
@@ -118,15 +117,21 @@ impl Study<'_> {
         all
     }
 
-    /// A read may take the name or the ID, and an update only the ID. A short one could be another object's name.
+    /// A read may take the name or the ID, and an update only the ID. A GET must find the object there, or else a
+    /// PUT could make another.
     fn by_id(&self, evidence: &str) -> Option<Hypothesis> {
         let (rest, state) = (&self.resource.rest, self.subject.state());
         let key = rest.keys().pop().filter(|it| *it != "id")?;
-        let is_long = state["id"].as_str()?.len() >= SHORTEST_RANDOM_ID;
+        let (id, read) = (state["id"].as_str()?, rest.read_route());
+        let found = self
+            .lab
+            .sandbox
+            .get(read.path, &self.keys_ending_in(id, read.path))?;
+        let is_ours = json::texts(&found).contains(&state[key].as_str()?);
         let with_id = |name: &str| if name == key { "id" } else { name }.to_owned();
         let path = tfsdk_model::rest::path::renamed(rest.update_route().path, with_id);
         let claim = Claim::of_resource("update", json!({"path": path}));
-        (is_long && path != rest.update_route().path).then(|| hypothesis([claim], evidence))
+        (is_ours && path != rest.update_route().path).then(|| hypothesis([claim], evidence))
     }
 
     /// What only updates take, and demand, may be the object's key under another name.
@@ -158,7 +163,7 @@ impl Study<'_> {
 /// Any other refusal may be about the value or this account's rights, and is no reason to replace an object.
 pub(super) fn is_about_changing(refusal: &Refusal) -> bool {
     const SIGNS: [&str; 13] = [
-        "moved",
+        "be_moved",
         "chang",
         "modif",
         "updat",
@@ -184,6 +189,8 @@ pub(super) fn is_about_changing(refusal: &Refusal) -> bool {
 fn only_a_refusal_to_change_is_a_reason_to_replace() {
     for (status, said, is_so) in [
         (400, "The zone cannot be changed", true),
+        (400, "It cannot be moved to another zone", true),
+        (400, "Its members must be removed first", false),
         (422, "zone is read_only", true),
         (403, "You cannot change the email of another user", false),
         (422, "bad UUID, in update_zone at /app/update.py", false),
