@@ -56,14 +56,16 @@ impl Study<'_> {
                 }
             }
             let is_drift = |outcome: &Outcome| matches!(outcome, Outcome::Drifted(names) if names.iter().any(|it| is_within(it, name)));
-            if matches!(&outcome, Outcome::Refused(it) if it.status == 0) && is_ordered {
-                let problem = format!(
-                    "no second element can be made, to see whether `{name}` keeps its order"
-                );
+            let is_unmade = matches!(&outcome, Outcome::Refused(it) if it.status == 0);
+            let is_changed =
+                is_drift(&outcome) && is_drift(&self.mend_sequence(outcome, &[around, &edited])?);
+            if is_ordered && good.len() == 1 && (is_unmade || is_changed) {
+                let problem =
+                    format!("no second element is taken, to see whether `{name}` keeps its order");
                 self.ask(&problem, &Claim::of(name, "unordered", true));
                 break;
             }
-            if is_drift(&outcome) && is_drift(&self.mend_sequence(outcome, &[around, &edited])?) {
+            if is_changed {
                 self.ask(
                     &format!("the API rewrites `{name}`, or ignores the edit, if it is {spelling}"),
                     &Claim::of(name, "pattern", "…"),
