@@ -246,7 +246,7 @@ impl Study<'_> {
     }
 
     /// No refresh compares what the description calls unreadable, so there it is looked for.
-    fn is_dropped(&mut self, name: &str, config: &Json) -> Result<bool> {
+    pub(super) fn is_dropped(&mut self, name: &str, config: &Json) -> Result<bool> {
         let field = self.field(name);
         let is_unchecked = field.tf.unreadable
             && !field.has_secret()

@@ -2,6 +2,7 @@
 
 use super::arguments::Tried;
 use super::facts::Claim;
+use super::refusal::speaks_of_excluding;
 use super::study::Study;
 use super::subject::Outcome;
 use super::updates::is_about_changing;
@@ -34,19 +35,26 @@ impl Study<'_> {
             let is_only_use = !failed
                 .iter()
                 .any(|it| *it != name && is_partner(it, partner));
-            let claims = [
-                Some(Claim::of(name, "requires", json!([partner]))),
-                is_only_use.then(|| Claim::of(partner, "requires", json!([name]))),
-            ];
-            let claims = Vec::from_iter(claims.into_iter().flatten());
+            if self.holds_alone(name, &own)? {
+                break;
+            }
+            let mut claims = vec![Claim::of(name, "requires", json!([partner]))];
+            if is_only_use && !self.holds_alone(partner, &theirs)? {
+                claims.push(Claim::of(partner, "requires", json!([name])));
+            }
             let mut passed = Vec::new();
-            self.try_claims(&claims, "the API takes neither alone", |it| {
+            self.try_claims(&claims, "the API refuses or drops it alone", |it| {
                 passed = it.try_each_of_pair([name, partner], &both)?;
                 Ok(!passed.is_empty())
             })?;
             return Ok(passed);
         }
         Ok(Vec::new())
+    }
+
+    fn holds_alone(&mut self, name: &str, value: &Json) -> Result<bool> {
+        let alone = self.with(&self.finding.base, name, value);
+        Ok(self.holds(&[&alone])? && !self.is_dropped(name, &alone)?)
     }
 
     fn pairs_of_values(&self, name: &str, partner: &str) -> Vec<(Json, Json)> {
@@ -105,7 +113,8 @@ impl Study<'_> {
         };
         let both = self.with(&base, name, &value);
         let swapped = self.with(&both, &usual, &Json::Null);
-        if !matches!(self.create(&both)?, Outcome::Refused(_)) {
+        if !matches!(self.create(&both)?, Outcome::Refused(it) if speaks_of_excluding(&it.message))
+        {
             return Ok(None);
         }
         let rule = Claim::of_resource("exactly_one_of", json!([usual, name]));
@@ -130,7 +139,7 @@ impl Study<'_> {
         let claims = match &outcome {
             Outcome::Held => return Ok(true),
             Outcome::Refused(refusal) if is_about_changing(refusal) => {
-                of_both("create_only", json!(true)).to_vec()
+                vec![Claim::of(name, "create_only", true)]
             }
             _ => [
                 of_both("presence", json!("optional")),

@@ -167,6 +167,12 @@ pub(super) struct Refusal {
     pub(super) message: String,
 }
 
+/// Without that, two references may only have been refused because their objects do not fit each other.
+pub(super) fn speaks_of_excluding(text: &str) -> bool {
+    const SIGNS: [&str; 5] = ["both", "either", "exclusive", "only", "together"];
+    values::words(text).any(|it| SIGNS.contains(&&*it))
+}
+
 /// Words in quotes, or in a list after "one of" or its like.
 pub(super) fn choices_in(text: &str) -> Vec<String> {
     static QUOTED: LazyLock<Regex> =

@@ -3,16 +3,15 @@
 
 use super::arguments::Tried;
 use super::facts::Claim;
+use super::json;
 use super::scene::referent;
 use super::study::Study;
 use super::subject::Outcome;
-use super::{json, values};
 use anyhow::Result;
 use serde_json::Value as Json;
 use tfsdk_model::names::is_within;
 use tfsdk_model::{Quantity, Rule, Type};
 
-const EXCLUDING: [&str; 5] = ["both", "either", "exclusive", "only", "together"];
 const MOST_REHEARSALS: usize = 60;
 /// A mend may take away as many steps as one argument has.
 const STEPS_BACK: usize = 4;
@@ -250,14 +249,13 @@ impl Study<'_> {
             self.leave_untested(other, &format!("while it is set, {said}"));
             return Ok(());
         }
-        // Of two references, the API may only refuse these two objects together.
         let excludes = |other: &&String| {
             let is_reference = |name| {
                 json::texts(&after[name])
                     .into_iter()
                     .any(|it| referent(it).is_some())
             };
-            let says_so = values::words(&said).any(|it| EXCLUDING.contains(&&*it));
+            let says_so = super::refusal::speaks_of_excluding(&said);
             is_setting && is_refused && (says_so || !is_reference(&name) || !is_reference(other))
         };
         for other in Vec::from_iter(partners.into_iter().filter(excludes)) {
