@@ -23,6 +23,14 @@ fn compact(mut object: Json) -> Json {
     object
 }
 
+/// `json!` copies each value, which for nested blocks would be once for every level above them.
+fn with<const N: usize>(mut object: Json, nested: [(&str, Json); N]) -> Json {
+    for (key, value) in nested {
+        object[key] = value;
+    }
+    compact(object)
+}
+
 fn ty(description: &[u8]) -> Json {
     serde_json::from_slice(description).unwrap_or_default()
 }
@@ -35,14 +43,12 @@ fn each<T>(all: &BTreeMap<String, T>, describe: impl Fn(&T) -> Json) -> Json {
 
 fn attributes(all: &[pb::schema::Attribute]) -> Json {
     let nested = |object: &pb::schema::Object| {
-        compact(
-            json!({"attributes": attributes(&object.attributes), "nesting_mode": object.nesting().as_str_name().to_lowercase()}),
-        )
+        let own = json!({"nesting_mode": object.nesting().as_str_name().to_lowercase()});
+        with(own, [("attributes", attributes(&object.attributes))])
     };
     let describe = |it: &pb::schema::Attribute| {
-        compact(json!({
+        let own = json!({
             "type": ty(&it.r#type),
-            "nested_type": it.nested_type.as_ref().map(nested),
             "description": it.description,
             "description_kind": it.description_kind().as_str_name().to_lowercase(),
             "deprecated": it.deprecated,
@@ -52,7 +58,11 @@ fn attributes(all: &[pb::schema::Attribute]) -> Json {
             "computed": it.computed,
             "sensitive": it.sensitive,
             "write_only": it.write_only,
-        }))
+        });
+        with(
+            own,
+            [("nested_type", it.nested_type.as_ref().map(nested).into())],
+        )
     };
     all.iter()
         .map(|attribute| (&attribute.name, describe(attribute)))
@@ -61,26 +71,33 @@ fn attributes(all: &[pb::schema::Attribute]) -> Json {
 
 fn block(it: &pb::schema::Block) -> Json {
     let nested = |it: &pb::schema::NestedBlock| {
-        compact(json!({
+        let own = json!({
             "nesting_mode": it.nesting().as_str_name().to_lowercase(),
-            "block": it.block.as_ref().map(block),
             "min_items": it.min_items,
             "max_items": it.max_items,
-        }))
+        });
+        with(own, [("block", it.block.as_ref().map(block).into())])
     };
-    compact(json!({
-        "attributes": attributes(&it.attributes),
-        "block_types": it.block_types.iter().map(|it| (&it.type_name, nested(it))).collect::<Json>(),
+    let blocks = it.block_types.iter().map(|it| (&it.type_name, nested(it)));
+    let own = json!({
         "description": it.description,
         "description_kind": it.description_kind().as_str_name().to_lowercase(),
         "deprecated": it.deprecated,
         "deprecation_message": it.deprecation_message,
         "computed": it.computed,
-    }))
+    });
+    with(
+        own,
+        [
+            ("attributes", attributes(&it.attributes)),
+            ("block_types", blocks.collect()),
+        ],
+    )
 }
 
 pub(crate) fn versioned(it: &pb::Schema) -> Json {
-    json!({"version": it.version, "block": it.block.as_ref().map(block)})
+    let block = it.block.as_ref().map(block);
+    Json::from_iter([("version", Json::from(it.version)), ("block", block.into())])
 }
 
 fn function(it: &pb::Function) -> Json {
@@ -118,14 +135,23 @@ pub(crate) fn provider(
     identities: &BTreeMap<String, pb::ResourceIdentitySchema>,
 ) -> Json {
     let action = |it: &pb::ActionSchema| json!({"block": it.schema.as_ref().and_then(|it| it.block.as_ref()).map(block)});
-    compact(json!({
-        "provider": all.provider.as_ref().map(versioned),
-        "resource_schemas": each(&all.resource_schemas, versioned),
-        "data_source_schemas": each(&all.data_source_schemas, versioned),
-        "ephemeral_resource_schemas": each(&all.ephemeral_resource_schemas, versioned),
-        "list_resource_schemas": each(&all.list_resource_schemas, versioned),
-        "action_schemas": each(&all.action_schemas, action),
-        "functions": each(&all.functions, function),
-        "resource_identity_schemas": each(identities, identity),
-    }))
+    compact(Json::from_iter([
+        ("provider", all.provider.as_ref().map(versioned).into()),
+        ("resource_schemas", each(&all.resource_schemas, versioned)),
+        (
+            "data_source_schemas",
+            each(&all.data_source_schemas, versioned),
+        ),
+        (
+            "ephemeral_resource_schemas",
+            each(&all.ephemeral_resource_schemas, versioned),
+        ),
+        (
+            "list_resource_schemas",
+            each(&all.list_resource_schemas, versioned),
+        ),
+        ("action_schemas", each(&all.action_schemas, action)),
+        ("functions", each(&all.functions, function)),
+        ("resource_identity_schemas", each(identities, identity)),
+    ]))
 }
