@@ -1,4 +1,4 @@
-//! An API of items in memory, which lists them in pages.
+//! An API of items in memory, which lists them in pages. Any path that ends in `/items` has the same ones.
 
 use crate::mock::{Answer, Asked, Mock};
 use serde_json::{Value as Json, json};
@@ -63,7 +63,10 @@ impl Store {
 
     fn answer(&mut self, asked: &Asked) -> Answer {
         let line = asked.line();
-        let (method, rest) = line.split_once(" /items").expect("there are only items");
+        let Some((start, rest)) = line.split_once("/items") else {
+            return Answer::json(404, json!({"message": "there are only items"}));
+        };
+        let method = start.split(' ').next().unwrap_or_default();
         let id = rest.trim_start_matches('/');
         let item = match method {
             "POST" => Some(self.create(asked.json())),
