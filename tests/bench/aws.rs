@@ -37,7 +37,7 @@ fn port(go: &Path, root: &Path, types: &str) {
     run_in_crate(root, &mut command);
 }
 
-fn resource_names(go: &Path) -> Vec<String> {
+pub(crate) fn resource_names(go: &Path) -> Vec<String> {
     let schema = tfsdk::fallback::schema_of(go).unwrap();
     let resources = schema["resource_schemas"].as_object().unwrap();
     resources.keys().cloned().collect()

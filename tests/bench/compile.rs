@@ -39,7 +39,7 @@ fn resource(number: usize, edit: usize) -> String {
 }
 
 /// A crate with one file for each resource type of 30 attributes.
-fn generate(types: usize, default_features: bool) -> PathBuf {
+pub(crate) fn generate(types: usize, default_features: bool) -> PathBuf {
     let root = built("generated");
     let _ = fs::remove_dir_all(root.join("src"));
     fs::create_dir_all(root.join("src")).unwrap();

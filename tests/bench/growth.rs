@@ -9,6 +9,13 @@ use tfsdk_tests::client::text;
 use tfsdk_tests::process::{Process, command};
 use tfsdk_tests::values::{Resource, in_parallel};
 
+/// Between the first size and the last, the values outgrow the processor's cache.
+const SETS: [(usize, &str); 3] = [
+    (100, "Planning a set of 100 objects, CPU ms"),
+    (1000, "of 1,000"),
+    (20_000, "of 20,000"),
+];
+
 async fn start(binary: &str, type_name: &str) -> (Process, Resource) {
     let process = Process::start(&mut command(built(binary)));
     let resource = Resource::of(&process.connect().await.configured().await, type_name).await;
@@ -111,18 +118,20 @@ async fn plan_files(count: usize) -> (f64, f64) {
 pub(crate) fn run() {
     let mut table = Table::default();
     for (column, scale) in [(0, 1), (1, 10)].repeat(5) {
+        for (size, measure) in SETS {
+            table.record(
+                measure,
+                column,
+                block_on(plan_a_set("plain_set", size * scale)),
+            );
+        }
         table.record(
-            "Planning a set of 1,000 objects, CPU ms",
-            column,
-            block_on(plan_a_set("plain_set", 1000 * scale)),
-        );
-        table.record(
-            "The same with a `key`, CPU ms",
+            "1,000 with a `key`, CPU ms",
             column,
             block_on(plan_a_set("keyed_set", 1000 * scale)),
         );
         table.record(
-            "The same for 1,000 `Parsed` values in another form, CPU ms",
+            "1,000 `Parsed` values in another form, CPU ms",
             column,
             block_on(plan_a_parsed_set(1000 * scale)),
         );
@@ -135,7 +144,5 @@ pub(crate) fn run() {
         table.record("Planning 500 files, CPU µs for each", column, cpu);
         table.record("its peak memory, MiB", column, memory);
     }
-    table.print(["That size", "Ten times", "Ratio"], |small, large| {
-        format!("{:.2}x", large / small)
-    });
+    table.print_growth("That size");
 }

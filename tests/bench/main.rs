@@ -2,6 +2,7 @@
 
 mod aws;
 mod batches;
+mod commands;
 mod compile;
 mod exercise;
 mod fallback;
@@ -10,14 +11,17 @@ mod meter;
 mod peer;
 mod rest;
 mod secrets;
+mod tools;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-const SECTIONS: [(&str, fn()); 9] = [
+const SECTIONS: [(&str, fn()); 11] = [
     ("peer", peer::run),
     ("growth", growth::run),
+    ("commands", commands::run),
+    ("tools", tools::run),
     ("rest", rest::run),
     ("batches", batches::run),
     ("exercise", exercise::run),
@@ -97,6 +101,12 @@ impl Table {
             .iter_mut()
             .filter(|(name, _)| name == measure)
             .for_each(|(_, samples)| samples[column].push(sample));
+    }
+
+    fn print_growth(self, usual: &str) {
+        self.print([usual, "Ten times", "Ratio"], |small, large| {
+            format!("{:.1}x", large / small)
+        });
     }
 
     fn print(self, headings: [&str; 3], compare: fn(f64, f64) -> String) {

@@ -1,9 +1,10 @@
 //! The local provider beside the Go one, in turns, under the real CLI.
 
 use crate::meter::measure;
-use crate::{Table, built, timed};
+use crate::{Table, built, median, timed};
 use std::io::Write;
 use std::path::Path;
+use std::process::Command;
 use tfsdk_tests::certificate::Credentials;
 use tfsdk_tests::host::{Host, tool};
 use tfsdk_tests::process::{Process, command};
@@ -85,4 +86,9 @@ pub(crate) fn run() {
     table.print(["hashicorp/local 2.9.0", "Ours", "Ratio"], |go, ours| {
         format!("{:.1}x", go / ours)
     });
+    let echo = |_| timed(|| Command::new("echo").output().unwrap()).0 * 1e3;
+    println!(
+        "\nRunning `echo` takes {:.2} ms.",
+        median((0..70).map(echo).collect())
+    );
 }
