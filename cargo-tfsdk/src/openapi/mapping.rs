@@ -271,12 +271,12 @@ impl Entry {
         texts.ok_or_else(|| self.must_be("a list of texts in quotes"))
     }
 
-    /// `option = false` takes back what was inferred.
     pub(super) fn is_learned(&self) -> bool {
         let file = self.place.rsplit_once(", line").map(|it| it.0);
         file.is_some_and(|it| it.ends_with(super::learn::FILE))
     }
 
+    /// `option = false` takes back what was inferred.
     pub(super) fn is_off(&self) -> bool {
         self.value == false
     }
