@@ -189,10 +189,10 @@ fn current_user(
     let is_refused_elsewhere = || {
         let others = paths.iter().rev().take(MOST_PROBES).filter_map(ask);
         let (refused, taken): (Vec<_>, Vec<_>) = others.partition(|it| it.status == 401);
-        own.is_some() || refused.len() >= taken.len()
+        refused.len() >= taken.len()
     };
     match reply.context("the sandbox does not answer")? {
-        reply if reply.status == 401 && is_refused_elsewhere() => bail!(
+        reply if reply.status == 401 && (own.is_some() || is_refused_elsewhere()) => bail!(
             "the sandbox refuses the credentials, which come from {}",
             provider.variables().join(", ")
         ),
