@@ -94,21 +94,9 @@ impl Study<'_> {
         let Some(value) = self.candidates(name, &[]).into_iter().next() else {
             return Ok(None);
         };
-        let is_replaceable = |it: &&String| {
-            *it != name
-                && self
-                    .finding
-                    .alternatives
-                    .get(*it)
-                    .is_some_and(|it| *it == [name])
-        };
-        let Some(usual) = self
-            .finding
-            .alternatives
-            .keys()
-            .find(is_replaceable)
-            .cloned()
-        else {
+        let mut alternatives = self.finding.alternatives.iter();
+        let replaceable = alternatives.find(|(_, offered)| **offered == [name]);
+        let Some(usual) = replaceable.map(|it| it.0.clone()) else {
             return Ok(None);
         };
         let both = self.with(&base, name, &value);
