@@ -4,6 +4,7 @@ use super::facts::Claim;
 use super::json;
 use super::refusal::{Refusal, choices_in, complaint};
 use super::scene::{Recipe, reference, referent};
+use super::second_tries::as_shared_map;
 use super::study::Study;
 use super::subject::Outcome;
 use anyhow::Result;
@@ -96,12 +97,8 @@ impl Study<'_> {
         let Some(definition) = self.definition_of_keys(name) else {
             return Ok(None);
         };
-        let claims = [
-            self.beside(&definition),
-            Claim::of(name, "type", "map(json)"),
-            Claim::of(name, "shared", true),
-            Claim::of(name, "presence", "optional"),
-        ];
+        let mut claims = as_shared_map(name);
+        claims.push(self.beside(&definition));
         let key = reference(&definition.type_name, "name");
         let values = ["value1", "value2"].map(|it| json!({&key: json!(it).to_string()}));
         let base = self.finding.base.clone();

@@ -3,8 +3,7 @@
 
 use super::arguments::Tried;
 use super::facts::Claim;
-use super::json;
-use super::scene::referent;
+use super::scene::has_reference;
 use super::study::Study;
 use super::subject::Outcome;
 use anyhow::Result;
@@ -250,13 +249,10 @@ impl Study<'_> {
             return Ok(());
         }
         let excludes = |other: &&String| {
-            let is_reference = |name| {
-                json::texts(&after[name])
-                    .into_iter()
-                    .any(|it| referent(it).is_some())
-            };
             let says_so = super::refusal::speaks_of_excluding(&said);
-            is_setting && is_refused && (says_so || !is_reference(&name) || !is_reference(other))
+            is_setting
+                && is_refused
+                && (says_so || !has_reference(&after[&name]) || !has_reference(&after[other]))
         };
         for other in Vec::from_iter(partners.into_iter().filter(excludes)) {
             let (apart, mut conflicts) = (

@@ -29,7 +29,13 @@ pub(super) fn referent(text: &str) -> Option<(&str, &str)> {
     located(text).map(|(type_name, _, attribute)| (type_name, attribute))
 }
 
-/// The same, with the object's place among those of its type.
+pub(super) fn has_reference(value: &Json) -> bool {
+    json::texts(value)
+        .into_iter()
+        .any(|it| referent(it).is_some())
+}
+
+/// Like [`referent`], with the object's place among those of its type.
 fn located(text: &str) -> Option<(&str, Ordinal, &str)> {
     let address = text.strip_prefix("${")?.strip_suffix('}')?;
     let (type_name, rest) = address.split_once('.')?;

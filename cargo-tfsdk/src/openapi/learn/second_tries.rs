@@ -2,6 +2,7 @@
 
 use super::arguments::Tried;
 use super::facts::Claim;
+use super::scene::has_reference;
 use super::study::Study;
 use super::subject::Outcome;
 use super::values;
@@ -10,6 +11,15 @@ use serde_json::{Value as Json, json};
 use tfsdk_model::Type;
 
 const MOST_VALUES: usize = 4;
+
+/// JSON becomes a map, of which Terraform manages only its own keys.
+pub(super) fn as_shared_map(name: &str) -> Vec<Claim> {
+    vec![
+        Claim::of(name, "type", "map(json)"),
+        Claim::of(name, "shared", true),
+        Claim::of(name, "presence", "optional"),
+    ]
+}
 
 impl Study<'_> {
     /// It may exclude what stands beside it in a nested object, or have to match that. So a value of
@@ -82,11 +92,7 @@ impl Study<'_> {
         {
             return Ok(None);
         }
-        let claims = [
-            Claim::of(name, "type", "map(json)"),
-            Claim::of(name, "shared", true),
-            Claim::of(name, "presence", "optional"),
-        ];
+        let claims = as_shared_map(name);
         let mut values = None;
         self.finding.facts.remove(name, "stable");
         self.try_claims(&claims, "a GET has more keys than were sent", |it| {
@@ -134,14 +140,9 @@ impl Study<'_> {
             study.holds(&[&beside, &study.with(&beside, name, value)])
         };
         // Any of the objects that it may name could be the one that is fit for it.
-        let is_reference = |it: &&Json| {
-            super::json::texts(it)
-                .into_iter()
-                .any(|it| super::scene::referent(it).is_some())
-        };
         let mut values = [value]
             .into_iter()
-            .chain(candidates[1..].iter().filter(is_reference))
+            .chain(candidates[1..].iter().filter(|it| has_reference(it)))
             .take(MOST_VALUES);
         let value = loop {
             match values.next().filter(|_| !others.is_empty()) {
