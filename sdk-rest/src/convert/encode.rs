@@ -238,7 +238,7 @@ impl Encoder<'_> {
             (Contents::Map(_), Value::Map(entries)) => Document::Object(
                 entries
                     .keys()
-                    .cloned()
+                    .map(str::to_owned)
                     .zip(self.elements(shape, sides)?)
                     .collect(),
             ),

@@ -111,7 +111,7 @@ pub(crate) fn attribute_of<'a>(object: &'a Value, name: &str) -> &'a Value {
 
 pub(crate) fn set(object: &mut Value, name: &str, value: Value) {
     if let Value::Map(attributes) = object {
-        attributes.insert(name.to_owned(), value);
+        attributes.insert(name, value);
     }
 }
 

@@ -90,12 +90,11 @@ fn record_entry(element: &Shape, state: &mut Value, reached: &Value, key: &str, 
         return;
     };
     match reached {
-        Some(reached) => record_applied(
-            element,
-            entries.entry(key.to_owned()).or_default(),
-            reached,
-            rest,
-        ),
+        Some(reached) => {
+            let mut entry = entries.get(key).cloned().unwrap_or_default();
+            record_applied(element, &mut entry, reached, rest);
+            entries.insert(key, entry);
+        }
         None => drop(entries.remove(key)),
     }
 }

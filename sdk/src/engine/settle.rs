@@ -292,8 +292,8 @@ fn is_changed_as_a_whole(shape: &Shape, expected: &Value, actual: &Value) -> boo
 /// Drops the private fields, and counts a missing attribute as unset.
 fn fit_to_schema(object: &ObjectSchema, entries: &mut Map) {
     for attribute in &object.attributes {
-        if !entries.contains_key(&*attribute.name) {
-            entries.insert(attribute.name.to_string(), Value::UNKNOWN);
+        if !entries.contains_key(&attribute.name) {
+            entries.insert(&attribute.name, Value::UNKNOWN);
         }
     }
     if entries.len() > object.attributes.len() {
@@ -334,7 +334,7 @@ fn respell_keys(entries: &mut Map, expected: &Value) {
         return;
     };
     let respell = |(key, entry): (String, Value)| match unicode::find_entry(expected, &key) {
-        Some((spelling, _)) => (spelling.clone(), entry),
+        Some((spelling, _)) => (spelling.to_owned(), entry),
         None => (key, entry),
     };
     *entries = std::mem::take(entries).into_iter().map(respell).collect();
@@ -345,7 +345,8 @@ fn restore_null_entries(map: &Shape, entries: &mut Map, expected: &Value) {
     let Value::Map(expected) = expected else {
         return;
     };
-    for (key, _) in expected.iter().filter(|(_, entry)| map.drops_entry(entry)) {
-        entries.entry(key.clone()).or_default();
-    }
+    let is_lost =
+        |(key, entry): &(&str, &Value)| map.drops_entry(entry) && !entries.contains_key(key);
+    let lost = Vec::from_iter(expected.iter().filter(is_lost));
+    entries.extend(lost.into_iter().map(|(key, _)| (key, Value::Null)));
 }

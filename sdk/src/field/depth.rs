@@ -100,7 +100,7 @@ impl Recursive {
             last_level.visit_objects(value, &mut |object, value| {
                 let Value::Map(entries) = value else { return };
                 for omitted in &object.omitted {
-                    let removed = entries.remove(&*omitted.name).unwrap_or_default();
+                    let removed = entries.remove(&omitted.name).unwrap_or_default();
                     if !is_nothing(&removed) {
                         lost = Some(omitted.name.clone());
                     }
@@ -119,7 +119,7 @@ impl Recursive {
 fn supply_omitted(object: &ObjectSchema, value: &mut Value) {
     let Value::Map(entries) = value else { return };
     for omitted in &object.omitted {
-        entries.insert(omitted.name.to_string(), omitted.value.clone());
+        entries.insert(&omitted.name, omitted.value.clone());
     }
 }
 

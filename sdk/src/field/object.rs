@@ -162,7 +162,7 @@ impl Attributes {
 
     /// Sets an attribute as it is.
     pub fn set_value(&mut self, name: &str, value: Value) {
-        self.entries.insert(name.to_owned(), value);
+        self.entries.insert(name, value);
     }
 
     /// A field of private state; its default if none is stored.

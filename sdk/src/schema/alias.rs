@@ -68,9 +68,9 @@ pub(super) fn merge(shape: &Shape, value: &mut Value) {
         for attribute in object.attributes.iter().filter(|it| it.has_alias()) {
             let written = attribute
                 .written_names()
-                .filter_map(|it| entries.remove(&**it));
+                .filter_map(|it| entries.remove(it));
             let merged = written.min_by_key(|it| (it.is_null(), it.is_unknown()));
-            entries.insert(attribute.name.to_string(), merged.unwrap_or_default());
+            entries.insert(&attribute.name, merged.unwrap_or_default());
         }
     });
 }

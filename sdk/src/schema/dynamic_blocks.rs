@@ -42,7 +42,7 @@ fn convert(shape: &Shape, value: &mut Value, convert: fn(&Attribute, Value) -> V
             .iter()
             .filter(|attribute| is_dynamic_block(attribute))
         {
-            if let Some(block) = entries.get_mut(&*attribute.name) {
+            if let Some(block) = entries.get_mut(&attribute.name) {
                 *block = convert(attribute, take(block));
             }
         }
@@ -75,7 +75,7 @@ fn concrete(shape: &Shape, value: Value) -> Dynamic {
     match (shape.as_object(), value) {
         (Some(object), Value::Map(mut entries)) => {
             let attributes = object.attributes.iter().map(|attribute| {
-                let value = entries.remove(&*attribute.name).unwrap_or_default();
+                let value = entries.remove(&attribute.name).unwrap_or_default();
                 let value = match is_dynamic_block(attribute) {
                     true => concrete_block(attribute, value),
                     false => concrete(&attribute.shape, value),

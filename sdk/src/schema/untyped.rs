@@ -27,8 +27,7 @@ fn compare(a: &Value, b: &Value, same_number: SameNumber) -> bool {
         (Value::Number(a), Value::Number(b)) => same_number(a, b),
         (Value::String(a), Value::String(b)) => nfc(a) == nfc(b),
         (Value::Map(a), Value::Map(b)) => {
-            let has_entry =
-                |(key, a): (&String, _)| find_entry(b, key).is_some_and(|(_, b)| same(a, b));
+            let has_entry = |(key, a)| find_entry(b, key).is_some_and(|(_, b)| same(a, b));
             a.len() == b.len() && a.iter().all(has_entry)
         }
         (Value::List(a), Value::List(b)) => {

@@ -118,13 +118,13 @@ impl Shape {
         match (&self.kind, value) {
             (Kind::Object(object), Value::Map(entries)) => {
                 for attribute in &object.attributes {
-                    if let Some(entry) = entries.get_mut(&*attribute.name) {
+                    if let Some(entry) = entries.get_mut(&attribute.name) {
                         visit(Child::attribute(attribute, entry));
                     }
                 }
             }
             (Kind::Map(element), Value::Map(entries)) => {
-                for (key, entry) in entries {
+                for (key, entry) in entries.iter_mut() {
                     visit(Child::entry(element, key, entry));
                 }
             }

@@ -139,7 +139,8 @@ impl Dynamic {
             }
             (Type::Object(types), Value::Map(mut entries)) => {
                 let mut take = |name: &str, ty| {
-                    Self::from_declared(ty, entries.remove(name).unwrap_or_default())
+                    let value = entries.get_mut(name).map(std::mem::take);
+                    Self::from_declared(ty, value.unwrap_or_default())
                 };
                 return Self::object(
                     types

@@ -265,25 +265,25 @@ impl<'de> Visitor<'de> for Reader<'_> {
             }
             _ => return Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
         };
-        let mut entries = Map::new();
+        let mut entries = Vec::new();
         while let Some(key) = input.next_key::<String>()? {
             if let Ok(ty) = entry_type(self.ty, &key) {
                 let value = self.child(entry_step(self.ty, &key), ty, |reader| {
                     input.next_value_seed(reader)
                 })?;
-                entries.insert(key, value);
+                entries.push((key, value));
             } else {
                 input.next_value::<IgnoredAny>()?;
             }
         }
-        for name in attributes.into_iter().flat_map(|types| types.keys()) {
-            if !entries.contains_key(name) {
-                self.progress
-                    .failure
-                    .check(self.progress.budget.omit_attribute())?;
-                entries.insert(name.clone(), Value::Null);
-            }
+        let mut entries = Map::from_iter(entries);
+        let names = attributes.into_iter().flat_map(|types| types.keys());
+        let omitted = Vec::from_iter(names.filter(|name| !entries.contains_key(name)));
+        for _ in &omitted {
+            let within_budget = self.progress.budget.omit_attribute();
+            self.progress.failure.check(within_budget)?;
         }
+        entries.extend(omitted.into_iter().map(|name| (name, Value::Null)));
         Ok(Value::Map(entries))
     }
 }

@@ -8,6 +8,7 @@ mod dynamic;
 mod error;
 pub mod json;
 pub(crate) mod limits;
+mod map;
 pub mod msgpack;
 mod number;
 mod path;
@@ -16,15 +17,14 @@ pub(crate) mod unicode;
 
 pub use dynamic::Dynamic;
 pub use error::ValueError;
+pub use map::Map;
 pub use number::Number;
 pub use path::Path;
 pub(crate) use path::Step;
 pub use types::Type;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-
-pub(crate) type Map = BTreeMap<String, Value>;
 
 /// Any Terraform value. Sets compare without regard to order, and all unknowns compare equal.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +48,7 @@ pub enum Value {
     /// A set.
     Set(Vec<Value>),
     /// A map or an object.
-    Map(BTreeMap<String, Value>),
+    Map(Map),
     /// A value together with its type, where the schema allows any.
     Dynamic(Box<Dynamic>),
 }
@@ -199,10 +199,7 @@ impl Value {
     /// Sets an attribute. Does nothing to a null or unknown object.
     pub(crate) fn put(&mut self, name: &str, value: Self) {
         if let Self::Map(entries) = self {
-            match entries.get_mut(name) {
-                Some(slot) => *slot = value,
-                None => drop(entries.insert(name.to_owned(), value)),
-            }
+            entries.insert(name, value);
         }
     }
 

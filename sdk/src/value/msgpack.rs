@@ -230,19 +230,19 @@ impl<'a> Decoder<'a> {
             let element =
                 in_order.map_or_else(|| entry_type(ty, key), |(_, element)| Ok(element))?;
             entries.push((
-                key.to_owned(),
+                key,
                 self.value(element)
                     .map_err(|error| error.within(entry_step(ty, key)))?,
             ));
         }
-        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        entries.sort_unstable_by_key(|(key, _)| *key);
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(ValueError::new("the key appears twice").within(entry_step(ty, &pair[0].0)));
+            return Err(ValueError::new("the key appears twice").within(entry_step(ty, pair[0].0)));
         }
         let entries = Map::from_iter(entries);
         if let Type::Object(types) = ty
             && entries.len() < types.len()
-            && let Some(missing) = types.keys().find(|name| !entries.contains_key(*name))
+            && let Some(missing) = types.keys().find(|name| !entries.contains_key(name))
         {
             return Err(ValueError::new("the attribute is missing").in_attribute(missing));
         }
@@ -333,7 +333,7 @@ fn write_value(
         (Value::Map(entries), Type::Map(element)) => {
             check_uniform(value, element)?;
             let Ok(_) = write::write_map_len(out, length_of(entries.len())?);
-            for (key, item) in entries {
+            for (key, item) in entries.iter() {
                 write_text(out, key.as_bytes())?;
                 write_value(out, item, element, depth + 1)
                     .map_err(|error| error.within(entry_step(ty, key)))?;

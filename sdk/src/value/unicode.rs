@@ -13,14 +13,14 @@ pub(crate) fn nfc(text: &str) -> Cow<'_, str> {
 }
 
 /// The entry whose key is `key`, once both are normalised.
-pub(crate) fn find_entry<'m>(entries: &'m Map, key: &str) -> Option<(&'m String, &'m Value)> {
+pub(crate) fn find_entry<'m>(entries: &'m Map, key: &str) -> Option<(&'m str, &'m Value)> {
     let exact = entries.get_key_value(key);
     if exact.is_some() || key.is_ascii() {
         return exact;
     }
     let key = nfc(key);
     entries
-        .get_key_value(&*key)
+        .get_key_value(&key)
         .or_else(|| entries.iter().find(|(other, _)| nfc(other) == key))
 }
 

@@ -1,18 +1,17 @@
 //! Carries values between Terraform's names and the JSON that serde reads and writes.
 
 use crate::schema::{Kind, ObjectSchema, Shape};
-use crate::value::{Dynamic, Path, Value, ValueError, json};
-use serde_json::{Map, Value as Json};
-use std::collections::BTreeMap;
+use crate::value::{Dynamic, Map, Path, Value, ValueError, json};
+use serde_json::{Map as JsonMap, Value as Json};
 
 /// Nulls are left out, so that serde's own defaults apply.
 pub(super) fn with_serde_names(shape: &Shape, mut value: Value) -> Value {
     if let (Some(object), Value::Map(entries)) = (shape.as_object(), &mut value) {
-        let mut renamed = BTreeMap::new();
+        let mut renamed = Map::new();
         for attribute in &object.attributes {
-            let child = entries.remove(&*attribute.name).unwrap_or(Value::Null);
+            let child = entries.remove(&attribute.name).unwrap_or(Value::Null);
             if !child.is_null() {
-                let name = attribute.name_in_rust().to_owned();
+                let name = attribute.name_in_rust();
                 renamed.insert(name, with_serde_names(&attribute.shape, child));
             }
         }
@@ -38,7 +37,7 @@ pub(super) fn from_json(shape: &Shape, json: &Json) -> Result<Value, ValueError>
 }
 
 fn object_from_json(object: &ObjectSchema, json: &Json) -> Result<Value, ValueError> {
-    let mut entries = BTreeMap::new();
+    let mut entries = Map::new();
     for attribute in &object.attributes {
         let child = from_json(&attribute.shape, &json[attribute.name_in_rust()])
             .map_err(|error| error.in_attribute(&attribute.name))?;
@@ -46,18 +45,18 @@ fn object_from_json(object: &ObjectSchema, json: &Json) -> Result<Value, ValueEr
             Some(default) if child.is_null() => default.clone(),
             _ => child,
         };
-        entries.insert(attribute.name.to_string(), child);
+        entries.insert(&attribute.name, child);
     }
     Ok(Value::Map(entries))
 }
 
-fn map_from_json(element: &Shape, json: &Map<String, Json>) -> Result<Value, ValueError> {
-    let mut entries = BTreeMap::new();
+fn map_from_json(element: &Shape, json: &JsonMap<String, Json>) -> Result<Value, ValueError> {
+    let mut entries = Vec::new();
     for (key, item) in json {
         let item = from_json(element, item).map_err(|error| error.under(&Path::root().key(key)))?;
-        entries.insert(key.clone(), item);
+        entries.push((key, item));
     }
-    Ok(Value::Map(entries))
+    Ok(Value::Map(Map::from_iter(entries)))
 }
 
 fn items_from_json(shape: &Shape, items: &[Json]) -> Result<Vec<Value>, ValueError> {
