@@ -7,6 +7,7 @@ use crate::convert::{
 use crate::definition::Definition;
 use crate::document::Document;
 use crate::place;
+use std::collections::{BTreeMap, BTreeSet};
 use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
@@ -160,27 +161,39 @@ impl<'a> Edit<'a> {
     }
 
     /// Many APIs merge only the top of a body. So what shares an entry there is sent together, or not at all.
-    fn is_sent(self, attribute: &Attribute, omission: Omission) -> bool {
-        let options = &self.definition.options;
-        let entry_of = |it| {
-            place::steps(&options.sent_at(it))
-                .first()
-                .map(|it| it.to_string())
-        };
-        let own = entry_of(attribute);
-        let group = || self.attributes().filter(|it| entry_of(it) == own);
-        let is_wanted =
-            |it: &Attribute| field_options(it).sent == Sent::Always || self.is_changed(it);
-        let is_safe_to_repeat = options.update.style == UpdateStyle::Full
-            && !group().any(|it| self.holds_secret(it) || field_options(it).shared);
-        self.can_send(attribute)
-            && (omission == Omission::Erases || is_safe_to_repeat || group().any(is_wanted))
+    fn sent(self, omission: Omission) -> BTreeSet<&'a str> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for attribute in self.attributes() {
+            let entry = self.entry_of(attribute);
+            groups.entry(entry).or_default().push(attribute);
+        }
+        let sent = groups.into_values().filter(|group| {
+            omission == Omission::Erases || self.is_safe_to_repeat(group) || self.is_wanted(group)
+        });
+        sent.flatten().map(Attribute::name).collect()
+    }
+
+    /// The key at the top of a body under which it goes.
+    pub(super) fn entry_of(self, attribute: &Attribute) -> Option<String> {
+        let place = self.definition.options.sent_at(attribute);
+        place::steps(&place).first().map(|it| it.to_string())
+    }
+
+    fn is_safe_to_repeat(self, group: &[&Attribute]) -> bool {
+        let is_risky = |it: &&Attribute| self.holds_secret(it) || field_options(it).shared;
+        self.definition.options.update.style == UpdateStyle::Full && !group.iter().any(is_risky)
+    }
+
+    fn is_wanted(self, group: &[&Attribute]) -> bool {
+        let mut group = group.iter();
+        group.any(|it| field_options(it).sent == Sent::Always || self.is_changed(it))
     }
 
     pub(super) fn body(self, omission: Omission, carry: Carry) -> Result<Document> {
         let encoder = self.definition.encoder(Writing::Revision(carry));
+        let sent = self.sent(omission);
         encoder.object(&self.definition.schema, self.sides, &|it| {
-            self.is_sent(it, omission) && !self.route.endpoint.has_outside_body(it.name())
+            sent.contains(it.name()) && !self.route.endpoint.has_outside_body(it.name())
         })
     }
 
@@ -189,16 +202,8 @@ impl<'a> Edit<'a> {
         let in_body = self
             .changed()
             .filter(|it| !self.route.endpoint.has_outside_body(it.name()));
-        let changed = in_body.filter_map(|it| {
-            Some(
-                place::steps(&self.definition.options.sent_at(it))
-                    .first()?
-                    .to_string(),
-            )
-        });
-        let names = std::collections::BTreeSet::from_iter(
-            body.entries().map(|it| it.0.to_owned()).chain(changed),
-        );
+        let changed = in_body.filter_map(|it| self.entry_of(it));
+        let names = BTreeSet::from_iter(body.entries().map(|it| it.0.to_owned()).chain(changed));
         Vec::from_iter(names).join(",")
     }
 

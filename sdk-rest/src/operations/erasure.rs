@@ -123,9 +123,7 @@ impl Edit<'_> {
     }
 
     fn holds_argument(self, entry: &str) -> bool {
-        let is_there = |it: &&Attribute| {
-            place::steps(&self.definition.options.sent_at(it)).first() == Some(&entry.into())
-        };
+        let is_there = |it: &&Attribute| self.entry_of(it).as_deref() == Some(entry);
         self.definition
             .schema
             .attributes()
