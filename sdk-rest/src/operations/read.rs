@@ -10,6 +10,7 @@ use crate::document::{Document, is_mask, plain};
 use crate::patience::Patience;
 use crate::{ApiError, place};
 use reqwest::{StatusCode, Url};
+use std::collections::BTreeSet;
 use std::time::Duration;
 use tfsdk::schema::{Attribute, Contents, Shape};
 use tfsdk::value::{Path, Value};
@@ -259,13 +260,14 @@ impl<P> Call<'_, P> {
         let is_secret = is_secret || shape.is_sensitive() || shape.is_write_only();
         match shape.holds() {
             Contents::Object(object) => {
-                let is_own = |key: &str| {
-                    object
-                        .attributes()
-                        .iter()
-                        .any(|it| place::steps(&self.definition.options.told_at(it)) == [key])
+                let own_key = |it| match &place::steps(&self.definition.options.told_at(it))[..] {
+                    [key] => Some(key.to_string()),
+                    _ => None,
                 };
-                let foreign = document.entries().filter(|(key, _)| !is_own(key));
+                let own_keys = BTreeSet::from_iter(object.attributes().iter().filter_map(own_key));
+                let foreign = document
+                    .entries()
+                    .filter(|(key, _)| !own_keys.contains(*key));
                 foreign.for_each(|(key, it)| self.learn_secrets_by_name(key, it));
                 for attribute in object.attributes() {
                     let inner = self.definition.options.told_in(document, attribute);
