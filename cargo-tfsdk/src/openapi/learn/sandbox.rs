@@ -230,11 +230,11 @@ fn carry(
             std::process::exit(130);
         });
         runtime.block_on(async {
+            let mut next_turn = tokio::time::Instant::now();
             while let Some((request, answer)) = requests.recv().await {
-                let pace = tokio::time::sleep(gap);
-                let outcome = network.send(request).await;
-                pace.await;
-                let _ = answer.send(outcome);
+                tokio::time::sleep_until(next_turn).await;
+                next_turn = tokio::time::Instant::now() + gap;
+                let _ = answer.send(network.send(request).await);
             }
         });
     });
