@@ -27,12 +27,12 @@ impl Shape {
         is_chosen: Choice<'_>,
         each: &mut dyn FnMut(Site<'_>),
     ) {
-        self.visit_sites_under("", false, value, other, is_chosen, each);
+        self.visit_sites_under(&mut String::new(), false, value, other, is_chosen, each);
     }
 
     fn visit_sites_under(
         &self,
-        path: &str,
+        path: &mut String,
         is_in_replace: bool,
         value: &mut Value,
         other: &Value,
@@ -43,6 +43,7 @@ impl Shape {
             return;
         }
         let partners = self.readable_partners(value, other);
+        let own_length = path.len();
         self.visit_children(value, |child| {
             let other = match (&partners, child.place) {
                 (Some(partners), Place::Index(index) | Place::Member(index)) => {
@@ -53,12 +54,13 @@ impl Shape {
                 _ => child.place.find_in(other),
             };
             let attribute = child.place.attribute();
-            let path = attribute.map_or_else(|| path.to_owned(), |it| site_path(path, it));
+            path.truncate(own_length);
+            path.extend(attribute.into_iter().flat_map(step_to));
             let is_in_replace = is_in_replace || attribute.is_some_and(|it| it.replace);
-            match attribute.filter(|it| is_chosen(it, &path, child.value)) {
+            match attribute.filter(|it| is_chosen(it, path, child.value)) {
                 Some(attribute) => each(Site {
                     attribute,
-                    path: &path,
+                    path,
                     replaces: is_in_replace,
                     value: child.value,
                     other,
@@ -66,7 +68,7 @@ impl Shape {
                 None => {
                     let other = other.unwrap_or(&Value::Null);
                     child.shape.visit_sites_under(
-                        &path,
+                        path,
                         is_in_replace,
                         child.value,
                         other,
@@ -83,7 +85,7 @@ impl Shape {
         let inside = self.elements().iter().flat_map(|it| it.sites_where(test));
         let mut found = Vec::from_iter(inside);
         for attribute in self.attributes() {
-            let own = site_path("", attribute);
+            let own = step_to(attribute).concat();
             let inner = attribute.shape.sites_where(test);
             found.extend(inner.iter().map(|inner| [&*own, inner].concat()));
             found.extend(test(attribute).then_some(own));
@@ -98,7 +100,8 @@ impl Shape {
             if let Step::Attribute(name) = step
                 && let Some(attribute) = shape.innermost().as_object().and_then(|it| it.get(name))
             {
-                (site, shape) = (site_path(&site, attribute), &attribute.shape);
+                site.extend(step_to(attribute));
+                shape = &attribute.shape;
             }
         }
         site
@@ -106,7 +109,7 @@ impl Shape {
 }
 
 /// With the name that a later rename leaves as it is.
-fn site_path(parent: &str, attribute: &Attribute) -> String {
+fn step_to(attribute: &Attribute) -> [&str; 2] {
     let first_name = attribute.other_names().next().unwrap_or(&attribute.name);
-    [parent, ".", first_name].concat()
+    [".", first_name]
 }
