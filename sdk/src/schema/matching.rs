@@ -4,7 +4,7 @@
 use super::digest::Spelling;
 use super::{Attribute, Shape};
 use crate::value::{Value, hash_of};
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 /// How many pairs may be undone in a row to make room for one more.
 const MAX_DISPLACEMENTS: usize = 16;

@@ -23,8 +23,8 @@ pub use path::Path;
 pub(crate) use path::Step;
 pub use types::Type;
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use foldhash::{HashMap, HashMapExt};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 /// Any Terraform value. Sets compare without regard to order, and all unknowns compare equal.
 #[derive(Clone, Debug, Default)]
@@ -221,19 +221,24 @@ impl Value {
 }
 
 pub(crate) fn hash_of(item: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    item.hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one(item)
+}
+
+fn hash_in_any_order(items: &[Value]) -> u64 {
+    items.iter().map(hash_of).fold(0, u64::wrapping_add)
 }
 
 fn same_members(a: &[Value], b: &[Value]) -> bool {
     let in_step = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let mut balance = HashMap::<&Value, isize>::new();
-    a[in_step..]
-        .iter()
+    let (a, b) = (&a[in_step..], &b[in_step..]);
+    // Most sets that differ are told apart here, with no table.
+    if hash_in_any_order(a) != hash_in_any_order(b) {
+        return false;
+    }
+    let mut balance = HashMap::<&Value, isize>::with_capacity(a.len());
+    a.iter()
         .for_each(|item| *balance.entry(item).or_default() += 1);
-    b[in_step..]
-        .iter()
+    b.iter()
         .for_each(|item| *balance.entry(item).or_default() -= 1);
     balance.values().all(|count| *count == 0)
 }
@@ -267,11 +272,7 @@ impl Hash for Value {
             Self::String(text) => text.hash(state),
             Self::Bytes(bytes) => bytes.hash(state),
             Self::List(items) => items.hash(state),
-            Self::Set(items) => items
-                .iter()
-                .map(hash_of)
-                .fold(0, u64::wrapping_add)
-                .hash(state),
+            Self::Set(items) => hash_in_any_order(items).hash(state),
             Self::Map(entries) => entries.hash(state),
             Self::Dynamic(dynamic) => dynamic.value().hash(state),
         }
