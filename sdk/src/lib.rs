@@ -71,6 +71,7 @@
 //!
 //! # Features
 //!
+//! - `allocator` (default): on musl, dlmalloc is the global allocator. Turn this off to set your own.
 //! - `cli` (default): the `docs`, `schema`, `run`, `install` and `package` commands of [`main`].
 //! - `fallback`: another provider's binary serves the types that this one does not register.
 //! - `schemars` (default): `#[tf(serde)]`.

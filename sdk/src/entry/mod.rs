@@ -7,6 +7,11 @@ use crate::tooling::run_command as by_hand;
 use crate::{Provider, Registry};
 use std::process::ExitCode;
 
+/// Releases for Linux are built on musl, with whose own allocator a plan takes half as much CPU again.
+#[cfg(all(target_env = "musl", feature = "allocator"))]
+#[global_allocator]
+static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
+
 /// The whole of a provider's `main`.
 ///
 /// Launched by Terraform, it serves the provider. Run by hand, it offers `--debug` and, with the
