@@ -13,6 +13,14 @@ const ROUNDS: usize = 7;
 const PLAN: [&str; 2] = ["plan", "-detailed-exitcode"];
 const APPLY: [&str; 2] = ["apply", "-auto-approve"];
 
+enum Build {
+    Go,
+    /// Static, as the release workflow builds it for Linux.
+    Musl,
+    /// As `cargo build --release` does.
+    Glibc,
+}
+
 fn files(count: usize) -> String {
     format!(
         "resource \"local_file\" \"f\" {{\ncount = {count}\nfilename = \"out/${{count.index}}\"\ncontent = \"file ${{count.index}}\"\n}}"
@@ -32,10 +40,12 @@ pub(crate) fn launch(provider: &Path, certificate: &str) -> (f64, Process) {
 
 pub(crate) fn run() {
     let providers = [
-        tool("terraform-provider-local", "2.9.0"),
-        built("terraform-provider-local"),
+        (Build::Go, tool("terraform-provider-local", "2.9.0")),
+        (Build::Musl, built("terraform-provider-local-musl")),
+        (Build::Glibc, built("terraform-provider-local")),
     ];
-    let (mut table, certificate) = (Table::default(), Credentials::from_seed(1).pem());
+    let (mut with_musl, mut with_glibc) = (Table::default(), Table::default());
+    let certificate = Credentials::from_seed(1).pem();
     let (mut source, mut rng) = (
         tempfile::NamedTempFile::new().unwrap(),
         fastrand::Rng::with_seed(1),
@@ -47,8 +57,15 @@ pub(crate) fn run() {
     }
     source.as_file().sync_all().unwrap();
 
-    for (column, provider) in (0..ROUNDS).flat_map(|_| providers.iter().enumerate()) {
-        let mut record = |measure, sample| table.record(measure, column, sample);
+    for (build, provider) in providers.iter().cycle().take(ROUNDS * providers.len()) {
+        let mut record = |measure, sample| match build {
+            Build::Go => {
+                with_musl.record(measure, 0, sample);
+                with_glibc.record(measure, 0, sample);
+            }
+            Build::Musl => with_musl.record(measure, 1, sample),
+            Build::Glibc => with_glibc.record(measure, 1, sample),
+        };
         record(
             "Release binary, MiB",
             provider.metadata().unwrap().len() as f64 / f64::from(1 << 20),
@@ -83,12 +100,15 @@ pub(crate) fn run() {
         record("`apply` of a 512 MiB `source`, wall s", wall);
         record("that provider's peak memory, MiB", memory);
     }
-    table.print(["hashicorp/local 2.9.0", "Ours", "Ratio"], |go, ours| {
-        format!("{:.1}x", go / ours)
-    });
+    for (table, ours) in [(with_musl, "Ours on musl"), (with_glibc, "Ours on glibc")] {
+        table.print(["hashicorp/local 2.9.0", ours, "Ratio"], |go, ours| {
+            format!("{:.1}x", go / ours)
+        });
+        println!();
+    }
     let echo = |_| timed(|| Command::new("echo").output().unwrap()).0 * 1e3;
     println!(
-        "\nRunning `echo` takes {:.2} ms.",
+        "Running `echo` takes {:.2} ms.",
         median((0..70).map(echo).collect())
     );
 }
