@@ -2,13 +2,11 @@
 //! log line and panic message, whoever wrote it.
 
 use super::encodings::find_decoded;
-use super::secret_index::SecretIndex;
+use super::secret_index::{SHORTEST, SecretIndex};
 use crate::sync::lock;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
-/// Redacting shorter text would garble messages.
-const SHORTEST: usize = 4;
 /// More is not worth a copy on every call. All that follows this much of a secret is redacted.
 const LONGEST: usize = 64 << 10;
 
