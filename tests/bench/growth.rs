@@ -1,5 +1,6 @@
 //! The provider's cost at one size and at ten times that, called directly.
 
+use crate::cost::Cost;
 use crate::{Table, block_on, built};
 use serde_json::json;
 use tfsdk::value::json::encode;
@@ -22,9 +23,10 @@ async fn start(binary: &str, type_name: &str) -> (Process, Resource) {
     (process, resource)
 }
 
-/// CPU milliseconds to plan a set in which one element is edited and the order is reversed.
-async fn plan_a_set(collection: &str, size: usize) -> f64 {
-    let (process, resource) = start("terraform-provider-fx", "fx_in_blocks").await;
+/// What it costs to plan a set in which one element is edited and the order is reversed.
+async fn plan_a_set(collection: &str, size: usize, cost: Cost) -> f64 {
+    let process = cost.start(&built("terraform-provider-fx"));
+    let resource = Resource::of(&process.connect().await.configured().await, "fx_in_blocks").await;
     let mut elements: Vec<_> = (0..size)
         .map(|number| json!({"name": format!("element-{number}")}))
         .collect();
@@ -34,13 +36,10 @@ async fn plan_a_set(collection: &str, size: usize) -> f64 {
         .new_state;
     elements[0]["a"] = true.into();
     elements.reverse();
-    let (config, before) = (
-        resource.encode(&json!({collection: elements})),
-        process.cpu_seconds(),
-    );
-    let planned = resource.plan(&state, &config).await;
+    let config = resource.encode(&json!({collection: elements}));
+    let (spent, planned) = cost.of(&process, resource.plan(&state, &config)).await;
     assert!(planned.diagnostics.is_empty() && planned.planned_state != state);
-    (process.cpu_seconds() - before) * 1e3
+    spent
 }
 
 /// CPU milliseconds to plan a set of addresses in which one is edited and the rest are written in another form.
@@ -122,13 +121,13 @@ pub(crate) fn run() {
             table.record(
                 measure,
                 column,
-                block_on(plan_a_set("plain_set", size * scale)),
+                block_on(plan_a_set("plain_set", size * scale, Cost::CpuMilliseconds)),
             );
         }
         table.record(
             "1,000 with a `key`, CPU ms",
             column,
-            block_on(plan_a_set("keyed_set", 1000 * scale)),
+            block_on(plan_a_set("keyed_set", 1000 * scale, Cost::CpuMilliseconds)),
         );
         table.record(
             "1,000 `Parsed` values in another form, CPU ms",
@@ -143,6 +142,12 @@ pub(crate) fn run() {
         let (cpu, memory) = block_on(plan_files(500 * scale));
         table.record("Planning 500 files, CPU µs for each", column, cpu);
         table.record("its peak memory, MiB", column, memory);
+    }
+    // A count does not vary, so one round will do.
+    for (column, scale) in [(0, 1), (1, 10)] {
+        let plan = plan_a_set("plain_set", 20_000 * scale, Cost::MillionInstructions);
+        let measure = "Planning a set of 20,000, millions of instructions";
+        table.record(measure, column, block_on(plan));
     }
     table.print_growth("That size");
 }

@@ -4,6 +4,7 @@ mod aws;
 mod batches;
 mod commands;
 mod compile;
+mod cost;
 mod exercise;
 mod fallback;
 mod growth;
