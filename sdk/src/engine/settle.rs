@@ -9,7 +9,7 @@ use super::private::Private;
 use crate::schema::{
     Attribute, Kind, Likeness, ObjectSchema, Pair, Pairing, Schema, Shape, is_json_form_of,
 };
-use crate::value::{Map, Path, Value, unicode};
+use crate::value::{Map, Path, Value};
 use crate::{Attributes, Error};
 
 /// What the result is held against.
@@ -333,7 +333,7 @@ fn respell_keys(entries: &mut Map, expected: &Value) {
     let Value::Map(expected) = expected else {
         return;
     };
-    let respell = |(key, entry): (String, Value)| match unicode::find_entry(expected, &key) {
+    let respell = |(key, entry): (String, Value)| match expected.find_entry(&key) {
         Some((spelling, _)) => (spelling.to_owned(), entry),
         None => (key, entry),
     };

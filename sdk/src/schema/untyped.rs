@@ -1,6 +1,6 @@
 //! Compares dynamic values as JSON would show them, in which a list is a tuple and a map an object.
 
-use crate::value::unicode::{find_entry, nfc};
+use crate::value::unicode::nfc;
 use crate::value::{Number, Value};
 
 /// Whether two known values have the same contents, whatever their types.
@@ -27,7 +27,7 @@ fn compare(a: &Value, b: &Value, same_number: SameNumber) -> bool {
         (Value::Number(a), Value::Number(b)) => same_number(a, b),
         (Value::String(a), Value::String(b)) => nfc(a) == nfc(b),
         (Value::Map(a), Value::Map(b)) => {
-            let has_entry = |(key, a)| find_entry(b, key).is_some_and(|(_, b)| same(a, b));
+            let has_entry = |(key, a)| b.find_entry(key).is_some_and(|(_, b)| same(a, b));
             a.len() == b.len() && a.iter().all(has_entry)
         }
         (Value::List(a), Value::List(b)) => {

@@ -1,7 +1,7 @@
 //! The one way to go from a value to its children. `pairing` adds a second value beside it.
 
 use super::{Attribute, Kind, ObjectSchema, Shape};
-use crate::value::{Step, Value, unicode};
+use crate::value::{Step, Value};
 
 /// Where a child is in its parent.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<'s> Place<'s, '_> {
         match (self, other) {
             (Self::Attribute(attribute), Value::Map(_)) => Some(other.get(&attribute.name)),
             (Self::Key(key), Value::Map(entries)) => {
-                unicode::find_entry(entries, key).map(|(_, value)| value)
+                entries.find_entry(key).map(|(_, value)| value)
             }
             (Self::Index(index) | Self::Member(index), _) => other.items().get(index),
             _ => None,

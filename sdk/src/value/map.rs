@@ -1,8 +1,11 @@
 //! The entries of a map, or the attributes of an object.
 
 use super::Value;
+use super::unicode::nfc;
 use smol_str::SmolStr;
+use std::collections::BTreeSet;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// Sorted by key, with no key twice.
@@ -24,8 +27,33 @@ const FEW_ENTRIES: usize = 32;
 /// Copies share their entries until one is changed. Inserting or removing moves the entries after
 /// that one, so build a large map with `collect` or `extend`.
 // A plan holds each object several times, so it is one flat block, with its short keys inline.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Map(Arc<Entries>);
+#[derive(Clone, Default)]
+pub struct Map(Arc<Shared>);
+
+#[derive(Clone, Default)]
+struct Shared {
+    entries: Entries,
+    unnormalised: Unnormalised,
+}
+
+/// Each key that came in another form than NFC, after that form. It may have been removed since.
+#[derive(Clone, Default)]
+struct Unnormalised(BTreeSet<(String, SmolStr)>);
+
+impl Unnormalised {
+    fn noting(&mut self, key: &str) -> SmolStr {
+        if !key.is_ascii() && nfc(key) != key {
+            self.0.insert((nfc(key).into_owned(), key.into()));
+        }
+        key.into()
+    }
+
+    fn spellings_of(&self, form: &str) -> impl Iterator<Item = &str> {
+        let from_here = self.0.range((form.to_owned(), SmolStr::default())..);
+        let same = from_here.take_while(move |(own, _)| own == form);
+        same.map(|(_, key)| &**key)
+    }
+}
 
 impl Map {
     /// No entries.
@@ -34,29 +62,34 @@ impl Map {
     }
 
     fn own_entries(&mut self) -> &mut Entries {
-        Arc::make_mut(&mut self.0)
+        &mut Arc::make_mut(&mut self.0).entries
+    }
+
+    fn entries(&self) -> &[(SmolStr, Value)] {
+        &self.0.entries
     }
 
     fn index_of(&self, key: &str) -> Option<usize> {
         if self.len() <= FEW_ENTRIES {
-            self.0.iter().position(|(own, _)| own == key)
+            self.entries().iter().position(|(own, _)| own == key)
         } else {
             self.search(key).ok()
         }
     }
 
     fn search(&self, key: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(own, _)| own.as_str().cmp(key))
+        self.entries()
+            .binary_search_by(|(own, _)| own.as_str().cmp(key))
     }
 
     /// How many entries it has.
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.entries().len()
     }
 
     /// Whether it has no entries.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.entries().is_empty()
     }
 
     /// Whether it has an entry of that key, which may be null.
@@ -66,13 +99,22 @@ impl Map {
 
     /// The value of that key.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.get_key_value(key).map(|(_, value)| value)
+        Some(&self.entries()[self.index_of(key)?].1)
     }
 
-    /// The key as it is held here, and its value.
-    pub(super) fn get_key_value(&self, key: &str) -> Option<(&str, &Value)> {
-        let (key, value) = &self.0[self.index_of(key)?];
+    /// The entry whose key is `key`, once both are normalised.
+    pub(crate) fn find_entry(&self, key: &str) -> Option<(&str, &Value)> {
+        let index = match self.index_of(key) {
+            None if !key.is_ascii() => self.index_of_normal_form(&nfc(key)),
+            exact => exact,
+        };
+        let (key, value) = &self.entries()[index?];
         Some((key, value))
+    }
+
+    fn index_of_normal_form(&self, form: &str) -> Option<usize> {
+        let mut spellings = std::iter::once(form).chain(self.0.unnormalised.spellings_of(form));
+        spellings.find_map(|key| self.index_of(key))
     }
 
     /// The value of that key, for changing it.
@@ -86,7 +128,9 @@ impl Map {
         match self.search(key.as_ref()) {
             Ok(index) => Some(std::mem::replace(&mut self.own_entries()[index].1, value)),
             Err(index) => {
-                self.own_entries().insert(index, entry((key, value)));
+                let own = Arc::make_mut(&mut self.0);
+                let key = own.unnormalised.noting(key.as_ref());
+                own.entries.insert(index, (key, value));
                 None
             }
         }
@@ -105,7 +149,7 @@ impl Map {
 
     /// Each key and its value.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(key, value)| (&**key, value))
+        self.entries().iter().map(|(key, value)| (&**key, value))
     }
 
     /// Each key, and its value for changing it.
@@ -130,6 +174,20 @@ impl Map {
     }
 }
 
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.entries() == other.entries()
+    }
+}
+
+impl Eq for Map {}
+
+impl Hash for Map {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.entries().hash(state);
+    }
+}
+
 impl fmt::Debug for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.iter()).finish()
@@ -139,14 +197,11 @@ impl fmt::Debug for Map {
 /// Of two entries with one key, the later stays.
 impl<K: AsRef<str>> Extend<(K, Value)> for Map {
     fn extend<I: IntoIterator<Item = (K, Value)>>(&mut self, entries: I) {
-        let own = self.own_entries();
-        own.extend(entries.into_iter().map(entry));
-        put_in_order(own);
+        let own = Arc::make_mut(&mut self.0);
+        let entry = |(key, value): (K, _)| (own.unnormalised.noting(key.as_ref()), value);
+        own.entries.extend(entries.into_iter().map(entry));
+        put_in_order(&mut own.entries);
     }
-}
-
-fn entry((key, value): (impl AsRef<str>, Value)) -> (SmolStr, Value) {
-    (SmolStr::new(key), value)
 }
 
 fn put_in_order(entries: &mut Entries) {
@@ -161,9 +216,9 @@ fn put_in_order(entries: &mut Entries) {
 
 impl<K: AsRef<str>> FromIterator<(K, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (K, Value)>>(entries: I) -> Self {
-        let mut entries = Vec::from_iter(entries.into_iter().map(entry));
-        put_in_order(&mut entries);
-        Self(Arc::new(entries))
+        let mut map = Self::new();
+        map.extend(entries);
+        map
     }
 }
 
@@ -187,7 +242,7 @@ impl IntoIterator for Map {
     type IntoIter = std::vec::IntoIter<(String, Value)>;
 
     fn into_iter(self) -> Self::IntoIter {
-        let entries = Arc::unwrap_or_clone(self.0).into_iter();
+        let entries = Arc::unwrap_or_clone(self.0).entries.into_iter();
         Vec::from_iter(entries.map(|(key, value)| (key.into(), value))).into_iter()
     }
 }
@@ -196,6 +251,18 @@ impl IntoIterator for Map {
 mod tests {
     use super::*;
     use std::collections::BTreeMap;
+
+    #[test]
+    fn an_entry_is_found_by_either_form_of_its_key_also_after_a_change() {
+        let (composed, decomposed) = ("\u{e9}", "e\u{301}");
+        for (held, asked) in [(composed, decomposed), (decomposed, composed)] {
+            let mut map = Map::from_iter([("o\u{308}", Value::Null)]);
+            assert_eq!(map.find_entry(asked), None);
+            map.insert(held, true.into());
+            assert_eq!(map.find_entry(asked), Some((held, &true.into())));
+            assert_eq!(map.find_entry("\u{f6}"), Some(("o\u{308}", &Value::Null)));
+        }
+    }
 
     #[test]
     fn acts_as_a_btree_map_and_leaves_its_copies_alone() {
