@@ -1,5 +1,6 @@
 //! Hashes that values which are alike share, so that matching need not try every pair.
 
+use super::untyped::untyped_digest;
 use super::{Attribute, Kind, Place, Shape};
 use crate::value::unicode::{nfc, normalised};
 use crate::value::{Value, hash_of};
@@ -57,7 +58,7 @@ impl Shape {
             return self.digest_meaning(value);
         }
         match value {
-            _ if matches!(self.kind, Kind::Dynamic) => 1,
+            _ if matches!(self.kind, Kind::Dynamic) => untyped_digest(value),
             Value::String(text) => hash_of(nfc(text)),
             Value::List(_) | Value::Set(_) | Value::Map(_) => self.digest_children(value, spelling),
             _ => hash_of(value),

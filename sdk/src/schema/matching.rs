@@ -88,6 +88,12 @@ impl<'a> Matching<'a> {
         );
     }
 
+    /// Pairs elements that pass `test`, which must imply that they share `digest`.
+    pub(super) fn by_own_digest(&mut self, digest: fn(&Value) -> u64, test: Test<'_>) {
+        self.is_settled = self.paired_on_the_right();
+        self.match_round(&|value| Some(digest(value)), test);
+    }
+
     /// Pairs objects that pass `test`, which must imply that `attributes` are alike.
     ///
     /// An attribute that is left to the provider matches anything, so a digest cannot cover it.

@@ -1,7 +1,8 @@
 //! Compares dynamic values as JSON would show them, in which a list is a tuple and a map an object.
 
+use super::matching::Matching;
 use crate::value::unicode::nfc;
-use crate::value::{Number, Value};
+use crate::value::{Number, Value, hash_of};
 
 /// Whether two known values have the same contents, whatever their types.
 pub(super) fn has_same_contents(a: &Value, b: &Value) -> bool {
@@ -41,16 +42,48 @@ fn compare(a: &Value, b: &Value, same_number: SameNumber) -> bool {
 }
 
 fn in_any_order(a: &[Value], b: &[Value], same_number: SameNumber) -> bool {
-    // From the front, which takes linear time when the order is the same.
-    let mut unmatched = std::collections::VecDeque::from_iter(b);
-    for item in a {
-        match unmatched
+    let mut matching = Matching::new(a, b);
+    matching.by_own_digest(untyped_digest, &|a, b| compare(a, b, same_number));
+    matching.is_complete()
+}
+
+/// Values share this if they compare as the same in either way. A list may stand for a set, so no order counts.
+pub(super) fn untyped_digest(value: &Value) -> u64 {
+    match value.concrete() {
+        Value::Number(number) => hash_of(number.through_f64()),
+        Value::String(text) => hash_of(nfc(text)),
+        Value::Map(entries) => entries
             .iter()
-            .position(|other| compare(item, other, same_number))
-        {
-            Some(index) => unmatched.remove(index),
-            None => return false,
-        };
+            .map(|(key, entry)| hash_of((nfc(key), untyped_digest(entry))))
+            .fold(1, u64::wrapping_add),
+        Value::List(items) | Value::Set(items) => {
+            hash_of(items.iter().map(untyped_digest).fold(2, u64::wrapping_add))
+        }
+        other => hash_of(other),
     }
-    unmatched.is_empty()
+}
+
+#[test]
+fn a_set_is_found_in_its_json_form_in_any_order() {
+    let entry = |key: &str, number: &str| {
+        let number = Value::Number(number.parse().unwrap());
+        Value::Map([(key.to_owned(), Value::List(vec![number, key.into()]))].into())
+    };
+    let (exact, rounded) = ("9007199254740993", "9007199254740992");
+    let sent = Value::Set(vec![
+        entry("\u{e9}", exact),
+        entry("a", "0.1"),
+        entry("b", "1"),
+    ]);
+    let returned = |number| {
+        Value::List(vec![
+            entry("b", "1.0"),
+            entry("a", "0.10"),
+            entry("e\u{301}", number),
+        ])
+    };
+    assert!(has_same_contents(&returned(exact), &sent));
+    assert!(!has_same_contents(&returned(rounded), &sent));
+    assert!(is_json_form_of(&returned(rounded), &sent));
+    assert!(!is_json_form_of(&returned("1"), &sent));
 }
