@@ -112,13 +112,14 @@ impl Dynamic {
     }
 
     pub(crate) fn object(entries: Vec<(String, Self)>) -> Self {
-        let (types, values) = entries
+        // A `Map` is slow to take unsorted entries one at a time.
+        let (types, values): (_, Vec<_>) = entries
             .into_iter()
             .map(|(name, item)| ((name.clone(), item.ty), (name, item.value)))
             .unzip();
         Self {
             ty: Type::Object(types),
-            value: Value::Map(values),
+            value: Value::Map(values.into_iter().collect()),
         }
     }
 

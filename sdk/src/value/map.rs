@@ -198,16 +198,16 @@ impl fmt::Debug for Map {
 impl<K: AsRef<str>> Extend<(K, Value)> for Map {
     fn extend<I: IntoIterator<Item = (K, Value)>>(&mut self, entries: I) {
         let own = Arc::make_mut(&mut self.0);
+        let last_old = own.entries.len().saturating_sub(1);
         let entry = |(key, value): (K, _)| (own.unnormalised.noting(key.as_ref()), value);
         own.entries.extend(entries.into_iter().map(entry));
-        put_in_order(&mut own.entries);
+        if !own.entries[last_old..].is_sorted_by(|a, b| a.0 < b.0) {
+            put_in_order(&mut own.entries);
+        }
     }
 }
 
 fn put_in_order(entries: &mut Entries) {
-    if entries.is_sorted_by(|a, b| a.0 < b.0) {
-        return;
-    }
     // The sort is stable and `dedup` keeps the first, so the latest must come first.
     entries.reverse();
     entries.sort_by(|a, b| a.0.cmp(&b.0));
