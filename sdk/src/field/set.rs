@@ -30,8 +30,9 @@ impl<T> Default for Set<T> {
 
 impl<T: PartialEq> PartialEq for Set<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().all(|element| other.contains(element))
-            && other.iter().all(|element| self.contains(element))
+        let covers = |a: &Self, b: &Self| b.iter().all(|element| a.contains(element));
+        // Most sets that are equal are in one order too, which takes no search.
+        self.0 == other.0 || (covers(self, other) && covers(other, self))
     }
 }
 
