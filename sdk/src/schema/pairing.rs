@@ -158,7 +158,9 @@ impl Pairing<'_> {
             Self::Plan if is_list => match_planned_list(element, value, &mut matching),
             Self::Plan => match_planned_set(element, value, &mut matching),
             Self::OtherArguments(test) => match_other_arguments(element, test, &mut matching),
-            Self::Replacement(agree) => matching.by_attributes(&replace_arguments(element), agree),
+            Self::Replacement(agree) => {
+                matching.by_attributes(&replace_arguments(element, other), agree)
+            }
         }
         Some(matching.into_partners())
     }
@@ -225,11 +227,13 @@ fn match_other_arguments(element: &Shape, test: Test<'_>, matching: &mut Matchin
     }
 }
 
-/// Not those that state may lack: they agree with any value.
-fn replace_arguments(element: &Shape) -> Vec<&Attribute> {
+/// Not a required one that the state lacks somewhere: there it agrees with any value.
+fn replace_arguments<'s>(element: &'s Shape, prior: &Value) -> Vec<&'s Attribute> {
+    let is_unrecorded =
+        |it: &Attribute| it.required && prior.items().iter().any(|old| old.get(&it.name).is_null());
     element
         .attributes()
         .iter()
-        .filter(|it| it.replace && !it.required)
+        .filter(|it| it.replace && !is_unrecorded(it))
         .collect()
 }
