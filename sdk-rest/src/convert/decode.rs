@@ -4,6 +4,7 @@ use super::{MISSING, field_options, is_read};
 use crate::convert::Places;
 use crate::document::Document;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Dynamic, Error, Result};
@@ -20,7 +21,7 @@ pub(crate) struct Decoder<'a> {
     pub(super) options: &'a Rest,
     pub(super) reading: Reading,
     /// The computed values that do not fit their types. They are no reason to give an object up.
-    misfits: RefCell<Vec<Error>>,
+    misfits: RefCell<BTreeMap<Path, Error>>,
 }
 
 impl<'a> Decoder<'a> {
@@ -32,8 +33,8 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    pub(crate) fn into_misfits(self) -> Vec<Error> {
-        self.misfits.into_inner()
+    pub(crate) fn into_misfits(self) -> impl Iterator<Item = Error> + use<> {
+        self.misfits.into_inner().into_values()
     }
 
     pub(super) fn reads(&self, attribute: &Attribute) -> bool {
@@ -42,7 +43,7 @@ impl<'a> Decoder<'a> {
     }
 
     pub(super) fn is_misfit(&self, path: &Path) -> bool {
-        self.misfits.borrow().iter().any(|it| it.path() == path)
+        self.misfits.borrow().contains_key(path)
     }
 
     /// Each attribute is [`MISSING`] if the reply lacks it, or if it is not read.
@@ -82,7 +83,8 @@ impl<'a> Decoder<'a> {
                 if !attribute.shape().is_computed() {
                     return Err(error);
                 }
-                self.misfits.borrow_mut().push(error.at(path.clone()));
+                let misfit = error.at(path.clone());
+                self.misfits.borrow_mut().insert(path.clone(), misfit);
                 Ok(MISSING)
             })
     }
@@ -109,7 +111,8 @@ impl<'a> Decoder<'a> {
                 let pairs = shapes
                     .iter()
                     .zip(all)
-                    .map(|(shape, it)| self.element(shape, it, path));
+                    .enumerate()
+                    .map(|(index, (shape, it))| self.element(shape, it, &path.index(index)));
                 Some(Value::List(pairs.collect::<Result<_>>()?))
             }
             (Contents::Map(element), Document::Object(_)) => {

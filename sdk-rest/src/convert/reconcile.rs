@@ -41,27 +41,18 @@ impl Decoder<'_> {
             } else {
                 part.other
             };
+            let path = &part.path_in(path);
             let is_variant = matches!(shape.holds(), Contents::Object(it) if it.is_choice());
             match part.attribute {
                 // Which variant it is counts, however little that holds.
-                Some(it) if is_variant && is_set(part.value) && self.reads(it) => self.parts(
-                    part.shape,
-                    part.value,
-                    known,
-                    &path.attribute(it.name()),
-                    within.enter(it),
-                ),
+                Some(it) if is_variant && is_set(part.value) && self.reads(it) => {
+                    self.parts(part.shape, part.value, known, path, within.enter(it))
+                }
                 // A variant with no fields is its own zero, which would otherwise be kept.
                 Some(it) if is_variant && has_variant && self.reads(it) => {
                     *part.value = Value::Null
                 }
-                Some(it) => self.reconcile_attribute(
-                    it,
-                    part.value,
-                    known,
-                    &path.attribute(it.name()),
-                    within.enter(it),
-                ),
+                Some(it) => self.reconcile_attribute(it, part.value, known, path, within.enter(it)),
                 None if within.lasting && is_withheld(part.value) && is_set(known) => {
                     *part.value = known.clone()
                 }

@@ -1,12 +1,12 @@
-//! What the operations send, without an API.
+//! What the operations send, and make of a reply, without an API.
 
 use super::edit::{Edit, Occasion};
-use crate::convert::Sides;
+use crate::convert::{Decoder, Reading, Sides};
 use crate::declared::resource_schema;
 use crate::definition::Definition;
 use crate::document::Document;
 use serde_json::{Value as Json, json};
-use tfsdk::value::{Value, json::decode};
+use tfsdk::value::{Path, Value, json::decode};
 use tfsdk_model::options::patched;
 use tfsdk_model::rest::Rest;
 use tfsdk_model::{Field, Object, Presence, Resource, Type};
@@ -88,4 +88,29 @@ fn a_create_sends_the_arguments_that_are_set_in_their_envelope() {
         .enveloped(fields, &definition.create_route(), &planned)
         .unwrap();
     assert_eq!(body.to_json(), json!({"note": {"Title": "a", "v": 1}}));
+}
+
+#[test]
+fn a_computed_value_that_does_not_fit_keeps_the_stored_one_in_its_own_element() {
+    let size = Field::new("size", Type::Number, Presence::Computed);
+    let disk = Object::of([Field::new("name", Type::String, Presence::Required), size]);
+    let disks = Type::List(Box::new(Type::Object(disk)));
+    let resource = Resource {
+        object: Object::of([Field::new("disks", disks, Presence::Required)]),
+        ..Resource::default()
+    };
+    let rest = Rest::default();
+    let definition = Definition::new("x_server", resource_schema(&resource, &rest), rest);
+    let sizes =
+        |a: Json, b: Json| json!({"disks": [{"name": "a", "size": a}, {"name": "b", "size": b}]});
+    let known = value(&definition, &sizes(json!(1), json!(2)));
+    let reply = Document::from(sizes(json!(null), json!("large")));
+
+    let decoder = Decoder::new(&definition.options, Reading::Read);
+    let mut found = decoder
+        .object(&definition.schema, &reply, &Path::root())
+        .unwrap();
+    decoder.reconcile(&definition.shape, &mut found, &known);
+    assert_eq!(found, value(&definition, &sizes(json!(null), json!(2))));
+    assert_eq!(decoder.into_misfits().count(), 1);
 }

@@ -1,8 +1,8 @@
 //! Reading a schema, for crates that work on values, as `tfsdk-rest` does.
 
 use super::validate::Validation;
-use super::{Attribute, Kind, Likeness, ObjectSchema, Pairing, Rule, Shape, Validator};
-use crate::value::Value;
+use super::{Attribute, Kind, Likeness, ObjectSchema, Pairing, Place, Rule, Shape, Validator};
+use crate::value::{Path, Value};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -44,6 +44,18 @@ pub struct Counterpart<'a> {
     pub value: &'a mut Value,
     /// Null if the other value has no such part.
     pub other: &'a Value,
+    place: Place<'a, 'a>,
+}
+
+impl Counterpart<'_> {
+    /// Its path, given that of the value which holds it. In a set, it has the index at which it is held.
+    pub fn path_in(&self, parent: &Path) -> Path {
+        match self.place {
+            Place::Attribute(attribute) => parent.attribute(&attribute.name),
+            Place::Key(key) => parent.key(key),
+            Place::Index(index) | Place::Member(index) => parent.index(index),
+        }
+    }
 }
 
 impl Shape {
@@ -133,6 +145,7 @@ impl Shape {
                 shape: pair.shape,
                 other: pair.other.or(in_place).unwrap_or(&Value::Null),
                 value: pair.value,
+                place: pair.place,
             });
         });
     }

@@ -4,7 +4,7 @@ use super::{Attribute, Kind, ObjectSchema, Shape};
 use crate::value::{Step, Value};
 
 /// Where a child is in its parent.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Place<'s, 'v> {
     Attribute(&'s Attribute),
     Key(&'v str),
