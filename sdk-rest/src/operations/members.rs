@@ -39,14 +39,8 @@ impl<'a, P> Members<'a, P> {
     /// `known`, with the elements that the API lists.
     pub(super) async fn read(&self, known: &Value) -> Result<Value> {
         let (name, mut found) = (self.attribute.name(), known.clone());
-        let (mut listed, order) = (self.listed(known).await?, elements(known.get(name)));
         // Such an API keeps no order.
-        listed.sort_by_cached_key(|it| {
-            order
-                .iter()
-                .position(|own| self.element.means_same(own, it))
-                .unwrap_or(usize::MAX)
-        });
+        let listed = self.in_order_of(&owned(known.get(name)), self.listed(known).await?);
         let is_unset =
             listed.is_empty() && !is_set(known.get(name)) && self.attribute.shape().is_nullable();
         set(
@@ -241,13 +235,18 @@ impl<'a, P> Members<'a, P> {
         }
     }
 
+    /// Those that `order` lacks come last.
+    fn in_order_of(&self, order: &[Value], all: Vec<Value>) -> Vec<Value> {
+        let positions = self.element.positions_in(&all, order);
+        let mut placed = Vec::from_iter(positions.into_iter().zip(all));
+        placed.sort_by_key(|(position, _)| position.unwrap_or(usize::MAX));
+        placed.into_iter().map(|(_, it)| it).collect()
+    }
+
     fn without(&self, all: &[Value], others: &[Value]) -> Vec<Value> {
-        let is_other = |it: &Value| {
-            others
-                .iter()
-                .any(|other| self.element.means_same(it, other))
-        };
-        all.iter().filter(|it| !is_other(it)).cloned().collect()
+        let placed = self.element.positions_in(all, others).into_iter().zip(all);
+        let kept = placed.filter(|(position, _)| position.is_none());
+        kept.map(|(_, it)| it.clone()).collect()
     }
 }
 

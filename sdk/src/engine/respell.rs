@@ -89,7 +89,7 @@ fn through_serde(value: &Value) -> Option<Value> {
 
 /// A stored value and what it became have the same digest.
 fn digest(shape: &Shape, value: &Value) -> u64 {
-    match (&shape.equality, shape.canonical_form) {
+    match (&shape.equality, &shape.canonical_form) {
         (Some(_), Some(canonical_form)) => hash_of(canonical_form(value)),
         (Some(_), None) => 0,
         (None, _) => hash_of(through_serde(value)),

@@ -48,6 +48,22 @@ impl Shape {
         }
     }
 
+    /// For each of `values`, the index of the first of `others` that [means the same](Self::means_same).
+    pub fn positions_in(&self, values: &[Value], others: &[Value]) -> Vec<Option<usize>> {
+        // An unknown may be like anything.
+        let are_known = values.iter().chain(others).all(Value::is_wholly_known);
+        let digest = |value| are_known.then(|| self.digest(value, Spelling::Ignored));
+        let mut buckets = HashMap::<_, Vec<_>>::new();
+        for (index, other) in others.iter().enumerate() {
+            buckets.entry(digest(other)).or_default().push(index);
+        }
+        let position = |value| {
+            let mut candidates = buckets.get(&digest(value))?.iter().copied();
+            candidates.find(|index| self.means_same(value, &others[*index]))
+        };
+        values.iter().map(position).collect()
+    }
+
     /// Values that are alike in any way share this, provided that they are spelt alike or spelling
     /// is ignored. So it leaves out computed and write-only attributes.
     pub(super) fn digest(&self, value: &Value, spelling: Spelling) -> u64 {
@@ -67,7 +83,7 @@ impl Shape {
 
     /// An author's own equality tells nothing about a value but by comparing it.
     fn digest_meaning(&self, value: &Value) -> u64 {
-        let form = self.canonical_form.filter(|_| self.is_primitive());
+        let form = self.canonical_form.as_ref().filter(|_| self.is_primitive());
         let canonical = form.and_then(|form| form(&normalised(value)));
         canonical.map_or(NOTHING, hash_of)
     }

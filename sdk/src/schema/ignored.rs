@@ -1,7 +1,9 @@
 //! `ignore(…)`: the usual equalities, by name.
 
+use super::shape::CanonicalForm;
 use super::{Attribute, Ignored};
 use crate::value::Value;
+use crate::value::unicode::nfc;
 use chrono::{DateTime, NaiveDate, NaiveDateTime};
 use std::sync::Arc;
 
@@ -10,7 +12,7 @@ impl Attribute {
     pub fn ignore(&mut self, ignored: Ignored) -> &mut Self {
         let shape = self.shape.innermost_mut();
         let own = shape.equality.take();
-        shape.canonical_form = None;
+        shape.canonical_form = own.is_none().then(|| canonical_form(ignored.clone()));
         shape.equality = Some(Arc::new(move |a: &Value, b: &Value| {
             let [one, other] = [a, b].map(|it| it.as_str().map(|text| meaning(text, &ignored)));
             (one.is_some() && one == other) || own.as_ref().is_some_and(|equal| equal(a, b))
@@ -19,8 +21,18 @@ impl Attribute {
     }
 }
 
+/// Empty text may stand for null, so what means the same as it has no form, as null has none.
+fn canonical_form(ignored: Ignored) -> CanonicalForm {
+    let empty = meaning("", &ignored);
+    Arc::new(move |value| {
+        let parts = Some(meaning(value.as_str()?, &ignored)).filter(|it| *it != empty)?;
+        Some(Value::List(parts.into_iter().map(Value::String).collect()))
+    })
+}
+
 /// The same for texts that differ only in what is ignored.
 fn meaning(text: &str, ignored: &Ignored) -> Vec<String> {
+    let text = &*nfc(text);
     let mut parts = match &ignored.order {
         Some(separator) => Vec::from_iter(
             text.split(separator)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub(crate) type Check = fn(&Value) -> Result<(), ValueError>;
 pub(crate) type Warning = fn(&Value, &Path) -> Option<Error>;
 pub(crate) type Merging = fn(&Value) -> Result<Value, ValueError>;
-pub(crate) type CanonicalForm = fn(&Value) -> Option<Value>;
+pub(crate) type CanonicalForm = std::sync::Arc<dyn Fn(&Value) -> Option<Value> + Send + Sync>;
 pub(crate) type Equality = std::sync::Arc<dyn Fn(&Value, &Value) -> bool + Send + Sync>;
 
 /// What a Rust type is to Terraform: a type, how it may be absent, and what counts as valid or equal.
@@ -180,8 +180,8 @@ impl Shape {
     /// Gives values that the type's equality accepts one form, by which elements of a large set find
     /// their equals without each being compared with all the others.
     #[must_use]
-    pub(crate) fn keyed_by(mut self, canonical_form: CanonicalForm) -> Self {
-        self.canonical_form = Some(canonical_form);
+    pub(crate) fn keyed_by(mut self, canonical_form: fn(&Value) -> Option<Value>) -> Self {
+        self.canonical_form = Some(std::sync::Arc::new(canonical_form));
         self
     }
 

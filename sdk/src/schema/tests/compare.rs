@@ -75,9 +75,20 @@ fn write_only_attributes_never_count_and_computed_ones_are_no_arguments() {
     assert_eq!(after_changing("password"), [true; 3]);
 }
 
-fn shapes() -> [Shape; 6] {
+fn ignoring_case() -> Shape {
+    let mut holder = ObjectSchema::new("Holder");
+    let ignored = serde_json::from_str(r#"{"case": true}"#).unwrap();
+    holder
+        .attribute("name", Shape::string())
+        .ignore(ignored)
+        .shape()
+        .clone()
+}
+
+fn shapes() -> [Shape; 7] {
     [
         caseless(),
+        ignoring_case(),
         Shape::list(Shape::string()).nullable(),
         Shape::set(caseless()).nullable(),
         Shape::map(Shape::set(Shape::string()).nullable()),
@@ -134,4 +145,20 @@ fn a_digest_tells_values_apart() {
     let digest = |items| shape.digest(&Value::List(texts(items)), Spelling::Counts);
     assert_ne!(digest(&["a", "b"]), digest(&["b", "a"]));
     assert_ne!(digest(&["a"]), digest(&["A"]));
+    let by_meaning = |text: &str| ignoring_case().digest(&text.into(), Spelling::Ignored);
+    assert_ne!(by_meaning("a"), by_meaning("b"));
+}
+
+#[test]
+fn positions_are_those_that_a_search_finds() {
+    for (shape, seed) in (0..200).flat_map(|seed| shapes().map(|shape| (shape, seed))) {
+        let mut sampler = Sampler::new(seed);
+        let [values, mut others] = [(); 2].map(|()| sampler.values(&shape, 5));
+        others.extend((seed % 2 == 0).then_some(Value::UNKNOWN));
+        let search = |it| others.iter().position(|other| shape.means_same(it, other));
+        assert_eq!(
+            shape.positions_in(&values, &others),
+            Vec::from_iter(values.iter().map(search))
+        );
+    }
 }
