@@ -2,11 +2,12 @@
 
 use crate::cost::Cost;
 use crate::{Table, block_on, built};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use tfsdk::value::json::encode;
 use tfsdk_proto::tfplugin6::RawState;
 use tfsdk_tests::call;
 use tfsdk_tests::client::text;
+use tfsdk_tests::mock::{Answer, Mock};
 use tfsdk_tests::process::{Process, command};
 use tfsdk_tests::values::{Resource, in_parallel};
 
@@ -55,6 +56,60 @@ async fn plan_a_parsed_set(size: usize) -> f64 {
     let planned = gauge.plan(&state, &after).await;
     assert!(planned.diagnostics.is_empty() && planned.planned_state != state);
     (process.cpu_seconds() - started) * 1e3
+}
+
+async fn start_roster(url: &str) -> (Process, Resource) {
+    let mut fixture = command(built("terraform-provider-fx"));
+    let process = Process::start(fixture.env("FX_RELEASE", "bench").env("FX_URL", url));
+    let roster = Resource::of(&process.connect().await.configured().await, "fx_roster").await;
+    (process, roster)
+}
+
+/// CPU milliseconds to plan a collection that gets other elements, in the reverse order.
+async fn plan_a_roster(field: &str, size: usize, edit: fn(usize) -> [Json; 2]) -> f64 {
+    let api = Mock::start(|_| Answer::empty(500));
+    let (process, roster) = start_roster(&api.url).await;
+    let before = Json::from_iter((0..size).map(|it| edit(it)[0].take()));
+    let after = Json::from_iter((0..size).rev().map(|it| edit(it)[1].take()));
+    let [state, config] = [before, after].map(|elements| {
+        let mut object = json!({"name": "a", "seat": []});
+        object[field] = elements;
+        roster.encode(&object)
+    });
+    let (spent, planned) = Cost::CpuMilliseconds
+        .of(&process, roster.plan(&state, &config))
+        .await;
+    assert!(planned.diagnostics.is_empty() && planned.requires_replace.is_empty());
+    spent
+}
+
+fn another_case(number: usize) -> [Json; 2] {
+    [
+        json!(format!("host{number}")),
+        json!(format!("HOST{number}")),
+    ]
+}
+
+fn another_note(number: usize) -> [Json; 2] {
+    ["old", "new"].map(|note| json!({"row": number.to_string(), "note": note}))
+}
+
+/// CPU milliseconds to refresh a set that has a list of its own, in which the order is reversed.
+async fn read_members(size: usize) -> f64 {
+    let names = Vec::from_iter((0..size).map(|it| format!("user{it}")));
+    let listed = Json::from_iter(names.iter().rev().cloned());
+    let api = Mock::start(move |asked| match asked.target.ends_with("/members") {
+        true => Answer::json(200, listed.clone()),
+        false => Answer::json(200, json!({"name": "a"})),
+    });
+    let (process, roster) = start_roster(&api.url).await;
+    let state = roster.encode(&json!({"name": "a", "seat": [], "members": names}));
+    let (spent, read) = Cost::CpuMilliseconds
+        .of(&process, roster.read(&state))
+        .await;
+    assert_eq!(text(&read.diagnostics), "");
+    assert_eq!(roster.decode(&read.new_state), roster.decode(&state));
+    spent
 }
 
 /// CPU microseconds for each file and peak MiB, over the four calls of a plan, ten files at a time.
@@ -133,6 +188,21 @@ pub(crate) fn run() {
             "1,000 `Parsed` values in another form, CPU ms",
             column,
             block_on(plan_a_parsed_set(1000 * scale)),
+        );
+        table.record(
+            "1,000 with `ignore(case)` in another case, CPU ms",
+            column,
+            block_on(plan_a_roster("hosts", 1000 * scale, another_case)),
+        );
+        table.record(
+            "1,000 edited blocks with a `replace` argument, CPU ms",
+            column,
+            block_on(plan_a_roster("seat", 1000 * scale, another_note)),
+        );
+        table.record(
+            "Refreshing 1,000 `#[rest]` members, CPU ms",
+            column,
+            block_on(read_members(1000 * scale)),
         );
         table.record(
             "Logging 500 lines with as many secrets, CPU ms",
