@@ -414,6 +414,35 @@ fn members_keep_their_order_and_a_destroy_removes_only_those_that_were_configure
     );
 }
 
+#[test]
+fn a_computed_value_of_an_element_that_does_not_fit_is_null_or_stays_as_it_was() {
+    let api = Store::start(|asked, objects| {
+        if asked.method != "POST" {
+            return None;
+        }
+        let slots = json!([{"label": "a", "watts": 1}, {"label": "b", "watts": "many"}]);
+        let rack = json!({"id": 7, "name": "r", "slots": slots, "spares": slots});
+        objects.0.insert("/racks/7".into(), rack.clone());
+        Some(Answer::json(201, rack))
+    });
+    let rack = |name: &str| {
+        let slots = "[{ label = \"a\" }, { label = \"b\" }]";
+        resource(
+            "fx_rack",
+            &format!("name = \"{name}\"\nslots = {slots}\nspares = {slots}"),
+        )
+    };
+    let mut tf = workspace(&api.mock.url);
+    tf.apply(&rack("r")).assert_warning("does not fit");
+    let slots = json!([{"label": "a", "watts": 1}, {"label": "b", "watts": null}]);
+    assert_eq!([&stored(&tf)["slots"], &stored(&tf)["spares"]], [&slots; 2]);
+
+    api.objects().0.get_mut("/racks/7").unwrap()["slots"][0]["watts"] = "few".into();
+    tf.apply(&rack("r")).assert_warning("does not fit");
+    assert_eq!(stored(&tf)["slots"], slots);
+    tf.apply(&rack("s"));
+}
+
 const ALARM: &str =
     "reaction = { silence = {} }\npayload = \"[1]\"\nsince = \"2030-01-01T00:00:00Z\"";
 
