@@ -1,7 +1,6 @@
 //! Finding an object in its parent's list, which the reads of one process share.
 
 use super::batch::Demand;
-use super::read::Shown;
 use super::{Call, not_the_object};
 use crate::client::{Absence, End, lock, signs};
 use crate::convert::Places;
@@ -10,14 +9,9 @@ use crate::{Pages, place};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
+use tfsdk::Result;
 use tfsdk::value::Value;
-use tfsdk::{Error, Result};
 use tfsdk_model::rest::path::has_parameter;
-
-/// How many listings may disagree, before the list is taken to change too fast to show that anything is gone.
-const MOST_LISTINGS: usize = 6;
-/// So that a list which lags has a chance to catch up.
-const BEFORE_CONFIRMING: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Freshness {
@@ -52,7 +46,7 @@ pub(super) struct Listing {
     items: Mutex<Items>,
     pub(super) demand: Demand,
     /// The pass that confirms this one, for all who have not found their object.
-    next: OnceLock<Arc<Listing>>,
+    pub(super) next: OnceLock<Arc<Listing>>,
 }
 
 impl Listing {
@@ -94,7 +88,7 @@ impl Progress {
 
 /// What tells an object from the others of its list: its texts as a JSON array, which takes one allocation.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Key(Arc<str>);
+pub(super) struct Key(pub(super) Arc<str>);
 
 impl Key {
     fn parts(&self) -> Vec<String> {
@@ -111,8 +105,8 @@ impl FromIterator<String> for Key {
 /// What one pass has shown of an object that it lacks.
 #[derive(PartialEq)]
 pub(super) struct Lack {
-    end: End,
-    keys: Vec<Key>,
+    pub(super) end: End,
+    pub(super) keys: Vec<Key>,
 }
 
 impl<P> Call<'_, P> {
@@ -207,7 +201,7 @@ impl<P> Call<'_, P> {
         Ok(parent.listing.get_or_insert(new).clone())
     }
 
-    fn new_listing(&self, object: &Value, delay: Duration) -> Result<Arc<Listing>> {
+    pub(super) fn new_listing(&self, object: &Value, delay: Duration) -> Result<Arc<Listing>> {
         let pages = self.pages(object)?;
         let progress = Progress {
             pages: if self.definition.options.read.from_list {
@@ -234,90 +228,12 @@ impl<P> Call<'_, P> {
             .filter(move |key| !has_parameter(list, key))
     }
 
-    fn key_of_item(&self, item: &Document) -> Result<Key> {
+    pub(super) fn key_of_item(&self, item: &Document) -> Result<Key> {
         let key = self
             .own_keys()
             .map(|key| self.text_of(key, &self.told(key, item)));
         key.collect::<Option<_>>()
             .ok_or_else(|| not_the_object("An item of the list lacks its ID."))
-    }
-
-    /// An object is gone only if two whole listings in a row lack it, and agree in all else.
-    pub(super) async fn find_in_list(
-        &self,
-        known: &Value,
-        absence: Absence,
-        freshness: Freshness,
-    ) -> Result<Option<Shown>> {
-        let mut listing = self.listing(known, freshness)?;
-        let (mut earlier, mut agreeing) = (None, 0);
-        for _ in 0..MOST_LISTINGS {
-            let lack = match self.search(&listing, known, absence).await? {
-                Ok(item) => return Ok(Some(self.unwrap_item(&item)?.into())),
-                Err(_) if absence == Absence::Passing => return Ok(None),
-                Err(lack) => lack,
-            };
-            self.check_is_whole(&listing, &lack, known, absence).await?;
-            agreeing = if earlier.as_ref() == Some(&lack) {
-                agreeing + 1
-            } else {
-                1
-            };
-            match lack.end {
-                End::Gone => return Ok(None),
-                End::Whole if agreeing >= 2 => return Ok(None),
-                // The same again is no shift of the pages, but how this API counts or ends them.
-                End::Null | End::Short if agreeing >= 3 => return Ok(None),
-                _ => earlier = Some(lack),
-            }
-            let delay = if absence == Absence::NeedsProof {
-                BEFORE_CONFIRMING
-            } else {
-                Duration::ZERO
-            };
-            let next = self.new_listing(known, delay)?;
-            listing = listing.next.get_or_init(|| next).clone();
-        }
-        Err(not_gone(
-            "It changed each time that it was listed, so a page may have missed the object.",
-        ))
-    }
-
-    async fn check_is_whole(
-        &self,
-        listing: &Listing,
-        lack: &Lack,
-        known: &Value,
-        absence: Absence,
-    ) -> Result<()> {
-        let progress = listing.progress.lock().await;
-        let wanted = self.wanted_key(known)?.0.to_lowercase();
-        let needs_proof = absence == Absence::NeedsProof;
-        if lack.end == End::Unfollowed {
-            return Err(progress.pages.not_whole());
-        }
-        if needs_proof && lack.end == End::Null && lack.keys.is_empty() {
-            return Err(not_gone(
-                "The API's reply is blank, which says nothing of the object.",
-            ));
-        }
-        if needs_proof && lack.end == End::Short && lack.keys.is_empty() {
-            return Err(not_gone("The API counts items that it does not show."));
-        }
-        if lack.keys.iter().any(|key| key.0.to_lowercase() == wanted) {
-            return Err(not_gone(
-                "It has the name in another case, which may be the same object to this API.",
-            ));
-        }
-        for item in progress.pages.try_second_page(self.cx).await? {
-            if listing
-                .item(&self.key_of_item(&self.unwrap_item(&item)?)?)
-                .is_none()
-            {
-                return Err(progress.pages.not_whole());
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn wanted_key(&self, known: &Value) -> Result<Key> {
@@ -431,8 +347,4 @@ impl<P> Call<'_, P> {
         }
         Ok(())
     }
-}
-
-fn not_gone(reason: &str) -> Error {
-    Error::new("The API's list does not show whether the object exists").detail(reason)
 }

@@ -14,6 +14,7 @@ mod identify;
 mod import;
 mod job;
 mod keys;
+mod lack;
 mod listing;
 mod lone;
 mod members;
