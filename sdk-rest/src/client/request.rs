@@ -55,6 +55,12 @@ impl Request {
         }
     }
 
+    /// The same for two requests only if they ask the same. It may hold secrets.
+    pub(crate) fn question(&self) -> String {
+        let asked = (&self.method, self.url.as_str(), &self.headers, &self.body);
+        format!("{asked:?}")
+    }
+
     pub(super) fn with_url(self, url: Url) -> Self {
         Self { url, ..self }
     }

@@ -26,7 +26,8 @@ pub(super) struct Listings(Mutex<HashMap<String, Parent>>);
 
 #[derive(Default)]
 struct Parent {
-    listing: Option<Arc<Listing>>,
+    /// By the first request, in whose query, headers or body a field may choose what is listed.
+    listings: HashMap<String, Arc<Listing>>,
     writers: usize,
 }
 
@@ -187,18 +188,22 @@ impl<P> Call<'_, P> {
         let (listings, parent) = (&self.client.shared().listings, self.parent_of(object).ok()?);
         let mut all = lock(&listings.0);
         let entry = all.entry(parent.clone()).or_default();
-        (entry.listing, entry.writers) = (None, entry.writers + 1);
+        entry.listings.clear();
+        entry.writers += 1;
         Some(Writing(listings, parent))
     }
 
     pub(super) fn listing(&self, object: &Value, freshness: Freshness) -> Result<Arc<Listing>> {
         let new = self.new_listing(object, Duration::ZERO)?;
+        let question = self
+            .request(&self.definition.list_route(), object)?
+            .question();
         let mut all = lock(&self.client.shared().listings.0);
         let parent = all.entry(self.parent_of(object)?).or_default();
         if freshness == Freshness::New || parent.writers > 0 {
             return Ok(new);
         }
-        Ok(parent.listing.get_or_insert(new).clone())
+        Ok(parent.listings.entry(question).or_insert(new).clone())
     }
 
     pub(super) fn new_listing(&self, object: &Value, delay: Duration) -> Result<Arc<Listing>> {
