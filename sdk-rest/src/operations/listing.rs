@@ -200,7 +200,9 @@ impl<P> Call<'_, P> {
             .question();
         let mut all = lock(&self.client.shared().listings.0);
         let parent = all.entry(self.parent_of(object)?).or_default();
-        if freshness == Freshness::New || parent.writers > 0 {
+        // Any other handler may be waiting for a change.
+        let is_refresh = freshness == Freshness::Any && self.cx.raw_config().is_null();
+        if !is_refresh || parent.writers > 0 {
             return Ok(new);
         }
         Ok(parent.listings.entry(question).or_insert(new).clone())
