@@ -11,7 +11,7 @@ use tfsdk::schema::{Attribute, Contents, ObjectSchema, Shape};
 use tfsdk::value::{Path, Value};
 use tfsdk::{Error, Result};
 use tfsdk_model::rest::path::has_parameter;
-use tfsdk_model::rest::{Extra, Rest, Route, Sent, Use};
+use tfsdk_model::rest::{Endpoint, Extra, Rest, Route, Sent, Use};
 
 /// Everything that the operations know of a resource.
 #[derive(Debug)]
@@ -191,17 +191,20 @@ impl Definition {
         })
     }
 
+    /// If a read is told a field that the list is not, such as a zone, the list may have another object of that name.
+    pub(crate) fn can_list_answer_for_read(&self) -> bool {
+        let list = self.list_route();
+        fields_named_by(&self.read.endpoint).all(|field| {
+            self.is_parameter(field)
+                || has_parameter(list.path, field)
+                || fields_named_by(list.endpoint).any(|it| it == field)
+        })
+    }
+
     /// The computed fields that an update sends back, such as a version, by which the API knows a stale one.
     pub(crate) fn versions(&self) -> Vec<&str> {
-        let endpoint = &self.update.endpoint;
-        let extras = [&endpoint.body, &endpoint.query, &endpoint.headers]
-            .into_iter()
-            .flat_map(|it| it.values());
-        let fields = extras.filter_map(|it| match it {
-            Extra::Field { field } => self.attribute(field).ok(),
-            Extra::Constant(_) => None,
-        });
-        fields
+        fields_named_by(&self.update.endpoint)
+            .filter_map(|it| self.attribute(it).ok())
             .filter(|it| !it.is_argument() && !self.is_parameter(it.name()))
             .map(|it| it.name())
             .collect()
@@ -237,4 +240,14 @@ impl Definition {
             None => error,
         }
     }
+}
+
+/// In its `body(…)`, `query(…)` and `headers(…)`.
+fn fields_named_by(endpoint: &Endpoint) -> impl Iterator<Item = &str> {
+    let tables = [&endpoint.body, &endpoint.query, &endpoint.headers];
+    let extras = tables.into_iter().flat_map(|it| it.values());
+    extras.filter_map(|it| match it {
+        Extra::Field { field } => Some(&**field),
+        Extra::Constant(_) => None,
+    })
 }

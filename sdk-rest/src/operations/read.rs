@@ -110,7 +110,9 @@ impl<P> Call<'_, P> {
         freshness: Freshness,
     ) -> Result<Sighting<Shown>> {
         let options = &self.definition.options;
-        let is_batched = options.batch && self.client.allows_batches();
+        let is_batched = options.batch
+            && self.client.allows_batches()
+            && self.definition.can_list_answer_for_read();
         let mut found = None;
         if options.read.never {
             found = Some(Shown::default());
