@@ -6,7 +6,7 @@ use super::entry::Change;
 use super::keys::Clue;
 use super::read::{CREATED, Seen, Sighting, UNSEEN, UNTIL_VISIBLE};
 use super::verify::{AFTER_SILENCE, Written};
-use crate::client::{Absence, Effect, Failed, lock};
+use crate::client::{Absence, Effect, Failed};
 use crate::convert::Places;
 use crate::convert::{field_options, fill_unknowns, has_inside, is_set, put_where};
 use crate::document::Document;
@@ -79,11 +79,10 @@ impl<P> Call<'_, P> {
     }
 
     async fn vacancy(&self, object: &Value) -> Result<Vacancy> {
-        let (options, Ok(address)) = (&self.definition.options, self.definition.address(object))
-        else {
+        if !self.has_keys(object) {
             return Ok(Vacancy::NoAddress);
-        };
-        let was_released = lock(&self.client.shared().released).contains(&address);
+        }
+        let (options, was_released) = (&self.definition.options, self.was_released(object));
         let is_upsert = self.definition.create_route().method == Method::Put;
         if (was_released && options.delete.forget)
             || (options.create.adopt && is_upsert)

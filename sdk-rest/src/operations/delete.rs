@@ -6,7 +6,7 @@ use super::job::Outcome;
 use super::listing::Freshness;
 use super::read::{Sighting, UNTIL_VISIBLE};
 use super::verify::AFTER_SILENCE;
-use crate::client::{Absence, lock};
+use crate::client::Absence;
 use crate::patience::Patience;
 use crate::{Reply, Request};
 use reqwest::StatusCode;
@@ -24,7 +24,7 @@ impl<P> Call<'_, P> {
             let _turn = self.take_turn(object).await?;
             self.delete_wherever_it_is(object).await?;
         }
-        lock(&self.client.shared().released).extend(self.definition.address(object));
+        self.note_released(object);
         Ok(())
     }
 

@@ -47,7 +47,7 @@ pub(crate) struct Shared {
     listings: listing::Listings,
     /// Writes to one object take turns, by its address.
     turns: Locks,
-    /// The addresses of the objects that have been deleted or forgotten.
+    /// The places of the objects that have been deleted or forgotten.
     released: Mutex<HashSet<String>>,
 }
 

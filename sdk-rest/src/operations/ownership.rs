@@ -3,7 +3,7 @@
 use super::Call;
 use super::listing::Freshness;
 use super::read::{Shown, Sighting};
-use crate::client::Absence;
+use crate::client::{Absence, lock};
 use crate::convert::{field_options, is_read, is_set, keep_own_keys, set};
 use crate::document::{Document, plain};
 use std::collections::BTreeMap;
@@ -125,6 +125,26 @@ impl<P> Call<'_, P> {
          object if it is yours.",
         self.definition.address(known)?
     )))
+    }
+
+    /// Says that what is at the object's place was this provider's, until it was deleted or forgotten.
+    pub(super) fn note_released(&self, object: &Value) {
+        lock(&self.client.shared().released).extend(self.place_of(object));
+    }
+
+    pub(super) fn was_released(&self, object: &Value) -> bool {
+        let released = lock(&self.client.shared().released);
+        self.place_of(object).is_ok_and(|it| released.contains(&it))
+    }
+
+    /// The address is not all of it, since a field such as a zone may be in the query of its read.
+    fn place_of(&self, object: &Value) -> Result<String> {
+        let route = match self.definition.read.from_list {
+            true => self.definition.list_route(),
+            false => self.definition.read_route(),
+        };
+        let question = self.request(&route, object)?.question();
+        Ok(format!("{} {question}", self.definition.address(object)?))
     }
 
     /// Says that the object may be at the address of `other`, until a read has shown where it is.
