@@ -86,6 +86,7 @@ impl Request {
 
     /// Succeeds also if the API answers by pointing to the result, or with more than can be read.
     pub(crate) async fn write<P>(&self, cx: &Context<P>) -> Result<Reply, Failed> {
+        let _in_flight = self.client.writes().start().await;
         let (reply, effect) = self.exchange_with_effect(cx).await?;
         if reply.is_success() || reply.status() == StatusCode::SEE_OTHER {
             return Ok(reply);

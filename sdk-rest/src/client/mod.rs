@@ -18,6 +18,7 @@ pub(crate) mod signs;
 pub(crate) mod template;
 mod tls;
 mod transport;
+mod writes;
 
 pub use error::ApiError;
 pub use pages::Pages;
@@ -59,6 +60,7 @@ struct Shared {
     /// Ticks when the rate limit allows another request.
     pace: tokio::sync::Mutex<Option<Interval>>,
     wordings: gone::Wordings,
+    writes: writes::Writes,
     operations: SharedByOperations,
 }
 
@@ -152,6 +154,10 @@ impl Client {
     /// The provider's own value for a parameter of paths.
     pub(crate) fn parameter(&self, name: &str) -> Option<&str> {
         self.0.settings.parameters.get(name).map(String::as_str)
+    }
+
+    pub(crate) fn writes(&self) -> &writes::Writes {
+        &self.0.writes
     }
 
     pub(crate) fn allows_batches(&self) -> bool {

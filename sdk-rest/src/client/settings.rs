@@ -201,6 +201,7 @@ impl ClientBuilder {
             settings: self.settings,
             pace: Default::default(),
             wordings: Default::default(),
+            writes: Default::default(),
             operations: Default::default(),
         })))
     }

@@ -14,8 +14,27 @@ const MOST_LISTINGS: usize = 6;
 const BEFORE_CONFIRMING: Duration = Duration::from_millis(500);
 
 impl<P> Call<'_, P> {
-    /// An object is gone only if two whole listings in a row lack it, and agree in all else.
+    /// If this provider's own writes may have spoilt the proof, they wait for a second try.
     pub(super) async fn find_in_list(
+        &self,
+        known: &Value,
+        absence: Absence,
+        freshness: Freshness,
+    ) -> Result<Option<Shown>> {
+        let writes = self.client.writes();
+        let has_written = writes.watch();
+        match self.find_or_prove_gone(known, absence, freshness).await {
+            Err(_) if has_written() => {
+                let _held_back = self.cx.interruptible(writes.hold_back()).await?;
+                self.find_or_prove_gone(known, absence, Freshness::New)
+                    .await
+            }
+            result => result,
+        }
+    }
+
+    /// An object is gone only if two whole listings in a row lack it, and agree in all else.
+    async fn find_or_prove_gone(
         &self,
         known: &Value,
         absence: Absence,
