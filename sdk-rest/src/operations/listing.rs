@@ -1,6 +1,7 @@
 //! Finding an object in its parent's list, which the reads of one process share.
 
 use super::batch::Demand;
+use super::lack::Survey;
 use super::{Call, not_the_object};
 use crate::client::{Absence, End, lock, signs};
 use crate::convert::Places;
@@ -46,6 +47,7 @@ pub(super) struct Listing {
     /// Apart from the progress, so that an item can be had while a later page is fetched.
     items: Mutex<Items>,
     pub(super) demand: Demand,
+    pub(super) survey: OnceLock<Survey>,
     /// The pass that confirms this one, for all who have not found their object.
     pub(super) next: OnceLock<Arc<Listing>>,
 }
@@ -53,6 +55,10 @@ pub(super) struct Listing {
 impl Listing {
     pub(super) fn item(&self, key: &Key) -> Option<Document> {
         lock(&self.items).get(key)
+    }
+
+    pub(super) fn keys(&self) -> Vec<Key> {
+        lock(&self.items).keys.clone()
     }
 }
 
@@ -89,10 +95,14 @@ impl Progress {
 
 /// What tells an object from the others of its list: its texts as a JSON array, which takes one allocation.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Key(pub(super) Arc<str>);
+pub(super) struct Key(Arc<str>);
 
 impl Key {
-    fn parts(&self) -> Vec<String> {
+    pub(super) fn to_lowercase(&self) -> String {
+        self.0.to_lowercase()
+    }
+
+    pub(super) fn parts(&self) -> Vec<String> {
         serde_json::from_str(&self.0).expect("it was written as that")
     }
 }
@@ -101,13 +111,6 @@ impl FromIterator<String> for Key {
     fn from_iter<I: IntoIterator<Item = String>>(parts: I) -> Self {
         Self(serde_json::Value::from_iter(parts).to_string().into())
     }
-}
-
-/// What one pass has shown of an object that it lacks.
-#[derive(PartialEq)]
-pub(super) struct Lack {
-    pub(super) end: End,
-    pub(super) keys: Vec<Key>,
 }
 
 impl<P> Call<'_, P> {
@@ -223,11 +226,12 @@ impl<P> Call<'_, P> {
             progress: progress.into(),
             items: Mutex::default(),
             demand: Demand::default(),
+            survey: OnceLock::new(),
             next: OnceLock::new(),
         }))
     }
 
-    fn own_keys(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn own_keys(&self) -> impl Iterator<Item = &str> {
         let list = self.definition.list_route().path;
         self.definition
             .keys()
@@ -255,7 +259,7 @@ impl<P> Call<'_, P> {
         listing: &Listing,
         known: &Value,
         absence: Absence,
-    ) -> Result<Result<Document, Lack>> {
+    ) -> Result<Result<Document, End>> {
         let wanted = self.wanted_key(known)?;
         loop {
             if let Some(item) = listing.item(&wanted) {
@@ -264,34 +268,11 @@ impl<P> Call<'_, P> {
             let mut progress = self.cx.interruptible(listing.progress.lock()).await?;
             match progress.end.clone() {
                 _ if listing.item(&wanted).is_some() => {}
-                Some(Ok(end)) => {
-                    let items = lock(&listing.items);
-                    return Ok(self.find_respelt(&items, known).ok_or_else(|| Lack {
-                        end,
-                        keys: items.keys.clone(),
-                    }));
-                }
+                Some(Ok(end)) => return Ok(self.find_respelt(listing, known).ok_or(end)),
                 Some(Err(said)) => return Err(said.into()),
                 None => self.fetch_pages(listing, &mut progress, 1, absence).await?,
             }
         }
-    }
-
-    /// By the equality of the key's own type.
-    fn find_respelt(&self, items: &Items, known: &Value) -> Option<Document> {
-        let is_same = |(name, text): (&str, &String)| {
-            let found = self
-                .definition
-                .attribute(name)
-                .ok()
-                .zip(self.key_from(name, text));
-            found.is_some_and(|(key, found)| key.shape().means_same(&found, known.get(name)))
-        };
-        let key = items
-            .keys
-            .iter()
-            .find(|key| self.own_keys().zip(&key.parts()).all(is_same))?;
-        items.get(key)
     }
 
     /// Side by side, if they are several. An error ends the listing for all who share it.

@@ -25,7 +25,7 @@ pub(crate) struct Index<'a> {
 impl<'a> Index<'a> {
     /// All that are like `value` in any way, and perhaps others.
     pub(crate) fn candidates(&self, value: &Value) -> &[&'a Value] {
-        let digest = self.shape.digest(value, Spelling::Ignored);
+        let digest = self.shape.digest_of(value);
         self.buckets.get(&digest).map_or(&[], Vec::as_slice)
     }
 }
@@ -38,7 +38,7 @@ impl Shape {
         let mut buckets = HashMap::<u64, Vec<_>>::new();
         for value in values {
             buckets
-                .entry(self.digest(value, Spelling::Ignored))
+                .entry(self.digest_of(value))
                 .or_default()
                 .push(value);
         }
@@ -48,11 +48,17 @@ impl Shape {
         }
     }
 
+    /// A number that known values share if they [mean the same](Self::means_same), by which to index them.
+    /// Others may share it too. It differs between releases, so do not store it.
+    pub fn digest_of(&self, value: &Value) -> u64 {
+        self.digest(value, Spelling::Ignored)
+    }
+
     /// For each of `values`, the index of the first of `others` that [means the same](Self::means_same).
     pub fn positions_in(&self, values: &[Value], others: &[Value]) -> Vec<Option<usize>> {
         // An unknown may be like anything.
         let are_known = values.iter().chain(others).all(Value::is_wholly_known);
-        let digest = |value| are_known.then(|| self.digest(value, Spelling::Ignored));
+        let digest = |value| are_known.then(|| self.digest_of(value));
         let mut buckets = HashMap::<_, Vec<_>>::new();
         for (index, other) in others.iter().enumerate() {
             buckets.entry(digest(other)).or_default().push(index);
