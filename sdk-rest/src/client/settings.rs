@@ -162,7 +162,7 @@ impl ClientBuilder {
         self
     }
 
-    /// `false` reads each object by itself, also where a resource says `batch`. That is quicker for a
+    /// `false` reads each object by itself, also where a resource says `batch` or is an entry of a parent. That is quicker for a
     /// workspace that has a few objects of a long list, so consider giving users the choice.
     pub fn batch_reads(mut self, is_allowed: bool) -> Self {
         self.settings.allows_batches = is_allowed;

@@ -13,10 +13,11 @@ use crate::document::Document;
 use crate::patience::Patience;
 use crate::{Reply, place};
 use reqwest::StatusCode;
+use std::collections::HashMap;
 use tfsdk::schema::Attribute;
 use tfsdk::value::Value;
 use tfsdk::{Error, Result};
-use tfsdk_model::rest::{Sent, UpdateStyle, path};
+use tfsdk_model::rest::{Route, Sent, UpdateStyle, path};
 
 /// What a write does to the entry.
 #[derive(Clone, Copy)]
@@ -61,24 +62,75 @@ impl<P> Call<'_, P> {
         )
     }
 
+    /// Each with its key, if it has one.
+    fn keyed_entries(&self, held: &Document) -> Result<Vec<(Value, Slot, Document)>> {
+        let key = self.key_attribute()?.name();
+        let of_map = held
+            .entries()
+            .filter(|(_, it)| !it.is_null())
+            .filter_map(|(name, it)| {
+                Some((
+                    self.key_from(key, name)?,
+                    Slot::Key(name.to_owned()),
+                    it.clone(),
+                ))
+            });
+        let of_array = held.items().iter().enumerate().map(|(index, it)| {
+            let entry = self.as_object(it);
+            (self.told(key, &entry), Slot::Index(index), entry)
+        });
+        Ok(of_map
+            .chain(of_array)
+            .filter(|(key, ..)| !key.is_unknown())
+            .collect())
+    }
+
     fn find_entry(&self, held: &Document, object: &Value) -> Result<Option<(Slot, Document)>> {
         let key = self.key_attribute()?;
-        let is_own = |found: Value| {
-            !found.is_unknown() && key.shape().means_same(&found, object.get(key.name()))
-        };
-        let has_own_key = |(name, it): &(&str, &Document)| {
-            !it.is_null() && self.key_from(key.name(), name).is_some_and(is_own)
-        };
-        if let Some((name, entry)) = held.entries().find(has_own_key) {
-            return Ok(Some((Slot::Key(name.to_owned()), entry.clone())));
-        }
-        let entries = held.items().iter().map(|it| self.as_object(it)).enumerate();
-        let mut own = entries.filter(|(_, it)| is_own(self.told(key.name(), it)));
+        let entries = self.keyed_entries(held)?.into_iter();
+        let mut own = entries.filter(|(it, ..)| key.shape().means_same(it, object.get(key.name())));
         match (own.next(), own.next()) {
             (_, Some(_)) => Err(Error::new("The API has several entries with this key")
                 .detail("Nothing tells them apart. Remove all but one.")),
-            (first, None) => Ok(first.map(|(index, entry)| (Slot::Index(index), entry))),
+            (first, None) => Ok(first.map(|(_, slot, entry)| (slot, entry))),
         }
+    }
+
+    /// The refreshes of a parent's entries share one read of it.
+    pub(super) async fn refresh_entry(
+        &self,
+        known: &Value,
+        absence: Absence,
+    ) -> Result<Option<Shown>> {
+        let question = self.reading(&self.parent_route(), known)?.question();
+        let parent = format!("{} {question}", self.definition.type_name);
+        let key = self
+            .definition
+            .parameter(self.key_attribute()?.name(), known)?;
+        let all = async || self.entries_by_key(known).await;
+        let one = async || Ok(self.get_entry(known, absence).await?.map(|it| it.document));
+        let entries = &self.client.shared().entries;
+        let found = entries.find(&parent, &key, self.cx, all, one).await?;
+        Ok(found.map(Shown::from))
+    }
+
+    /// Those that share a key are left to be read by themselves, which refuses them.
+    async fn entries_by_key(&self, known: &Value) -> Result<Vec<(String, Document)>> {
+        let key = self.key_attribute()?;
+        let entries = self.keyed_entries(&self.held(known).await?)?;
+        let keys = Vec::from_iter(entries.iter().map(|(key, ..)| key.clone()));
+        let first_alike = key.shape().positions_in(&keys, &keys);
+        let mut counts = HashMap::<_, usize>::new();
+        first_alike
+            .iter()
+            .for_each(|it| *counts.entry(it).or_default() += 1);
+        let alone = entries
+            .into_iter()
+            .zip(&first_alike)
+            .filter(|(_, first)| counts[first] == 1);
+        let named =
+            alone.filter_map(|((it, _, entry), _)| Some((self.text_of(key.name(), &it)?, entry)));
+        Ok(named.collect())
     }
 
     pub(super) async fn get_entry(&self, known: &Value, absence: Absence) -> Result<Option<Shown>> {
@@ -91,20 +143,26 @@ impl<P> Call<'_, P> {
 
     /// As the items of a list.
     pub(super) async fn entries(&self, known: &Value) -> Result<Vec<Document>> {
-        let parent = self.read_parent(known, Absence::NeedsProof).await?;
-        let held = self.held_in(
-            &parent
-                .ok_or("the object that holds them does not exist")?
-                .document,
-        )?;
+        let held = self.held(known).await?;
         Ok([held.items(), &held.pairs()].concat())
+    }
+
+    async fn held(&self, known: &Value) -> Result<Document> {
+        let parent = self.read_parent(known, Absence::NeedsProof).await?;
+        let parent = parent.ok_or("the object that holds them does not exist")?;
+        self.held_in(&parent.document)
+    }
+
+    fn parent_route(&self) -> Route<'_> {
+        let mut route = self.definition.read_route();
+        // A list does not know any one entry's key.
+        route.path = route.path.split('#').next().unwrap_or_default();
+        route
     }
 
     /// Taking some other JSON for a parent with no entries would forget this one, and erase the others.
     async fn read_parent(&self, known: &Value, absence: Absence) -> Result<Option<Shown>> {
-        let mut route = self.definition.read_route();
-        // A list does not know any one entry's key.
-        route.path = route.path.split('#').next().unwrap_or_default();
+        let route = self.parent_route();
         let request = self.reading(&route, known)?;
         let name = path::parameters(route.path)
             .pop()

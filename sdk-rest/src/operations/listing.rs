@@ -196,6 +196,11 @@ impl<P> Call<'_, P> {
         Some(Writing(listings, parent))
     }
 
+    /// A handler that has a configuration may be polling for a change.
+    pub(super) fn is_refresh(&self, freshness: Freshness) -> bool {
+        freshness == Freshness::Any && self.cx.raw_config().is_null()
+    }
+
     pub(super) fn listing(&self, object: &Value, freshness: Freshness) -> Result<Arc<Listing>> {
         let new = self.new_listing(object, Duration::ZERO)?;
         let question = self
@@ -203,9 +208,7 @@ impl<P> Call<'_, P> {
             .question();
         let mut all = lock(&self.client.shared().listings.0);
         let parent = all.entry(self.parent_of(object)?).or_default();
-        // Any other handler may be waiting for a change.
-        let is_refresh = freshness == Freshness::Any && self.cx.raw_config().is_null();
-        if !is_refresh || parent.writers > 0 {
+        if !self.is_refresh(freshness) || parent.writers > 0 {
             return Ok(new);
         }
         Ok(parent.listings.entry(question).or_insert(new).clone())

@@ -45,6 +45,8 @@ use tfsdk::{Context, Error, Locks, Result};
 #[derive(Default)]
 pub(crate) struct Shared {
     listings: listing::Listings,
+    /// Any write ends these, since other types of resource write their parents too.
+    entries: tfsdk::Listings<Document>,
     /// Writes to one object take turns, by its address.
     turns: Locks,
     /// The places of the objects that have been deleted or forgotten.

@@ -116,6 +116,8 @@ impl<P> Call<'_, P> {
         let mut found = None;
         if options.read.never {
             found = Some(Shown::default());
+        } else if self.is_entry() && self.may_share_parent(freshness) {
+            found = self.refresh_entry(known, absence).await?;
         } else if self.is_entry() {
             found = self.get_entry(known, absence).await?;
         } else if options.read.from_list {
@@ -134,6 +136,11 @@ impl<P> Call<'_, P> {
             }
         }
         Ok(found.map_or(Sighting::None, |shown| self.whose(shown, known)))
+    }
+
+    /// The author's own `read` may be waiting for a change.
+    fn may_share_parent(&self, freshness: Freshness) -> bool {
+        self.is_refresh(freshness) && self.client.allows_batches() && !self.typed.has_own_read()
     }
 
     async fn get(&self, known: &Value, absence: Absence) -> Result<Option<Shown>> {
