@@ -109,6 +109,17 @@ impl<P> Call<'_, P> {
         absence: Absence,
         freshness: Freshness,
     ) -> Result<Sighting<Shown>> {
+        // Boxed, or an author's handler is nested more deeply than the compiler's default limit.
+        let found = Box::pin(self.find(known, absence, freshness)).await?;
+        Ok(found.map_or(Sighting::None, |shown| self.whose(shown, known)))
+    }
+
+    async fn find(
+        &self,
+        known: &Value,
+        absence: Absence,
+        freshness: Freshness,
+    ) -> Result<Option<Shown>> {
         let options = &self.definition.options;
         let is_batched = options.batch
             && self.client.allows_batches()
@@ -135,7 +146,7 @@ impl<P> Call<'_, P> {
                 found = self.find_in_any_page(known, freshness).await;
             }
         }
-        Ok(found.map_or(Sighting::None, |shown| self.whose(shown, known)))
+        Ok(found)
     }
 
     /// The author's own `read` may be waiting for a change.
