@@ -124,7 +124,8 @@ impl Request {
             count: 0,
             effect: Effect::None,
         };
-        match self.follow_redirects(&mut attempts, cx).await {
+        // Boxed, so that its depth does not count toward the compiler's limit for an author's handler.
+        match Box::pin(self.follow_redirects(&mut attempts, cx)).await {
             Ok(reply) => Ok((reply, attempts.effect)),
             Err(error) => Err(attempts.failed(error)),
         }
