@@ -13,6 +13,7 @@ mod own;
 mod paging;
 mod patterns;
 mod recording;
+mod sharing;
 mod store;
 
 use crate::fixture;
