@@ -3,6 +3,7 @@
 use crate::cost::Cost;
 use crate::{Table, block_on, built};
 use serde_json::{Value as Json, json};
+use std::ops::Range;
 use tfsdk::value::json::encode;
 use tfsdk_proto::tfplugin6::RawState;
 use tfsdk_tests::call;
@@ -58,17 +59,17 @@ async fn plan_a_parsed_set(size: usize) -> f64 {
     (process.cpu_seconds() - started) * 1e3
 }
 
-async fn start_roster(url: &str) -> (Process, Resource) {
+async fn start_on_api(url: &str, type_name: &str) -> (Process, Resource) {
     let mut fixture = command(built("terraform-provider-fx"));
     let process = Process::start(fixture.env("FX_RELEASE", "bench").env("FX_URL", url));
-    let roster = Resource::of(&process.connect().await.configured().await, "fx_roster").await;
-    (process, roster)
+    let resource = Resource::of(&process.connect().await.configured().await, type_name).await;
+    (process, resource)
 }
 
 /// CPU milliseconds to plan a collection that gets other elements, in the reverse order.
 async fn plan_a_roster(field: &str, size: usize, edit: fn(usize) -> [Json; 2]) -> f64 {
     let api = Mock::start(|_| Answer::empty(500));
-    let (process, roster) = start_roster(&api.url).await;
+    let (process, roster) = start_on_api(&api.url, "fx_roster").await;
     let before = Json::from_iter((0..size).map(|it| edit(it)[0].take()));
     let after = Json::from_iter((0..size).rev().map(|it| edit(it)[1].take()));
     let [state, config] = [before, after].map(|elements| {
@@ -102,7 +103,7 @@ async fn read_members(size: usize) -> f64 {
         true => Answer::json(200, listed.clone()),
         false => Answer::json(200, json!({"name": "a"})),
     });
-    let (process, roster) = start_roster(&api.url).await;
+    let (process, roster) = start_on_api(&api.url, "fx_roster").await;
     let state = roster.encode(&json!({"name": "a", "seat": [], "members": names}));
     let (spent, read) = Cost::CpuMilliseconds
         .of(&process, roster.read(&state))
@@ -110,6 +111,34 @@ async fn read_members(size: usize) -> f64 {
     assert_eq!(text(&read.diagnostics), "");
     assert_eq!(roster.decode(&read.new_state), roster.decode(&state));
     spent
+}
+
+fn named(names: Range<usize>) -> Json {
+    names.map(|it| json!({"name": format!("n{it}")})).collect()
+}
+
+/// CPU milliseconds to refresh that many objects, ten at a time, where every request gets one reply.
+async fn refresh_each(type_name: &str, count: usize, reply: Json, expected: Found) -> f64 {
+    let answer = Answer::json(200, reply);
+    let api = Mock::start(move |_| answer.clone());
+    let (process, resource) = start_on_api(&api.url, type_name).await;
+    let objects = named(0..count);
+    let refreshes = in_parallel(count, 10, |number| {
+        let (resource, state) = (resource.clone(), resource.encode(&objects[number]));
+        async move {
+            let read = resource.read(&state).await;
+            assert_eq!(text(&read.diagnostics), "");
+            let is_gone = resource.decode(&read.new_state).is_null();
+            assert_eq!(is_gone, expected == Found::None);
+        }
+    });
+    Cost::CpuMilliseconds.of(&process, refreshes).await.0
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Found {
+    All,
+    None,
 }
 
 /// CPU microseconds for each file and peak MiB, over the four calls of a plan, ten files at a time.
@@ -203,6 +232,18 @@ pub(crate) fn run() {
             "Refreshing 1,000 `#[rest]` members, CPU ms",
             column,
             block_on(read_members(1000 * scale)),
+        );
+        let count = 500 * scale;
+        let (parent, others) = (json!({"rules": named(0..count)}), named(count..2 * count));
+        table.record(
+            "Refreshing 500 entries of one parent, CPU ms",
+            column,
+            block_on(refresh_each("fx_rule", count, parent, Found::All)),
+        );
+        table.record(
+            "Finding 500 objects gone from a list of as many, CPU ms",
+            column,
+            block_on(refresh_each("fx_listed", count, others, Found::None)),
         );
         table.record(
             "Logging 500 lines with as many secrets, CPU ms",
