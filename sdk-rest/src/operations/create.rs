@@ -2,7 +2,7 @@
 
 use super::Call;
 use super::edit::Occasion;
-use super::entry::Change;
+use super::entry_write::Change;
 use super::keys::Clue;
 use super::read::{CREATED, Seen, Sighting, UNSEEN, UNTIL_VISIBLE};
 use super::verify::{AFTER_SILENCE, Written};

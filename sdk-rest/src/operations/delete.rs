@@ -1,7 +1,7 @@
 //! Deleting an object, and knowing that it has gone.
 
 use super::Call;
-use super::entry::Change;
+use super::entry_write::Change;
 use super::job::Outcome;
 use super::listing::Freshness;
 use super::read::{Sighting, UNTIL_VISIBLE};

@@ -9,6 +9,7 @@ mod create;
 mod delete;
 mod edit;
 mod entry;
+mod entry_write;
 mod erasure;
 mod identify;
 mod import;

@@ -2,7 +2,7 @@
 
 use super::Call;
 use super::edit::{Edit, Occasion, Omission};
-use super::entry::Change;
+use super::entry_write::Change;
 use super::listing::Freshness;
 use super::patch;
 use super::read::{Seen, Sighting};
