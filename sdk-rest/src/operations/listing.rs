@@ -18,6 +18,8 @@ use tfsdk_model::rest::path::has_parameter;
 pub(super) enum Freshness {
     /// Any listing will do that no write of this process has outdated.
     Any,
+    /// As a refresh reads, but from no earlier reply: the handler has read the object before.
+    Repeated,
     New,
 }
 
@@ -196,7 +198,15 @@ impl<P> Call<'_, P> {
         Some(Writing(listings, parent))
     }
 
-    /// A handler that has a configuration may be polling for a change.
+    pub(super) fn freshness_of_read(&self, known: &Value) -> Freshness {
+        let object = (&self.definition.type_name, self.wanted_key(known).ok());
+        match self.cx.is_first_request_for(object) {
+            true => Freshness::Any,
+            false => Freshness::Repeated,
+        }
+    }
+
+    /// A handler that has a configuration may have changed the object by a request of its own.
     pub(super) fn is_refresh(&self, freshness: Freshness) -> bool {
         freshness == Freshness::Any && self.cx.raw_config().is_null()
     }

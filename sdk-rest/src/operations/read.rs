@@ -86,7 +86,7 @@ impl<P> Call<'_, P> {
         } else {
             Duration::ZERO
         });
-        let mut freshness = Freshness::Any;
+        let mut freshness = self.freshness_of_read(known);
         loop {
             if let Some((address, shown)) = self.locate(known, freshness).await? {
                 if unseen.as_deref() == Some(CREATED) && !self.has_assigned_key() {
@@ -127,7 +127,7 @@ impl<P> Call<'_, P> {
         let mut found = None;
         if options.read.never {
             found = Some(Shown::default());
-        } else if self.is_entry() && self.may_share_parent(freshness) {
+        } else if self.is_entry() && self.is_refresh(freshness) && self.client.allows_batches() {
             found = self.refresh_entry(known, absence).await?;
         } else if self.is_entry() {
             found = self.get_entry(known, absence).await?;
@@ -141,17 +141,12 @@ impl<P> Call<'_, P> {
                 found = self.get(known, absence).await?;
             }
             // Whether it is gone must not depend on how many others are refreshed with it.
-            let is_as_a_refresh = freshness == Freshness::Any || absence == Absence::Passing;
+            let is_as_a_refresh = freshness != Freshness::New || absence == Absence::Passing;
             if found.is_none() && is_batched && is_as_a_refresh {
                 found = self.find_in_any_page(known, freshness).await;
             }
         }
         Ok(found)
-    }
-
-    /// The author's own `read` may be waiting for a change.
-    fn may_share_parent(&self, freshness: Freshness) -> bool {
-        self.is_refresh(freshness) && self.client.allows_batches() && !self.typed.has_own_read()
     }
 
     async fn get(&self, known: &Value, absence: Absence) -> Result<Option<Shown>> {

@@ -2,10 +2,12 @@
 
 use super::retry::Backoff;
 use super::scope::Scope;
+use crate::sync::lock;
 use crate::value::{Path, Value};
 use crate::{
     Attributes, Configure, Error, FieldPath, FieldType, Gaps, Notes, Object, Result, Secrets,
 };
+use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Instant;
@@ -115,6 +117,14 @@ impl<P> Context<P> {
     /// The secrets that are redacted for as long as this call lasts. Add those that it is told.
     pub fn secrets(&self) -> &Secrets {
         &self.scope.secrets
+    }
+
+    /// Whether this call has not asked for `object` before: for code that shares replies among calls.
+    /// A handler that asks again is waiting for a change, so it needs a new reply.
+    pub fn is_first_request_for(&self, object: impl Hash) -> bool {
+        let mut asked = lock(&self.scope.asked);
+        let digest = asked.hasher().hash_one(object);
+        asked.insert(digest)
     }
 
     /// The calling module's `provider_meta` block, if it has one. `M` is the provider's `meta` type.

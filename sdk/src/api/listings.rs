@@ -51,7 +51,7 @@ impl<T: Clone> Listings<T> {
     ///
     /// The fifth caller for a parent runs `list`, which returns every object with its ID, and later ones
     /// wait for it. `read_one` is asked for the first four; for what the listing lacks, since a listing may lag
-    /// or skip an object between pages; and for everything, if `list` fails.
+    /// or skip an object between pages; for what one handler asks for again; and for everything, if `list` fails.
     pub async fn find<P, Listed: IntoIterator<Item = (String, T)>>(
         &self,
         parent: &str,
@@ -61,6 +61,7 @@ impl<T: Clone> Listings<T> {
         read_one: impl AsyncFnOnce() -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         if let Some(lull) = cx.scope.lull()
+            && cx.is_first_request_for((std::ptr::from_ref(self).addr(), parent, id))
             && let Some(listing) = self.listing(parent, lull)
         {
             let objects = cx

@@ -9,8 +9,9 @@ use crate::schema::{Likeness, Role, Schema};
 use crate::value::{Path, Value};
 use crate::{Attributes, Call, Error, Gaps, Notes, Object, Result};
 use std::any::{Any, TypeId, type_name};
+use std::collections::HashSet;
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// A provider's [`around`](crate::Hooks::around), with its type erased.
 pub(crate) type Around =
@@ -66,6 +67,8 @@ pub(crate) struct Scope {
     /// The configuration with its defaults, and unknowns where the provider decides.
     pub(crate) desired: Value,
     pub(crate) meta: Value,
+    /// The digests of what the handler has asked a shared listing for.
+    pub(crate) asked: Mutex<HashSet<u64>>,
 }
 
 impl Scope {

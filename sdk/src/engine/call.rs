@@ -46,6 +46,7 @@ impl Call {
             prior: Value::Null,
             desired: Value::Null,
             meta: Value::Null,
+            asked: Default::default(),
         }
     }
 

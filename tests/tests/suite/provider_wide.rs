@@ -222,6 +222,17 @@ fn reads_share_a_listing_and_confirm_what_it_lacks(host: Host) {
     );
 }
 
+fn a_read_that_asks_again_is_not_answered_from_the_listing(host: Host) {
+    let mut tf = workspace(host);
+    let config = subnets(r#"["a"]"#, r#"["1", "2", "3", "4", "5", "6", "7"]"#);
+    tf.try_apply(&config).assert_success();
+    tf.write("read-twice", "");
+    take_calls(&tf);
+    tf.plan(&config).assert_no_changes();
+    // The first four go by themselves anyway.
+    assert_eq!(calls_starting(&tf, &["get"]).len(), 4 + 7);
+}
+
 fn a_write_ends_the_listing(host: Host) {
     let mut tf = workspace(host);
     tf.write("clusters/main", r#"{"age":"old"}"#);
@@ -384,6 +395,7 @@ run_under!(both_clis:
     waiting_for_a_turn_can_be_interrupted,
     a_hook_that_skips_a_handler_is_an_error,
     reads_share_a_listing_and_confirm_what_it_lacks,
+    a_read_that_asks_again_is_not_answered_from_the_listing,
     a_write_ends_the_listing,
     a_hook_keeps_or_excuses_one_field,
     what_cannot_be_deferred_is_an_error,

@@ -92,6 +92,31 @@ fn a_handler_that_polls_gets_a_new_list_each_time() {
 }
 
 #[test]
+fn a_refresh_that_polls_gets_a_new_list_each_time() {
+    let mut lists = 0;
+    let api = Store::start(move |asked, objects| {
+        let is_scanning = objects.0.contains_key("/scanning");
+        (asked.line() == "GET /scans").then(|| {
+            lists += usize::from(is_scanning);
+            let scans = objects.0.iter().filter(|(at, _)| at.starts_with("/scans/"));
+            let mut scans = Vec::from_iter(scans.map(|(_, it)| it.clone()));
+            for scan in &mut scans {
+                scan["is_busy"] = (is_scanning && lists < 3).into();
+            }
+            Answer::json(200, scans.into())
+        })
+    });
+    let hcl = resource("fx_scan", "name = \"s\"");
+    let mut tf = workspace(&api.mock.url);
+    tf.apply(&hcl);
+    api.put("/scanning", json!({}));
+    api.mock.asked();
+    tf.plan(&hcl).assert_no_changes();
+    assert_eq!(api.mock.lines(), ["GET /scans"; 3]);
+    tf.abandon();
+}
+
+#[test]
 fn writes_side_by_side_do_not_keep_a_list_from_showing_that_a_name_is_free() {
     let api = zoned();
     let arguments = "count = 80\nzone = \"a\"\nname = \"n${count.index}\"\ntext = \"t\"";
