@@ -7,6 +7,7 @@ mod edits;
 mod gone;
 mod kinto;
 mod login;
+mod members;
 mod once;
 mod options;
 mod own;
