@@ -3,6 +3,7 @@
 use crate::cost::Cost;
 use crate::{Table, block_on, built};
 use serde_json::{Value as Json, json};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use tfsdk::value::json::encode;
 use tfsdk_proto::tfplugin6::RawState;
@@ -110,6 +111,31 @@ async fn read_members(size: usize) -> f64 {
         .await;
     assert_eq!(text(&read.diagnostics), "");
     assert_eq!(roster.decode(&read.new_state), roster.decode(&state));
+    spent
+}
+
+/// CPU milliseconds to replace every element of such a set, by two requests for each.
+async fn write_members(size: usize) -> f64 {
+    let names = |range: Range<usize>| Vec::from_iter(range.map(|it| format!("user{it}")));
+    let mut held = BTreeSet::from_iter(names(0..size));
+    let api = Mock::start(move |asked| {
+        let name = asked.target.rsplit('/').next().unwrap();
+        match (&*asked.method, name) {
+            ("GET", "members") => return Answer::json(200, json!(held)),
+            ("GET", _) => return Answer::json(200, json!({"name": "a"})),
+            ("PUT", _) => held.insert(name.to_owned()),
+            _ => held.remove(name),
+        };
+        Answer::empty(204)
+    });
+    let (process, roster) = start_on_api(&api.url, "fx_roster").await;
+    let [state, config] = [0..size, size..2 * size]
+        .map(|range| roster.encode(&json!({"name": "a", "seat": [], "members": names(range)})));
+    let (spent, applied) = Cost::CpuMilliseconds
+        .of(&process, roster.apply(&state, &config))
+        .await;
+    assert_eq!(text(&applied.diagnostics), "");
+    assert_eq!(api.writes().len(), 2 * size);
     spent
 }
 
@@ -232,6 +258,11 @@ pub(crate) fn run() {
             "Refreshing 1,000 `#[rest]` members, CPU ms",
             column,
             block_on(read_members(1000 * scale)),
+        );
+        table.record(
+            "Replacing 200 of them, CPU ms",
+            column,
+            block_on(write_members(200 * scale)),
         );
         let count = 500 * scale;
         let (parent, others) = (json!({"rules": named(0..count)}), named(count..2 * count));
