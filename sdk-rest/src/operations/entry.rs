@@ -199,7 +199,7 @@ fn mentions(parent: &Document, name: &str) -> bool {
         !is_remark
             && it
                 .text()
-                .is_some_and(|text| super::ownership::is_same_name(text, name))
+                .is_some_and(|text| super::names::is_same_name(text, name))
     };
     parent.entries().any(is_it) || parent.children().flat_map(Document::entries).any(is_it)
 }

@@ -1,7 +1,7 @@
 //! A set whose elements are each added and removed by a request of their own.
 
 use super::Call;
-use super::ownership::is_same_name;
+use super::names::Names;
 use super::verify::{AFTER_ECHO, did_not_take};
 use crate::convert::{Reading, Writing, elements, field_options, is_set, set};
 use crate::document::Document;
@@ -88,17 +88,10 @@ impl<'a, P> Members<'a, P> {
             self.store(object, &held);
         }
         // To the API, one that was removed may have been one that was added, in another spelling.
-        if !added.is_empty() && !removed.is_empty() {
-            let is_respelt = |it: &&Value| {
-                removed.iter().any(|old| {
-                    it.as_str()
-                        .zip(old.as_str())
-                        .is_some_and(|(new, old)| is_same_name(new, old))
-                })
-            };
-            for element in added.iter().filter(is_respelt) {
-                self.add(object, element).await?;
-            }
+        let removed_names = Names::of(removed.iter().filter_map(Value::as_str));
+        let is_respelt = |it: &&Value| it.as_str().is_some_and(|it| removed_names.has_same(it));
+        for element in added.iter().filter(is_respelt) {
+            self.add(object, element).await?;
         }
         self.verify(object, &removed).await
     }

@@ -19,6 +19,7 @@ mod lack;
 mod listing;
 mod lone;
 mod members;
+mod names;
 mod ownership;
 mod patch;
 mod read;

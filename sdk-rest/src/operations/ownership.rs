@@ -2,6 +2,7 @@
 
 use super::Call;
 use super::listing::Freshness;
+use super::names::is_same_name;
 use super::read::{Shown, Sighting};
 use crate::client::{Absence, lock};
 use crate::convert::{field_options, is_read, is_set, keep_own_keys, set};
@@ -185,19 +186,4 @@ impl<P> Call<'_, P> {
         self.note_located();
         Ok(found.map(|shown| (known.clone(), shown)))
     }
-}
-
-/// Whether an API may have made one name of the other: `My Page` and `my-page`, `www` and
-/// `www.example.com`, `7` and `projects/a/notes/7`.
-pub(super) fn is_same_name(one: &str, other: &str) -> bool {
-    let is_part = |long: &str, short: &str| {
-        let (long, short) = (long.to_lowercase(), short.to_lowercase());
-        let separators = ['/', '.', ':', '@'];
-        long.strip_prefix(&short)
-            .is_some_and(|rest| rest.starts_with(separators))
-            || long
-                .strip_suffix(&short)
-                .is_some_and(|rest| rest.ends_with(separators))
-    };
-    plain(one) == plain(other) || is_part(one, other) || is_part(other, one)
 }

@@ -1,7 +1,7 @@
 //! Following an object to which an update gives another name or ID.
 
 use super::Call;
-use super::ownership::is_same_name;
+use super::names::is_same_name;
 use super::read::{MOVED, Seen, Sighting, UNSEEN};
 use super::verify::{AFTER_SILENCE, Written};
 use crate::Reply;
