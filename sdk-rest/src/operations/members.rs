@@ -69,24 +69,14 @@ impl<'a, P> Members<'a, P> {
         }) {
             return Ok(());
         }
-        let (planned, mut held) = (owned(object.get(name)), self.listed(object).await?);
+        let (planned, held) = (owned(object.get(name)), self.listed(object).await?);
         // What somebody has added since the plan is not in the plan.
         let former = prior.map_or_else(|| held.clone(), |it| owned(it.get(name)));
         let (added, removed) = (
             self.without(&planned, &held),
             self.without(&former, &planned),
         );
-        // Additions come first, since an API may refuse to leave the set empty.
-        for element in &added {
-            self.add(object, element).await?;
-            held.push(element.clone());
-            self.store(object, &held);
-        }
-        for element in &removed {
-            self.remove(object, element).await?;
-            held = self.without(&held, std::slice::from_ref(element));
-            self.store(object, &held);
-        }
+        self.add_and_remove(object, held, &added, &removed).await?;
         // To the API, one that was removed may have been one that was added, in another spelling.
         let removed_names = Names::of(removed.iter().filter_map(Value::as_str));
         let is_respelt = |it: &&Value| it.as_str().is_some_and(|it| removed_names.has_same(it));
@@ -94,6 +84,32 @@ impl<'a, P> Members<'a, P> {
             self.add(object, element).await?;
         }
         self.verify(object, &removed).await
+    }
+
+    /// Additions come first, since an API may refuse to leave the set empty.
+    async fn add_and_remove(
+        &self,
+        object: &Value,
+        held: Vec<Value>,
+        added: &[Value],
+        removed: &[Value],
+    ) -> Result<()> {
+        let mut done = Done {
+            members: self,
+            object,
+            held,
+            added: &[],
+            removed: &[],
+        };
+        for (index, element) in added.iter().enumerate() {
+            self.add(object, element).await?;
+            done.added = &added[..=index];
+        }
+        for (index, element) in removed.iter().enumerate() {
+            self.remove(object, element).await?;
+            done.removed = &removed[..=index];
+        }
+        Ok(())
     }
 
     pub(super) async fn remove_all(&self, object: &Value) -> Result<()> {
@@ -208,8 +224,8 @@ impl<'a, P> Members<'a, P> {
             .plain(self.element, element)
     }
 
-    fn store(&self, object: &Value, held: &[Value]) {
-        let so_far = self.with(object, self.collection(held.to_vec()));
+    fn store(&self, object: &Value, held: Vec<Value>) {
+        let so_far = self.with(object, self.collection(held));
         self.call
             .typed
             .checkpoint(&so_far, &[self.attribute.name()]);
@@ -240,6 +256,28 @@ impl<'a, P> Members<'a, P> {
         let placed = self.element.positions_in(all, others).into_iter().zip(all);
         let kept = placed.filter(|(position, _)| position.is_none());
         kept.map(|(_, it)| it.clone()).collect()
+    }
+}
+
+/// Takes its checkpoint when the write ends, fails or is dropped. One after each request would copy the
+/// whole set each time.
+struct Done<'a, P> {
+    members: &'a Members<'a, P>,
+    object: &'a Value,
+    /// What the API listed before the write.
+    held: Vec<Value>,
+    added: &'a [Value],
+    removed: &'a [Value],
+}
+
+impl<P> Drop for Done<'_, P> {
+    fn drop(&mut self) {
+        if self.added.is_empty() && self.removed.is_empty() {
+            return;
+        }
+        self.held.extend_from_slice(self.added);
+        let left = self.members.without(&self.held, self.removed);
+        self.members.store(self.object, left);
     }
 }
 
