@@ -76,12 +76,13 @@ impl<'a, P> Members<'a, P> {
             self.without(&planned, &held),
             self.without(&former, &planned),
         );
-        self.add_and_remove(object, held, &added, &removed).await?;
+        let owner = &self.owner(object);
+        self.add_and_remove(owner, held, &added, &removed).await?;
         // To the API, one that was removed may have been one that was added, in another spelling.
         let removed_names = Names::of(removed.iter().filter_map(Value::as_str));
         let is_respelt = |it: &&Value| it.as_str().is_some_and(|it| removed_names.has_same(it));
         for element in added.iter().filter(is_respelt) {
-            self.add(object, element).await?;
+            self.add(owner, element).await?;
         }
         self.verify(object, &removed).await
     }
@@ -89,24 +90,24 @@ impl<'a, P> Members<'a, P> {
     /// Additions come first, since an API may refuse to leave the set empty.
     async fn add_and_remove(
         &self,
-        object: &Value,
+        owner: &Value,
         held: Vec<Value>,
         added: &[Value],
         removed: &[Value],
     ) -> Result<()> {
         let mut done = Done {
             members: self,
-            object,
+            owner,
             held,
             added: &[],
             removed: &[],
         };
         for (index, element) in added.iter().enumerate() {
-            self.add(object, element).await?;
+            self.add(owner, element).await?;
             done.added = &added[..=index];
         }
         for (index, element) in removed.iter().enumerate() {
-            self.remove(object, element).await?;
+            self.remove(owner, element).await?;
             done.removed = &removed[..=index];
         }
         Ok(())
@@ -121,8 +122,9 @@ impl<'a, P> Members<'a, P> {
             owned(object.get(self.attribute.name())),
             Patience::of(AFTER_ECHO),
         );
+        let owner = &self.owner(object);
         for element in &removed {
-            self.remove(object, element).await?;
+            self.remove(owner, element).await?;
         }
         while self.without(&removed, &self.listed(object).await?) != removed {
             if !patience.pause(self.call.cx).await? {
@@ -176,9 +178,9 @@ impl<'a, P> Members<'a, P> {
         items.iter().flatten().map(decode).collect()
     }
 
-    async fn add(&self, object: &Value, element: &Value) -> Result<()> {
+    async fn add(&self, owner: &Value, element: &Value) -> Result<()> {
         let route = self.call.definition.create_route();
-        let mut request = self.request(&route, object, element)?;
+        let mut request = self.request(&route, owner, element)?;
         if route.method == Method::Post {
             let mut body = Document::Null;
             let place = field_options(self.attribute)
@@ -197,8 +199,8 @@ impl<'a, P> Members<'a, P> {
     }
 
     /// The listing afterwards shows whether a 404 was about the element.
-    async fn remove(&self, object: &Value, element: &Value) -> Result<()> {
-        let request = self.request(&self.call.definition.delete_route(), object, element)?;
+    async fn remove(&self, owner: &Value, element: &Value) -> Result<()> {
+        let request = self.request(&self.call.definition.delete_route(), owner, element)?;
         match request.write(self.call.cx).await {
             Err(failed)
                 if !failed
@@ -212,9 +214,8 @@ impl<'a, P> Members<'a, P> {
         }
     }
 
-    fn request(&self, route: &Route<'_>, object: &Value, element: &Value) -> Result<Request> {
-        self.call
-            .request(route, &self.with(object, element.clone()))
+    fn request(&self, route: &Route<'_>, owner: &Value, element: &Value) -> Result<Request> {
+        self.call.request(route, &self.with(owner, element.clone()))
     }
 
     fn encoded(&self, element: &Value) -> Result<Document> {
@@ -224,11 +225,16 @@ impl<'a, P> Members<'a, P> {
             .plain(self.element, element)
     }
 
-    fn store(&self, object: &Value, held: Vec<Value>) {
-        let so_far = self.with(object, self.collection(held));
+    fn store(&self, owner: &Value, held: Vec<Value>) {
+        let so_far = self.with(owner, self.collection(held));
         self.call
             .typed
             .checkpoint(&so_far, &[self.attribute.name()]);
+    }
+
+    /// The object without its set, which each request would copy.
+    fn owner(&self, object: &Value) -> Value {
+        self.with(object, Value::Null)
     }
 
     fn with(&self, object: &Value, value: Value) -> Value {
@@ -263,7 +269,7 @@ impl<'a, P> Members<'a, P> {
 /// whole set each time.
 struct Done<'a, P> {
     members: &'a Members<'a, P>,
-    object: &'a Value,
+    owner: &'a Value,
     /// What the API listed before the write.
     held: Vec<Value>,
     added: &'a [Value],
@@ -277,7 +283,7 @@ impl<P> Drop for Done<'_, P> {
         }
         self.held.extend_from_slice(self.added);
         let left = self.members.without(&self.held, self.removed);
-        self.members.store(self.object, left);
+        self.members.store(self.owner, left);
     }
 }
 
