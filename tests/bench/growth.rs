@@ -277,6 +277,11 @@ pub(crate) fn run() {
             block_on(refresh_each("fx_listed", count, others, Found::None)),
         );
         table.record(
+            "Replaying 100 recorded refreshes, CPU ms",
+            column,
+            block_on(crate::replay::replay_refreshes(100 * scale)),
+        );
+        table.record(
             "Logging 500 lines with as many secrets, CPU ms",
             column,
             block_on(crate::secrets::log_secrets(500 * scale)),

@@ -10,6 +10,7 @@ mod fallback;
 mod growth;
 mod meter;
 mod peer;
+mod replay;
 mod rest;
 mod secrets;
 mod tools;
