@@ -1,8 +1,9 @@
 //! The files through which a recorder and its providers talk.
 
-use super::recording::{Exchange, Recording};
+use super::recording::{Asked, Exchange, Recording, Reply};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{Seek, Write};
@@ -13,7 +14,8 @@ use tfsdk::{Result, Secrets};
 pub(super) const VARIABLE: &str = "TFSDK_REST_RECORDER";
 const ORIGIN: &str = "origin";
 const SECRETS: &str = "secrets";
-const RECORDING: &str = "recording";
+const REPLAYING: &str = "replaying";
+const FIRST_FORMAT: &str = "first-format";
 const EXCHANGES: &str = "exchanges";
 
 /// Who has had a secret first. One that the test has made up must be in the replies that repeat it.
@@ -39,28 +41,46 @@ impl Folder {
         Ok(fs::read_to_string(self.0.join(ORIGIN))?)
     }
 
+    /// Each reply gets a file, so that a request need not read the others.
     pub(super) fn replay(&self, recording: &Recording) -> Result<()> {
-        self.append(RECORDING, recording)
+        self.open(REPLAYING)?;
+        if recording.is_of_first_format() {
+            return self.append(FIRST_FORMAT, &recording.exchanges);
+        }
+        for Exchange { request, reply } in &recording.exchanges {
+            self.append(&name_of_reply(request), reply)?;
+        }
+        Ok(())
     }
 
     pub(super) fn is_replaying(&self) -> bool {
-        self.0.join(RECORDING).exists()
+        self.0.join(REPLAYING).exists()
     }
 
-    pub(super) fn recording(&self) -> Result<Option<Recording>> {
-        Ok(self.lines(RECORDING)?.pop())
+    pub(super) fn reply_to(&self, asked: &Asked) -> Result<Option<Reply>> {
+        Ok(self.lines(&name_of_reply(asked))?.into_iter().next())
+    }
+
+    /// The whole recording, if it is of format 1, where a reply depends on the requests before it.
+    pub(super) fn of_first_format(&self) -> Result<Option<Vec<Exchange>>> {
+        Ok(self.lines(FIRST_FORMAT)?.pop())
     }
 
     pub(super) fn note_exchange(&self, exchange: &Exchange) -> Result<()> {
         self.append(EXCHANGES, exchange)
     }
 
-    /// Those that have been recorded, or replayed, so far.
+    /// Those that have been recorded, or replayed from format 1, so far.
     pub(super) fn exchanges(&self) -> Result<Vec<Exchange>> {
         self.lines(EXCHANGES)
     }
 
+    /// Once, though each request brings its secrets again.
     pub(super) fn note_secret(&self, secret: &str, source: Source) -> Result<()> {
+        let noted = self.lines::<(String, Source)>(SECRETS)?;
+        if noted.iter().any(|(it, _)| it == secret) {
+            return Ok(());
+        }
         self.append(SECRETS, &(secret, source))
     }
 
@@ -103,4 +123,9 @@ impl Folder {
         file.lock()?;
         Ok(file)
     }
+}
+
+/// Hashed, since a recording's text may be no name of a file.
+fn name_of_reply(asked: &Asked) -> String {
+    hex::encode(Sha256::digest(format!("{}-{}", asked.digest, asked.count)))
 }

@@ -24,7 +24,7 @@ const KEPT_HEADERS: [&str; 8] = [
 #[derive(Serialize, Deserialize)]
 pub(super) struct Recording {
     version: u32,
-    exchanges: Vec<Exchange>,
+    pub(super) exchanges: Vec<Exchange>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,14 +89,8 @@ impl Recording {
         }
     }
 
-    pub(super) fn answer(self, asked: &Asked, replayed: &[Exchange]) -> Option<Exchange> {
-        if self.version == 1 {
-            return first_format::answer(&self.exchanges, asked, replayed);
-        }
-        let key = |it: &Asked| (it.digest.clone(), it.count);
-        self.exchanges
-            .into_iter()
-            .find(|it| key(&it.request) == key(asked))
+    pub(super) fn is_of_first_format(&self) -> bool {
+        self.version == 1
     }
 }
 

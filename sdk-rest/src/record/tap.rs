@@ -1,5 +1,6 @@
 //! The provider's side: each request is noted with its reply, or answered from the recording.
 
+use super::first_format;
 use super::folder::{Folder, Source};
 use super::recording::{Asked, Exchange, MASK, Reply};
 use crate::{NoReply, Transport};
@@ -42,16 +43,26 @@ pub(crate) async fn tapped(
 }
 
 fn replayed(folder: &Folder, asked: &Asked) -> Result<Reply> {
-    let replayed = folder.exchanges()?;
-    let found = folder
-        .recording()?
-        .and_then(|it| it.answer(asked, &replayed));
+    let found = match folder.of_first_format()? {
+        Some(recorded) => replayed_from_first_format(folder, &recorded, asked)?,
+        None => folder.reply_to(asked)?,
+    };
     let Asked { method, path, .. } = asked;
-    let exchange = found.ok_or_else(|| {
+    Ok(found.ok_or_else(|| {
         format!("the recording lacks this {method} {path}; if it is meant, record again with TFSDK_RECORD=1")
-    })?;
+    })?)
+}
+
+fn replayed_from_first_format(
+    folder: &Folder,
+    recorded: &[Exchange],
+    asked: &Asked,
+) -> Result<Option<Reply>> {
+    let Some(exchange) = first_format::answer(recorded, asked, &folder.exchanges()?) else {
+        return Ok(None);
+    };
     folder.note_exchange(&exchange)?;
-    Ok(exchange.reply)
+    Ok(Some(exchange.reply))
 }
 
 fn note_secrets(folder: &Folder, credentials: &Secrets, of_call: &Secrets) -> Result<()> {
