@@ -63,3 +63,16 @@ fn a_member_that_is_written_another_way_is_not_lost() {
     assert_eq!(writes[6..], writes[..2]);
     tf.abandon();
 }
+
+#[test]
+fn members_keep_their_order_and_a_destroy_removes_only_those_that_were_configured() {
+    let api = crews("");
+    let mut tf = workspace(&api.mock.url);
+    tf.apply(&crew(&["z", "a"]));
+    api.writes();
+    tf.destroy();
+    assert_eq!(
+        api.writes(),
+        ["DELETE /crews/c/members/z", "DELETE /crews/c/members/a"]
+    );
+}

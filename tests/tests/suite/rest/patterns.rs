@@ -385,36 +385,6 @@ fn a_search_keeps_the_parent_that_replies_lack() {
 }
 
 #[test]
-fn members_keep_their_order_and_a_destroy_removes_only_those_that_were_configured() {
-    let mut members = std::collections::BTreeSet::new();
-    let api = Store::start(move |asked, _| {
-        let name = asked
-            .target
-            .strip_prefix("/crews/c/members")?
-            .trim_start_matches('/');
-        match &*asked.method {
-            "PUT" => members.insert(name.to_owned()),
-            "DELETE" => members.remove(name),
-            _ => return Some(Answer::json(200, json!(members))),
-        };
-        Some(Answer::empty(204))
-    });
-    api.put("/crews/c", json!({"name": "c"}));
-    api.put("/crews/c/owners", json!(["ada"]));
-    let mut tf = workspace(&api.mock.url);
-    tf.apply(&resource(
-        "fx_crew",
-        "name = \"c\"\nmembers = [\"z\", \"a\"]",
-    ));
-    api.writes();
-    tf.destroy();
-    assert_eq!(
-        api.writes(),
-        ["DELETE /crews/c/members/z", "DELETE /crews/c/members/a"]
-    );
-}
-
-#[test]
 fn a_computed_value_of_an_element_that_does_not_fit_is_null_or_stays_as_it_was() {
     let api = Store::start(|asked, objects| {
         if asked.method != "POST" {
