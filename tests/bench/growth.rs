@@ -1,6 +1,7 @@
 //! The provider's cost at one size and at ten times that, called directly.
 
 use crate::cost::Cost;
+use crate::direct::{fixture, fixture_on, start};
 use crate::{Table, block_on, built};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeSet;
@@ -10,7 +11,7 @@ use tfsdk_proto::tfplugin6::RawState;
 use tfsdk_tests::call;
 use tfsdk_tests::client::text;
 use tfsdk_tests::mock::{Answer, Mock};
-use tfsdk_tests::process::{Process, command};
+use tfsdk_tests::process::command;
 use tfsdk_tests::values::{Resource, in_parallel};
 
 /// Between the first size and the last, the values outgrow the processor's cache.
@@ -19,12 +20,6 @@ const SETS: [(usize, &str); 3] = [
     (1000, "of 1,000"),
     (20_000, "of 20,000"),
 ];
-
-async fn start(binary: &str, type_name: &str) -> (Process, Resource) {
-    let process = Process::start(&mut command(built(binary)));
-    let resource = Resource::of(&process.connect().await.configured().await, type_name).await;
-    (process, resource)
-}
 
 /// What it costs to plan a set in which one element is edited and the order is reversed.
 async fn plan_a_set(collection: &str, size: usize, cost: Cost) -> f64 {
@@ -47,9 +42,7 @@ async fn plan_a_set(collection: &str, size: usize, cost: Cost) -> f64 {
 
 /// CPU milliseconds to plan a set of addresses in which one is edited and the rest are written in another form.
 async fn plan_a_parsed_set(size: usize) -> f64 {
-    let mut fixture = command(built("terraform-provider-fx"));
-    let process = Process::start(fixture.env("FX_RELEASE", "numbers"));
-    let gauge = Resource::of(&process.connect().await.configured().await, "fx_gauge").await;
+    let (process, gauge) = start(&mut fixture("numbers"), "fx_gauge").await;
     let config = |peers: Vec<String>| gauge.encode(&json!({"name": "a", "peers": peers}));
     let before = config((0..size).map(|it| format!("1::{it:x}")).collect());
     let after = config((1..=size).rev().map(|it| format!("1::0:{it:x}")).collect());
@@ -60,17 +53,10 @@ async fn plan_a_parsed_set(size: usize) -> f64 {
     (process.cpu_seconds() - started) * 1e3
 }
 
-async fn start_on_api(url: &str, type_name: &str) -> (Process, Resource) {
-    let mut fixture = command(built("terraform-provider-fx"));
-    let process = Process::start(fixture.env("FX_RELEASE", "bench").env("FX_URL", url));
-    let resource = Resource::of(&process.connect().await.configured().await, type_name).await;
-    (process, resource)
-}
-
 /// CPU milliseconds to plan a collection that gets other elements, in the reverse order.
 async fn plan_a_roster(field: &str, size: usize, edit: fn(usize) -> [Json; 2]) -> f64 {
     let api = Mock::start(|_| Answer::empty(500));
-    let (process, roster) = start_on_api(&api.url, "fx_roster").await;
+    let (process, roster) = start(&mut fixture_on(&api.url), "fx_roster").await;
     let before = Json::from_iter((0..size).map(|it| edit(it)[0].take()));
     let after = Json::from_iter((0..size).rev().map(|it| edit(it)[1].take()));
     let [state, config] = [before, after].map(|elements| {
@@ -104,7 +90,7 @@ async fn read_members(size: usize) -> f64 {
         true => Answer::json(200, listed.clone()),
         false => Answer::json(200, json!({"name": "a"})),
     });
-    let (process, roster) = start_on_api(&api.url, "fx_roster").await;
+    let (process, roster) = start(&mut fixture_on(&api.url), "fx_roster").await;
     let state = roster.encode(&json!({"name": "a", "seat": [], "members": names}));
     let (spent, read) = Cost::CpuMilliseconds
         .of(&process, roster.read(&state))
@@ -128,7 +114,7 @@ async fn write_members(size: usize) -> f64 {
         };
         Answer::empty(204)
     });
-    let (process, roster) = start_on_api(&api.url, "fx_roster").await;
+    let (process, roster) = start(&mut fixture_on(&api.url), "fx_roster").await;
     let [state, config] = [0..size, size..2 * size]
         .map(|range| roster.encode(&json!({"name": "a", "seat": [], "members": names(range)})));
     let (spent, applied) = Cost::CpuMilliseconds
@@ -147,7 +133,7 @@ fn named(names: Range<usize>) -> Json {
 async fn refresh_each(type_name: &str, count: usize, reply: Json, expected: Found) -> f64 {
     let answer = Answer::json(200, reply);
     let api = Mock::start(move |_| answer.clone());
-    let (process, resource) = start_on_api(&api.url, type_name).await;
+    let (process, resource) = start(&mut fixture_on(&api.url), type_name).await;
     let objects = named(0..count);
     let refreshes = in_parallel(count, 10, |number| {
         let (resource, state) = (resource.clone(), resource.encode(&objects[number]));
@@ -169,7 +155,8 @@ enum Found {
 
 /// CPU microseconds for each file and peak MiB, over the four calls of a plan, ten files at a time.
 async fn plan_files(count: usize) -> (f64, f64) {
-    let (writer, files) = start("terraform-provider-local", "local_file").await;
+    let local = &mut command(built("terraform-provider-local"));
+    let (writer, files) = start(local, "local_file").await;
     let mut stored = Vec::new();
     for number in 0..count {
         let config = files.encode(
@@ -180,7 +167,7 @@ async fn plan_files(count: usize) -> (f64, f64) {
             config,
         ));
     }
-    let (process, files) = start("terraform-provider-local", "local_file").await;
+    let (process, files) = start(local, "local_file").await;
     let before = process.cpu_seconds();
     in_parallel(count, 10, |number| {
         let (files, (json, config)) = (files.clone(), stored[number].clone());

@@ -5,6 +5,7 @@ mod batches;
 mod commands;
 mod compile;
 mod cost;
+mod direct;
 mod exercise;
 mod fallback;
 mod growth;

@@ -1,13 +1,11 @@
 //! What it costs to answer from a recording.
 
-use crate::built;
 use crate::cost::Cost;
+use crate::direct::{fixture_on, start};
 use serde_json::json;
 use tfsdk_rest::Recorder;
 use tfsdk_tests::client::text;
 use tfsdk_tests::mock::{Answer, Mock};
-use tfsdk_tests::process::{Process, command};
-use tfsdk_tests::values::Resource;
 
 /// CPU milliseconds to replay that many refreshes, of two requests each.
 pub(crate) async fn replay_refreshes(count: usize) -> f64 {
@@ -24,10 +22,7 @@ pub(crate) async fn replay_refreshes(count: usize) -> f64 {
 }
 
 async fn refresh(recorder: Recorder, url: &str, count: usize) -> f64 {
-    let mut fixture = command(built("terraform-provider-fx"));
-    fixture.env("FX_RELEASE", "bench").env("FX_URL", url);
-    let process = Process::start(fixture.envs([recorder.variable()]));
-    let roster = Resource::of(&process.connect().await.configured().await, "fx_roster").await;
+    let (process, roster) = start(fixture_on(url).envs([recorder.variable()]), "fx_roster").await;
     let state = roster.encode(&json!({"name": "a", "seat": []}));
     let refreshes = async {
         for _ in 0..count {
