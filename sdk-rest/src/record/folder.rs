@@ -75,18 +75,24 @@ impl Folder {
         self.lines(EXCHANGES)
     }
 
-    /// Once, though each request brings its secrets again.
-    pub(super) fn note_secret(&self, secret: &str, source: Source) -> Result<()> {
-        let noted = self.lines::<(String, Source)>(SECRETS)?;
-        if noted.iter().any(|(it, _)| it == secret) {
-            return Ok(());
+    /// Each once, though every request brings its secrets again.
+    pub(super) fn note_secrets(&self, secrets: &[impl AsRef<str>], source: Source) -> Result<()> {
+        let noted = self.first_sources()?;
+        let secrets = secrets.iter().map(AsRef::as_ref);
+        for secret in secrets.filter(|it| !noted.contains_key(*it)) {
+            self.append(SECRETS, &(secret, source))?;
         }
-        self.append(SECRETS, &(secret, source))
+        Ok(())
+    }
+
+    /// Each secret that has been noted, and who had it first.
+    fn first_sources(&self) -> Result<BTreeMap<String, Source>> {
+        let noted = self.lines::<(String, Source)>(SECRETS)?;
+        Ok(BTreeMap::from_iter(noted.into_iter().rev()))
     }
 
     pub(super) fn hidden_secrets(&self) -> Result<Secrets> {
-        let noted = self.lines::<(String, Source)>(SECRETS)?;
-        let mut first_sources = BTreeMap::from_iter(noted.into_iter().rev());
+        let mut first_sources = self.first_sources()?;
         first_sources.retain(|_, source| *source == Source::Api);
         let secrets = Secrets::default();
         secrets.learn(first_sources.keys());

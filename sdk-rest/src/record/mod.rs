@@ -93,7 +93,7 @@ impl Recorder {
     #[track_caller]
     pub fn hide(&self, secret: &str) {
         self.folder()
-            .note_secret(secret, Source::Api)
+            .note_secrets(&[secret], Source::Api)
             .expect(UNWRITABLE);
     }
 

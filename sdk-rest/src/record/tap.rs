@@ -66,17 +66,13 @@ fn replayed_from_first_format(
 }
 
 fn note_secrets(folder: &Folder, credentials: &Secrets, of_call: &Secrets) -> Result<()> {
-    for secret in credentials.known() {
-        folder.note_secret(&secret, Source::Api)?;
-    }
-    for secret in of_call.known() {
-        folder.note_secret(&secret, Source::Test)?;
-    }
+    folder.note_secrets(&credentials.known(), Source::Api)?;
+    folder.note_secrets(&of_call.known(), Source::Test)?;
     // What the call learns after a request, the API has told it.
     let folder = folder.clone();
     of_call.watch(move |secret| {
         folder
-            .note_secret(secret, Source::Api)
+            .note_secrets(&[secret], Source::Api)
             .expect(super::UNWRITABLE)
     });
     Ok(())
